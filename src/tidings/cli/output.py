@@ -1,0 +1,118 @@
+"""Results to standard output or a file; everything else to standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tidings import progress
+from tidings.errors import UsageError, unknown
+from tidings.files import write_text
+from tidings.reports.escaping import for_terminal
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from tidings.documents import Account
+    from tidings.result import Result
+
+PROSE_FORMATS = ("text", "markdown", "json", "html")
+TABLE_FORMATS = (*PROSE_FORMATS, "csv", "latex")
+_EXTENSIONS = {".md": "markdown", ".htm": "html", ".tex": "latex"} | {
+    f".{name}": name for name in TABLE_FORMATS
+}
+
+Format = Annotated[str | None, typer.Option("--format", help="text, markdown, json or html.")]
+TableFormat = Annotated[
+    str | None, typer.Option("--format", help="text, markdown, json, html, csv or latex.")
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Write to this file. Its extension implies the format.")
+]
+
+
+class _Bar:
+    """One progress bar on standard error, which clears itself before anything is printed."""
+
+    shown: "Progress | None" = None
+
+    def __call__(self, doing: str, done: int, total: int | None) -> None:
+        if self.shown is None:
+            from rich.console import Console
+            from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+            columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+            console = Console(stderr=True)
+            self.shown = Progress(*columns, console=console, transient=True, redirect_stdout=False)
+            self.shown.start()
+        doing = for_terminal(doing)
+        if not self.shown.tasks or self.shown.tasks[0].description != doing:
+            for task in self.shown.task_ids:
+                self.shown.remove_task(task)
+            self.shown.add_task(doing, total=total)
+        self.shown.update(self.shown.task_ids[0], completed=done)
+
+    def clear(self) -> None:
+        if self.shown:
+            self.shown.stop()
+            self.shown = None
+
+
+_bar = _Bar()
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    token = progress.listener.set(_bar if sys.stderr.isatty() else None)
+    try:
+        yield
+    finally:
+        _bar.clear()
+        progress.listener.reset(token)
+
+
+def tell(message: str) -> None:
+    """Print a line on standard error."""
+    _bar.clear()
+    print(for_terminal(message), file=sys.stderr)
+
+
+def tell_account(account: "Account") -> None:
+    """Say what was read and what was left out."""
+    for note in account.notes:
+        tell(note)
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in account.reasons.items())
+    skipped = f"; skipped {account.skipped:,} ({reasons})" if reasons else ""
+    tell(f"Read {account.read:,} document{'s' * (account.read != 1)}{skipped}.")
+
+
+def choose_format(format: str | None, output: Path | None, formats: tuple[str, ...] = PROSE_FORMATS) -> str:
+    """The format asked for, or the one that the file's extension implies. Call it before the work."""
+    if output and str(output) != "-" and (output.is_dir() or not output.parent.is_dir()):
+        raise UsageError(f"Cannot write {output}. Name a file in a folder that exists.")
+    chosen = format.lower() if format else _EXTENSIONS.get(output.suffix.lower() if output else "", "text")
+    if chosen not in formats:
+        raise unknown("format", chosen, formats)
+    return chosen
+
+
+def write(text: str, output: Path | None) -> None:
+    """Write UTF-8 to the file, or else to standard output. It has arrived when this returns."""
+    _bar.clear()
+    if output and str(output) != "-":
+        write_text(output, text)
+        return
+    try:
+        sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UsageError(f"Cannot write to standard output: {error.strerror}.") from error
+
+
+def emit(result: "Result", format: str, output: Path | None) -> None:
+    write(result.render(format), output)

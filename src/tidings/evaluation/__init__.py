@@ -1,0 +1,1 @@
+"""Judging summarizers and metrics."""

@@ -1,0 +1,1 @@
+"""Files, frames and strings to documents."""

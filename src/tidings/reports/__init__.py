@@ -1,0 +1,1 @@
+"""Text, Markdown, CSV, LaTeX and HTML renderers."""

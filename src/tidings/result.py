@@ -1,0 +1,24 @@
+"""What every command's result can do: give its JSON form, print, and show in a notebook."""
+
+from typing import Any, ClassVar
+
+
+class Result:
+    """Mixed into the frozen dataclass that a public function returns."""
+
+    report: ClassVar[str]  # the module of `tidings.reports` that lays it out
+
+    def to_dict(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def render(self, format: str = "text") -> str:
+        """The result as `text`, `markdown`, `json` or `html`; a table also as `csv` or `latex`."""
+        from tidings.reports.render import render
+
+        return render(self, format)
+
+    def __str__(self) -> str:
+        return self.render().rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        return self.render("notebook")

@@ -1,0 +1,1 @@
+"""Tests, intervals and correlations, on arrays alone."""

@@ -1,0 +1,1 @@
+"""Scorers, adjustments, selectors and the table of methods."""

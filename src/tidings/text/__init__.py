@@ -1,0 +1,1 @@
+"""Cleaning, sentences, tokens, stems and the sparse index."""

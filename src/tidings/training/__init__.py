@@ -1,0 +1,1 @@
+"""Fitting the salience model."""
