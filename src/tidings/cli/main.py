@@ -1,4 +1,4 @@
-"""The `tidings` command. Command modules import the library inside their functions, to keep `--help` quick."""
+"""The `tidings` command. Commands import the library inside their functions, to keep `--help` quick."""
 
 import os
 import sys

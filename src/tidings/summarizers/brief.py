@@ -1,0 +1,80 @@
+"""A brief: the result of `summarize`."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, ClassVar
+
+import polars as pl
+
+from tidings.documents import Account
+from tidings.facts.figure import Figure
+from tidings.result import Result
+from tidings.text.units import Quote
+
+
+@dataclass(frozen=True)
+class Line(Quote):
+    """One quote of a brief."""
+
+    sources: tuple[str, ...] = ()  # ids of the documents that say it, the quoted one first
+    witnesses: int = 1  # their distinct authors, reposters not counted
+    start: int = 0  # where it lies in its document's text, in code points
+    end: int = 0
+    title: str | None = None  # of its article
+    section: str | None = None
+    aspects: tuple[str, ...] = ()
+    replaces: tuple[Quote, ...] = ()
+    why: str | None = None
+    # The sources' rows of the document table, for a page to link to.
+    documents: pl.DataFrame = field(default_factory=pl.DataFrame, compare=False, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {
+            "sources": list(self.sources),
+            "witnesses": self.witnesses,
+            "start": self.start,
+            "end": self.end,
+            "title": self.title,
+            "section": self.section,
+            "aspects": list(self.aspects),
+            "replaces": [quote.to_dict() for quote in self.replaces],
+            "why": self.why,
+        }
+
+
+@dataclass(frozen=True)
+class Brief(Result):
+    """Sourced quotes in reading order, and the latest figures."""
+
+    report: ClassVar[str] = "brief"
+
+    signature: str
+    lines: tuple[Line, ...]
+    input: Account
+    figures: tuple[Figure, ...] = ()
+    notes: tuple[str, ...] = ()  # sentences for the reader, such as why there are no lines
+    query: str | None = None
+    category: str | None = None
+    uncovered: tuple[str, ...] = ()  # the category's aspects that no line covers
+    volume: tuple[tuple[datetime, int], ...] = field(default=(), repr=False)  # documents a minute, where any
+
+    @property
+    def words(self) -> int:
+        return sum(len(line.text.split()) for line in self.lines)
+
+    @property
+    def text(self) -> str:
+        """The quotes alone, one a line: what a metric scores."""
+        return "\n".join(line.text for line in self.lines)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "signature": self.signature,
+            "words": self.words,
+            "lines": [line.to_dict() for line in self.lines],
+            "figures": [figure.to_dict() for figure in self.figures],
+            "category": self.category,
+            "uncovered": list(self.uncovered),
+            "notes": list(self.notes),
+            "input": self.input.to_dict(),
+        }

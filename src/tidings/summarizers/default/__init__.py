@@ -1,0 +1,1 @@
+"""`brief`, the default method."""

@@ -1,0 +1,104 @@
+"""`summarize`: read, split and collapse, select, and credit each line."""
+
+from datetime import datetime
+from numbers import Integral
+from typing import Any
+
+import polars as pl
+
+from tidings.documents import Documents
+from tidings.errors import UsageError
+from tidings.progress import stage
+from tidings.spec import signature, spell
+from tidings.summarizers.brief import Brief, Line
+from tidings.summarizers.methods import resolve_method
+from tidings.summarizers.task import Pick, Selection, Task
+from tidings.text.units import Units
+
+
+def summarize(
+    source: Any,
+    words: int = 250,
+    method: str = "brief",
+    query: str | None = None,
+    category: str | None = None,
+    after: Any = None,
+    explain: bool = False,
+    **reading: Any,
+) -> Brief:
+    """A brief of sourced quotes, of at most `words` words.
+
+    `source` and `after` (what the reader has already read) are anything that `read` takes, and `reading`
+    holds its options. `explain` gives each line the reason why it was chosen.
+    """
+    from tidings.readers.reading import read
+
+    check_budget(words)
+    resolve_method(method)
+    documents = read(source, **reading)
+    earlier = None if after is None else Units.of(read(after, **reading))
+    stage("Collapsing copies")
+    return summarize_units(Task(Units.of(documents), int(words), query, category, earlier), method, explain)
+
+
+def check_budget(words: int) -> None:
+    if not isinstance(words, Integral) or words < 1:
+        raise UsageError(f"The budget must be a whole number of words, 1 or more, not {words!r}.")
+
+
+def select(task: Task, method: str = "brief") -> Selection:
+    """Run a method on prepared units: all that scoring a summary needs."""
+    _, row, settings = resolve_method(method)
+    if not len(task.units):
+        return Selection([], ("Nothing can be quoted: the input holds only links and cut-off fragments.",))
+    if (shortest := task.units.words.min()) > task.words:
+        return Selection(
+            [], (f"No sentence or post fits in {task.words} words: the shortest has {shortest}.",)
+        )
+    return row.run(task, settings)
+
+
+def summarize_units(task: Task, method: str = "brief", explain: bool = False) -> Brief:
+    """The brief of prepared units."""
+    name, _, settings = resolve_method(method)
+    stage("Choosing lines")
+    selection = select(task, method)
+    return Brief(
+        signature=signature(
+            spell(name, settings),
+            words=task.words,
+            query=task.query,
+            category=selection.category,
+            after=task.earlier is not None,
+            language=task.units.index.language,
+        ),
+        lines=tuple(_line(task.units, pick, explain) for pick in selection.picks),
+        input=task.units.documents.account,
+        notes=selection.notes,
+        query=task.query,
+        category=selection.category,
+        uncovered=selection.uncovered,
+        volume=_volume(task.units.documents),
+    )
+
+
+def _line(units: Units, pick: Pick, explain: bool) -> Line:
+    unit, sources = units.table.row(int(pick.unit), named=True), units.sources(pick.unit)
+    return Line(
+        **vars(units.quote(pick.unit)),
+        sources=tuple(sources["id"]),
+        witnesses=unit["witnesses"],
+        start=unit["start"],
+        end=unit["end"],
+        title=sources["title"][0],
+        section=pick.section,
+        aspects=pick.aspects,
+        replaces=pick.replaces,
+        why=pick.why if explain else None,
+        documents=sources,
+    )
+
+
+def _volume(documents: Documents) -> tuple[tuple[datetime, int], ...]:
+    minutes = documents.table.select(pl.col("time").drop_nulls().dt.truncate("1m"))
+    return tuple(minutes["time"].value_counts().sort("time").iter_rows())

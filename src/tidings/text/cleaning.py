@@ -1,0 +1,29 @@
+"""The only changes that a quote undergoes here: links go, and white space is folded."""
+
+import polars as pl
+
+# Trailing punctuation belongs to the sentence; an ellipsis belongs to a link that was cut short.
+LINK = r"""(?i-u:https?://|\bwww\.|\bpic\.twitter\.com/)(?:[!-~]*[[!-~]--[.,;:!?)\]"'>]])?(?:…|\.\.\.)?"""
+MENTION = r"(?-u:\B)@[A-Za-z0-9_]+(?:[.@][A-Za-z0-9_-]+)*"
+# Scripts that are written without spaces between words.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+_ODD_SPACE = r"[\s\x1c-\x1f]{2,}|[[\s\x1c-\x1f]--[ ]]"
+_UP_TO_LAST_SENTENCE_END = r"""^(.*[^.\s]{2}(?:[.!?।؟]["”’)]?\s|[。！？]))"""
+_CHARACTERS_A_WORD = 2
+
+
+def tidy(text: pl.Expr) -> pl.Expr:
+    """The text on one line, without links."""
+    return text.str.replace_all(LINK, "").str.replace_all(_ODD_SPACE, " ").str.strip_chars(" ")
+
+
+def without_last_fragment(text: pl.Expr) -> pl.Expr:
+    """The whole sentences of a tidied text that was cut short; empty where there is none."""
+    return text.str.extract(_UP_TO_LAST_SENTENCE_END).str.strip_chars(" ").fill_null("")
+
+
+def word_cost(text: pl.Expr) -> pl.Expr:
+    """What a tidied text takes from a budget: its words, counted by characters where a script has no spaces."""
+    spaced = text.str.count_matches(" ", literal=True) + 1
+    return (spaced + text.str.count_matches(f"[{UNSPACED}]") // _CHARACTERS_A_WORD).cast(pl.Int32)
