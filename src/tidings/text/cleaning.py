@@ -24,6 +24,6 @@ def without_last_fragment(text: pl.Expr) -> pl.Expr:
 
 
 def word_cost(text: pl.Expr) -> pl.Expr:
-    """What a tidied text takes from a budget: its words, counted by characters where a script has no spaces."""
+    """What a tidied text takes from a budget: its words, by characters where a script has no spaces."""
     spaced = text.str.count_matches(" ", literal=True) + 1
     return (spaced + text.str.count_matches(f"[{UNSPACED}]") // _CHARACTERS_A_WORD).cast(pl.Int32)
