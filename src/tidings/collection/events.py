@@ -1,0 +1,85 @@
+"""A collection in memory: events, each with its documents and what a summary of them is judged against."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from tidings.documents import Documents
+from tidings.errors import InputError, unknown
+
+GOLD = "gold"  # the name of the reference that `gold build` makes
+PRIORITIES = ("Low", "Medium", "High", "Critical")
+
+# One row a labelled document.
+LABELS = pl.Schema(
+    {
+        "id": pl.String(),
+        "priority": pl.String(),  # one of PRIORITIES, or null
+        "types": pl.List(pl.String()),  # never null; TREC-IS's 2019 names, such as News and Irrelevant
+    }
+)
+
+FILTER, JUDGMENT = "filter", "judgment"
+# One row a candidate for the gold reference, in time order.
+STAGES = pl.Schema(
+    {
+        "id": pl.String(),
+        "stage": pl.String(),  # what dropped it, FILTER or JUDGMENT; null for a post of the reference
+        "repeats": pl.String(),  # the id of the earlier post that it repeats, where that is known
+        "overlap": pl.Float64(),  # the ROUGE-2 F1 at which the filter dropped it; it stays if restored
+    }
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Event:
+    id: str
+    documents: Documents
+    references: Mapping[str, str] = field(default_factory=dict)  # by name; one sentence or post a line
+    title: str | None = None
+    category: str | None = None
+    after: str | None = None  # the id of the event that the reader has already read
+    words: int | None = None  # the budget that the references were written to
+    labels: pl.DataFrame | None = None
+    stages: pl.DataFrame | None = None
+    systems: Mapping[str, str] = field(default_factory=dict)  # other systems' summaries, by name
+    language: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    name: str
+    events: Sequence[Event]
+    settings: Mapping[str, Any] = field(default_factory=dict)  # how it was built, as JSON values
+    path: Path | None = None  # the folder that it was read from, which also holds its judgments
+    notes: tuple[str, ...] = ()  # sentences for standard error: what reading left out
+
+    def __post_init__(self) -> None:
+        ids = Counter(event.id for event in self.events)
+        where = self.path or self.name
+        for event in self.events:
+            if ids[event.id] > 1:
+                raise InputError(f"{where}: two events have the id {event.id!r}. Give each its own.")
+            if event.after is not None and (event.after not in ids or event.after == event.id):
+                raise InputError(
+                    f"{where}: event {event.id!r} comes after {event.after!r}, which is no other event's id."
+                )
+
+    def __len__(self) -> int:
+        return len(self.events)
+
+    def __iter__(self) -> Iterator[Event]:
+        return iter(self.events)
+
+    def __getitem__(self, id: str) -> Event:
+        for event in self.events:
+            if event.id == id:
+                return event
+        raise unknown("event", id, (event.id for event in self.events))
+
+    def __repr__(self) -> str:
+        return f"Collection({self.name!r}, events={len(self)})"
