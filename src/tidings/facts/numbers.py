@@ -1,0 +1,89 @@
+"""Numbers as people write them: `1,200`, `1.200`, `5k`, `twenty-five`, `1.5 million`, `dozens`."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
+    word: 10 * value for value, word in enumerate(_TENS.split(), 2)
+}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "billion": 1e9}
+_SUFFIXES = {"k": 1e3, "m": 1e6, "mn": 1e6, "mln": 1e6, "mil": 1e6, "bn": 1e9}
+# The least that each vague word can mean.
+_VAGUE = {"dozens": 24, "scores": 40, "hundreds": 200, "thousands": 2e3, "millions": 2e6}
+_LOOSE_SCALES = {"tens": 10, "hundreds": 100}
+
+# For a quick first look, in Polars: every number holds a match of this.
+HINT = rf"\d|(?-u:\b)(?:{'|'.join([*_WORDS, *_SCALES, *_VAGUE])})(?-u:\b)"
+
+_SCALE = rf"[ -](?:{'|'.join(_SCALES)})\b"
+_SPELT = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{'|'.join(_SMALL.split()[1:10])}))?|{_SMALL.replace(' ', '|')})\b"
+_NUMBER = (
+    r"(?<![a-z@#_\d])(?:"
+    r"(?P<digits>\d{1,3}(?:(?:[ \xa0\u202f'’]\d{3}){1,3}|(?:, 000)+)(?![\d:]|[.,]\d)|\d{1,15}(?:[.,٫٬]\d{1,6}){0,4}(?!\d))"
+    r"(?P<suffix>(?:k|mn|mln|mil|bn)\b| (?:mln|mil|bn)\b|[ -]?m(?= (?:people|resid|homes|house|cust|evac|displ|famil|acres|without)))?"
+    rf"(?:{_SCALE}){{0,2}}"
+    rf"|(?P<vague>(?:(?:tens|hundreds) of )?(?:{'|'.join(_VAGUE)})\b)"
+    rf"|(?:{_SPELT}|(?:half an?|a|half)(?={_SCALE}))(?:(?:{_SCALE}){{1,2}}(?: (?:and )?{_SPELT})?){{0,3}})"
+)
+
+
+class Number(NamedTuple):
+    """A number and its span in the text, in code points."""
+
+    value: float
+    start: int
+    end: int
+    vague: bool = False  # such as "dozens"; the value is then the least that it can mean
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    return re.compile(_NUMBER)
+
+
+def lowered(text: str) -> str:
+    """Lower case of the same length, so that spans carry over."""
+    return text.replace("İ", "i").lower()
+
+
+def find_numbers(text: str) -> list[Number]:
+    """Every number in a text, in order. Digits may be those of any script; number words are English."""
+    return [
+        Number(_value(match), *match.span(), bool(match["vague"]))
+        for match in _pattern().finditer(lowered(text))
+    ]
+
+
+def _value(match: re.Match[str]) -> float:
+    if match["vague"]:
+        first, *_, last = [*match[0].split(), match[0].split()[-1]]
+        return float(_VAGUE[last] * (_LOOSE_SCALES[first] if first != last else 1))
+    total, part, rest = 0.0, 0.0, match[0]
+    if match["digits"]:
+        rest = match.string[max(match.end("digits"), match.end("suffix")) : match.end()]
+        part = _digits(match["digits"], scaled=bool(rest or match["suffix"]))
+        part *= _SUFFIXES.get((match["suffix"] or "").strip(" -"), 1)
+    for word in rest.replace("-", " ").split():
+        if word in _SCALES:
+            part = (part or 1) * _SCALES[word]
+            if _SCALES[word] > 100:
+                total, part = total + part, 0
+        else:
+            part += 0.5 if word == "half" else _WORDS.get(word, 0)
+    return round(total + part, 6)
+
+
+def _digits(written: str, scaled: bool) -> float:
+    """A last group of three digits is thousands, unless the marks differ, it follows 0 or a scale follows."""
+    *groups, last = re.split(r"\D+", written)
+    marks = re.findall(r"\D+", written)
+    if not groups:
+        return float(last)
+    decimal = len(last) != 3 or marks[-1] != marks[0] or not int(groups[0]) or (scaled and marks == ["."])
+    return float("".join(groups) + ("." if decimal else "") + last)
