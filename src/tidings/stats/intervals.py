@@ -1,0 +1,47 @@
+"""Seeded bootstrap intervals."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tidings.errors import UsageError
+
+_DRAWS_AT_ONCE = 1 << 17
+
+
+class Interval(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+
+def bootstrap_means(
+    rows: ArrayLike, seed: int = 0, resamples: int = 1000, confidence: float = 0.95
+) -> list[Interval]:
+    """`bootstrap_mean` of each row of a matrix. The rows share their draws, so this costs little more."""
+    if resamples < 1 or not 0 < confidence < 1 or seed < 0:
+        raise UsageError("A bootstrap needs resamples >= 1, a confidence between 0 and 1, and a seed >= 0.")
+    matrix = np.asarray(rows, dtype=np.float64)
+    size = matrix.shape[1]
+    if size == 0:
+        raise UsageError("There are no values to take the mean of.")
+    means = matrix.mean(axis=1)
+    if size == 1:
+        return [Interval(mean, mean, mean) for mean in means.tolist()]
+    generator = np.random.default_rng(seed)
+    resampled = np.empty((len(matrix), resamples))
+    step = max(1, _DRAWS_AT_ONCE // size)
+    for first in range(0, resamples, step):
+        draws = generator.integers(size, size=(min(step, resamples - first), size))
+        for row, row_means in zip(matrix, resampled, strict=True):
+            row_means[first : first + step] = row.take(draws).mean(axis=1)
+    lows, highs = np.quantile(resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=1)
+    return list(map(Interval, means.tolist(), lows.tolist(), highs.tolist()))
+
+
+def bootstrap_mean(
+    values: ArrayLike, seed: int = 0, resamples: int = 1000, confidence: float = 0.95
+) -> Interval:
+    """The plain mean, and the percentile interval of the means of resamples drawn with replacement."""
+    return bootstrap_means(np.reshape(values, (1, -1)), seed, resamples, confidence)[0]
