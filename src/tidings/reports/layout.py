@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TypeAlias
 
 
@@ -25,6 +26,14 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     note: str = ""
     digits: int = 4
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds a number, and so is aligned right."""
+        return [
+            any(not isinstance(row[column], str | None) for row in self.rows)
+            for column in range(len(self.columns))
+        ]
 
 
 @dataclass(frozen=True)
@@ -52,3 +61,32 @@ class Report:
     title: str
     blocks: Sequence[Block]
     signature: str = ""
+    data: Table | None = None  # what CSV gives. Without it, the tables stacked, with a `table` column
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for block in self.blocks if isinstance(block, Table)]
+
+
+def spell_cell(cell: Cell, digits: int) -> str:
+    """A cell's value, without its interval or mark."""
+    value = cell.value if isinstance(cell, Estimate) else cell
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:,}" if isinstance(value, Integral) else f"{value:z,.{digits}f}"
+
+
+def spell_interval(cell: Cell, digits: int) -> str:
+    """An estimate's interval in brackets; empty for any other cell."""
+    if not isinstance(cell, Estimate) or cell.interval is None:
+        return ""
+    return f"[{spell_cell(cell.interval[0], digits)}, {spell_cell(cell.interval[1], digits)}]"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """`1 post`, `1,200 posts`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""One renderer of a `Report` for each format."""
