@@ -1,0 +1,67 @@
+"""JSON values that hold records: a page of results, a list, or a table turned on its side."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+
+import polars as pl
+
+from tidings.readers.columns import LINE, RECORD, normal
+from tidings.readers.json_records import JSON, Entry, batches, dump, load
+
+_USUAL_KEYS = ("data", "posts", "feed", "statuses", "tweets", "messages", "items", "results", "records", "rows")
+
+
+def contents(value: Any, names: Collection[str], depth: int = 0) -> list[Any] | None:
+    """The records in a value; None if it is one itself, as is an object that has one of the normal `names`."""
+    if isinstance(value, list):
+        return value
+    if not isinstance(value, dict) or depth > 2:
+        return None
+    named = [inner for key, inner in value.items() if normal(key) in names]
+    if named and (rows := _columns_as_rows(value)) is not None:
+        return rows
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        rows = [row for row in value["data"] if isinstance(row, list)]
+        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in rows]
+    lists = {key: inner for key, inner in value.items() if isinstance(inner, list) and _has_objects(inner)}
+    usual = next((lists[key] for key in _USUAL_KEYS if key in lists), None)
+    if usual is not None or any(not isinstance(inner, list | dict) for inner in named):
+        return usual if not any(isinstance(inner, str) for inner in named) or not depth and usual and len(usual) > 1 else None
+    if lists:
+        return [record for inner in lists.values() for record in inner]
+    if any(value.get(key) == [] for key in _USUAL_KEYS):
+        return []
+    objects = [inner for inner in value.values() if isinstance(inner, dict)]
+    if len(objects) == len(value) > 1 and all(normal(key) not in names for key in value):
+        if all(any(normal(key) in names for key in inner) for inner in objects):
+            return [{"id": key} | inner for key, inner in value.items()]
+    return next(filter(None, (contents(inner, names, depth + 1) for inner in objects)), None)
+
+
+def _has_objects(items: list[Any]) -> bool:
+    return any(isinstance(item, dict) for item in items[:10])
+
+
+def _columns_as_rows(value: dict[str, Any]) -> list[Any] | None:
+    """`{"text": [...]}`, or pandas' default `{"text": {"0": ...}}`."""
+    columns = list(value.values())
+    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+        if all(key.isdigit() for key in columns[0]):
+            return [{name: column[key] for name, column in value.items()} for key in columns[0]]
+    if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        if not all(map(_has_objects, columns)):
+            return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    return None
+
+
+def unwrapped(batch: pl.DataFrame, opening: Callable[[Any], list[Any] | None]) -> Iterator[pl.DataFrame]:
+    """The batch with each record that holds others replaced by them."""
+
+    def entries() -> Iterator[Entry]:
+        for record, line, number in batch.select(JSON, LINE, RECORD).iter_rows():
+            if (inner := opening(load(record))) is None:
+                yield record, line, number, None
+            else:
+                yield from ((dump(value), line, place, None) for place, value in enumerate(inner, 1))
+
+    return batches(entries())

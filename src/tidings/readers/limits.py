@@ -1,0 +1,21 @@
+"""How large an input may be. docs/formats.md states the same figures."""
+
+from tidings.errors import InputError
+
+MB = 1 << 20
+RECORD_BYTES = 64 * MB  # one line, row, article, page or feed entry
+NESTING = 200  # levels of JSON
+WHOLE_BYTES = 1024 * MB  # a file that cannot be read a block at a time
+UNPACKED_BYTES = 256 * MB  # any compressed file may expand to this,
+UNPACKED_RATIO = 100  # or to this many times its size
+ARCHIVE_DEPTH = 3
+COLUMNS = 2_000
+SHEET_CELLS = 100_000_000
+
+
+class LimitError(InputError):
+    """An input is past a limit, which stops the reading even inside a folder."""
+
+
+def too_large(what: str, limit: int, remedy: str = "Split it into smaller files.") -> LimitError:
+    return LimitError(f"{what} is larger than the limit of {limit // MB:,} MB. {remedy}")

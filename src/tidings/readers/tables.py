@@ -1,0 +1,90 @@
+"""Any table that a user brings: labels, judgments, scores."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from tidings.errors import InputError
+from tidings.readers import workbooks
+from tidings.readers.columns import FAULT, LINE, PLACE, listing, matching, normal_names, refuse_repeated
+from tidings.readers.delimited import delimited_frames, sniff
+from tidings.readers.envelopes import contents, unwrapped
+from tidings.readers.json_records import fields, is_json, json_batches, leaves, sample
+from tidings.readers.sources import Source, list_files, open_sources
+
+
+def read_table(
+    path: str | os.PathLike[str] | Any,
+    wanted: Mapping[str, Sequence[str]],
+    required: Collection[str] | None = None,
+) -> pl.DataFrame:
+    """A table in CSV, xlsx, ods, JSON, JSON lines or Parquet, or a frame, as columns of strings.
+
+    `wanted` gives each column's usual names, the best first; its own name counts too, and case, spaces and
+    punctuation do not. Those in `required` (by default, all) must be there; the others are null if absent.
+    The result has the wanted columns under their own names, `line`, and then the file's other columns.
+    Cells are stripped, an empty one is null, and a list or object is JSON text. A bad row is an error.
+    """
+    names = normal_names(wanted)
+    if workbooks.is_frame(path):
+        name, frames = "The frame", [workbooks.placed_frame(path, "The frame")]
+    else:
+        name, files = str(path), list_files([path])
+        if Path(path).is_dir():
+            raise InputError(f"{path} is a folder. Name the file that holds the table.")
+        frames = [frame for file in files for source in open_sources(file) for frame in _frames(source, names)]
+    if not frames:
+        raise InputError(f"{name} is empty. It should be a table with the columns {', '.join(wanted)}.")
+    table = pl.concat([_stripped(frame) for frame in frames], how="diagonal")
+    for line, fault in table.select(LINE, FAULT).drop_nulls().head(1).iter_rows():
+        raise InputError(f"{name}, line {line}: {fault}. Mend or remove it.")
+    others = [column for column in table.columns if column not in PLACE]
+    taken = {}
+    for field, usual in wanted.items():
+        found = matching(others, usual if field in usual else (field, *usual))
+        if not found and field in (wanted if required is None else required):
+            raise InputError(
+                f"{name} has no {field} column. Name one {' or '.join(dict.fromkeys((field, *usual[:3])))}; "
+                f"its columns are: {listing(table.columns)}."
+            )
+        same = matching(found, found[:1])  # JSON records may spell one key in several ways
+        refuse_repeated(table, same, name)
+        taken[field] = pl.coalesce(same) if same else pl.lit(None, pl.String)
+        others = [column for column in others if column not in same]
+    kept = [
+        pl.col(column).alias(f"{column}_" if column == "line" or column in wanted else column)
+        for column in others
+        if not column.startswith("column ") or table[column].count()
+    ]
+    return table.with_columns(**{f"#{field}#": value for field, value in taken.items()}).select(
+        *(pl.col(f"#{field}#").alias(field) for field in taken), pl.col(LINE).alias("line"), *kept
+    )
+
+
+def _stripped(frame: pl.DataFrame) -> pl.DataFrame:
+    own = (column for column in frame.columns if column not in PLACE)
+    return frame.with_columns(workbooks.as_text(frame, column).str.strip_chars().replace("", None) for column in own)
+
+
+def _frames(source: Source, names: Collection[str]) -> Iterator[pl.DataFrame]:
+    if source.head.startswith(workbooks.PARQUET):
+        yield workbooks.parquet_frame(source)
+    elif source.head.startswith(workbooks.WORKBOOK):
+        found = workbooks.sheets(source, names, None)
+        most = max((known for _, known, _ in found), default=0)
+        best = {title: frame for title, known, frame in found if known == most}
+        if most and len(best) > 1:
+            raise InputError(f"{source.name} has such a table on several sheets: {', '.join(best)}. Keep one.")
+        yield from best.values()
+    elif is_json(source):
+        for batch in json_batches(source):
+            opening = partial(contents, names=names)
+            is_wrapped = batch.height < 100 and any(opening(value) is not None for value in sample(batch, 100))
+            for records in unwrapped(batch, opening) if is_wrapped else [batch]:
+                yield fields(records, leaves(sample(records, records.height or 1), depth=1))
+    elif source.opening.strip():
+        yield from delimited_frames(source, sniff(source.opening, names))

@@ -1,0 +1,102 @@
+"""Excel and OpenDocument workbooks, Parquet files, and frames in memory."""
+
+import io
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import polars as pl
+
+from tidings.errors import InputError, unknown
+from tidings.readers import limits
+from tidings.readers.columns import HEADER_ROWS, LINE, header_names, header_row, placed, without_empty_rows
+from tidings.readers.sources import Source
+
+WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+PARQUET = b"PAR1"
+# A cell holds a number of 15 digits; one that is longer has been rounded.
+_ROUNDED = r"^[0-9]{16,}$"
+
+
+def sheets(source: Source, names: Collection[str], only: str | None) -> list[tuple[str, int, pl.DataFrame]]:
+    """Each visible sheet that has rows: its name, how many of the normal `names` it has, and its rows."""
+    import fastexcel
+
+    try:
+        book = fastexcel.read_excel(source.data())
+        titles = [title for title in book.sheet_names if only is None or title.lower() == only.lower()]
+        if only is not None and not titles:
+            raise unknown(f"sheet of {source.name}", only, book.sheet_names)
+        found = []
+        for title in titles:
+            sheet = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
+            if sheet.width and (only or sheet.visible == "visible"):
+                numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="float")
+                found.append((title, *_table(sheet.to_polars(), numbers.to_polars(), names, source.name)))
+    except fastexcel.FastExcelError as error:
+        raise InputError(
+            f"{source.name} is not a workbook that can be opened. Save it as xlsx, CSV or plain text."
+        ) from error
+    return found
+
+
+def _table(cells: pl.DataFrame, numbers: pl.DataFrame, names: Collection[str], name: str) -> tuple[int, pl.DataFrame]:
+    header, known = header_row(cells.head(HEADER_ROWS).rows(), names)
+    cells.columns = header_names(cells.row(header), name)
+    cells = cells.with_columns(pl.all().str.replace_all(r"(?:_x000D_|\r)\n?", "\n"))
+    rows = placed(cells, pl.int_range(1, pl.len() + 1)).filter(pl.col(LINE) > header + 1)
+    return known, without_empty_rows(rows)
+
+
+def parquet_frame(source: Source) -> pl.DataFrame:
+    try:
+        return placed_frame(pl.read_parquet(io.BytesIO(source.data())), source.name)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise InputError(f"{source.name} is a damaged Parquet file. Get a new copy of it.") from error
+
+
+def is_frame(value: Any) -> bool:
+    return isinstance(value, pl.DataFrame | pl.LazyFrame | pl.Series) or hasattr(value, "iloc")
+
+
+def placed_frame(value: Any, name: str) -> pl.DataFrame:
+    """A Polars or pandas frame or series, with its rows numbered."""
+    if getattr(value, "ndim", 2) == 1 or isinstance(value, pl.Series):
+        value = value.to_frame("text")
+    if isinstance(value, pl.DataFrame | pl.LazyFrame):
+        frame = value.lazy().collect()
+        frame = frame.rename(dict(zip(frame.columns, header_names(frame.columns, name), strict=True)))
+    else:
+        if any(level and level not in value.columns for level in value.index.names):
+            value = value.reset_index()
+        columns = header_names([str(column) for column in value.columns], name)
+        frame = pl.DataFrame(_from_pandas(value.iloc[:, at]).alias(column) for at, column in enumerate(columns))
+    return placed(frame, pl.int_range(1, pl.len() + 1))
+
+
+def _from_pandas(column: Any) -> pl.Series:
+    """Polars' own conversion needs pyarrow, and refuses a column of mixed types."""
+    values = column.astype(object).where(column.notna(), None).tolist()
+    try:
+        series = pl.Series(values)
+    except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
+        series = pl.Series(dtype=pl.Object)
+    if series.dtype != pl.Object:
+        return series
+    return pl.Series([value if value is None else _encodable(str(value)) for value in values], dtype=pl.String)
+
+
+def _encodable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode()
+
+
+def as_text(frame: pl.DataFrame, column: str) -> pl.Expr:
+    """A column of any type as strings, with lists and structs as JSON."""
+    kind, value = frame.schema[column], pl.col(column)
+    if kind.is_nested():
+        encoded = pl.struct(v=value).struct.json_encode().str.strip_prefix('{"v":').str.strip_suffix("}")
+        return pl.when(value.is_not_null()).then(encoded).alias(column)
+    if kind.is_float():
+        value = value.fill_nan(None)
+    if kind in (pl.Duration, pl.Object):
+        return pl.lit(pl.Series(column, [None if cell is None else str(cell) for cell in frame[column]], pl.String))
+    return value.cast(pl.String, strict=False)
