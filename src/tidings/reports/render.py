@@ -10,39 +10,45 @@ from tidings.reports.escaping import UNPRINTABLE
 from tidings.reports.layout import Report
 from tidings.result import Result
 
-# Each format's module in `reports.formats`, which has a function of the format's name.
-_MODULES = {
-    "text": "terminal",
-    "markdown": "markdown",
-    "html": "page",
-    "notebook": "page",
-    "csv": "spreadsheet",
-    "latex": "latex",
+# The module that has a function of each format's name: for a layout, and for an outline.
+_LAYOUT_RENDERERS = {
+    "text": "formats.terminal",
+    "markdown": "formats.markdown",
+    "html": "formats.page",
+    "notebook": "formats.page",
+    "csv": "formats.spreadsheet",
+    "latex": "formats.latex",
 }
-FORMATS = ("json", *_MODULES)
+_OUTLINE_RENDERERS = {"text": "prose", "markdown": "prose", "html": "quotes_page", "notebook": "quotes_page"}
+FORMATS = ("json", *_LAYOUT_RENDERERS)
 
 
 def render(result: Result | Report, format: str = "text") -> str:
     """A result as `text`, `markdown`, `json`, `html` or `notebook`; a table also as `csv` or `latex`.
 
-    A result's report module has `layout(result)`, or else a function for each format that it has.
+    A result's report module has `layout(result)` for tables and charts, or `outline(result)` for quotes.
     """
     format = format.lower()
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
-    if isinstance(result, Result):
-        if format == "json":
-            return to_json(result.to_dict())
-        module = import_module(f"tidings.reports.{result.report}")
-        if hasattr(module, "layout"):
-            return render(module.layout(result), format)
-        if hasattr(module, format):
-            return str(getattr(module, format)(result))
-    elif not isinstance(result, Report):
+    if isinstance(result, Report):
+        if format in ("csv", "latex") and not (result.tables or result.data):
+            raise UsageError(f"This result has no table to give as {format}. Choose text, markdown or html.")
+        return _call(_LAYOUT_RENDERERS, format, result)
+    if not isinstance(result, Result):
         raise UsageError(f"Cannot render a {type(result).__name__}. Pass what a tidings function returned.")
-    elif format != "json" and (format not in ("csv", "latex") or result.tables or result.data):
-        return str(getattr(import_module(f"tidings.reports.formats.{_MODULES[format]}"), format)(result))
-    raise UsageError(f"This result has no {format} form. Choose text, markdown or html.")
+    if format == "json":
+        return to_json(result.to_dict())
+    module = import_module(f"tidings.reports.{result.report}")
+    if hasattr(module, "outline"):
+        return _call(_OUTLINE_RENDERERS, format, module.outline(result))
+    return render(module.layout(result), format)
+
+
+def _call(renderers: dict[str, str], format: str, content: object) -> str:
+    if format not in renderers:
+        raise UsageError(f"This result has no {format} form. Choose text, markdown or html.")
+    return str(getattr(import_module(f"tidings.reports.{renderers[format]}"), format)(content))
 
 
 def to_json(value: Any, indent: int | None = 2) -> str:

@@ -23,8 +23,14 @@ def spell_time(time: datetime, year: bool = True, clock: bool = True) -> str:
     return f"{time.day} {_MONTHS[time.month - 1]}" + f" {time.year}" * year + f", {time:%H:%M}" * clock
 
 
-def spell_span(start: datetime, end: datetime, clock: bool = True) -> str:
+def has_clock(time: datetime) -> bool:
+    """Whether it is more than a date, which is stored as midnight."""
+    return bool((time - EPOCH) % DAY)
+
+
+def spell_span(start: datetime, end: datetime) -> str:
     """`14 Mar, 06:05 to 16 Mar 2025, 18:00 UTC`, without saying anything twice."""
+    clock = has_clock(start) or has_clock(end)
     last = spell_time(end, clock=clock)
     if spell_time(start, clock=clock) == last:
         return last + " UTC" * clock
@@ -80,7 +86,7 @@ class TimeAxis:
         lead = (EPOCH - self.start) % step
         times = [self.start + lead + step * at for at in range((span - lead) // step + 1)] or [self.start]
         return [
-            (self.share(time), f"{time:%H:%M}" if (time - EPOCH) % DAY else spell_time(time, False, False))
+            (self.share(time), f"{time:%H:%M}" if has_clock(time) else spell_time(time, False, False))
             for time in times
         ]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from tidings.reports.drawing import Scale, across, chart, dot, element, label, level_lines, line
-from tidings.reports.time_axis import DAY, EPOCH, TimeAxis, round_step, spell_length, spell_time
+from tidings.reports.time_axis import DAY, EPOCH, TimeAxis, has_clock, round_step, spell_length, spell_time
 
 Point = tuple[datetime, float]
 
@@ -57,7 +57,7 @@ def volume_chart(
 ) -> tuple[str, str]:
     """Documents over time as bars, under pins of a time, a label, a tip and a link; and a bar's length."""
     step = round_step(axis.end - axis.start, _MOST_BARS)
-    if not any((time - EPOCH) % DAY for time, _ in volume):
+    if not any(has_clock(time) for time, _ in volume):
         step = max(step, DAY)
     counts: Counter[int] = Counter()
     for time, count in volume:
