@@ -1,0 +1,84 @@
+"""One judgment, and which of many stands."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from tidings.errors import InputError
+
+REDUNDANCY, FILTER, COVERAGE, SUBEVENT, FLAG = "redundancy", "filter", "coverage", "subevent", "flag"
+NEW, KNOWN, RESTORED, REMOVED, LISTED = "new", "known", "restored", "removed", "listed"
+WHOLE, PARTLY, NONE = "whole", "partly", "none"
+WITHDRAWN = "withdrawn"  # takes an earlier judgment back
+
+ANSWERS = {REDUNDANCY: (NEW, KNOWN), FILTER: (RESTORED, REMOVED), COVERAGE: (NONE, PARTLY, WHOLE)}
+VALUES = ANSWERS | {SUBEVENT: (LISTED,), FLAG: tuple(ANSWERS)}  # a flag names the task that it was raised in
+
+LONGEST_NAME, LONGEST_TEXT = 80, 10_000
+
+Item: TypeAlias = tuple[str, str, str, str]
+Key: TypeAlias = tuple[str, str, str, str, str]
+
+
+class Judgment(NamedTuple):
+    """An answer, a flag or a version of a sub-event. What does not apply is empty."""
+
+    task: str
+    event: str
+    post: str = ""
+    subevent: str = ""
+    value: str = ""
+    annotator: str = ""
+    ruling: bool = False  # it settles a disagreement, and outranks the annotators' answers
+    repeats: str = ""  # the earlier post that a known one repeats
+    text: str = ""  # a sub-event's words, or a flag's note
+    date: str = ""
+    start: int | None = None  # the flagged words of the post, in code points
+    end: int | None = None
+    time: str = ""  # UTC, of fixed width. A file's row may have none, and then gives way to any that has
+    source: str = ""  # the file that it came from
+    number: int = 0  # its place in this store
+    step: int = 0  # the action in the app that made it; an undo has the negative of the step that it undid
+
+    @property
+    def item(self) -> Item:
+        """What was judged."""
+        return self.task, self.event, self.post, self.subevent
+
+    @property
+    def key(self) -> Key:
+        """What a later judgment must share to replace this one. Rulings and sub-events are the team's."""
+        return *self.item, "" if self.ruling or self.task == SUBEVENT else self.annotator
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        return self.value, self.repeats, self.text, self.date, self.start, self.end
+
+
+def latest(history: Iterable[Judgment]) -> dict[Key, Judgment]:
+    """The last word under each key, by time and then by order. Keys come in order of first mention."""
+    found: dict[Key, Judgment] = {}
+    for judgment in history:
+        key = judgment.key
+        if key not in found or judgment.time >= found[key].time:
+            found[key] = judgment
+    return found
+
+
+def standing(history: Iterable[Judgment]) -> list[Judgment]:
+    """The judgments that were neither replaced nor withdrawn."""
+    return [judgment for judgment in latest(history).values() if judgment.value != WITHDRAWN]
+
+
+def annotator_name(typed: str, known: Iterable[str] = ()) -> str:
+    """A name in its known spelling, so that `ann ` and `Ann` are one person."""
+    name = unicodedata.normalize("NFC", " ".join(typed.split()))
+    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise InputError(f"An annotator's name takes 1 to {LONGEST_NAME} printable characters.")
+    return next((other for other in known if other.casefold() == name.casefold()), name)
+
+
+def subevent_id(date: str, text: str) -> str:
+    """An id made from the content, so that two copies of a collection never give one id to two things."""
+    return "s-" + hashlib.sha256(f"{date} {text}".encode("utf-8", "replace")).hexdigest()[:10]
