@@ -1,0 +1,29 @@
+"""ROUGE's tokens, for other metrics and for seeing what is compared."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from tidings.errors import InputError
+from tidings.metrics.rouge import protocol
+from tidings.metrics.rouge.counting import SEPARATOR, encode, make_plan
+from tidings.metrics.rouge.machine_code import kernels
+
+
+def tokenize(
+    texts: Iterable[str], stem: bool = False, stopwords: bool = False, tokens: str = "unicode"
+) -> list[list[str]]:
+    """The tokens of each text, exactly as `score` compares them."""
+    if isinstance(texts, str):
+        raise InputError("tokenize takes a list of texts. For one text, pass [text].")
+    plan = make_plan(tokens=tokens, stem=stem, stopwords=stopwords)
+    encoded = encode(list(texts), plan)
+    sizes = np.array(list(map(len, encoded)), dtype=np.int64)
+    if sizes.max(initial=0) > protocol.MOST_BYTES:
+        raise InputError(f"A text is longer than {protocol.MOST_BYTES:,} bytes. Split it.")
+    buffer = SEPARATOR.join([*encoded, protocol.PADDING])
+    spelled = np.empty(protocol.FOLDED_GROWTH * len(buffer), dtype=np.uint8)
+    written = kernels().spell_tokens(buffer, plan.packed, sizes.ctypes.data, len(sizes), spelled.ctypes.data)
+    if written < 0:
+        raise MemoryError("Not enough memory to tokenize these texts.")
+    return [line.split() for line in str(spelled[:written].data, "utf-8").split("\n")[:-1]]

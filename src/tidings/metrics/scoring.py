@@ -1,0 +1,170 @@
+"""`tidings.score`."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tidings.errors import InputError, UsageError, unknown
+from tidings.metrics import texts as checks
+from tidings.metrics.rouge import protocol
+from tidings.metrics.rouge.counting import Plan, count, make_plan
+from tidings.metrics.rouge.limits import cut
+from tidings.metrics.rouge.notices import describe_dropped, describe_too_long
+from tidings.metrics.scores import Scores
+from tidings.metrics.table import Resolved, resolve
+from tidings.metrics.texts import Texts, arrange, as_list
+from tidings.metrics.values import Batch, Floats, Overlap, Values
+from tidings.spec import signature
+
+DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-l")
+
+
+class _Prepared(NamedTuple):
+    metrics: tuple[tuple[str, Resolved, int], ...]  # each spec, and for ROUGE its first row in the result
+    plan: Plan
+    by_lines: bool
+    only_rouge: bool
+    signature: str
+
+
+@lru_cache(maxsize=256)
+def _prepare(
+    specs: tuple[str, ...],
+    references: tuple[int, int],
+    stem: bool,
+    stopwords: bool,
+    tokens: str,
+    words: int | None,
+    size: int | None,
+    sentences: str,
+    combine: str,
+    alpha: float,
+    seed: int,
+) -> _Prepared:
+    """Check the settings once, so that a loop of single pairs does not."""
+    if not specs:
+        raise UsageError("Name at least one metric, such as rouge-2.")
+    for name, number, least in (("words", words, 1), ("bytes", size, 1), ("seed", seed, 0)):
+        if (number is not None or name == "seed") and not (isinstance(number, Integral) and number >= least):
+            raise UsageError(f"{name} must be a whole number from {least}, not {number!r}.")
+    if words and size:
+        raise UsageError("Give a limit in words or in bytes, not both.")
+    if not (isinstance(alpha, Real) and 0 <= alpha <= 1):
+        raise UsageError(f"alpha must be a number from 0 up to 1, not {alpha!r}.")
+    if combine not in protocol.COMBINATIONS:
+        raise unknown("way to combine references", str(combine), protocol.COMBINATIONS)
+    if not (sentences and isinstance(sentences, str)):
+        raise UsageError(f'sentences must be "lines", "auto" or a separator such as "<n>", not {sentences!r}.')
+    metrics, measures = [], []
+    for spec in dict.fromkeys(specs):
+        resolved = resolve(spec)
+        metrics.append((spec, resolved, protocol.FIRST_SCORE + 3 * len(measures)))
+        measures += [resolved.measure] if resolved.measure else []
+    plan = make_plan(measures, tokens, stem, stopwords, protocol.COMBINATIONS.index(combine), alpha)
+    signed = signature(
+        ",".join(resolved.spelled for _, resolved, _ in metrics),
+        **{"stem": bool(stem), "stopwords": bool(stopwords), "tokens": tokens, "words": words, "bytes": size},
+        **{"sentences": sentences, "references": "-".join(map(str, dict.fromkeys(references)))},
+        **{"combine": combine, "alpha": float(alpha), "seed": seed},
+    )
+    by_lines = any(measure.kind >= protocol.UNION_LCS for measure in measures)
+    return _Prepared(tuple(metrics), plan, by_lines, len(measures) == len(metrics), signed)
+
+
+def _reshape(texts: Texts, sentences: str, words: int | None, size: int | None, tokens: str) -> Texts:
+    """The texts with a sentence on each line, cut to their limit."""
+
+    def reshaped(text: str) -> str:
+        if sentences == "auto":
+            from sentencex import segment
+
+            text = "\n".join(map(str.strip, segment("en", text.encode(errors="replace").decode())))
+        elif sentences != "lines":
+            text = "\n".join(map(str.strip, text.split(sentences)))
+        return cut(text, words, size, tokens == "ascii")
+
+    checks.check_strings(texts)
+    return texts._replace(
+        candidates=list(map(reshaped, texts.candidates)), references=list(map(reshaped, texts.references))
+    )
+
+
+def _account_for(status: int, counted: Floats, given: Texts, scored: Texts, tokens: str, warn: bool) -> None:
+    if status & protocol.TOO_LONG:
+        longest = max(range(len(counted[0])), key=[sum(map(len, group)) for group in scored.grouped()].__getitem__)
+        unfit = np.flatnonzero(counted[protocol.MOST_WORDS] > protocol.MOST_ALIGNED_WORDS).tolist()
+        raise InputError(describe_too_long(given.place(unfit[:1] or [longest])))
+    unmatchable = np.flatnonzero(counted[protocol.FEWEST_REFERENCE_WORDS] == 0).tolist()
+    if unmatchable:
+        checks.check_references(given, tokens)
+    if not warn:
+        return
+    if status & protocol.SAW_DROPPED:
+        dropped = describe_dropped(counted, scored.candidates + scored.references)
+        checks.warn(f"ASCII tokens {dropped}. Unicode tokens, the default, keep them.")
+    if empty := np.flatnonzero(counted[protocol.CANDIDATE_WORDS] == 0).tolist():
+        checks.warn(f"The candidate has no words at {given.place(empty)}. It scores 0, and stays in the mean.")
+    if unmatchable:
+        checks.warn(f"These settings leave a reference no words at {given.place(unmatchable)}: nothing matches it.")
+
+
+def score(
+    candidates: str | Iterable[str],
+    references: str | Iterable[str | Iterable[str]],
+    metrics: str | Iterable[str] = DEFAULT_METRICS,
+    *,
+    stem: bool = False,
+    stopwords: bool = False,
+    tokens: str = "unicode",
+    words: int | None = None,
+    bytes: int | None = None,
+    sentences: str = "lines",
+    combine: str = "pooled",
+    alpha: float = 0.5,
+    sources: str | Iterable[str] | None = None,
+    names: Sequence[str] | None = None,
+    seed: int = 0,
+    warn: bool = True,
+) -> Scores:
+    """Score each candidate against its reference, or its list of references.
+
+    `stem`, `stopwords`: stem words, and leave out common ones, as ROUGE-1.5.5's -m and -s do (English).
+    `tokens`: "unicode"; "ascii", which drops what ROUGE-1.5.5 drops; or "whitespace", words as written.
+    `words`, `bytes`: cut candidates and references to this length.
+    `sentences`: where they end for rouge-lsum and rouge-w: "lines", "auto", or a separator such as "<n>".
+    `combine`: several references are "pooled"; or the "best" by recall or "best-f" is taken; or their "mean";
+        or "jackknife" and "jackknife-best" average the pooled or best score over leaving each one out.
+    `alpha`: F = R P / ((1 - alpha) P + alpha R).
+    `sources`: what each candidate summarizes, for the metrics that use it.
+    `names`: what to call the candidates in messages and tables. `seed`: for the intervals.
+    """
+    scored = given = arrange(candidates, references, names)
+    specs = (metrics,) if isinstance(metrics, str) else tuple(metrics)
+    each = (1, 1) if given.sizes is None else (min(given.sizes), max(given.sizes))
+    prepared = _prepare(specs, each, stem, stopwords, tokens, words, bytes, sentences, combine, alpha, seed)
+    if words or bytes or sentences != "lines":
+        scored = _reshape(given, sentences, words, bytes, tokens)
+    try:
+        counted, status = count(scored.candidates, scored.references, scored.sizes, prepared.plan)
+    except TypeError:
+        checks.check_strings(given)
+        raise
+    if status:
+        _account_for(status, counted, given, scored, tokens, warn)
+    if prepared.by_lines and warn and sentences != "auto":
+        checks.warn_if_unsplit(scored)
+    if not prepared.only_rouge:
+        originals: Any = None if sources is None else as_list(sources, "sources")
+        if originals is not None and len(originals) != len(given.candidates):
+            raise InputError(f"There are {len(given.candidates):,} candidates and {len(originals):,} sources.")
+        batch = Batch(scored.candidates, scored.grouped(), originals, stem, stopwords, tokens, combine, alpha)
+    by_metric: dict[str, Overlap | Values] = {}
+    for spec, resolved, row in prepared.metrics:
+        if compute := resolved.metric.compute:
+            by_metric[spec] = compute(batch, resolved.settings)
+        else:
+            by_metric[spec] = Overlap(counted[row], counted[row + 1], counted[row + 2])
+    return Scores(by_metric, prepared.signature, seed, given.names)
