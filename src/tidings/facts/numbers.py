@@ -24,7 +24,7 @@ HINT = rf"\d|(?-u:\b)(?:{'|'.join([*_WORDS, *_SCALES, *_VAGUE])})(?-u:\b)"
 _SCALE = rf"[ -](?:{'|'.join(_SCALES)})\b"
 _SPELT = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{'|'.join(_SMALL.split()[1:10])}))?|{_SMALL.replace(' ', '|')})\b"
 _NUMBER = (
-    r"(?<![a-z@#_\d])(?:"
+    r"(?:(?<![a-z@#_\d])|(?<=\bm)(?=\d[.,]\d))(?:"
     r"(?P<digits>\d{1,3}(?:(?:[ \xa0\u202f'’]\d{3}){1,3}|(?:, 000)+)(?![\d:]|[.,]\d)|\d{1,15}(?:[.,٫٬]\d{1,6}){0,4}(?!\d))"
     r"(?P<suffix>(?:k|mn|mln|mil|bn)\b| (?:mln|mil|bn)\b|[ -]?m(?= (?:people|resid|homes|house|cust|evac|displ|famil|acres|without)))?"
     rf"(?:{_SCALE}){{0,2}}"
