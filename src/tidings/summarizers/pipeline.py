@@ -38,7 +38,7 @@ def summarize(
     documents = read(source, **reading)
     earlier = None if after is None else Units.of(read(after, **reading))
     stage("Collapsing copies")
-    return summarize_units(Task(Units.of(documents), int(words), query, category, earlier), method, explain)
+    return summarize_units(Task(Units.of(documents), int(words), query, category, earlier, explain), method)
 
 
 def check_budget(words: int) -> None:
@@ -58,7 +58,7 @@ def select(task: Task, method: str = "brief") -> Selection:
     return row.run(task, settings)
 
 
-def summarize_units(task: Task, method: str = "brief", explain: bool = False) -> Brief:
+def summarize_units(task: Task, method: str = "brief") -> Brief:
     """The brief of prepared units."""
     name, _, settings = resolve_method(method)
     stage("Choosing lines")
@@ -72,7 +72,7 @@ def summarize_units(task: Task, method: str = "brief", explain: bool = False) ->
             after=task.earlier is not None,
             language=task.units.index.language,
         ),
-        lines=tuple(_line(task.units, pick, explain) for pick in selection.picks),
+        lines=tuple(_line(task.units, pick) for pick in selection.picks),
         input=task.units.documents.account,
         notes=selection.notes,
         query=task.query,
@@ -82,7 +82,7 @@ def summarize_units(task: Task, method: str = "brief", explain: bool = False) ->
     )
 
 
-def _line(units: Units, pick: Pick, explain: bool) -> Line:
+def _line(units: Units, pick: Pick) -> Line:
     unit, sources = units.table.row(int(pick.unit), named=True), units.sources(pick.unit)
     return Line(
         **vars(units.quote(pick.unit)),
@@ -94,7 +94,7 @@ def _line(units: Units, pick: Pick, explain: bool) -> Line:
         section=pick.section,
         aspects=pick.aspects,
         replaces=pick.replaces,
-        why=pick.why if explain else None,
+        why=pick.why,
         documents=sources,
     )
 

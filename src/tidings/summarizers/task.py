@@ -17,6 +17,7 @@ class Task:
     query: str | None = None
     category: str | None = None
     earlier: Units | None = None  # what the reader has already read
+    explain: bool = False  # whether picks should say why
 
 
 @dataclass(frozen=True)

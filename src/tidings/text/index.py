@@ -1,6 +1,6 @@
 """Texts as integer arrays with offsets, and the sparse matrices made from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -40,8 +40,14 @@ class Index:
 
     @classmethod
     def build(cls, texts: pl.Series, language: str | None = None) -> "Index":
-        """Index tidied texts. Each distinct word is stemmed once, and stems are numbered in sorted order."""
-        lists = texts.to_frame("text").lazy().select(tokens(pl.col("text"))).collect()["text"]
+        """Index tidied texts."""
+        return cls.of_words(
+            texts.to_frame("text").lazy().select(tokens(pl.col("text"))).collect()["text"], language
+        )
+
+    @classmethod
+    def of_words(cls, lists: pl.Series, language: str | None = None) -> "Index":
+        """Index lists of words. Each distinct word is stemmed once, and stems are numbered in sorted order."""
         offsets = np.concatenate([[0], np.cumsum(lists.list.len().to_numpy(), dtype=np.int64)])
         words = lists.explode().alias("word")
         distinct = words.value_counts().sort(["count", "word"], descending=[True, False])
@@ -57,6 +63,17 @@ class Index:
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    def take(self, rows: Integers) -> "Index":
+        """The index of some of the texts, with the same vocabulary."""
+        lengths = np.diff(self.offsets)[rows]
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        places = np.arange(offsets[-1]) + np.repeat(self.offsets[rows] - offsets[:-1], lengths)
+        return replace(self, terms=self.terms[places], offsets=offsets)
+
+    def total(self, values: NDArray[Any]) -> Floats:
+        """For each text, the sum over its tokens of a value that each stem has."""
+        return np.bincount(self.rows, values[self.terms], len(self)).astype(np.float64)
 
     @cached_property
     def rows(self) -> Integers:

@@ -1,0 +1,109 @@
+"""The strand of articles: a bigram is worth the articles that hold it, and more where they hold it early."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from tidings.summarizers.default.strands import Strand, best
+from tidings.text.index import Floats, Integers, Mask
+from tidings.text.units import Units
+
+_POOL = 4000
+_EARLY_SENTENCES = 3.0  # the weight of an early place falls by 1/e over this many
+
+_FINISHED = r"""[.!?।|؟。！？۔։።;]\s*["”“’»')\]]*$"""
+_BOILERPLATE = (
+    r"(?i)©|\ball rights reserved\b|\b(?:click|tap) here\b|\b(?:subscribe|sign up) (?:to|for|now|today)\b"
+    r"|\b(?:we|site|website) uses? cookies\b|\bfollow us\b|\bshare this\b|\bthis (?:article|story) (?:was|has|is)\b"
+    r"|^\W*(?:copyright|advertisement|read more|related:|see also|(?:additional )?(?:reporting|editing) by"
+    r"|(?:photo|photograph|image|picture|video)s?(?: credit| caption)? ?:)"
+)
+# Openings that lean on the sentence before, in the languages that we could write a list for.
+_LEANING = (
+    r"(?i)^\W*(?:he|she|they|it|his|her|their|its|this|these|those|that|such|both|but|and|so|however|also|instead"
+    r"|meanwhile|moreover|therefore|yet|the (?:other|latter|former|same)"
+    r"|il|ils|elle|elles|cela|ceci|cette|ces|mais|cependant|toutefois|pero|él|ella|ellos|esto|sin embargo|además"
+    r"|er|sie|dies|aber|ele|ela|eles|isso|он|она|они|это|однако|ale|tento|tato|toto|αυτό|αυτή|αυτός|ωστόσο"
+    r"|הוא|היא|הם|אולם|وأضاف|لكن|ولكن|उन्होंने|उसने|यह|लेकिन)[ ,'’]"
+)
+_UNNAMED_SPEAKER = r"""["”'],? ?(?:he|she|they) (?:said|says|added|told|wrote)\b"""
+
+
+def article_strand(units: Units, rows: Integers, steering: Floats, settings: Mapping[str, Any]) -> Strand:
+    table = units.table[rows]
+    index = units.index.take(rows)
+    prose = _is_prose(table) & ~_is_furniture(units, rows)
+    said = _occurrences(units, rows, prose)
+    place = np.searchsorted(rows, said["unit"].to_numpy())
+    earliness = np.exp(-said["rank"].to_numpy().astype(float) / _EARLY_SENTENCES)
+    # A headline says what matters, though it is no sentence to quote; the rest that is not prose says nothing.
+    counted = prose[place] | (said["position"].to_numpy() == 0)
+    weight = (1 + settings["early"] * earliness) * counted * steering[rows][place]
+
+    bigrams = index.bigrams()[0].sign()
+    held = bigrams[place].tocoo()
+    by_article = (
+        pl.LazyFrame(
+            {"article": said["document"].to_numpy()[held.row], "bigram": held.col, "weight": weight[held.row]}
+        )
+        .group_by("article", "bigram")
+        .agg(pl.col("weight").max())
+        .collect()
+        .sort("weight")  # so that the sums do not depend on the threads' order
+    )
+    support = np.bincount(by_article["bigram"].to_numpy(), by_article["weight"].to_numpy(), bigrams.shape[1])
+    worth = np.maximum(support - 1, 0.05 * support)  # what one article says once, in passing, is worth little
+
+    lead = np.zeros(len(rows))
+    np.maximum.at(lead, place, earliness)
+    quality = (1 + settings["lead"] * lead) * np.where(prose, 1, 0.02) * _standalone(table) * steering[rows]
+    cost = np.maximum(table["words"].to_numpy(), 10).astype(float)
+    pool = best(bigrams @ worth / cost * quality, _POOL)
+    return Strand(
+        "Says what the articles lead with or share",
+        1,
+        rows[pool],
+        bigrams[pool],
+        None,
+        worth,
+        cost[pool],
+        quality[pool],
+    )
+
+
+def _occurrences(units: Units, rows: Integers, prose: Mask) -> pl.DataFrame:
+    """Each copy of these sentences, with its `rank` among its article's sentences of prose."""
+    sentences = pl.DataFrame({"unit": rows, "prose": prose}).cast({"unit": pl.UInt32})
+    said = units.occurrences.join(sentences, on="unit", maintain_order="left")
+    return said.with_columns(rank=(pl.col("prose").cum_sum() - pl.col("prose")).over("document"))
+
+
+def _is_prose(table: pl.DataFrame) -> Mask:
+    """Headlines, date lines and captions have no closing mark; unless the language does not use one."""
+    text = pl.col("text").str
+    finished = text.contains(_FINISHED) & (pl.col("words") >= 4)
+    prose = (finished | (finished.mean() < 0.4)) & ~text.contains(_BOILERPLATE)
+    return table.select(prose).to_series().to_numpy()
+
+
+def _is_furniture(units: Units, rows: Integers) -> Mask:
+    """A site's standing text, in any language: many articles hold it, yet no other sentence uses its words."""
+    held = units.index.counts[rows].sign()
+    elsewhere = held @ (held.sum(axis=0) > 1) / np.maximum(np.diff(held.indptr), 1)
+    copies = units.table["copies"].to_numpy()[rows]
+    return np.asarray((copies >= 3) & (copies > 2 * np.median(copies)) & (elsewhere < 0.4))
+
+
+def _standalone(table: pl.DataFrame) -> Floats:
+    """Under 1 for a sentence that a reader cannot follow without its neighbours."""
+    text = pl.col("text").str
+    half_quoted = text.count_matches('["“”„«»]') % 2 == 1
+    leaning = text.contains(_LEANING) | text.contains(_UNNAMED_SPEAKER) | text.contains(r"^\p{Ll}")
+    bare_quotation = text.contains('^["“„«][^"“”»]*["“”»][ .]*$')
+    return (
+        table.select(pl.when(half_quoted | leaning | bare_quotation).then(0.3).otherwise(1.0))
+        .to_series()
+        .to_numpy()
+    )

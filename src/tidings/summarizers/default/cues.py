@@ -1,0 +1,87 @@
+"""Words that say what a line is about. These lists are model-written, and name no event or place."""
+
+import polars as pl
+
+
+def _any(words: str) -> str:
+    """Match any of these beginnings of words, in lower-cased text. `_` is a space and `~` the word's end."""
+    return rf"(?-u:\b)(?:{'|'.join(words.split())})".replace("_", " ").replace("~", r"(?-u:\b)")
+
+
+WHAT_HAPPENED, WARNINGS = "what happened", "warnings and requests"
+SECTIONS = (WHAT_HAPPENED, "casualties", "damage", WARNINGS, "response")
+
+_HAZARDS = """flood earthquake quake~ tremor aftershock tsunami wildfire bushfire fires?~ blaze hurricane typhoon cyclone
+    tornado storm blizzard heatwave drought landslide mudslide avalanche erupt volcan shooting shooter gunm[ae]n
+    shots?_fired bomb explosion blast~ terror airstrike shelling missile hostage stabbing crash derail capsiz outbreak
+    spill~ leak~ disaster emergency magnitude landfall"""
+# A cue counts for its section, and the section with the most weight takes the line.
+_CUES = {
+    WHAT_HAPPENED: (
+        0.6,
+        """strikes?~ struck hits?~ magnitude epicent landfall opened_fire broke_out erupt out_of_control rising
+        burst explosions?~ spread winds?~ hectares acres~""",
+    ),
+    "casualties": (
+        1.6,
+        """dead~ deaths?~ die[sd]~ killed kills~ killing_(?:at_least|[0-9]) fatalit toll~ casualt injur wounded hurt~
+        missing~ bod(?:y|ies)~ drown hospitali[sz]ed critical_condition lives_lost unaccounted""",
+    ),
+    "damage": (
+        1.0,
+        """damag destroy destruction collaps flatten washed_(?:away|out) submerged inundated under_?water~ outage
+        without_(?:power|electricity|water) power_(?:cut|lines|is_out) blackout cut_off closed closure shut~ reopen
+        blocked impassable cancell?ed suspended homeless displaced rubble wreck burn(?:ed|t)_down cracks?~""",
+    ),
+    WARNINGS: (
+        1.1,
+        """warn alert~ advis urge[sd]?~ evacuat(?:ion_(?:order|notice|alert)|e~) mandatory must_leave leave_now avoid~
+        do_not~ stay_(?:away|inside|indoors|out|off) take_(?:shelter|cover) higher_ground boil~ unsafe not_safe curfew
+        lockdown please pls~ need(?:s|ed)?~ urgent appeal donate~ prepare~ sos~ signal_(?:no|#)""",
+    ),
+    "response": (
+        0.8,
+        """rescue[drs] rescue_(?:team|work|op|effort) relief aid~ shelters?~ evacuees evacuated (?:reception|evacuation)_cent
+        deploy crews?~ firefighters troops soldiers military volunteers red_cross donat(?:ed|ion) pledg fund
+        state_of_(?:emergency|calamity|disaster) declare arrest custody charged investigat restor clean_?up
+        distribut deliver recovery assist""",
+    ),
+}
+_STUCK = _any(
+    """trapped stranded marooned buried pinned stuck_(?:on|in|under|at|inside|upstairs) can(?:no|')t_get_out
+    under_(?:the_)?(?:rubble|debris) on_(?:the|our|their|my|a)_roof not_breathing unconscious atrapad coinc[ée] pi[ée]g[ée]
+    soterrad ilhad eingeschlossen intrappolat"""
+)
+_PLEA = _any(
+    """sos~ mayday please_(?:help|send|rescue|come|hurry|call) pl[sz]_(?:help|send|rescue) help_(?:us|me|them|needed|please)
+    help! send_(?:an?_)?(?:help|boat|rescue|ambulance|someone) we_need urgent
+    needs?_(?:an?_|to_be_|urgent_|immediate_)?(?:help|boat|rescu|ambulance|evacuat|assistance)
+    ayuda~ auxilio socorro secours aidez hilfe aiuto"""
+)
+_ASKS_FOR_RESCUE = _any(
+    r"""needs?_(?:an?_|to_be_|urgent_|immediate_)?(?:rescued?~|rescuing|ambulance) rescue_(?:needed|us|me)~
+    send_(?:an?_)?(?:boat|ambulance|rescue) (?:we|i)(?:_are|'re|_am|'m)_(?:still_)?(?:trapped|stranded)"""
+)
+
+
+def _lower(text: pl.Expr) -> pl.Expr:
+    return text.str.to_lowercase().str.replace_all("’", "'", literal=True)
+
+
+def calls_for_rescue(text: pl.Expr) -> pl.Expr:
+    """Someone cannot get out, and help is asked for."""
+    text = _lower(text)
+    return (text.str.contains(_STUCK) & text.str.contains(_PLEA)) | text.str.contains(_ASKS_FOR_RESCUE)
+
+
+def tells_of_emergency(text: pl.Expr) -> pl.Expr:
+    return _lower(text).str.contains(_any(f"{_HAZARDS} {_CUES['casualties'][1]} evacuat rescue trapped"))
+
+
+def section(text: pl.Expr) -> pl.Expr:
+    """The section of an English line about an emergency."""
+    weights = [
+        _lower(text).str.count_matches(_any(words)).sqrt() * weight for weight, words in _CUES.values()
+    ]
+    likeliest = pl.concat_list(weights).list.arg_max().replace_strict(dict(enumerate(_CUES)))
+    return pl.when(calls_for_rescue(text)).then(pl.lit(WARNINGS)).otherwise(likeliest)

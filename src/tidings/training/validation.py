@@ -1,0 +1,87 @@
+"""How good a model's briefs are on labelled events."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from tidings.metrics.scoring import score
+from tidings.summarizers.default.method import Briefing
+from tidings.summarizers.default.model import Model
+from tidings.summarizers.task import Task
+from tidings.text.cleaning import MENTION, tidy
+from tidings.training.examples import Examples
+
+WORDS = 250
+ENOUGH_URGENT = 15  # with fewer urgent posts than lines, no brief could be mostly urgent
+
+
+@dataclass(frozen=True)
+class Measures:
+    """Of one event. ROUGE-2 needs a reference; the shares are of the labelled lines of a 250-word brief."""
+
+    event: str
+    rouge_2: float | None
+    urgent: float | None
+    irrelevant: float | None
+    urgent_posts: int
+    lines: tuple[str, ...]
+
+
+def _bare(lines: Sequence[str]) -> str:
+    """Without links and mentions."""
+    text = tidy(pl.col("text").str.replace_all(MENTION, ""))
+    return "\n".join(pl.DataFrame({"text": lines}, {"text": pl.String}).select(text).to_series())
+
+
+def references(example: Examples) -> list[str]:
+    bare = (_bare(reference.splitlines()) for reference in example.event.references.values())
+    return [reference for reference in bare if any(map(str.isalnum, reference))]
+
+
+def reference_budget(example: Examples) -> int:
+    """The references' mean word count; 0 where there is none."""
+    texts = references(example)
+    return round(sum(len(text.split()) for text in texts) / max(len(texts), 1))
+
+
+def measure(example: Examples, matched: Sequence[int], brief: Sequence[int]) -> Measures:
+    """Judge the units chosen for the references' budget, and those chosen for 250 words."""
+    table, labels = example.units.table, example.event.labels
+    assert labels is not None
+    rouge = None
+    if gold := references(example):
+        summary = _bare(table[list(matched)].sort("time", "document")["text"].to_list())
+        rouge = float(
+            score([summary], [gold], ["rouge-2"], stem=True, warn=False)["rouge-2"].columns()["f"][0]
+        )
+    urgent = pl.col("priority").is_in(["High", "Critical"]).fill_null(False)
+    ids = example.event.documents.table["id"][table["document"][list(brief)]]
+    shares = labels.filter(pl.col("id").is_in(ids.implode())).select(
+        urgent.mean(), pl.col("types").list.contains("Irrelevant").mean()
+    )
+    lines = tuple(table["text"][list(brief)])
+    return Measures(example.event.id, rouge, *shares.row(0), labels.select(urgent.sum()).item(), lines)
+
+
+def try_model(example: Examples, model: Model, settings: Sequence[Mapping[str, Any]]) -> list[Measures]:
+    """Brief an event, whose labels the model does not see, under each of the settings."""
+    budget = reference_budget(example)
+    briefing = Briefing(Task(example.units, max(budget, WORDS)), model)
+
+    def chosen(words: int, setting: Mapping[str, Any]) -> list[int]:
+        return [choice.unit for choice in briefing.choose(words, setting)] if words else []
+
+    return [measure(example, chosen(budget, setting), chosen(WORDS, setting)) for setting in settings]
+
+
+def columns(measures: Sequence[Measures]) -> dict[str, list[float]]:
+    """Each measure's values over the events for which it means something."""
+    rich = [each for each in measures if each.urgent_posts >= ENOUGH_URGENT] or measures
+    values = {
+        "rouge-2": [each.rouge_2 for each in measures],
+        "urgent": [each.urgent for each in rich],
+        "irrelevant": [each.irrelevant for each in rich],
+    }
+    return {name: [value for value in found if value is not None] for name, found in values.items()}
