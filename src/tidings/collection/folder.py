@@ -5,7 +5,9 @@ import json
 import re
 import shutil
 import tempfile
+import warnings
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,10 +15,14 @@ from typing import Any
 import polars as pl
 
 from tidings.collection.events import LABELS, STAGES, Collection, Event
+from tidings.collection.judgments.settling import settled
+from tidings.collection.judgments.store import STORE
+from tidings.collection.stages import judged
 from tidings.documents import SCHEMA, Documents
-from tidings.errors import InputError, UsageError, unknown
+from tidings.errors import InputError, TidingsWarning, UsageError, unknown
 from tidings.files import write_text
 from tidings.progress import track
+from tidings.text.decoding import decode
 
 MANIFEST = "collection.json"
 VERSION = 1
@@ -24,6 +30,7 @@ VERSION = 1
 _DETAILS = {"title": str, "category": str, "after": str, "words": int, "language": str}
 # `written` lists the files that Tidings wrote: they are read back exactly, and only they are ever replaced.
 _EVENT_KEYS = _DETAILS | {"id": str, "written": dict}
+_PARTS = ("documents", "references", "systems", "labels")
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
@@ -33,13 +40,16 @@ def is_folder(path: str | PathLike[str]) -> bool:
 
 
 def read_folder(path: str | PathLike[str]) -> Collection:
-    """Open a collection that Tidings or a person wrote."""
+    """Open a collection that Tidings or a person wrote. Its gold follows its latest judgments."""
     folder = Path(path)
     manifest = _manifest(folder)
     places = _event_folders(folder)
     if not places:
         raise InputError(f"{folder} has no events. Give each a folder in {folder / 'events'}.")
     events = [_read_event(place) for place in track(places, "Reading the collection", len(places))]
+    if (folder / STORE).exists():
+        verdicts = settled(folder)
+        events = [judged(event, verdicts[event.id]) for event in events]
     order = {str(id): position for position, id in enumerate(manifest.get("order") or ())}
     events.sort(key=lambda event: order.get(event.id, len(order)))
     notes = tuple(
@@ -81,10 +91,14 @@ def write_folder(collection: Collection, path: str | PathLike[str]) -> None:
             new, old, events = Path(scratch, "new"), Path(scratch, "old"), folder / "events"
             new.mkdir()
             places = {id: new / name for id, name in _file_names(event.id for event in collection).items()}
+            earlier = {_details(place).get("id", place.name): place for place in _event_folders(folder)}
             for event in collection:
-                _write_event(event, places[event.id])
-            for place in _event_folders(folder):
-                _carry_added_files(place, places)
+                details = _details(earlier[event.id]) if event.id in earlier else {}
+                if details.get("after") not in places:
+                    details.pop("after", None)
+                _write_event(event, places[event.id], details)
+            for id, place in earlier.items():
+                _carry_over(place, places.get(id))
             if not is_folder(folder):
                 _write_json(folder / MANIFEST, manifest)  # so that a first write, cut short, can be redone
             if events.exists():
@@ -111,8 +125,6 @@ def _event_folders(folder: Path) -> list[Path]:
 
 
 def _text(path: Path) -> str:
-    from tidings.text.decoding import decode
-
     try:
         return decode(path.read_bytes())
     except OSError as error:
@@ -129,7 +141,8 @@ def _object(path: Path, keys: Mapping[str, type], newest: int | None = None) -> 
         raise InputError(f"{path} must hold one JSON object, in braces.")
     if newest and isinstance(version := found.get("version"), int) and version > newest:
         raise InputError(
-            f"{path} has format version {version}, and this Tidings reads up to {newest}. Use a newer Tidings."
+            f"{path} has format version {version}, and this Tidings reads up to {newest}. "
+            "Use a newer Tidings."
         )
     for key, value in found.items():
         if key not in keys:
@@ -152,7 +165,11 @@ def _manifest(folder: Path) -> dict[str, Any]:
 
 
 def _details(place: Path) -> dict[str, Any]:
-    return _object(place / "event.json", _EVENT_KEYS) if (place / "event.json").is_file() else {}
+    path = place / "event.json"
+    details = _object(path, _EVENT_KEYS) if path.is_file() else {}
+    if not all(isinstance(entry, dict) for entry in details.get("written", {}).values()):
+        raise InputError(f"{path}: `written` is damaged. Build the collection again, in another folder.")
+    return details
 
 
 def _stored(path: Path, schema: pl.Schema) -> pl.DataFrame:
@@ -168,7 +185,13 @@ def _stored(path: Path, schema: pl.Schema) -> pl.DataFrame:
 def _read_event(place: Path) -> Event:
     details = _details(place)
     written = details.get("written", {})
-    sources = [path for path in _visible(place) if path.name.lower().partition(".")[0] == "documents"]
+    parts: dict[str, list[Path]] = {part: [] for part in _PARTS}
+    for path in _visible(place):
+        if (part := path.name.lower().partition(".")[0]) in parts:
+            parts[part].append(path)
+        elif near := get_close_matches(part, _PARTS, n=1, cutoff=0.85):
+            raise InputError(f"{path} would not be read. Rename it to {near[0]}{''.join(path.suffixes)}.")
+    sources = parts["documents"]
     if not sources:
         raise InputError(
             f"{place} has no documents. Add a folder `documents`, or a file such as documents.csv."
@@ -182,18 +205,35 @@ def _read_event(place: Path) -> Event:
     return Event(
         id=details.get("id", place.name),
         documents=documents,
-        references=_summaries(place / "references", written),
-        systems=_summaries(place / "systems", written),
-        labels=_stored(place / "labels.jsonl", LABELS) if "labels.jsonl" in written else None,
+        references=_summaries(parts["references"], written),
+        systems=_summaries(parts["systems"], written),
+        labels=_labels(parts["labels"], written),
         stages=_stored(place / "stages.jsonl", STAGES) if "stages.jsonl" in written else None,
         **{key: details.get(key) for key in _DETAILS},
     )
 
 
-def _summaries(folder: Path, written: Mapping[str, str]) -> dict[str, str]:
+def _labels(files: list[Path], written: Mapping[str, Any]) -> pl.DataFrame | None:
+    if [file.name for file in files] == ["labels.jsonl"] and "labels.jsonl" in written:
+        return _stored(files[0], LABELS)
+    if not files:
+        return None
+    from tidings.collection.labels import read_labels
+
+    labels = read_labels(files)
+    for note in labels.notes:
+        warnings.warn(note, TidingsWarning, stacklevel=1)
+    table = labels.table.unique(LABELS.names(), keep="first", maintain_order=True)
+    for id, place in table.filter(~pl.col("id").is_first_distinct()).select("id", "place").iter_rows():
+        raise InputError(f"{place}: {id!r} already has a different label. Keep one.")
+    return table.select(LABELS.names())
+
+
+def _summaries(places: list[Path], written: Mapping[str, Any]) -> dict[str, str]:
     summaries = {}
-    for path in filter(Path.is_file, _visible(folder)):
-        name = written.get(f"{folder.name}/{path.name}")
+    for path in (path for place in places for path in (_visible(place) if place.is_dir() else [place])):
+        folder = path.parent
+        name = written.get(f"{folder.name}/{path.name}", {}).get("name")
         if name is None:
             name = path.stem if path.suffix.lower() in (".txt", ".md") else path.name
         if name in summaries:
@@ -220,33 +260,41 @@ def _write_json(path: Path, value: Mapping[str, Any]) -> None:
     write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
 
 
-def _write_event(event: Event, place: Path) -> None:
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+
+def _write_event(event: Event, place: Path, earlier: Mapping[str, Any]) -> None:
     place.mkdir()
-    written = {}
+    written: dict[str, dict[str, str]] = {}
     tables = {"documents": event.documents.table, "labels": event.labels, "stages": event.stages}
     for name, table in tables.items():
         if table is not None:
             table.write_ndjson(place / f"{name}.jsonl")
-            written[f"{name}.jsonl"] = name
+            written[f"{name}.jsonl"] = {}
     for kind, summaries in (("references", event.references), ("systems", event.systems)):
         for name, stem in _file_names(summaries).items():
             (place / kind).mkdir(exist_ok=True)
             write_text(place / kind / f"{stem}.txt", summaries[name] + "\n")
-            written[f"{kind}/{stem}.txt"] = name
+            written[f"{kind}/{stem}.txt"] = {"name": name}
+    for file, entry in written.items():
+        entry["digest"] = _digest(place / file)
     details = {key: value for key in ("id", *_DETAILS) if (value := getattr(event, key)) is not None}
-    _write_json(place / "event.json", details | {"written": written})
+    _write_json(place / "event.json", {**earlier, **details, "written": written})
 
 
-def _carry_added_files(old: Path, places: Mapping[str, Path]) -> None:
-    details = _details(old)
+def _carry_over(old: Path, new: Path | None) -> None:
+    """Copy the files that the user added or edited, or refuse if they have no place."""
+    written = _details(old)["written"]
     for path in filter(Path.is_file, old.rglob("*")):
         name = path.relative_to(old).as_posix()
-        if name == "event.json" or name in details["written"] or path.name == ".DS_Store":
+        if name == "event.json" or path.name == ".DS_Store":
             continue
-        place = places.get(details.get("id", old.name))
-        if place is None or (place / name).exists():
+        if name in written and written[name].get("digest") == _digest(path):
+            continue
+        if new is None or (new / name).exists():
             raise UsageError(
-                f"Replacing the collection would lose {path}. Move it, or choose another folder."
+                f"Rebuilding would lose your changes in {path}. Move it, or choose another folder."
             )
-        (place / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(path, place / name)
+        (new / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(path, new / name)

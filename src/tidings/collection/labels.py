@@ -1,0 +1,181 @@
+"""Posts' priorities and information types: TREC-IS's labels file, its assessor files, or a user's table."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from tidings.collection.events import LABELS, PRIORITIES
+from tidings.errors import InputError
+from tidings.readers.sources import list_files
+from tidings.readers.tables import read_table
+from tidings.text.decoding import decode
+
+TYPES = (
+    *("GoodsServices", "SearchAndRescue", "InformationWanted", "Volunteer", "Donations", "MovePeople"),
+    *("FirstPartyObservation", "ThirdPartyObservation", "Weather", "EmergingThreats", "MultimediaShare"),
+    *("ServiceAvailable", "Factoid", "Official", "CleanUp", "Hashtags", "News", "NewSubEvent", "Location"),
+    *("Advice", "Sentiment", "Discussion", "ContextualInformation", "Irrelevant", "OriginalEvent"),
+)
+_TYPES = {name.lower(): name for name in TYPES} | {
+    # The names of 2018.
+    "continuingnews": "News",
+    "pastnews": "ContextualInformation",
+    "knownalready": "OriginalEvent",
+    "significanteventchange": "NewSubEvent",
+}
+_PRIORITIES = {name.lower(): name for name in PRIORITIES} | {"med": "Medium", "crit": "Critical"}
+_SCORES = dict(zip((0.25, 0.5, 0.75, 1.0), PRIORITIES, strict=True))
+_COLUMNS = {
+    "id": ("post_id", "tweet_id", "status_id", "message_id", "document_id", "doc_id", "id", "id_str"),
+    "batch": ("event_id", "event", "event_name", "batch", "incident", "topic", "dataset"),
+    "priority": ("post_priority", "priority", "priority_level", "urgency", "importance", "severity"),
+    "types": (
+        *("post_categories", "categories", "category", "information_types", "information_type"),
+        *("info_types", "info_type", "types", "type", "labels", "label", "tags"),
+    ),
+}
+_TEXT = pl.Schema(dict.fromkeys((*_COLUMNS, "place"), pl.String()))
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    table: pl.DataFrame  # every row, in file order: the columns of LABELS, `batch` and `place`
+    unknown_priorities: int = 0
+    without_id: int = 0
+    notes: tuple[str, ...] = ()
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def priority_name(text: str) -> str | None:
+    """The priority that this spells, such as `High` for `HIGH priority` or `3 - high`."""
+    return _PRIORITIES.get(re.sub(r"^p?\d+|priority|\d+$", "", _key(text)))
+
+
+def type_name(text: str) -> str:
+    """TREC-IS's name for an information type, with or without its group; any other type in lower case."""
+    bare = re.sub(r"^(report|request|calltoaction|other)", "", _key(text))
+    return _TYPES.get(bare) or " ".join(text.casefold().split())
+
+
+def read_labels(source: Any, rename: Mapping[str, str] | None = None) -> Labels:
+    """Read files, folders or frames of labels. `rename` maps a user's own priorities and types to ours."""
+    sources = source if isinstance(source, list | tuple) else [source]
+    files = [file for each in sources for file in (list_files([each]) if _is_path(each) else [each])]
+    rows = pl.concat([_TEXT.to_frame(), *map(_rows, files)]).with_columns(
+        # A spreadsheet keeps a cell as text by a leading apostrophe.
+        pl.col("id", "batch", "priority").str.strip_chars().str.strip_prefix("'").replace("", None)
+    )
+    table = rows.drop_nulls("id")
+    if table.is_empty():
+        raise InputError(
+            f"There are no labels in {', '.join(map(_name, sources))}. Give a row for each post."
+        )
+    renamed = {_key(old): new for old, new in (rename or {}).items()}
+    priorities = _priorities(table["priority"].drop_nulls().unique().to_list(), renamed)
+    types = {cell: _types(cell, renamed) for cell in table["types"].fill_null("").unique()}
+    table = table.with_columns(
+        written="priority",
+        priority=pl.col("priority").replace_strict(priorities, default=None, return_dtype=pl.String),
+        types=pl.Series([types[cell or ""] for cell in table["types"]], dtype=LABELS["types"]),
+    )
+    odd = table.filter(pl.col("priority").is_null() & pl.col("written").is_not_null())
+    notes = []
+    if odd.height:
+        names = odd["written"].unique(maintain_order=True)
+        note = (
+            f"Labels with an unknown priority: {odd.height:,} ({', '.join(map(repr, names.head(5)))}; "
+            f"first at {odd['place'][0]}). The priorities are {', '.join(PRIORITIES)}; "
+            f'map another to one of them with --rename "{names[0]}=High".'
+        )
+        if table["priority"].is_null().all():
+            raise InputError(note)
+        notes.append(note)
+    if without_id := rows.height - table.height:
+        first = rows.filter(pl.col("id").is_null())["place"][0]
+        notes.append(f"Labels with no post id, left out: {without_id:,} (first at {first}).")
+    return Labels(table.drop("written"), odd.height, without_id, tuple(notes))
+
+
+def _priorities(cells: list[str], renamed: Mapping[str, str]) -> dict[str, str | None]:
+    numbers = {cell: float(cell.replace(",", ".")) for cell in cells if re.fullmatch(r"\d*[.,]?\d+", cell)}
+    # 1 is Critical among TREC-IS's scores, but on a scale of whole numbers it could be either end.
+    scored = min(numbers.values(), default=1) < 1 and set(numbers.values()) <= _SCORES.keys()
+    return {
+        cell: priority_name(renamed.get(_key(cell), cell))
+        or (_SCORES[numbers[cell]] if scored and cell in numbers else None)
+        for cell in cells
+    }
+
+
+def _types(cell: str, renamed: Mapping[str, str]) -> list[str]:
+    names = []
+    for piece in re.split(r"[,;|\n\t]", cell):
+        piece = piece.strip("[]{}\"' \r\xa0")
+        whole = type_name(renamed.get(_key(piece), piece))
+        parts = [type_name(part) for part in re.split(r"[\s/+&]+", piece)]
+        names += parts if whole not in TYPES and set(parts) <= set(TYPES) else [whole]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _is_path(source: Any) -> bool:
+    return isinstance(source, str | PathLike)
+
+
+def _name(source: Any) -> str:
+    return str(source) if _is_path(source) else "the frame of labels"
+
+
+def _rows(source: Any) -> pl.DataFrame:
+    if _is_path(source) and (events := _assessed_events(source)) is not None:
+        return _assessor_rows(source, events)
+    table, path = read_table(source, _COLUMNS, required=("id",)), _name(source)
+    absent = [name for name in _COLUMNS if table[name].is_null().all()]
+    ticks = [name for name in table.columns if type_name(name) in TYPES]
+    if "types" in absent and ticks:  # a column for each type
+        ticked = r"(?i)^\s*(1([.,]0)?|x|y|yes|true|✓)\s*$"
+        names = [pl.when(pl.col(name).str.contains(ticked)).then(pl.lit(name)) for name in ticks]
+        table = table.with_columns(types=pl.concat_str(names, separator=",", ignore_nulls=True))
+    elif table.height and {"types", "priority"} <= set(absent):
+        raise InputError(f"{path} has no labels. Give it a column `priority`, a column `types`, or both.")
+    return table.select(*_COLUMNS, place=pl.lit(f"{path}, line ") + pl.col("line").cast(pl.String))
+
+
+def _assessed_events(path: Path) -> list[Any] | None:
+    """The events of an assessor's file, which is no table: `{"events": [{"eventid", "tweets"}]}`."""
+    if not path.is_file() or path.suffix.lower() != ".json":
+        return None
+    try:
+        text = decode(path.read_bytes())
+        events = json.loads(text).get("events") if '"tweets"' in text else None
+    except (OSError, ValueError, AttributeError, RecursionError):
+        return None  # the reader of tables says what is wrong with it
+    return events if isinstance(events, list) else None
+
+
+def _assessor_rows(path: Path, events: list[Any]) -> pl.DataFrame:
+    try:
+        rows = [
+            (
+                str(post.get("postID") or ""),
+                str(event["eventid"]),
+                str(post.get("priority") or ""),
+                str(post.get("categories") or ""),
+                f"{path}, {event['eventid']}, post {number}",
+            )
+            for event in events
+            for number, post in enumerate(event["tweets"], 1)
+        ]
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"{path} is not a whole assessor file: each event needs `eventid`, and `tweets` with a `postID`."
+        ) from error
+    return pl.DataFrame(rows, schema=_TEXT, orient="row")

@@ -1,0 +1,44 @@
+"""The gold reference follows from an event's stages, and its stages from the filter and the judgments."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import polars as pl
+
+from tidings.collection.events import FILTER, GOLD, JUDGMENT, STAGES, Event
+from tidings.collection.judgments.settling import Settled
+from tidings.text.cleaning import tidy
+
+
+def gold_ids(stages: pl.DataFrame | None) -> list[str]:
+    """The posts of the gold summary, in time order."""
+    return [] if stages is None else stages.filter(pl.col("stage").is_null())["id"].to_list()
+
+
+def reference(event: Event, ids: Iterable[str]) -> str:
+    """These posts as a summarizer would quote them, one a line."""
+    posts = event.documents.table.filter(pl.col("id").is_in(list(ids)))
+    return "\n".join(filter(None, posts.select(tidy(pl.col("text"))).to_series()))
+
+
+def with_stages(event: Event, stages: pl.DataFrame) -> Event:
+    """The event with these stages and their reference. A reference that was edited by hand stays."""
+    references = dict(event.references)
+    if references.get(GOLD, "") == reference(event, gold_ids(event.stages)):
+        references[GOLD] = reference(event, gold_ids(stages))
+        if not references[GOLD]:
+            del references[GOLD]
+    return replace(event, stages=stages, references=references)
+
+
+def judged(event: Event, verdicts: Settled) -> Event:
+    """The event as its judgments leave it. Restoring a post does not run the filter again."""
+    if event.stages is None:
+        return event
+    rows = []
+    for id, repeats, overlap in event.stages.select("id", "repeats", "overlap").iter_rows():
+        filtered = overlap is not None
+        dropped_by = FILTER if filtered and id not in verdicts.restored else JUDGMENT
+        stage = None if verdicts.keeps(id, filtered) else dropped_by
+        rows.append((id, stage, repeats if filtered else verdicts.known.get(id), overlap))
+    return with_stages(event, pl.DataFrame(rows, STAGES, orient="row"))
