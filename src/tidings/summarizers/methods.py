@@ -4,11 +4,36 @@ from typing import Any
 
 from tidings.errors import unknown
 from tidings.spec import Spec
+from tidings.summarizers.classic import (
+    centroid,
+    clustercmrw,
+    guided,
+    ilp,
+    lexrank,
+    manifold,
+    positions,
+    submodular,
+    textrank,
+)
 from tidings.summarizers.default.method import BRIEF
 from tidings.summarizers.task import Method
 
 METHODS: dict[str, Method] = {
     "brief": BRIEF,
+    "random": positions.RANDOM,
+    "lead": positions.LEAD,
+    "lead-latest": positions.LEAD_LATEST,
+    "coverage": positions.COVERAGE,
+    "centroid": centroid.CENTROID,
+    "textrank": textrank.TEXTRANK,
+    "lexrank": lexrank.LEXRANK,
+    "clustercmrw": clustercmrw.CLUSTERCMRW,
+    "submodular1": submodular.SUBMODULAR1,
+    "submodular2": submodular.SUBMODULAR2,
+    "ilp": ilp.ILP,
+    "manifold": manifold.MANIFOLD,
+    "guided-cover": guided.GUIDED_COVER,
+    "guided-weight": guided.GUIDED_WEIGHT,
 }
 
 

@@ -1,0 +1,1 @@
+"""The published baselines: scorers, the update penalty, and the selectors that they share."""
