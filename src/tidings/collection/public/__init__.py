@@ -1,0 +1,1 @@
+"""Public collections, read as they are distributed."""

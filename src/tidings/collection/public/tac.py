@@ -1,0 +1,110 @@
+"""NIST's TAC summarization data (2008 to 2011), unpacked anywhere under one folder.
+
+Each document set is an event, such as D1001-A. Set B comes after set A.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from html import unescape
+from pathlib import Path
+from typing import Any
+
+from tidings.collection.events import Collection, Event
+from tidings.collection.public.files import documents_of, midnight, read_text
+from tidings.errors import InputError
+
+_CATEGORIES = {"1": "disaster", "2": "attack", "3": "health", "4": "resources", "5": "trial"}
+_WORDS = 100
+_DOCUMENT_SET = re.compile(r"(?i)(D\d{4})[A-Z]?-([AB])")
+_SUMMARY = re.compile(r"(?i)(D\d{4}-[AB])\.M\.\d+\.[A-Z]\.([A-Z]|\d+)(?:\.txt)?")
+_TOPIC = re.compile(r"(?is)<topic\s([^<>]*)>(.*?)(?=<topic\s|\Z)")
+
+
+def recognises(files: Sequence[Path]) -> bool:
+    return any(_DOCUMENT_SET.fullmatch(path.parent.name) or _SUMMARY.fullmatch(path.name) for path in files)
+
+
+def read(folder: Path, files: Sequence[Path]) -> Collection:
+    sets: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
+    summaries: dict[str, dict[str, str]] = defaultdict(dict)
+    topics: dict[str, str] = {}
+    # A summary may be there several times. ROUGE's copy, split into sentences, is read last; BE's is no text.
+    for path in sorted(files, key=lambda path: path.parent.parent.name.upper() == "ROUGE"):
+        if summary := _SUMMARY.fullmatch(path.name):
+            if path.parent.parent.name.upper() != "BE":
+                summaries[summary[1].upper()][summary[2].upper()] = read_text(path).strip()
+        elif name := _DOCUMENT_SET.fullmatch(path.parent.name):
+            article = _article(path)
+            sets[f"{name[1]}-{name[2]}".upper()][article["id"]] = article
+        elif "topic" in path.name.lower():
+            topics |= {_attribute("id", found[1])[:5]: found[0] for found in _TOPIC.finditer(read_text(path))}
+    if not sets:
+        raise InputError(
+            f"{folder} has TAC's summaries but not its documents (folders such as D1001A-A). "
+            "Unpack the documents and the evaluation results under one folder, and name that."
+        )
+    events, notes = [], []
+    for id, articles in sorted(sets.items()):
+        topic, first = topics.get(id[:5], ""), f"{id[:5]}-A"
+        listed = set(re.findall(r'(?i)<doc\s+id\s*=\s*"\s*([^"\s]+)', _element(f"docset{id[-1]}", topic)))
+        if lacking := sorted(listed - articles.keys()):
+            notes.append(f"{id} lacks documents that its topic lists: {', '.join(lacking)}.")
+        if id != first and first not in sets:
+            raise InputError(
+                f"{folder} has the documents of {id} but not those of {first}, which come first."
+            )
+        by_name = sorted(summaries[id].items(), key=lambda entry: (len(entry[0]), entry[0]))
+        events.append(
+            Event(
+                id,
+                documents_of(list(articles.values()), "article"),
+                references={name: text for name, text in by_name if name.isalpha()},
+                systems={f"peer {name}": text for name, text in by_name if name.isdigit()},
+                title=_plain(_element("title", topic)) or None,
+                category=_CATEGORIES.get(_attribute("category", topic.partition(">")[0])),
+                after=None if id == first else first,
+                words=_WORDS,
+                language="en",
+            )
+        )
+    if untitled := sum(event.title is None for event in events):
+        notes.append(f"No topics file gives a title or category for {untitled} of the document sets.")
+    return Collection("TAC", events, path=folder, notes=tuple(notes))
+
+
+def _element(tag: str, markup: str) -> str:
+    """The content of the first such element. The files are SGML, which XML parsers refuse."""
+    found = re.search(rf"(?is)<{tag}(?:\s[^<>]*)?(?<!/)>(.*?)(?:</{tag}\s*>|\Z)", markup)
+    return found[1] if found else ""
+
+
+def _attribute(name: str, markup: str) -> str:
+    found = re.search(rf"""(?i)\b{name}\s*=\s*["']?\s*([^"'\s>]+)""", markup)
+    return found[1] if found else ""
+
+
+def _plain(markup: str) -> str:
+    return " ".join(unescape(re.sub(r"</?[A-Za-z][^<>]*>", " ", markup)).split())
+
+
+def _article(path: Path) -> dict[str, Any]:
+    markup = read_text(path)
+    if not re.search(r"(?i)<text[\s>/]", markup):
+        raise InputError(f"{path} has no <TEXT> element, so it is not a TAC document. Move it away.")
+    body = re.sub(r"(?is)<annotation>.*?</annotation>", "", _element("text", markup))
+    # Without <P>, a paragraph starts at a blank line, or at a line indented further than the text's margin.
+    margin = min(map(len, re.findall(r"(?m)^([ \t]*)\S", body)), default=0)
+    ends = r"(?i)</?p\s*>" if re.search(r"(?i)<p\s*>", body) else rf"\n\s*\n|\n[ \t]{{{margin + 1}}}"
+    id, day = re.sub(r"(?i)\.(xml|sgml?|txt)$", "", path.name), None
+    if digits := re.search(r"(\d{8})\.\d", id):
+        with suppress(ValueError):
+            day = datetime.strptime(digits[1], "%Y%m%d").date()
+    return {
+        "id": id,
+        "title": _plain(_element("headline", markup)) or None,
+        "text": "\n\n".join(filter(None, map(_plain, re.split(ends, body)))),
+        "time": midnight(day),
+    }

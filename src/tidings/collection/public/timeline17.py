@@ -1,0 +1,85 @@
+"""Timeline17 (Tran et al., 2013): dated articles, and journalists' timelines of the same story.
+
+A topic is a folder with `articles.json` and `*.timeline.json`, or with `InputDocs/DATE/*` and `timelines/*`.
+Its text comes as Penn Treebank tokens, which are joined again so that a comma does not count as a word.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+from tidings.collection.events import Collection, Event
+from tidings.collection.public.files import documents_of, midnight, read_text
+from tidings.errors import InputError
+
+_SIGNS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_SIGNS |= {"``": "“", "''": "”", "`": "‘", r"\/": "/", r"\*": "*"}
+_SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
+_ADDED_SPACE = re.compile(r" (?=(?:[.,;:?!%)\]}”']|n't|'(?:s|re|ve|ll|d|m))(?!\S))|(?<=[(\[{“‘$]) ")
+_DATE_LINE = re.compile(r"(?m)^\s*(\d{4}-\d\d-\d\d)\s*$")
+
+
+def recognises(files: Sequence[Path]) -> bool:
+    return bool(_topics(files))
+
+
+def read(folder: Path, files: Sequence[Path]) -> Collection:
+    """Each timeline is one reference, in date order."""
+    events = []
+    for topic in _topics(files):
+        if (topic / "articles.json").is_file():
+            articles = _records(topic / "articles.json", "uid", "dct", "text")
+        else:
+            paths = [path for path in files if path.parent.parent == topic / "InputDocs"]
+            articles = [(path.name.partition(".")[0], path.parent.name, read_text(path)) for path in paths]
+        rows = [
+            {"id": id, "time": midnight(_day(day, topic)), "text": untokenize(text)}
+            for id, day, text in articles
+        ]
+        timelines = {name: "\n".join(days.values()) for name, days in read_timelines(topic).items()}
+        events.append(Event(topic.name, documents_of(rows, "article"), timelines, language="en"))
+    return Collection("Timeline17", events, path=folder)
+
+
+def read_timelines(topic: Path) -> dict[str, dict[date, str]]:
+    """A topic's timelines by name. Each gives its days in order, with one sentence a line."""
+    timelines = {}
+    for path in sorted([*topic.glob("*.timeline.json"), *topic.glob("timelines/[!.]*")]):
+        if path.suffix == ".json":
+            entries = _records(path, "date", "text")
+        else:
+            parts = _DATE_LINE.split(re.sub(r"(?m)^-{5,}\s*$", "", read_text(path)))
+            entries = list(zip(parts[1::2], parts[2::2], strict=True))
+        days: dict[date, list[str]] = {}
+        for day, text in entries:
+            sentences = filter(str.strip, re.split(r"\n| {2,}", text))
+            days.setdefault(_day(day, path), []).extend(map(untokenize, sentences))
+        name = path.name.removesuffix(".timeline.json").removesuffix(".txt")
+        timelines[name] = {day: "\n".join(days[day]) for day in sorted(days)}
+    return timelines
+
+
+def untokenize(text: str) -> str:
+    return _ADDED_SPACE.sub("", _SIGN.sub(lambda sign: _SIGNS[sign[0]], text)).strip()
+
+
+def _topics(files: Sequence[Path]) -> list[Path]:
+    timelines = {path.parent for path in files if path.name.endswith(".timeline.json")}
+    topics = {path.parent for path in files if path.name == "articles.json"} & timelines
+    return sorted(topics | {path.parents[2] for path in files if path.parent.parent.name == "InputDocs"})
+
+
+def _day(text: str, where: Path) -> date:
+    try:
+        return date.fromisoformat(text[:10])
+    except ValueError:
+        raise InputError(f"{where}: {text!r} is not a date such as 2011-02-21.") from None
+
+
+def _records(path: Path, *keys: str) -> list[tuple[str, ...]]:
+    try:
+        return [tuple(str(record[key] or "") for key in keys) for record in json.loads(read_text(path))]
+    except (json.JSONDecodeError, RecursionError, KeyError, TypeError) as error:
+        raise InputError(f"{path} must be a JSON list of objects with {', '.join(keys)}: {error}.") from error
