@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from tidings.summarizers.default.model import Lexicon
-from tidings.text.embeddings import embed, unit_rows
+from tidings.text.embeddings import embed
 from tidings.text.languages import stems
 
 DIMENSIONS = 128
@@ -18,7 +18,8 @@ def distil(words: Sequence[str]) -> Lexicon:
     vectors = embed(list(first.values()))
     vectors -= vectors.mean(axis=0)
     directions = np.linalg.svd(vectors, full_matrices=False)[2][:DIMENSIONS]
-    reduced = unit_rows(vectors @ directions.T)
+    reduced = vectors @ directions.T
+    reduced /= np.linalg.norm(reduced, axis=1, keepdims=True)
     return Lexicon(
         "en", pl.Series(list(first)), np.round(reduced * 127 / np.abs(reduced).max()).astype(np.int8)
     )

@@ -30,7 +30,7 @@ TYPE_HEADS = (
     *("ContextualInformation", "Location"),
 )
 HEADS = MAIN_HEADS + TYPE_HEADS
-SHAPES, CONTEXTS = 20, 16  # how many features of each sort a file of this version was fitted to
+SHAPES, CONTEXTS = 25, 16  # how many features of each sort a file of this version was fitted to
 
 
 @dataclass(frozen=True, eq=False)

@@ -95,9 +95,12 @@ def post_strand(posts: Posts, words: int, steering: Floats, settings: Mapping[st
     lengths, steer = table["words"].to_numpy(), steering[stream.rows]
     # An ideal brief says a thing once, however many posts reword it.
     chance = (
-        np.exp(0.7 * urgent) * steer * table["copies"].to_numpy() ** 0.1 / np.sqrt(1 + posts.salience.repeats)
+        np.exp(settings.get("a", 0.7) * urgent)
+        * steer
+        * table["copies"].to_numpy() ** 0.1
+        / (1 + posts.salience.repeats) ** settings.get("dd", 0.5)
     )
-    chance *= _OVERDRAW * words / (chance @ lengths)
+    chance *= settings.get("od", _OVERDRAW) * words / (chance @ lengths)
     bigrams = stream.units.index.take(stream.rows).bigrams()[0].sign()
     expected = bigrams.T @ chance
     quality = np.exp(settings["urgency"] * urgent - settings["relevance"] * irrelevant) * steer
@@ -109,8 +112,9 @@ def post_strand(posts: Posts, words: int, steering: Floats, settings: Mapping[st
         bigrams,
         expected,
         worth=-np.expm1(-expected),
-        cost=np.maximum(lengths, 9) ** 0.9,
-        quality=quality * table.select(_readability(pl.col("text"))).to_series().to_numpy(),
+        cost=np.maximum(lengths, settings.get("fl", 9)) ** settings.get("lp", 0.9),
+        quality=quality
+        * table.select(_readability(pl.col("text"))).to_series().to_numpy() ** settings.get("rd", 1),
         urgency=ranks if urgent.any() and not posts.capped else None,
         capped=posts.capped,
     )

@@ -45,7 +45,9 @@ class Stream:
     @cached_property
     def shapes(self) -> Floats:
         looks = self.units.documents.table[self.table["document"]].select(
-            linked=pl.col("text").str.contains("http", literal=True), repost=pl.col("repost_of").is_not_null()
+            "author",
+            linked=pl.col("text").str.contains("http", literal=True),
+            repost=pl.col("repost_of").is_not_null(),
         )
         return shapes(self.table.hstack(looks))
 

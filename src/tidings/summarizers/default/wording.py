@@ -17,6 +17,14 @@ if TYPE_CHECKING:
 
 _USUAL_STEMS = 15
 _MEANING_SCALE = 4.5  # against a stem's 1, under one ridge penalty
+# A newsroom, a public body, initials, a number at the end, all in lower case.
+_HANDLES = (
+    "(?i-u)news|tv|radio|fm$|times|post|daily|press|wire|herald",
+    "(?i-u)police|gov|fire|emerg|alert|weather|wx|city|county|aid|relief",
+    "^[A-Z]{2}|[A-Z]{3}",
+    "[0-9]{2}$",
+    "^[^A-Z]+$",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +76,7 @@ def draws(index: Index) -> Floats:
 
 
 def shapes(posts: pl.DataFrame) -> Floats:
-    """How posts look, given their tidied `text`, `words`, and whether they were `linked` or a `repost`."""
+    """How posts look, given tidied `text`, `words`, `author`, and whether `linked` or a `repost`."""
     text, words = pl.col("text").str, pl.col("words")
     marks = (r"^\.?@", r"\?", "!", ":", '["“]', r"…|\.\.\.", "^[a-z]", r"\.$", r"\p{Extended_Pictographic}")
     columns = [
@@ -82,6 +90,7 @@ def shapes(posts: pl.DataFrame) -> Floats:
         text.contains("(?:^|[ (])[0-9]"),
         text.contains(" (?:in|at|near|of|on) #?[A-Z]"),
         *map(text.contains, marks),
+        *map(pl.col("author").fill_null("").str.contains, _HANDLES),
     ]
     named = [column.cast(pl.Float64).clip(0, 4).alias(str(place)) for place, column in enumerate(columns)]
     return posts.select(named).to_numpy()
