@@ -1,12 +1,12 @@
-"""Vectors of English texts and of their word pieces, from all-MiniLM-L6-v2 (the `semantic` extra)."""
+"""Vectors of English texts and of their words, from all-MiniLM-L6-v2 (the `semantic` extra)."""
 
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +23,6 @@ DIMENSIONS = 384
 LONGEST = 256  # word pieces; the rest of a longer text is not seen
 _DIGESTS = {"onnx/model.onnx": "759c3cd2b7fe7e93", "tokenizer.json": "da0e79933b9ed517"}
 _PIECES_AT_ONCE = 1024
-
-
-class Pieces(NamedTuple):
-    """A text's word pieces, from [CLS] to [SEP], and the vector of each in its context."""
-
-    pieces: list[str]
-    vectors: Vectors
 
 
 def require_model(purpose: str) -> None:
@@ -67,31 +60,48 @@ def _model() -> tuple[Any, Any]:
     return tokenizer.compile(), onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
 
 
-def embed_pieces(texts: Sequence[str]) -> Iterator[tuple[str, Pieces]]:
-    """Each distinct text with its pieces, shortest first. A batch holds one length, so nothing is padded."""
-    tokenizer, session = _model()
-    distinct = list(dict.fromkeys(texts))
+def _encoded(texts: Sequence[str], ends: bool) -> list[list[int]]:
     # A user's "[SEP]" is text, and a lone surrogate cannot cross into the tokenizer.
-    plain = [text.encode("utf-8", "replace").decode() for text in distinct]
-    encodings = tokenizer.encode_batch(plain, encode_special_tokens=True)
-    rows = sorted(zip(distinct, (each.ids for each in encodings), strict=True), key=lambda row: len(row[1]))
-    for length, group in groupby(rows, key=lambda row: len(row[1])):
+    plain = [text.encode("utf-8", "replace").decode() for text in texts]
+    encodings = _model()[0].encode_batch(plain, add_special_tokens=ends, encode_special_tokens=True)
+    return [encoding.ids for encoding in encodings]
+
+
+def _piece_vectors(rows: list[list[int]]) -> Iterator[tuple[int, Vectors]]:
+    """Each row's number and vectors. A batch holds rows of one length, so no work goes on padding."""
+    order = sorted(range(len(rows)), key=lambda row: len(rows[row]))
+    for length, group in groupby(order, key=lambda row: len(rows[row])):
         alike, step = list(group), _PIECES_AT_ONCE // length
         for first in range(0, len(alike), step):
             batch = alike[first : first + step]
-            ids = np.array([numbers for _, numbers in batch], dtype=np.int64)
+            ids = np.array([rows[row] for row in batch], dtype=np.int64)
             feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-            for (text, numbers), vectors in zip(batch, session.run(None, feed)[0], strict=True):
-                yield text, Pieces(tokenizer.decode_tokens(numbers), vectors)
+            yield from zip(batch, _model()[1].run(None, feed)[0], strict=True)
 
 
-def unit_rows(vectors: Vectors) -> Vectors:
-    lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / lengths
+def _unit_rows(vectors: Vectors) -> Vectors:
+    lengths: Vectors = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1)
 
 
 def embed(texts: Sequence[str]) -> Vectors:
     """One unit-length row a text: the mean of its pieces' vectors. Each distinct text is embedded once."""
-    embedded = track(embed_pieces(texts), "Embedding", len(set(texts)))
-    means = {text: pieces.vectors.mean(axis=0) for text, pieces in embedded}
-    return unit_rows(np.array([means[text] for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS))
+    rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+    sums = np.zeros((len(rows), DIMENSIONS), dtype=np.float32)
+    for row, vectors in track(_piece_vectors(_encoded(list(rows), ends=True)), "Embedding", len(rows)):
+        sums[row] = vectors.sum(axis=0)
+    return _unit_rows(sums)[[rows[text] for text in texts]]
+
+
+def embed_words(sentences: Sequence[Sequence[str]]) -> list[Vectors]:
+    """For each sentence, a unit-length row for each of its words in context; zeros for a word not seen."""
+    words = list(dict.fromkeys(word for sentence in sentences for word in sentence))
+    pieces = dict(zip(words, _encoded(words, ends=False), strict=True))
+    opening, closing = _encoded([""], ends=True)[0]
+    inner = ([piece for word in sentence for piece in pieces[word]][: LONGEST - 2] for sentence in sentences)
+    embedded = {}
+    for row, vectors in _piece_vectors([[opening, *ids, closing] for ids in inner]):
+        edges = np.cumsum([0, *(len(pieces[word]) for word in sentences[row])]).tolist()
+        sums = [vectors[1:-1][start:end].sum(axis=0) for start, end in pairwise(edges)]
+        embedded[row] = _unit_rows(np.array(sums).reshape(-1, DIMENSIONS))
+    return [embedded[row] for row in range(len(sentences))]

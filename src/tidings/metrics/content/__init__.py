@@ -1,0 +1,1 @@
+"""`content`: how much of what the references say a summary says too."""

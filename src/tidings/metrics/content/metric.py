@@ -1,0 +1,92 @@
+"""The `content` score of a batch. Each distinct sentence is embedded once, and kept only while needed."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from tidings.errors import InputError
+from tidings.metrics.content.matching import Text, credits, repeated_share, word_pairs
+from tidings.metrics.content.statements import Statement, statements
+from tidings.metrics.texts import warn
+from tidings.metrics.values import Batch, Values
+from tidings.progress import track
+from tidings.text.embeddings import Vectors, embed_words, require_model
+from tidings.text.languages import guess_language
+
+MOST_CHARACTERS = 200_000  # in one text: matching two takes time in the product of their lengths
+_SENTENCES_AT_ONCE = 500
+
+
+class _Matcher:
+    """Scores candidates against references whose sentences are embedded."""
+
+    def __init__(self, read: Mapping[str, list[Statement]], vectors: Mapping[Statement, Vectors]) -> None:
+        stems: dict[str, int] = {}
+        self.read = read
+        self.text = cache(lambda text: Text(read[text], vectors, stems))
+        self.pairs = cache(lambda text: word_pairs(read[text]))
+        self.recalls: dict[tuple[str, str], float] = {}
+
+    def recall(self, candidate: str, reference: str) -> float:
+        if (candidate, reference) not in self.recalls:
+            wanted = self.text(reference)
+            self.recalls[candidate, reference] = wanted.weights() @ credits(wanted, self.text(candidate))
+        return self.recalls[candidate, reference]
+
+    def score(self, candidate: str, references: list[str], best: float, repetition: float) -> float:
+        references = [reference for reference in references if self.read[reference]]
+        if not (references and self.read[candidate]):
+            return 0.0
+        recalls = [self.recall(candidate, reference) for reference in references]
+        repeated = repeated_share(self.pairs(candidate), list(map(self.pairs, references)))
+        return float(((1 - best) * np.mean(recalls) + best * max(recalls)) * (1 - repeated) ** repetition)
+
+
+def _matchers(rows: list[list[str]], read: Mapping[str, list[Statement]]) -> Iterator[_Matcher]:
+    """For each row of texts, a matcher that has their vectors."""
+    last_row = {text: row for row, texts in enumerate(rows) for text in texts}
+    last_use = {
+        each: last_row[text] for text in sorted(last_row, key=last_row.__getitem__) for each in read[text]
+    }
+    vectors: dict[Statement, Vectors] = {}
+    row = 0
+    while row < len(rows):
+        first, wanted = row, dict[Statement, None]()
+        vectors = {each: kept for each, kept in vectors.items() if last_use[each] >= row}
+        while row < len(rows) and max(len(wanted), row - first) < _SENTENCES_AT_ONCE:
+            wanted |= {each: None for text in rows[row] for each in read[text] if each not in vectors}
+            row += 1
+        for each, embedded in zip(wanted, embed_words([each.tokens for each in wanted]), strict=True):
+            vectors[each] = embedded[[word.place for word in each.words]]
+        yield from [_Matcher(read, vectors)] * (row - first)
+
+
+def content(batch: Batch, settings: Mapping[str, Any]) -> Values:
+    """Weighted recall of the references' content words, less for a candidate that repeats itself."""
+    require_model("The content metric")
+    order = sorted(range(len(batch.candidates)), key=batch.references.__getitem__)
+    rows = [[batch.candidates[row], *batch.references[row]] for row in order]
+    distinct = dict.fromkeys(text for texts in rows for text in texts)
+    if (longest := max(map(len, distinct))) > MOST_CHARACTERS:
+        raise InputError(
+            f"content scores texts of up to {MOST_CHARACTERS:,} characters, and one has {longest:,}. "
+            "Cut them with a limit in words, or use ROUGE."
+        )
+    read = {text: statements(text) for text in distinct}
+    references = dict.fromkeys(text for texts in rows for text in texts[1:])
+    if empty := sum(not read[text] for text in references):
+        warn(
+            f"content leaves out references that have only function words: {empty:,}. With none left, it is 0."
+        )
+    tokens = Counter(token for text in references for each in read[text] for token in each.tokens)
+    if guess_language(tokens) != "en":
+        warn("content is made for English, and these references seem not to be. Prefer ROUGE for them.")
+    values = np.zeros(len(rows))
+    matchers = track(_matchers(rows, read), "Matching content", len(rows))
+    for row, texts, matcher in zip(order, rows, matchers, strict=True):
+        values[row] = matcher.score(texts[0], texts[1:], settings["best"], settings["repetition"])
+    # The model's last digits depend on the processor.
+    return Values(values.round(5))

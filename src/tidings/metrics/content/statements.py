@@ -1,0 +1,106 @@
+"""An English text as the `content` metric sees it: sentences, their content words, and what is denied.
+
+The word lists and the splitter are the metric's own, so that no change to a summarizer moves the ruler.
+"""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from tidings.text.languages import stems
+
+
+def _words(listed: str) -> list[str]:
+    return listed.split()
+
+
+_FUNCTION_WORDS = frozenset(
+    _words("""a about across again all along already also although am amid among an and another any are around
+    as at be because been being between both but by can could did do does doing during each either else even
+    ever every few for from further had has have having he her here hers herself him himself his how however i
+    if in into is it its itself just let may me might more most mr mrs ms much must my myself of off on once
+    only onto or other others our ours ourselves out over own per said same say says shall she should since so
+    some such than that the their theirs them themselves then there these they this those though through thus
+    to too toward towards under until up upon us very via was we were what when where whether which while who
+    whom whose why will with within would yet you your yours yourself 's 'd 'll 'm 're 've
+    after before above below against""")
+)
+_DENIALS = frozenset(_words("not no never without neither nor none nobody nothing"))
+_NOT_DENIED = frozenset(_words("only just"))
+_CLAUSE_ENDS = frozenset(_words(", ; : ( ) — – but because although while"))
+_DENIED_WORDS = 3
+_SMALL = _words("""zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen""")
+_TENS = _words("twenty thirty forty fifty sixty seventy eighty ninety")
+_NUMBERS = {word: value for value, word in enumerate(_SMALL)} | {
+    word: 10 * value for value, word in enumerate(_TENS, 2)
+}
+_SCALES = frozenset(_words("hundred thousand million billion trillion"))
+_SPELT = rf"\b(?:({'|'.join(_TENS)})[ -](?=(?:{'|'.join(_SMALL[1:10])})\b))?({'|'.join(_NUMBERS)})\b"
+_RESPELLINGS = (
+    (r"[’‘`]", "'"),
+    (r"-lrb-|-lsb-", "("),
+    (r"-rrb-|-rsb-", ")"),
+    (r"\b(?:ca ?n't|cannot)\b", "can not"),
+    (r"\bwo ?n't\b", "will not"),
+    (r"n't\b", " not"),
+    (r"\bno(?:\. ?| )(?=\d)", "number "),
+    (r"\bno[ -]one\b", "nobody"),
+    (r"(?<=\d),(?=\d{3}\b)", ""),
+    (r"%|\bper cent\b", " percent"),
+)
+_ABBREVIATIONS = (
+    "mr ms dr st mt lt jr sr vs ft mrs gen col sgt sen rep gov rev inc prof capt jan feb aug sept oct nov dec"
+)
+_TOKEN = (
+    rf"(?:[a-z]\.){{2,}}|(?:[a-z]|{'|'.join(_words(_ABBREVIATIONS))})\."
+    r"|\d+(?:\.\d+)?|'(?:s|d|ll|m|re|ve)\b|[^\W\d_]+|\n|\S"
+)
+_SENTENCE_ENDS = frozenset(".!?\n")
+_LONGEST = 100  # tokens: what runs on past this is a new sentence, so that the model sees all of it
+
+
+class Word(NamedTuple):
+    place: int  # among the sentence's tokens
+    stem: str
+    number: bool
+    denied: bool
+
+
+class Statement(NamedTuple):
+    tokens: tuple[str, ...]
+    words: tuple[Word, ...]  # the content words
+
+
+def _normal(text: str) -> str:
+    text = "\n".join(unicodedata.normalize("NFKC", text).lower().splitlines())
+    for pattern, spelling in _RESPELLINGS:
+        text = re.sub(pattern, spelling, text)
+    return re.sub(_SPELT, lambda found: str(_NUMBERS.get(found[1], 0) + _NUMBERS[found[2]]), text)
+
+
+def _statement(tokens: list[str]) -> Statement:
+    plain = [token if token[0].isdigit() else token.replace(".", "") for token in tokens]
+    words, denying = [], 0
+    for place, (token, stem) in enumerate(zip(plain, stems(plain, "en"), strict=True)):
+        if token in _DENIALS:
+            denying = _DENIED_WORDS
+        elif token in _CLAUSE_ENDS or (token in _NOT_DENIED and denying == _DENIED_WORDS):
+            denying = 0
+        elif token[:1].isalnum() and token not in _FUNCTION_WORDS:
+            words.append(Word(place, stem, token[0].isdigit() or token in _SCALES, denying > 0))
+            denying = max(0, denying - 1)
+    return Statement(tuple(tokens), tuple(words))
+
+
+def statements(text: str) -> list[Statement]:
+    """The sentences that have a content word. A line break ends a sentence, as it does for ROUGE."""
+    sentences: list[list[str]] = [[]]
+    for token in re.findall(_TOKEN, _normal(text)):
+        if token in _SENTENCE_ENDS:
+            sentences.append([])
+        elif token not in "\"'“”":
+            if len(sentences[-1]) == _LONGEST:
+                sentences.append([])
+            sentences[-1].append(token)
+    return [statement for tokens in sentences if (statement := _statement([*tokens, "."])).words]
