@@ -34,7 +34,7 @@ class _Prepared(NamedTuple):
 def _prepare(
     specs: tuple[str, ...],
     references: tuple[int, int],
-    stem: bool,
+    stem: bool | str,
     stopwords: bool,
     tokens: str,
     words: int | None,
@@ -57,7 +57,9 @@ def _prepare(
     if combine not in protocol.COMBINATIONS:
         raise unknown("way to combine references", str(combine), protocol.COMBINATIONS)
     if not (sentences and isinstance(sentences, str)):
-        raise UsageError(f'sentences must be "lines", "auto" or a separator such as "<n>", not {sentences!r}.')
+        raise UsageError(
+            f'sentences must be "lines", "auto" or a separator such as "<n>", not {sentences!r}.'
+        )
     metrics, measures = [], []
     for spec in dict.fromkeys(specs):
         resolved = resolve(spec)
@@ -66,7 +68,13 @@ def _prepare(
     plan = make_plan(measures, tokens, stem, stopwords, protocol.COMBINATIONS.index(combine), alpha)
     signed = signature(
         ",".join(resolved.spelled for _, resolved, _ in metrics),
-        **{"stem": bool(stem), "stopwords": bool(stopwords), "tokens": tokens, "words": words, "bytes": size},
+        **{
+            "stem": stem if stem == "porter" else bool(stem),
+            "stopwords": bool(stopwords),
+            "tokens": tokens,
+            "words": words,
+            "bytes": size,
+        },
         **{"sentences": sentences, "references": "-".join(map(str, dict.fromkeys(references)))},
         **{"combine": combine, "alpha": float(alpha), "seed": seed},
     )
@@ -94,7 +102,9 @@ def _reshape(texts: Texts, sentences: str, words: int | None, size: int | None, 
 
 def _account_for(status: int, counted: Floats, given: Texts, scored: Texts, tokens: str, warn: bool) -> None:
     if status & protocol.TOO_LONG:
-        longest = max(range(len(counted[0])), key=[sum(map(len, group)) for group in scored.grouped()].__getitem__)
+        longest = max(
+            range(len(counted[0])), key=[sum(map(len, group)) for group in scored.grouped()].__getitem__
+        )
         unfit = np.flatnonzero(counted[protocol.MOST_WORDS] > protocol.MOST_ALIGNED_WORDS).tolist()
         raise InputError(describe_too_long(given.place(unfit[:1] or [longest])))
     unmatchable = np.flatnonzero(counted[protocol.FEWEST_REFERENCE_WORDS] == 0).tolist()
@@ -106,9 +116,13 @@ def _account_for(status: int, counted: Floats, given: Texts, scored: Texts, toke
         dropped = describe_dropped(counted, scored.candidates + scored.references)
         checks.warn(f"ASCII tokens {dropped}. Unicode tokens, the default, keep them.")
     if empty := np.flatnonzero(counted[protocol.CANDIDATE_WORDS] == 0).tolist():
-        checks.warn(f"The candidate has no words at {given.place(empty)}. It scores 0, and stays in the mean.")
+        checks.warn(
+            f"The candidate has no words at {given.place(empty)}. It scores 0, and stays in the mean."
+        )
     if unmatchable:
-        checks.warn(f"These settings leave a reference no words at {given.place(unmatchable)}: nothing matches it.")
+        checks.warn(
+            f"These settings leave a reference no words at {given.place(unmatchable)}: nothing matches it."
+        )
 
 
 def score(
@@ -116,7 +130,7 @@ def score(
     references: str | Iterable[str | Iterable[str]],
     metrics: str | Iterable[str] = DEFAULT_METRICS,
     *,
-    stem: bool = False,
+    stem: bool | str = False,
     stopwords: bool = False,
     tokens: str = "unicode",
     words: int | None = None,
@@ -132,6 +146,7 @@ def score(
     """Score each candidate against its reference, or its list of references.
 
     `stem`, `stopwords`: stem words, and leave out common ones, as ROUGE-1.5.5's -m and -s do (English).
+        `stem="porter"` leaves out the table of irregular forms.
     `tokens`: "unicode"; "ascii", which drops what ROUGE-1.5.5 drops; or "whitespace", words as written.
     `words`, `bytes`: cut candidates and references to this length.
     `sentences`: where they end for rouge-lsum and rouge-w: "lines", "auto", or a separator such as "<n>".
@@ -159,7 +174,9 @@ def score(
     if not prepared.only_rouge:
         originals: Any = None if sources is None else as_list(sources, "sources")
         if originals is not None and len(originals) != len(given.candidates):
-            raise InputError(f"There are {len(given.candidates):,} candidates and {len(originals):,} sources.")
+            raise InputError(
+                f"There are {len(given.candidates):,} candidates and {len(originals):,} sources."
+            )
         batch = Batch(scored.candidates, scored.grouped(), originals, stem, stopwords, tokens, combine, alpha)
     by_metric: dict[str, Overlap | Values] = {}
     for spec, resolved, row in prepared.metrics:

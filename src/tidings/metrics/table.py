@@ -55,7 +55,9 @@ def resolve(text: str) -> Resolved:
         measure = Measure(_SUBSEQUENCES[spec.name], settings.get("weight", 0))
         return Resolved(spec.name, _ROUGE[spec.name], settings, measure)
     if match := _NGRAMS.fullmatch(spec.name):
-        return Resolved(spec.name, _ROUGE["rouge-N"], spec.resolve({}), Measure(protocol.NGRAMS, int(match[1])))
+        return Resolved(
+            spec.name, _ROUGE["rouge-N"], spec.resolve({}), Measure(protocol.NGRAMS, int(match[1]))
+        )
     if match := _SKIP_BIGRAMS.fullmatch(spec.name):
         kind = protocol.SKIP_BIGRAMS_AND_WORDS if match[1] else protocol.SKIP_BIGRAMS
         measure = Measure(kind, int(match[2] or -1))

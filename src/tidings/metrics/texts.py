@@ -38,7 +38,11 @@ def as_list(given: Any, what: str) -> list[Any]:
         return given
     if isinstance(given, str):
         return [given]
-    if hasattr(given, "columns") or isinstance(given, bytes | Mapping | Set) or not isinstance(given, Iterable):
+    if (
+        hasattr(given, "columns")
+        or isinstance(given, bytes | Mapping | Set)
+        or not isinstance(given, Iterable)
+    ):
         raise InputError(f"The {what} must be a string or a list of them, not {type(given).__name__}.")
     return list(given.to_list() if hasattr(given, "to_list") else given)
 
@@ -62,7 +66,9 @@ def arrange(candidates: Any, references: Any, names: Iterable[str] | None) -> Te
         raise InputError(f"There are {len(candidates):,} candidates and {len(names):,} names.")
     if set(map(type, references)) == {str}:
         return Texts(candidates, references, None, names)
-    groups = [as_list(group, "references") if isinstance(group, Iterable) else [group] for group in references]
+    groups = [
+        as_list(group, "references") if isinstance(group, Iterable) else [group] for group in references
+    ]
     texts = Texts(candidates, list(chain.from_iterable(groups)), list(map(len, groups)), names)
     if not all(groups):
         rows = [row for row, group in enumerate(groups) if not group]
@@ -87,7 +93,9 @@ def check_references(texts: Texts, tokens: str) -> None:
         return any(map(str.isalnum, text)) if tokens == "unicode" else bool(text.strip())
 
     if rows := [row for row, group in enumerate(texts.grouped()) if not all(map(has_words, group))]:
-        raise InputError(f"A reference has no words at {texts.place(rows)}. Fill it in, or leave the pair out.")
+        raise InputError(
+            f"A reference has no words at {texts.place(rows)}. Fill it in, or leave the pair out."
+        )
 
 
 def warn(message: str) -> None:

@@ -41,7 +41,7 @@ class Batch:
     candidates: list[str]
     references: list[list[str]]
     sources: list[str] | None = None  # what each candidate summarizes
-    stem: bool = False
+    stem: bool | str = False
     stopwords: bool = False
     tokens: str = "unicode"
     combine: str = "pooled"

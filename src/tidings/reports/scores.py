@@ -12,7 +12,8 @@ def _means(scores: Scores) -> Table:
     rows = []
     for spec, means in scores.means.items():
         cells: dict[str, Cell] = {
-            name: Estimate(mean, (low, high) if several else None) for name, (mean, low, high) in means.items()
+            name: Estimate(mean, (low, high) if several else None)
+            for name, (mean, low, high) in means.items()
         }
         rows.append([spec, *map(cells.get, names)])
     note = f"Means of {scores.count:,} candidates, with 95% bootstrap intervals." if several else ""

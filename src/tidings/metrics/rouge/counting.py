@@ -18,6 +18,7 @@ from tidings.metrics.values import Floats
 
 SEPARATOR = bytes([protocol.END])
 _ONE_REFERENCE = array("q", [1]).tobytes()
+_STEMMERS = {False: 0, True: protocol.PORTER + protocol.EXCEPTIONS, "porter": protocol.PORTER}
 _CHUNK = 1 << 20  # characters
 _WORTH_THREADS = 1 << 17
 _MOST_THREADS = 8  # encoding holds the GIL, so more would only wait
@@ -38,17 +39,21 @@ class Plan(NamedTuple):
 def make_plan(
     measures: Sequence[Measure] = (),
     tokens: str = "unicode",
-    stem: bool = False,
+    stem: bool | str = False,
     stopwords: bool = False,
     combine: int = protocol.POOLED,
     alpha: float = 0.5,
     views: int = 1,
+    short_words_too: bool = False,
 ) -> Plan:
     if tokens not in protocol.TOKEN_MODES:
         raise unknown("kind of tokens", str(tokens), protocol.TOKEN_MODES)
-    if tokens == "whitespace" and (stem or stopwords):
+    if tokens == "whitespace" and (stem or stopwords) and not short_words_too:
         raise UsageError("Whitespace tokens are compared as written. Leave out stemming and stop words.")
-    settings = [protocol.TOKEN_MODES.index(tokens), bool(stem), bool(stopwords), combine, alpha, views]
+    if stem not in _STEMMERS:
+        raise UsageError(f'stem must be True, False or "porter", not {stem!r}.')
+    stemming = _STEMMERS[stem] + protocol.SHORT_WORDS_TOO * short_words_too
+    settings = [protocol.TOKEN_MODES.index(tokens), stemming, bool(stopwords), combine, alpha, views]
     packed = array("d", [*settings, len(measures), *(part for measure in measures for part in measure)])
     return Plan(packed.tobytes(), protocol.FIRST_SCORE + 3 * len(measures), views, tokens == "unicode")
 

@@ -7,7 +7,9 @@ from typing import AnyStr
 _ASCII_FIELD = re.compile(r"\S+", re.ASCII)
 
 
-def first_words(lines: Iterable[AnyStr], limit: int, split: Callable[[AnyStr], list[AnyStr]]) -> list[list[AnyStr]]:
+def first_words(
+    lines: Iterable[AnyStr], limit: int, split: Callable[[AnyStr], list[AnyStr]]
+) -> list[list[AnyStr]]:
     """The words of each line, up to `limit` in all."""
     kept = []
     for line in lines:

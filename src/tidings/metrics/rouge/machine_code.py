@@ -18,6 +18,8 @@ from typing import Any, NamedTuple
 from tidings.errors import UsageError
 from tidings.files import replacing
 
+ENTRIES = ("score_texts", "spell_tokens")
+OBJECT_FOLLOWS = b"-- object file --"  # on the compiler's standard output
 _HERE = Path(__file__).parent
 _POINTER, _INTEGER = ctypes.c_void_p, ctypes.c_int64
 _ENTRY = ctypes.CFUNCTYPE(_INTEGER, _POINTER, _POINTER, _POINTER, _INTEGER, _POINTER)  # releases the GIL
@@ -50,7 +52,23 @@ def _file_name(*circumstances: object) -> str:
     return f"rouge-{digest.hexdigest()[:24]}.bin"
 
 
-def _object_code(name: str, machine: Any) -> bytes:
+def _compile() -> bytes:
+    """In a process of its own, so that the caller's Numba settings and ours never meet."""
+    import subprocess
+
+    settings = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    settings |= {
+        "NUMBA_OPT": "0",
+        "PYTHONPATH": os.pathsep.join([str(_HERE.parents[2]), *filter(None, sys.path)]),
+    }
+    command = [sys.executable, "-P", "-m", "tidings.metrics.rouge.kernels.compiling"]
+    ended = subprocess.run(command, env=settings, stdin=subprocess.DEVNULL, capture_output=True)
+    if ended.returncode:
+        raise RuntimeError(f"Could not compile ROUGE:\n{ended.stderr.decode(errors='replace')}")
+    return ended.stdout.partition(OBJECT_FOLLOWS)[2]
+
+
+def _object_code(name: str) -> bytes:
     for folder in cache_folders():
         with suppress(OSError):
             stored = (folder / name).read_bytes()
@@ -59,9 +77,7 @@ def _object_code(name: str, machine: Any) -> bytes:
     import logging
 
     logging.getLogger("tidings").warning("Compiling ROUGE for this machine. This is done once: up to 15 s.")
-    from tidings.metrics.rouge.kernels.compiling import compile_entries
-
-    code = compile_entries(Kernels._fields[:-1], machine)
+    code = _compile()
     for folder in cache_folders():
         with suppress(OSError, UsageError):
             folder.mkdir(parents=True, exist_ok=True)
@@ -72,8 +88,8 @@ def _object_code(name: str, machine: Any) -> bytes:
     return code
 
 
-@cache
-def _load() -> Kernels:
+def this_machine() -> tuple[Any, str]:
+    """LLVM's target for this processor, and words that tell it from others."""
     import llvmlite
     import llvmlite.binding as llvm
 
@@ -84,12 +100,19 @@ def _load() -> Kernels:
     with suppress(RuntimeError):  # not every platform tells
         features = llvm.get_host_cpu_features().flatten()
     machine = llvm.Target.from_triple(triple).create_target_machine(processor, features, opt=2, jit=True)
-    name = _file_name(triple, processor, features, llvmlite.__version__, sys.version_info[:2])
-    code = _object_code(name, machine)
+    return machine, f"{triple} {processor} {features} {llvmlite.__version__}"
+
+
+@cache
+def _load() -> Kernels:
+    import llvmlite.binding as llvm
+
+    machine, description = this_machine()
+    code = _object_code(_file_name(description, sys.version_info[:2]))  # Python's version decides Unicode's
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
-    score_texts, spell_tokens = (_ENTRY(engine.get_function_address(name)) for name in Kernels._fields[:-1])
+    score_texts, spell_tokens = (_ENTRY(engine.get_function_address(name)) for name in ENTRIES)
     return Kernels(score_texts, spell_tokens, engine)
 
 

@@ -13,7 +13,9 @@ _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isaln
 def describe_dropped(counted: Floats, texts: Iterable[str]) -> str:
     dropped = counted[protocol.DROPPED_LETTERS]
     lost = int(dropped.sum())
-    total = lost + sum(len(text.encode("ascii", "ignore").translate(None, _NOT_ALPHANUMERIC)) for text in texts)
+    total = lost + sum(
+        len(text.encode("ascii", "ignore").translate(None, _NOT_ALPHANUMERIC)) for text in texts
+    )
     return (
         f"dropped {lost:,} of {total:,} letters and digits ({100 * lost / total:.3g}%), "
         f"in {np.count_nonzero(dropped):,} of {len(dropped):,} pairs"

@@ -11,6 +11,9 @@ TOKENS, STEM, STOPWORDS, COMBINE, ALPHA, VIEWS, MEASURES, FIRST_MEASURE = range(
 TOKEN_MODES = ("unicode", "ascii", "whitespace")
 UNICODE, ASCII, WHITESPACE = range(3)
 
+# STEM is a sum of these.
+PORTER, EXCEPTIONS, SHORT_WORDS_TOO = 1, 2, 4
+
 COMBINATIONS = ("pooled", "best", "best-f", "mean", "jackknife", "jackknife-best")
 POOLED, BEST, BEST_F, MEAN, JACKKNIFE, JACKKNIFE_BEST, COUNTS = range(7)
 

@@ -6,18 +6,26 @@ import numpy as np
 
 from tidings.errors import InputError
 from tidings.metrics.rouge import protocol
-from tidings.metrics.rouge.counting import SEPARATOR, encode, make_plan
+from tidings.metrics.rouge.counting import SEPARATOR, Plan, encode, make_plan
 from tidings.metrics.rouge.machine_code import kernels
 
 
 def tokenize(
-    texts: Iterable[str], stem: bool = False, stopwords: bool = False, tokens: str = "unicode"
+    texts: Iterable[str], stem: bool | str = False, stopwords: bool = False, tokens: str = "unicode"
 ) -> list[list[str]]:
     """The tokens of each text, exactly as `score` compares them."""
     if isinstance(texts, str):
         raise InputError("tokenize takes a list of texts. For one text, pass [text].")
-    plan = make_plan(tokens=tokens, stem=stem, stopwords=stopwords)
-    encoded = encode(list(texts), plan)
+    return _spell(list(texts), make_plan(tokens=tokens, stem=stem, stopwords=stopwords))
+
+
+def stem_as_written(word: str, stem: bool | str = True) -> str:
+    """The stem of one word, however short it is and whatever punctuation it holds."""
+    return _spell([word], make_plan(tokens="whitespace", stem=stem, short_words_too=True))[0][0]
+
+
+def _spell(texts: list[str], plan: Plan) -> list[list[str]]:
+    encoded = encode(texts, plan)
     sizes = np.array(list(map(len, encoded)), dtype=np.int64)
     if sizes.max(initial=0) > protocol.MOST_BYTES:
         raise InputError(f"A text is longer than {protocol.MOST_BYTES:,} bytes. Split it.")

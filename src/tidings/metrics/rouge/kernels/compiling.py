@@ -1,5 +1,7 @@
 """From the kernels to one object file that needs only the C library."""
 
+import gc
+import sys
 from typing import Any, get_args, get_origin
 
 import llvmlite.binding as llvm
@@ -8,6 +10,7 @@ from numba import types
 
 from tidings.metrics.rouge.kernels import entries
 from tidings.metrics.rouge.kernels.machine import KERNELS, OPTIONS
+from tidings.metrics.rouge.machine_code import ENTRIES, OBJECT_FOLLOWS, this_machine
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
 
@@ -51,3 +54,8 @@ def compile_entries(names: tuple[str, ...], machine: Any) -> bytes:
     if foreign := [name for name in needed if name.startswith(("numba", "NRT", "Py", "_Py"))]:
         raise RuntimeError(f"The ROUGE kernels must not need Numba's runtime, but call {foreign}.")
     return bytes(machine.emit_object(module))
+
+
+if __name__ == "__main__":
+    gc.disable()
+    sys.stdout.buffer.write(OBJECT_FOLLOWS + compile_entries(ENTRIES, this_machine()[0]))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tidings.metrics.rouge import protocol
 from tidings.metrics.rouge.kernels.interning import scatter
 from tidings.metrics.rouge.kernels.machine import (
     ZERO,
@@ -55,7 +56,7 @@ _RECORDS, _PLACES = _word_table()
 
 
 @kernel
-def _reduce(word: Bytes, length: int, stem: bool, stopwords: bool, reduced: Bytes) -> int:
+def _reduce(word: Bytes, length: int, stem: int, stopwords: bool, reduced: Bytes) -> int:
     slot = _first_slot(word, length)
     while _PLACES[slot]:
         record = _PLACES[slot]
@@ -69,7 +70,9 @@ def _reduce(word: Bytes, length: int, stem: bool, stopwords: bool, reduced: Byte
     record = _PLACES[slot]  # a free slot leads to a record of zeros
     if stopwords and _RECORDS[record + 2]:
         return 0
-    if stem and _RECORDS[record + 1]:
+    if length < _SHORTEST_STEMMED and not stem & protocol.SHORT_WORDS_TOO:
+        stem = 0
+    if stem & protocol.EXCEPTIONS and _RECORDS[record + 1]:
         lemma_length = _RECORDS[record + 1]
         for position in range(lemma_length):
             reduced[position] = _RECORDS[record + 3 + length + position]
@@ -79,12 +82,12 @@ def _reduce(word: Bytes, length: int, stem: bool, stopwords: bool, reduced: Byte
     for position in range(length):
         reduced[position] = word[position]
         seen |= word[position]
-    return porter_stem(reduced, length) if stem and length >= _SHORTEST_STEMMED and seen < 0x80 else length
+    return porter_stem(reduced, length) if stem and length > 2 and seen < 0x80 else length
 
 
 @kernel
 def reduce_word(
-    word: Bytes, length: int, stem: bool, stopwords: bool, memos: Bytes, memo_count: int, spare: Bytes
+    word: Bytes, length: int, stem: int, stopwords: bool, memos: Bytes, memo_count: int, spare: Bytes
 ) -> tuple[Bytes, int]:
     """Where a word's stem is, until the next call, and its length: 0 for a stop word.
 

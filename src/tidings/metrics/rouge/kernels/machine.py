@@ -33,7 +33,9 @@ _BYTES = types.CPointer(types.uint8)
 
 def kernel(function: Function) -> Function:
     """Mark a function that other kernels call. It is compiled once, for the types that it is annotated with."""
-    KERNELS.append(numba.njit(function, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS))
+    KERNELS.append(
+        numba.njit(function, no_cpython_wrapper=True, no_cfunc_wrapper=True, no_rewrites=True, **OPTIONS)
+    )
     return cast(Function, KERNELS[-1])
 
 

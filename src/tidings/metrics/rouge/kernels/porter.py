@@ -3,7 +3,7 @@
 Step 2 is that of Porter's later reference version (bli, logi). Step 4 is three passes in a row, where the
 standard makes one: "environmental" loses both "al" and "ment".
 
-A word is lower-case ASCII, with eight zero bytes before it and eight spare ones after.
+A word is ASCII, with eight zero bytes before it and eight spare ones after.
 """
 
 from typing import Any
@@ -120,7 +120,7 @@ def _strip_verb_ending(word: Bytes, length: int) -> int:
 
 @kernel
 def porter_stem(word: Bytes, length: int) -> int:
-    """Stem a word of four or more letters in place, and give its new length."""
+    """Stem a word of three or more letters in place, and give its new length."""
     for step in range(_PASS_COUNT):
         length = _replace_suffix(word, length, step)
         if step == 0:

@@ -28,7 +28,7 @@ _MOST_MEMOS = 1 << 14
 
 class Tokenizer(NamedTuple):
     mode: int
-    stem: bool
+    stem: int
     stopwords: bool
     memo_count: int
     memos: Bytes  # also the start of the tokenizer's memory: null if there was none, else to be released
@@ -42,7 +42,7 @@ class Tokenizer(NamedTuple):
 @kernel
 def new_tokenizer(plan: Doubles, item_bytes: int, all_bytes: int) -> Tokenizer:
     """Room for the worst case of items of up to `item_bytes`, with their ENDs. Most of it is never touched."""
-    stem, stopwords = plan[protocol.STEM] != 0, plan[protocol.STOPWORDS] != 0
+    stem, stopwords = int(plan[protocol.STEM]), plan[protocol.STOPWORDS] != 0
     memo_count = min(power_of_two(all_bytes >> 3), _MOST_MEMOS) if stem or stopwords else 0
     words = item_bytes + 2
     letters = protocol.FOLDED_GROWTH * item_bytes + 2 * protocol.BLOCK

@@ -1,0 +1,97 @@
+"""`tidings score` and `tidings rouge155`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, choose_format, emit, write
+from tidings.errors import InputError
+
+_METRIC_HELP = (
+    "rouge-N, rouge-l, rouge-lsum, rouge-w, rouge-sD, rouge-suD, be, rouge-mix, term-pyramid, pyramid or "
+    "content. Repeatable.  [default: rouge-1, rouge-2, rouge-l]"
+)
+
+
+def score(
+    candidates: Annotated[
+        Path,
+        typer.Argument(
+            metavar="CANDIDATES",
+            help="A file with a summary on each line, JSON lines or another table, or a folder.",
+        ),
+    ],
+    references: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="REFERENCES...",
+            help="Likewise; one or more. Leave out if the candidates' table has a reference column.",
+        ),
+    ] = None,
+    metric: Annotated[list[str] | None, typer.Option("--metric", metavar="SPEC", help=_METRIC_HELP)] = None,
+    stem: Annotated[
+        bool, typer.Option("--stem/--no-stem", help="Stem English words as ROUGE-1.5.5 does.")
+    ] = False,
+    exceptions: Annotated[bool, typer.Option(help="When stemming, look up irregular forms first.")] = True,
+    stopwords: Annotated[bool, typer.Option("--stopwords", help="Leave out English stop words.")] = False,
+    tokens: Annotated[
+        str, typer.Option(help="unicode; ascii, as ROUGE-1.5.5; or whitespace, for words as written.")
+    ] = "unicode",
+    words: Annotated[int | None, typer.Option(help="Cut every summary to this many words.")] = None,
+    size: Annotated[int | None, typer.Option("--bytes", help="Cut every summary to this many bytes.")] = None,
+    sentences: Annotated[
+        str,
+        typer.Option(help="Where sentences end, for rouge-lsum and rouge-w: lines, auto, or a separator."),
+    ] = "lines",
+    combine: Annotated[
+        str, typer.Option(help="Several references: pooled, best, best-f, mean, jackknife or jackknife-best.")
+    ] = "pooled",
+    alpha: Annotated[float, typer.Option(help="The weight of precision in F.")] = 0.5,
+    seed: Annotated[int, typer.Option(help="For the bootstrap intervals.")] = 0,
+    whole: Annotated[bool, typer.Option("--whole", help="Each file is one summary.")] = False,
+    each: Annotated[bool, typer.Option("--each", help="A row for each candidate, not the means.")] = False,
+    format: TableFormat = None,
+    output: Output = None,
+) -> None:
+    """Score summaries against references."""
+    from dataclasses import replace
+
+    from tidings.evaluation.score_files import read_pairs
+    from tidings.metrics import scoring
+
+    chosen = choose_format(format, output, TABLE_FORMATS)
+    pairs = read_pairs(candidates, references or [], whole)
+    try:
+        scores = scoring.score(
+            pairs.candidates,
+            pairs.references,
+            metric or scoring.DEFAULT_METRICS,
+            stem=stem and (exceptions or "porter"),
+            stopwords=stopwords,
+            tokens=tokens.lower(),
+            words=words,
+            bytes=size,
+            sentences=sentences,
+            combine=combine.lower(),
+            alpha=alpha,
+            sources=pairs.sources,
+            names=pairs.names,
+            seed=seed,
+        )
+    except InputError as error:
+        raise InputError(f"{', '.join(map(str, references or [candidates]))}: {error}") from error
+    emit(replace(scores, itemized=each), chosen, output)
+
+
+def rouge155(context: typer.Context) -> None:
+    """Take ROUGE-1.5.5's flags and files, and print what it prints."""
+    from tidings.metrics.script import command
+
+    write(command.rouge155(context.args), None)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(score)
+    passing_on = {"allow_extra_args": True, "ignore_unknown_options": True}
+    app.command(context_settings=passing_on, add_help_option=False)(rouge155)

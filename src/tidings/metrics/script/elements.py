@@ -1,0 +1,58 @@
+"""Basic Elements (Hovy et al. 2005) from SIMPLE files: a `head|modifier|relation` on each line."""
+
+import re
+import string
+from collections.abc import Callable
+from functools import lru_cache
+
+from tidings.errors import InputError
+from tidings.metrics.rouge.words import stem_as_written
+from tidings.metrics.script.configuration import read_bytes
+
+_NIL = b"nil"
+# How many fields of an element are compared, and which elements count, by modifier and relation.
+_MODES: dict[str, tuple[int, Callable[[bytes, bytes], bool]]] = {
+    "H": (1, lambda modifier, _: modifier == _NIL),
+    "HM": (2, lambda modifier, _: modifier != _NIL),
+    "HMR": (3, lambda _, relation: relation != _NIL),
+    "HM1": (2, lambda *_: True),
+    "HMR1": (3, lambda modifier, _: modifier != _NIL),
+    "HMR2": (3, lambda *_: True),
+}
+_UNPRINTABLE = re.compile(rb"[^!-~]")
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(word: bytes, stem: bool | str) -> bytes:
+    """To the script, any odd byte is a consonant. Capitals are free to stand in for them."""
+    odd = b"".join(dict.fromkeys(_UNPRINTABLE.findall(word)))
+    capitals = string.ascii_uppercase.encode()[: len(odd)]
+    if len(odd) > len(capitals):
+        return word
+    stemmed = stem_as_written(word.translate(bytes.maketrans(odd, capitals)).decode(), stem)
+    return stemmed.encode().translate(bytes.maketrans(capitals, odd))
+
+
+def _stem_words(phrase: bytes, stem: bool | str) -> bytes:
+    if not stem or len(phrase) <= 3:
+        return phrase
+    return b" ".join(_stem(word, stem) for word in phrase.split())
+
+
+def read_elements(path: str, format: str, mode: str, stem: bool | str) -> str:
+    """The elements that count in this mode, each spelled as one word."""
+    if format.upper() not in ("SIMPLE", "ISI"):
+        raise InputError(f"-3 needs files in the SIMPLE format, but {path} is {format}.")
+    content = read_bytes(path).lower()
+    if format.upper() == "ISI" or mode not in _MODES or not content:
+        return ""
+    compared, counts = _MODES[mode]
+    units = []
+    for number, line in enumerate(content.removesuffix(b"\n").split(b"\n"), 1):
+        fields = line.rstrip(b"|").split(b"|")
+        if len(fields) != 3:
+            raise InputError(f"{path}, line {number}: write head|modifier|relation, with nil for none.")
+        head, modifier, relation = _stem_words(fields[0], stem), _stem_words(fields[1], stem), fields[2]
+        if counts(modifier, relation):
+            units.append("x" + b"|".join([head, modifier, relation][:compared]).hex())
+    return " ".join(units)
