@@ -35,6 +35,8 @@ METHODS: dict[str, Method] = {
     "guided-cover": guided.GUIDED_COVER,
     "guided-weight": guided.GUIDED_WEIGHT,
 }
+# Their papers give them the topic's title and category, and so does `compare`.
+TOPIC_FOCUSED = ("manifold", "guided-cover", "guided-weight")
 
 
 def resolve_method(spec: str) -> tuple[str, Method, dict[str, Any]]:

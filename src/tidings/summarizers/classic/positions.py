@@ -28,7 +28,7 @@ def _random(task: Task, settings: Settings) -> Selection:
     draws = np.random.default_rng(settings["seed"]).exponential(size=len(task.units))
     if settings["copies"]:
         draws /= task.units.table["copies"].to_numpy()
-    taken = fill(np.argsort(draws), task.units.words, task.words)
+    taken = fill(np.argsort(draws), task.units.words, task.words)[: settings["lines"] or None]
     return Selection(in_reading_order(task.units, [Pick(unit, why="drawn at random") for unit in taken]))
 
 
@@ -68,6 +68,7 @@ RANDOM = classic(
     {
         "seed": Parameter(0, "The same seed gives the same draw.", low=0),
         "copies": Parameter(True, "Each copy of a unit is one more chance to be drawn."),
+        "lines": Parameter(0, "The most units to draw; 0 is as many as fit.", low=0),
     },
 )
 LEAD = classic("The first units, up to the first that does not fit.", _lead, _ORDER)

@@ -1,0 +1,220 @@
+"""A comparison: every summary with its scores, and the means and tests over events."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import combinations
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tidings.errors import unknown
+from tidings.evaluation.comparison.protocol import Protocol
+from tidings.metrics.values import Floats
+from tidings.result import Result
+from tidings.stats.intervals import Interval, bootstrap_means
+from tidings.stats.significance import corrected, differences, paired_permutation, paired_t
+
+HUMANS = "references"  # with jackknifing, the row of each reference against the others
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One system on one event. `scores[metric][measure]` has a value for each draw, or just one."""
+
+    text: str
+    words: float
+    scores: Mapping[str, Mapping[str, Floats]]
+    failure: str | None = None  # then every score is 0
+    notes: tuple[str, ...] = ()
+
+    def draws(self, metric: str, measure: str) -> Floats:
+        columns = self.scores[metric]
+        return columns[measure if measure in columns else "value"]
+
+    def means(self) -> dict[str, dict[str, float]]:
+        return {
+            metric: {measure: float(values.mean()) for measure, values in columns.items()}
+            for metric, columns in self.scores.items()
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class EventResult:
+    id: str
+    title: str | None
+    after: str | None
+    budget: int
+    references: Mapping[str, str]
+    outcomes: Mapping[str, Outcome]
+
+    def to_dict(self) -> dict[str, Any]:
+        systems = {
+            name: vars(outcome) | {"scores": outcome.means(), "notes": list(outcome.notes)}
+            for name, outcome in self.outcomes.items()
+        }
+        return {
+            "id": self.id,
+            "title": self.title,
+            "after": self.after,
+            "budget": self.budget,
+            "systems": systems,
+        }
+
+
+@dataclass(frozen=True)
+class Test:
+    """One system against another, on one metric. The corrected values are for that metric's family."""
+
+    metric: str
+    system: str
+    against: str
+    difference: float
+    wins: int
+    ties: int
+    losses: int
+    p_t: float
+    p_permutation: float
+    p_t_corrected: float
+    p_permutation_corrected: float
+    significant: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The events that share a table. Initial summaries and updates are different tasks, so each has one."""
+
+    name: str
+    events: Sequence[EventResult] = field(repr=False)
+    means: Mapping[str, Mapping[str, Interval]]  # by system, then by metric
+    spreads: Mapping[str, Mapping[str, float]]  # of a random system: the standard deviation of a draw's mean
+    tests: Sequence[Test]
+
+    @classmethod
+    def of(cls, name: str, events: Sequence[EventResult], protocol: Protocol, baseline: str | None) -> "Part":
+        """Without a baseline, every pair of systems is tested."""
+        systems = [name for name in events[0].outcomes if all(name in event.outcomes for event in events)]
+        tested = [system for system in systems if system != HUMANS]
+        pairs = [(system, baseline) for system in tested if baseline and system != baseline]
+        means: dict[str, dict[str, Interval]] = {system: {} for system in systems}
+        spreads: dict[str, dict[str, float]] = {}
+        tests = []
+        for metric in protocol.metrics:
+            draws = {
+                system: [event.outcomes[system].draws(metric, protocol.measure) for event in events]
+                for system in systems
+            }
+            values = {system: np.array([row.mean() for row in rows]) for system, rows in draws.items()}
+            intervals = bootstrap_means(list(values.values()), protocol.seed, protocol.resamples)
+            for system, interval in zip(systems, intervals, strict=True):
+                means[system][metric] = interval
+                if system != HUMANS and max(map(len, draws[system])) > 1:
+                    each = np.mean(np.broadcast_arrays(*draws[system]), axis=0)
+                    spreads.setdefault(system, {})[metric] = float(each.std(ddof=1))
+            tests += _tests(metric, values, pairs if baseline else list(combinations(tested, 2)), protocol)
+        return cls(name, events, means, spreads, tests)
+
+    def words(self, system: str) -> float:
+        return float(np.mean([event.outcomes[system].words for event in self.events]))
+
+    def failed(self, system: str) -> int:
+        return sum(bool(event.outcomes[system].failure) for event in self.events)
+
+    def to_dict(self) -> dict[str, Any]:
+        systems = [
+            {
+                "name": system,
+                "words": self.words(system),
+                "failed": self.failed(system),
+                "scores": {metric: interval._asdict() for metric, interval in means.items()},
+                "spread": self.spreads.get(system),
+            }
+            for system, means in self.means.items()
+        ]
+        ids, tests = [event.id for event in self.events], [asdict(test) for test in self.tests]
+        return {"name": self.name, "events": ids, "systems": systems, "tests": tests}
+
+
+def _tests(
+    metric: str, values: Mapping[str, Floats], pairs: Sequence[tuple[str, str]], protocol: Protocol
+) -> list[Test]:
+    gaps = [differences(values[system], values[against]) for system, against in pairs]
+    by_t = [paired_t(row) for row in gaps]
+    by_swaps = [paired_permutation(row, protocol.seed, protocol.resamples) for row in gaps]
+    corrections = (corrected(raw, protocol.correction).tolist() for raw in (by_t, by_swaps))
+    return [
+        Test(
+            metric,
+            *pair,
+            difference=float(row.mean()),
+            wins=int((row > 0).sum()),
+            ties=int((row == 0).sum()),
+            losses=int((row < 0).sum()),
+            p_t=t,
+            p_permutation=swaps,
+            p_t_corrected=fair_t,
+            p_permutation_corrected=fair_swaps,
+            significant=(fair_t if protocol.test == "t" else fair_swaps) < protocol.level,
+        )
+        for pair, row, t, swaps, fair_t, fair_swaps in zip(
+            pairs, gaps, by_t, by_swaps, *corrections, strict=True
+        )
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(Result):
+    """`comparison["lexrank"]["rouge-2"]` is a mean with its interval; `values` gives each event's score."""
+
+    report: ClassVar[str] = "comparison"
+
+    signature: str
+    collection: str
+    protocol: Protocol = field(repr=False)
+    systems: Mapping[str, str] = field(repr=False)  # each one's resolved spec, or what else it is
+    baseline: str | None
+    parts: Sequence[Part] = field(repr=False)
+    notes: tuple[str, ...] = ()
+
+    def __getitem__(self, system: str) -> Mapping[str, Interval]:
+        """The means of the first part: with updates, those of the initial summaries."""
+        if system not in self.parts[0].means:
+            raise unknown("system", system, self.parts[0].means)
+        return self.parts[0].means[system]
+
+    @property
+    def events(self) -> list[EventResult]:
+        return [event for part in self.parts for event in part.events]
+
+    @property
+    def tests(self) -> Sequence[Test]:
+        return self.parts[0].tests
+
+    @property
+    def failures(self) -> list[tuple[str, str, str]]:
+        """The system, event and reason of each summary that is missing, empty or raised an error."""
+        return [
+            (system, event.id, outcome.failure)
+            for event in self.events
+            for system, outcome in event.outcomes.items()
+            if outcome.failure
+        ]
+
+    def values(self, system: str, metric: str, measure: str | None = None) -> Floats:
+        """A score for each of `events`."""
+        if metric not in self[system]:
+            raise unknown("metric", metric, self[system])
+        outcomes = (event.outcomes[system] for event in self.events)
+        return np.array([each.draws(metric, measure or self.protocol.measure).mean() for each in outcomes])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "signature": self.signature,
+            "collection": self.collection,
+            "settings": asdict(self.protocol),
+            "systems": dict(self.systems),
+            "baseline": self.baseline,
+            "parts": [part.to_dict() for part in self.parts],
+            "failures": [dict(zip(("system", "event", "reason"), row, strict=True)) for row in self.failures],
+            "notes": list(self.notes),
+            "events": [event.to_dict() for event in self.events],
+        }
