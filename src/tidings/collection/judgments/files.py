@@ -106,8 +106,7 @@ def _stored(file: Path) -> list[Judgment]:
         texts = (*one[:6], one.repeats, one.text, one.date, one.time, one.source)
         if not all(isinstance(text, str) for text in texts) or not _is_valid(one.task, one.value):
             raise InputError(f"{file} is damaged at row {one.number}. Import an export of it instead.")
-    last_undated = r.latest(one for one in history if not one.time)
-    return [one for one in history if one.time or last_undated[one.key] is one]
+    return r.mergeable(history)
 
 
 def _is_valid(task: str, value: str) -> bool:

@@ -1,4 +1,4 @@
-"""Adding judgments from elsewhere to a collection's store. It is a union, so order and repetition are harmless."""
+"""Adding judgments from elsewhere to a store. It is a union, so order and repetition are harmless."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence

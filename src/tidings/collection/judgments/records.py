@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from tidings.errors import InputError
@@ -69,6 +69,12 @@ def latest(history: Iterable[Judgment]) -> dict[Key, Judgment]:
 def standing(history: Iterable[Judgment]) -> list[Judgment]:
     """The judgments that were neither replaced nor withdrawn."""
     return [judgment for judgment in latest(history).values() if judgment.value != WITHDRAWN]
+
+
+def mergeable(history: Sequence[Judgment]) -> list[Judgment]:
+    """A history as another store can take it. Rows with no time have no order, so only the last goes."""
+    undated = latest(one for one in history if not one.time)
+    return [one for one in history if one.time or undated[one.key] is one]
 
 
 def annotator_name(typed: str, known: Iterable[str] = ()) -> str:

@@ -47,8 +47,10 @@ class Store:
         )
         return list(map(Judgment._make, rows))
 
-    def annotators(self) -> list[str]:
-        names = self._connection.execute("SELECT DISTINCT annotator FROM judgments ORDER BY annotator")
+    def annotators(self, *, in_app: bool = False) -> list[str]:
+        """Every name; or with `in_app`, those that did not just come in a file."""
+        test = "WHERE source = ''" if in_app else ""
+        names = self._connection.execute(f"SELECT DISTINCT annotator FROM judgments {test} ORDER BY 1")
         return [name for (name,) in names]
 
     def next_number(self) -> int:

@@ -1,0 +1,98 @@
+// Actions run one at a time, from keys or buttons. After a failure nothing that was waiting runs.
+
+import { $, ask, h, kbd, table } from "./dom.js";
+import { showProblem } from "./session.js";
+
+// A key that follows another this closely was typed ahead, and waits its turn. A later one, pressed while a
+// save hangs, is most likely a second try at the same post, and must not judge the next one unseen.
+const TYPED_AHEAD_MS = 300;
+const NAMES = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc" };
+
+let page = { keys: [] };
+let last = Promise.resolve();
+let epoch = 0;
+let waiting = 0;
+let lastInput = 0;
+
+/** `keys` is a list of [keys, description, action]. `refresh` shows the store's state after a conflict. */
+export function setPage(shown) {
+  page = { keys: [], ...shown };
+  epoch += 1;
+}
+
+export function enqueue(action, { always = false } = {}) {
+  const began = epoch;
+  waiting += 1;
+  $("main").ariaBusy = true;
+  last = last.then(async () => {
+    try {
+      if (always || began === epoch) await action();
+    } catch (error) {
+      epoch += 1;
+      if (error.status === 409) await page.refresh?.().catch(() => {});
+      showProblem(error.message);
+    }
+    waiting -= 1;
+    $("main").ariaBusy = waiting > 0;
+  });
+}
+
+export function act(action, event) {
+  if (waiting && event.timeStamp - lastInput > TYPED_AHEAD_MS) {
+    lastInput = 0;
+    return $("main").animate({ opacity: [0.5, 1] }, 250);
+  }
+  lastInput = event.timeStamp;
+  enqueue(() => {
+    showProblem("");
+    return action();
+  });
+}
+
+/** A button that acts. The second click of a double click does not. */
+export function button(name, action, properties, ...children) {
+  const onclick = (event) => {
+    event.stopPropagation();
+    if (event.detail < 2) act(action, event);
+  };
+  return h(`button.${name}`, { type: "button", onclick, ...properties }, ...children);
+}
+
+export function showKeys() {
+  const spell = (keys) => (keys[0] === "1" ? ["1", "2", "…"] : keys).map((key) => h("kbd", {}, NAMES[key] ?? key));
+  const rows = [...page.keys, ...EVERYWHERE].map(([keys, description]) => [spell(keys), description]);
+  ask("Keys", table(["Key", "What it does"], rows), "Close", { optional: false });
+}
+
+const EVERYWHERE = [
+  [["H"], "Home", () => (location.hash = "#/")],
+  [["?"], "These keys", showKeys],
+];
+export const DIGITS = [..."1234567890"];
+export const undoButton = (action, enabled) => button("plain", action, { disabled: !enabled }, kbd("U"), "Undo");
+
+function keyName(event) {
+  // In a layout with no Latin letters, or with digits on Shift, a key goes by its place.
+  const place = event.code.match(/^Digit(\d)$/) ?? (/^[ -~]+$/.test(event.key) ? null : event.code.match(/^Key(.)$/));
+  const key = place && !event.shiftKey ? place[1] : event.key;
+  const name = key.length === 1 ? key.toUpperCase() : key;
+  if (event.ctrlKey || event.metaKey) return name === "Z" && !event.shiftKey ? "U" : "";
+  return event.altKey ? "" : name;
+}
+
+document.addEventListener("keydown", (event) => {
+  if ($("dialog[open]") || event.isComposing) return;
+  const { target } = event;
+  if (target.matches("input, textarea, select")) {
+    if (event.key === "Escape" || (event.key === "Enter" && target.type === "search")) target.blur();
+    if (target.type === "search" && event.key === "Enter") event.preventDefault();
+    return;
+  }
+  const name = keyName(event);
+  if (name === "Enter" && target.matches("a, button, summary")) return;
+  const [, , action, { instant } = {}] = [...page.keys, ...EVERYWHERE].find(([keys]) => keys.includes(name)) ?? [];
+  if (!action) return;
+  event.preventDefault();
+  if (instant) action(name);
+  else if (!event.repeat || name.startsWith("Arrow")) act(() => action(name), event); // a held key judges once
+});

@@ -1,0 +1,79 @@
+// Coverage: a post against all of its event's sub-events. Each mark is saved at once; one key confirms the rest.
+
+import { DIGITS, button } from "./actions.js";
+import { counted, fill, h, kbd } from "./dom.js";
+import { ANSWERS, TASKS, day, legend, marked } from "./posts.js";
+
+const ONE_NUMBER_MS = 1000;
+
+export function coveragePanel(desk) {
+  const answerKeys = Object.entries(TASKS.coverage.answers);
+  const [heading, list] = [h("h2"), h("ol.beside")];
+  let cursor = 0;
+  let typed = { digits: "", time: 0 };
+
+  const change = ({ id, seen }, value) => ({ subevent: id, value, seen });
+  const reveal = () => matchMedia("(min-width: 801px)").matches && list.children[cursor]?.scrollIntoView({ block: "nearest" });
+
+  function mark(at, value) {
+    point(at);
+    return desk.save([change(desk.view.beside[at], value)], { stay: true });
+  }
+
+  function confirm() {
+    return desk.save(desk.view.beside.map((subevent) => change(subevent, subevent.value ?? "none")));
+  }
+
+  function point(at) {
+    cursor = Math.max(0, Math.min(at, desk.view.beside.length - 1));
+    typed.digits = "";
+    [...list.children].forEach((row, position) => row.classList.toggle("cursor", position === cursor));
+    desk.compare(desk.view.beside[cursor]);
+    reveal();
+  }
+
+  function type(digit) {
+    const longer = (performance.now() - typed.time < ONE_NUMBER_MS ? typed.digits : "") + digit;
+    const digits = longer <= desk.view.beside.length ? longer : digit;
+    if (digits < 1 || digits > desk.view.beside.length) {
+      throw new Error(`There is no sub-event ${longer}.`); // which also drops an answer typed ahead
+    }
+    point(digits - 1);
+    typed = { digits, time: performance.now() };
+  }
+
+  function row(subevent, at) {
+    const choices = answerKeys.map(([value, key]) =>
+      button(value, () => mark(at, value), { ariaPressed: subevent.value === value, tabIndex: -1 }, kbd(key), ANSWERS[value]));
+    const sameDay = subevent.date && desk.view.post.time?.startsWith(subevent.date);
+    return h(`li.${subevent.value ?? ""}`, { onclick: () => getSelection().isCollapsed && point(at) },
+      h("span.pick", {}, at + 1),
+      h("div", {}, marked(subevent.text, subevent.marks),
+        h("div.meta", {}, h("time", {}, day(subevent.date)), sameDay && h("span.badge", {}, "Same day"), h("span.choices", {}, choices))));
+  }
+
+  function show(answers, moved) {
+    const { beside } = desk.view;
+    const open = beside.filter(({ value }) => !value).length;
+    const rest = open === beside.length ? "Not at all, for every sub-event" : `Not at all, for the other ${open}`;
+    fill(answers, button("primary", confirm, {}, kbd("Enter"), open ? rest : "Next"));
+    fill(heading, counted(beside.length, "sub-event"));
+    const top = list.scrollTop;
+    fill(list, beside.map(row)).scrollTop = top;
+    const shared = beside.map(({ against }) => against.length);
+    point(moved ? shared.indexOf(Math.max(...shared)) : cursor);
+  }
+
+  const hint = h("span.note.hint", {}, "Choose by number or ↑ ↓, then ", kbd("P"), " or ", kbd("W"));
+  return {
+    element: h("aside.card", {}, h("div.head", {}, heading, hint), list, legend()),
+    show,
+    reveal,
+    confirm,
+    keys: [
+      [DIGITS, "Choose a sub-event by its number", type],
+      [["ArrowUp", "ArrowDown"], "Choose the one above or below", (key) => point(cursor + (key === "ArrowDown" ? 1 : -1))],
+      ...answerKeys.map(([value, key]) => [[key], `The post covers it: ${ANSWERS[value].toLowerCase()}`, () => mark(cursor, value)]),
+    ],
+  };
+}

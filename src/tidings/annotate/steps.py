@@ -1,0 +1,74 @@
+"""Saving and undoing. A step is one action in the app; no step replaces what its page had not seen."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from tidings.collection.judgments.records import WITHDRAWN, Judgment, latest
+from tidings.collection.judgments.store import Store
+from tidings.errors import TidingsError
+
+
+class ConflictError(TidingsError):
+    """The page was behind the store."""
+
+    def __init__(self) -> None:
+        super().__init__("This was changed in another tab or by someone else. It is shown as it now stands.")
+
+
+def save(store: Store, history: Sequence[Judgment], changes: Sequence[tuple[Judgment, int]]) -> None:
+    """Add one step. Each change comes with the number of the row that its page saw, or 0.
+
+    A change that is already there is passed over, so a request may be sent twice.
+    """
+    current = latest(history)
+    rows = {}
+    for change, seen in changes:
+        old = current.get(change.key)
+        if old.content == change.content if old else change.value == WITHDRAWN:
+            continue
+        if seen != (old.number if old else 0):
+            raise ConflictError
+        rows[change.key] = change._replace(time=_time_after(old))
+    store.append(rows.values(), step=store.next_number())
+
+
+def last_step(history: Sequence[Judgment], annotator: str) -> list[Judgment]:
+    """The rows that an undo would take back: those of the annotator's last step that still stand."""
+    current = latest(history)
+    steps = defaultdict(list)
+    for one in history:
+        if one.step < 0:
+            steps.pop(-one.step, None)
+        elif one.step and one.annotator == annotator:
+            steps[one.step].append(one)
+    for rows in reversed(steps.values()):
+        if standing := [one for one in rows if current[one.key].content == one.content]:
+            return standing
+    return []
+
+
+def undo(store: Store, history: Sequence[Judgment], annotator: str, step: int) -> list[Judgment]:
+    """Put back what stood before the annotator's last step, which must be the one that the page names."""
+    rows = last_step(history, annotator)
+    if not rows or rows[0].step != step:
+        raise ConflictError
+    current, before = latest(history), latest(one for one in history if one.number < step)
+    store.append(
+        (
+            before.get(one.key, one._replace(value=WITHDRAWN, repeats=""))._replace(
+                time=_time_after(current[one.key])
+            )
+            for one in rows
+        ),
+        step=-step,
+    )
+    return rows
+
+
+def _time_after(old: Judgment | None) -> str:
+    """Now; or just after the row to be replaced, if its clock was ahead of ours."""
+    time = datetime.now(UTC)
+    if old and old.time:
+        time = max(time, datetime.fromisoformat(old.time) + timedelta(microseconds=1))
+    return time.strftime("%Y-%m-%dT%H:%M:%S.%fZ")

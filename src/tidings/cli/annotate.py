@@ -1,0 +1,100 @@
+"""`tidings annotate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, choose_format, emit, tell, write
+from tidings.errors import UsageError
+
+
+def _option(*flags: str, metavar: str | None = None, help: str, **settings: Any) -> Any:
+    return typer.Option(*flags, metavar=metavar, help=help, **settings)
+
+
+def annotate(
+    collection: Annotated[
+        Path, typer.Argument(metavar="COLLECTION", help="A folder that `gold build` made.")
+    ],
+    port: Annotated[int, _option(metavar="N", help="0 takes any free port.")] = 8765,
+    host: Annotated[str, _option(metavar="ADDRESS", help="Any but loopback needs a token.")] = "127.0.0.1",
+    token: Annotated[
+        str | None, _option(envvar="TIDINGS_TOKEN", help="Default: a new one, where one is needed.")
+    ] = None,
+    allow_hosts: Annotated[
+        list[str] | None, _option("--allow-host", metavar="NAME", help="Another name of this machine.")
+    ] = None,
+    imports: Annotated[
+        list[Path] | None,
+        _option(
+            "--import", "--merge", metavar="PATH", help="Add judgments, sub-events or another copy's work."
+        ),
+    ] = None,
+    export: Annotated[
+        Path | None, _option(metavar="FILE", help="Write the judgments as .csv or .json.")
+    ] = None,
+    history: Annotated[bool, _option("--history", help="Export replaced judgments too.")] = False,
+    export_paper: Annotated[
+        Path | None, _option(metavar="FOLDER", help="Write the settled judgments as the tweet paper's files.")
+    ] = None,
+    agreement: Annotated[bool, _option("--agreement", help="Report kappa and alpha.")] = False,
+    annotator: Annotated[
+        str | None,
+        _option(metavar="NAME", help="Whose rows to export, or whose the unnamed imported rows are."),
+    ] = None,
+    event: Annotated[
+        str | None, _option(metavar="ID", help="The one event to report, or that of imported rows with none.")
+    ] = None,
+    day_first: Annotated[
+        bool | None, _option("--day-first/--month-first", help="How to read a date like 03/04/2025.")
+    ] = None,
+    format: TableFormat = None,
+    output: Output = None,
+) -> None:
+    """Judge redundancy and coverage in the browser.
+
+    With --import, --export, --export-paper or --agreement, do that instead of serving the app.
+    """
+    from tidings import annotate as library
+
+    if sum(map(bool, (imports, export, export_paper, agreement))) > 1:
+        raise UsageError("Give one of --import, --export, --export-paper and --agreement at a time.")
+    if imports:
+        chosen = choose_format(format, output)
+        imported = library.import_judgments(
+            collection, imports, annotator=annotator, event=event, day_first=day_first
+        )
+        emit(imported, chosen, output)
+    elif export:
+        chosen = choose_format(format or export.suffix[1:] or "csv", export, ("csv", "json"))
+        exported = library.export_judgments(collection, annotator=annotator, event=event, history=history)
+        emit(exported, chosen, export)
+        tell(f"Rows exported: {len(exported.rows):,}.")
+    elif export_paper:
+        write(
+            "".join(
+                f"{path}\n" for path in library.export_paper_files(collection, export_paper, event=event)
+            ),
+            None,
+        )
+    elif agreement:
+        chosen = choose_format(format, output, TABLE_FORMATS)
+        emit(library.agreement(collection, event=event), chosen, output)
+    elif annotator or event or history or format or output:
+        raise UsageError(
+            "That option goes with --import, --export or --agreement. The app asks for your name."
+        )
+    else:
+        library.annotate(
+            collection, port, host=host, token=token, allow_hosts=allow_hosts or (), ready=_announce
+        )
+
+
+def _announce(address: str) -> None:
+    write(f"{address}\n", None)
+    tell("Open that address in a browser. Each judgment is saved at once; Ctrl-C stops the app.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(annotate)

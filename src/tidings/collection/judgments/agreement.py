@@ -1,0 +1,78 @@
+"""How far a collection's annotators agree. Rulings take no part: they are not independent answers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import combinations
+from typing import Any
+
+from tidings.collection.judgments.records import ANSWERS, COVERAGE, Item
+from tidings.collection.judgments.settling import Panel
+from tidings.result import Result
+from tidings.spec import signature
+from tidings.stats.agreement import cohen_kappa, krippendorff_alpha
+
+
+@dataclass(frozen=True)
+class PairAgreement:
+    first: str
+    second: str
+    items: int
+    agreed: int
+    kappa: float
+
+
+@dataclass(frozen=True)
+class TaskAgreement:
+    task: str
+    items: int  # with two answers or more
+    agreed: int
+    disputed: int  # not agreed, and not yet settled
+    alpha: float
+    ordinal_alpha: float | None  # for coverage, where "partly" lies between the other answers
+    pairs: Sequence[PairAgreement]
+
+
+@dataclass(frozen=True)
+class Agreement(Result):
+    report = "judgments"
+
+    tasks: Sequence[TaskAgreement]
+    signature: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def measure_agreement(panels: Mapping[Item, Panel], event: str | None = None) -> Agreement:
+    """Agreement on each task, in one event or in all."""
+    shared = defaultdict(list)
+    for (task, of, *_), panel in panels.items():
+        if len(panel.answers) > 1 and event in (None, of):
+            shared[task].append(panel)
+    tasks = [_task(task, shared[task]) for task in ANSWERS if task in shared]
+    return Agreement(tasks, signature("agreement", event=event or "all"))
+
+
+def _task(task: str, panels: Sequence[Panel]) -> TaskAgreement:
+    values = [[answer.value for answer in panel.answers] for panel in panels]
+    return TaskAgreement(
+        task,
+        items=len(panels),
+        agreed=sum(not panel.divided for panel in panels),
+        disputed=sum(panel.verdict is None for panel in panels),
+        alpha=krippendorff_alpha(values, ANSWERS[task]),
+        ordinal_alpha=krippendorff_alpha(values, ANSWERS[task], ordinal=True) if task == COVERAGE else None,
+        pairs=_pairs(panels),
+    )
+
+
+def _pairs(panels: Iterable[Panel]) -> list[PairAgreement]:
+    answers = defaultdict(list)
+    for panel in panels:
+        for one, other in combinations(sorted(panel.answers, key=lambda answer: answer.annotator), 2):
+            answers[one.annotator, other.annotator].append((one.value, other.value))
+    return [
+        PairAgreement(*names, len(both), sum(one == other for one, other in both), cohen_kappa(both))
+        for names, both in sorted(answers.items())
+    ]

@@ -1,0 +1,30 @@
+"""An import's account, an export, and agreement."""
+
+from dataclasses import astuple
+
+from tidings.collection.judgments.agreement import Agreement
+from tidings.collection.judgments.exporting import Exported
+from tidings.collection.judgments.importing import Imported
+from tidings.reports.layout import Report, Table
+
+
+def layout(result: Imported | Exported | Agreement) -> Report:
+    if isinstance(result, Imported):
+        return Report("Import", [result.summary])
+    if isinstance(result, Exported):
+        return Report("Judgments", [Table("", result.columns, result.rows)])
+    tasks = Table(
+        "All annotators",
+        ["Task", "Items", "Agreed", "Unsettled", "Krippendorff's α", "Ordinal α"],
+        [astuple(task)[:-1] for task in result.tasks],
+        note="Items have two answers or more. A coefficient is undefined where all answers are the same.",
+        digits=3,
+    )
+    pairs = Table(
+        "Each pair",
+        ["Task", "First", "Second", "Items", "Agreed", "Cohen's κ"],
+        [(task.task, *astuple(pair)) for task in result.tasks for pair in task.pairs],
+        digits=3,
+    )
+    note = [] if result.tasks else ["No item has been judged by two annotators yet."]
+    return Report("Agreement", [*note, tasks, pairs], result.signature)
