@@ -63,7 +63,7 @@ def _totals(items: list[tuple[Evaluation, str]], flags: Flags) -> list[list[Trip
     pairs = [
         (evaluation.format, evaluation.peers[system], model)
         for evaluation, system in items
-        for model in evaluation.models.values()
+        for model in evaluation.models
     ]
     if not pairs:
         return []

@@ -1,20 +1,21 @@
 """Which files to score: the XML configuration, or a `-z` list."""
 
 import os
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
 from tidings.errors import InputError
 
 
-@dataclass
+@dataclass(frozen=True)
 class Evaluation:
-    """One topic's files, by the id of the system or of the reference."""
+    """One topic's files. In the script's words, a peer is a candidate and a model a reference."""
 
-    format: str = ""
-    peers: dict[str, str] = field(default_factory=dict)
-    models: dict[str, str] = field(default_factory=dict)
+    format: str
+    peers: dict[str, str]  # by system
+    models: list[str]
 
 
 def read_bytes(path: str) -> bytes:
@@ -34,15 +35,12 @@ def read_list(path: str, format: str, system: str) -> dict[str, Evaluation]:
         peer, *models = map(os.fsdecode, line.split())
         if not models:
             raise InputError(f"{path}, line {number}: name a candidate's file, then one or more references.")
-        evaluation = Evaluation(
-            format, {system: peer}, {str(place): name for place, name in enumerate(models)}
-        )
-        evaluations[str(len(evaluations) + 1)] = evaluation
+        evaluations[str(len(evaluations) + 1)] = Evaluation(format, {system: peer}, models)
     return evaluations
 
 
 def read_xml(path: str) -> dict[str, Evaluation]:
-    """Tags are in any case. Evaluations with one id are merged, and a repeated file id keeps its last file."""
+    """Tags are in any case. Evaluations with one id are merged; a repeated file id means its last file."""
     try:
         root = ElementTree.fromstring(read_bytes(path))
     except InputError:
@@ -57,27 +55,26 @@ def read_xml(path: str) -> dict[str, Evaluation]:
             raise InputError(f'{path} has a <{element.tag}> without {name}. Add {name}="...".')
         return element.attrib[name]
 
-    evaluations: dict[str, Evaluation] = {}
-    roots: dict[tuple[str, str], str] = {}
-    current = None
+    parts: dict[str, dict[str, list[ElementTree.Element]]] = {}
+    by_tag: dict[str, list[ElementTree.Element]] = defaultdict(list)
     for element in root.iter():
-        tag, text = element.tag.rpartition("}")[2].upper(), (element.text or "").strip()
+        tag = element.tag.rpartition("}")[2].upper()
         if tag == "EVAL":
-            current = attribute(element, "ID")
-            evaluations.setdefault(current, Evaluation())
-        elif current is None:
-            continue
-        elif tag == "INPUT-FORMAT":
-            evaluations[current].format = attribute(element, "TYPE")
-        elif tag in ("PEER-ROOT", "MODEL-ROOT"):
-            roots[current, tag] = text
-        elif tag in ("P", "M"):
-            (evaluations[current].peers if tag == "P" else evaluations[current].models)[
-                attribute(element, "ID")
-            ] = text
-    for name, evaluation in evaluations.items():
-        if not evaluation.models or not evaluation.format:
+            by_tag = parts.setdefault(attribute(element, "ID"), defaultdict(list))
+        by_tag[tag].append(element)
+
+    def files(by_tag: dict[str, list[ElementTree.Element]], folder_tag: str, tag: str) -> dict[str, str]:
+        folder = (by_tag[folder_tag][-1].text or "").strip() if by_tag[folder_tag] else ""
+        return {attribute(file, "ID"): f"{folder}/{(file.text or '').strip()}" for file in by_tag[tag]}
+
+    evaluations = {}
+    for name, by_tag in parts.items():
+        if not by_tag["M"] or not by_tag["INPUT-FORMAT"]:
             raise InputError(f"{path}: evaluation {name} needs an <INPUT-FORMAT> and at least one <M>.")
-        for tag, files in (("PEER-ROOT", evaluation.peers), ("MODEL-ROOT", evaluation.models)):
-            files.update({key: f"{roots.get((name, tag), '')}/{file}" for key, file in files.items()})
+        models = files(by_tag, "MODEL-ROOT", "M")
+        evaluations[name] = Evaluation(
+            attribute(by_tag["INPUT-FORMAT"][-1], "TYPE"),
+            files(by_tag, "PEER-ROOT", "P"),
+            [models[attribute(model, "ID")] for model in by_tag["M"]],
+        )
     return evaluations

@@ -8,15 +8,17 @@ from functools import lru_cache
 from tidings.errors import InputError
 from tidings.metrics.rouge.words import stem_as_written
 from tidings.metrics.script.configuration import read_bytes
+from tidings.metrics.script.summaries import split_fields
 
 _NIL = b"nil"
-# How many fields of an element are compared, and which elements count, by modifier and relation.
-_MODES: dict[str, tuple[int, Callable[[bytes, bytes], bool]]] = {
-    "H": (1, lambda modifier, _: modifier == _NIL),
-    "HM": (2, lambda modifier, _: modifier != _NIL),
-    "HMR": (3, lambda _, relation: relation != _NIL),
+# How many fields of an element are compared, and which elements count, given the fields as they are
+# compared and as they were written.
+_MODES: dict[str, tuple[int, Callable[[list[bytes], list[bytes]], bool]]] = {
+    "H": (1, lambda element, _: element[1] == _NIL),
+    "HM": (2, lambda element, _: element[1] != _NIL),
+    "HMR": (3, lambda element, _: element[2] != _NIL),
     "HM1": (2, lambda *_: True),
-    "HMR1": (3, lambda modifier, _: modifier != _NIL),
+    "HMR1": (3, lambda _, written: written[1] != _NIL),
     "HMR2": (3, lambda *_: True),
 }
 _UNPRINTABLE = re.compile(rb"[^!-~]")
@@ -36,7 +38,7 @@ def _stem(word: bytes, stem: bool | str) -> bytes:
 def _stem_words(phrase: bytes, stem: bool | str) -> bytes:
     if not stem or len(phrase) <= 3:
         return phrase
-    return b" ".join(_stem(word, stem) for word in phrase.split())
+    return b" ".join(word and _stem(word, stem) for word in split_fields(phrase))
 
 
 def read_elements(path: str, format: str, mode: str, stem: bool | str) -> str:
@@ -52,7 +54,7 @@ def read_elements(path: str, format: str, mode: str, stem: bool | str) -> str:
         fields = line.rstrip(b"|").split(b"|")
         if len(fields) != 3:
             raise InputError(f"{path}, line {number}: write head|modifier|relation, with nil for none.")
-        head, modifier, relation = _stem_words(fields[0], stem), _stem_words(fields[1], stem), fields[2]
-        if counts(modifier, relation):
-            units.append("x" + b"|".join([head, modifier, relation][:compared]).hex())
+        element = [_stem_words(fields[0], stem), _stem_words(fields[1], stem), fields[2]]
+        if counts(element, fields):
+            units.append("x" + b"|".join(element[:compared]).hex())
     return " ".join(units)
