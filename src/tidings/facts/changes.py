@@ -9,10 +9,11 @@ import numpy as np
 
 from tidings.facts.ledger import Ledger, ledger_of
 from tidings.facts.lexicon import DENIALS, STATES
-from tidings.facts.relation import changes, overlap, repeats
+from tidings.facts.relation import changes
+from tidings.facts.repeats import repeats
 from tidings.facts.search import Search
 from tidings.facts.statement import Statement
-from tidings.facts.states import CONTENT
+from tidings.facts.words import CONTENT
 from tidings.text.units import Quote, Units
 
 _MOST_REPLACED = 3
@@ -35,7 +36,7 @@ class Standing:
 def relate(earlier: str, later: str) -> Literal["same", "replaces", "new"]:
     """How a later statement relates to an earlier one, from their words alone."""
     old, new = Statement(earlier), Statement(later)
-    if earlier != later and any(changes(old, new)):
+    if any(changes(old, new)):
         return "replaces"
     return "same" if repeats(new, [old]) else "new"
 
@@ -122,7 +123,7 @@ class Changes:
         statement, search = self._ledger.stream.statement(entry), self._search
         texts = {word.sense: word.text for word in statement.words}
         for state in statement.states[:_MOST_STATES]:
-            words = [texts[sense] for sense in state.words]
+            words = [texts.get(sense, sense) for sense in state.words]
             if state.axis in STATES:
                 trouble, *over = STATES[state.axis]
                 for side in (trouble, " ".join(over)):
@@ -136,14 +137,14 @@ class Changes:
             words = [word.text for word in clause.words if word.kind in CONTENT]
             denying = "!" in clause.shape or "F" in statement.shape
             if len(words) > 1:
-                yield from search.closest(words, None if denying else search.holding(DENIALS), 3, 0.5)
+                yield from search.closest(words, None if denying else search.holding(DENIALS), 3, 0.3)
 
     def _replaces(self, entry: int, other: int, around: list[int]) -> bool:
         """Whether one entry replaces another, where the ledger of figures does not decide."""
         stream = self._ledger.stream
         new, old = stream.statement(entry), stream.statement(other)
         found = [
-            change for change in changes(old, new) if change.kind != "count" or self._recounts(entry, other)
+            change for change in changes(old, new) if change.kind != "figure" or self._recounts(entry, other)
         ]
         if not found:
             return False
@@ -166,7 +167,7 @@ class Changes:
         stream, ledger = self._ledger.stream, self._ledger
         new, old = stream.statement(entry), stream.statement(other)
         return (
-            overlap(old, new) >= _SAME_WORDING
+            old.overlap(new) >= _SAME_WORDING
             and not ledger.agreeing(other)
             and not ledger.contest(entry)[0]
             and not ledger.files_together(entry, other)
@@ -185,13 +186,11 @@ class Changes:
             return False
         mine, theirs = (stream.table.row(at, named=True) for at in (entry, other))
         statement = stream.statement(entry)
-        if (
-            mine["author"] == theirs["author"] and not mine["repost_of"]
-        ) or "again" in statement.text.lower():
+        if (mine["author"] == theirs["author"] and not mine["repost"]) or "again" in statement.text.lower():
             return False
         before = [at for at in (*around, *stream.read_copies(entry)) if stream.rank[at] < stream.rank[other]]
         return any(
             repeats(statement, [stream.statement(at)])
-            and overlap(stream.statement(at), statement) >= _SAME_WORDING
+            and statement.overlap(stream.statement(at)) >= _SAME_WORDING
             for at in before
         )

@@ -1,9 +1,14 @@
 """The latest figures of an event, each with its quote, its sources, its earlier values and open conflicts."""
 
+from collections.abc import Iterator
+
 from tidings.facts.figure import Claim, Figure
-from tidings.facts.ledger import Ledger, ledger_of
+from tidings.facts.ledger import ledger_of
 from tidings.facts.screening import may_hold_figure
-from tidings.facts.series import Report, Value, Verdict
+from tidings.facts.stream import Stream
+from tidings.facts.topic import WHOLE, Topic
+from tidings.facts.values import Report, Value
+from tidings.facts.verdict import Verdict
 from tidings.text.units import Units
 
 __all__ = ["NAMES", "latest_figures", "may_hold_figure"]
@@ -15,10 +20,11 @@ NAMES = (
 _MOST_PARTS = 3
 _MOST_EARLIER = 20
 _MOST_CONFLICTS = 3
+_NO_PASSING_REMARK = 100  # people seldom give so large a count of something that is not the news
 
 
 def latest_figures(units: Units, earlier: Units | None = None) -> tuple[Figure, ...]:
-    """The best-supported current value of each measure, the whole event's first and then those of its parts.
+    """The best-supported current value of each measure: the whole event's, then those of its parts.
 
     What the reader has read, `earlier`, is weighed together with `units`.
     """
@@ -26,78 +32,86 @@ def latest_figures(units: Units, earlier: Units | None = None) -> tuple[Figure, 
     figures = []
     for name in NAMES:
         verdicts = {
-            scope: v
-            for (measure, scope), v in ledger.verdicts.items()
-            if measure == name and _is_evidence(v, ledger)
+            scope: verdict for (measure, scope), verdict in ledger.verdicts.items() if measure == name
         }
-        whole = verdicts.pop("", None)
-        if whole:
-            figures.append(_figure(ledger, whole, None))
-        parts = sorted(verdicts.values(), key=lambda part: (-part.current.support(), -part.current.size))
-        parts = [part for part in parts if _is_part(part, whole, ledger)]
-        figures += [_figure(ledger, part, _scope(part.current)) for part in parts[:_MOST_PARTS]]
+        figures += [_figure(*shown, ledger.stream) for shown in _worth_showing(verdicts, ledger.topic)]
     return tuple(figures)
 
 
-def _is_evidence(verdict: Verdict, ledger: Ledger) -> bool:
-    """In a long stream one passing remark is no figure."""
-    value = verdict.current
-    count, first = value.count, value.reports[0]
-    if not count.value or count.vague or (count.hedged and not first.attributed and value.support() < 2):
+def _worth_showing(verdicts: dict[str, Verdict], topic: Topic) -> Iterator[tuple[Verdict, str | None]]:
+    verdicts = {scope: verdict for scope, verdict in verdicts.items() if _is_evidence(verdict, topic)}
+    whole = verdicts.pop(WHOLE, None)
+    parts = sorted(verdicts.values(), key=lambda part: (-part.current.support(), -part.current.size))
+    if whole:
+        # Five officers dead are five dead at the least, whatever a stale post says of everyone.
+        groups = [part for part in parts if verdicts.get(part.current.count.group.removesuffix("s")) is part]
+        firmer = [part for part in groups if part.current.support() >= max(2, whole.current.support())]
+        whole = None if any(part.current.size > whole.current.size for part in firmer) else whole
+    if whole:
+        yield whole, None
+        parts = [part for part in parts if _is_part(part.current, whole.current, topic)]
+    elif not topic.small:
+        parts = [part for part in parts if part.current.support() > 2 - _names_event(part.current, topic)]
+    yield from [(part, scope) for part in parts if (scope := _scope(part.current))][:_MOST_PARTS]
+
+
+def _is_evidence(verdict: Verdict, topic: Topic) -> bool:
+    """Whether a value is firm enough to show. In a long stream, one passing remark is not."""
+    value, count = verdict.current, verdict.current.count
+    if count.vague or not (count.value or verdict.earlier):
         return False
-    if ledger.topic is None or ledger.topic.small or value.support() > 1 or verdict.earlier:
+    if value.support() > 1:
         return True
-    return (
-        first.attributed
-        or count.total
-        or bool(count.hazards)
-        or any(map(ledger.topic.owns, count.names))
-        or count.value >= 20
-    )
+    if value.reports[0].casual or (count.hedged and not value.attributed):
+        return (
+            bool(verdict.earlier)
+            or value.attributed
+            or (topic.small and not count.hedged and count.value < 1e4)
+        )
+    telling = value.trusted or count.value >= _NO_PASSING_REMARK or bool(count.setting.hazards)
+    return topic.small or bool(verdict.earlier) or telling or _names_event(value, topic)
 
 
-def _is_part(part: Verdict, whole: Verdict | None, ledger: Ledger) -> bool:
-    value = part.current
-    if value.count.measure == "magnitude" and whole or not _scope(value):
+def _names_event(value: Value, topic: Topic) -> bool:
+    return any(topic.owns(name) for report in value.reports for name in report.count.setting.names)
+
+
+def _is_part(part: Value, whole: Value, topic: Topic) -> bool:
+    count = part.count
+    if count.measure == "magnitude" or (part.size >= whole.size and count.measure != "containment"):
         return False
-    if whole and value.size >= whole.current.size and value.count.measure != "containment":
-        return False
-    small = ledger.topic is not None and ledger.topic.small
-    return small or value.support() >= (2 if whole else 3)
+    if topic.small:
+        return bool(count.setting.place or count.group) or count.measure in ("area_burned", "containment")
+    return bool(count.setting.place) and not count.group and part.support() > 1
 
 
 def _scope(value: Value) -> str:
-    count = value.count
-    place = count.place or " ".join(sorted(count.names)).title() * (not count.group)
-    return ", ".join(filter(None, [count.group, place]))
+    """The place that a value counts, and the group of people if it is not everyone."""
+    setting, group = value.count.setting, value.count.group
+    named = "" if group else " ".join(sorted(setting.titles)).title()
+    return " in ".join(filter(None, [group, setting.place or named]))
 
 
-def _figure(ledger: Ledger, verdict: Verdict, scope: str | None) -> Figure:
-    quoted = _best(verdict.current, ledger).count
-    scale = quoted.size / quoted.value
+def _figure(verdict: Verdict, scope: str | None, stream: Stream) -> Figure:
+    # One of the first witnesses to the exact value is quoted, and one that names a source if any does.
+    exact = [report for report in verdict.current.witnesses if report.count.size == verdict.current.size]
+    quoted = max(exact[:3], key=lambda report: (not report.casual, report.attributed))
+    count = quoted.count
 
     def claim(value: Value, report: Report) -> Claim:
-        ids = ledger.stream.table["id"].gather(
-            [r.entry for r in (report, *value.witnesses) if r is report or (r.witness != report.witness)]
-        )
-        converted = (
-            report.count.value if report.count.unit == quoted.unit else float(f"{value.size / scale:.3g}")
-        )
-        return Claim(converted, ledger.stream.quote(report.entry), tuple(dict.fromkeys(ids)))
+        ids = stream.table["id"].gather([report.entry, *(witness.entry for witness in value.witnesses)])
+        amount = report.count.value
+        if report.count.unit != count.unit and count.size:
+            amount = float(f"{value.size * count.value / count.size:.3g}")
+        return Claim(amount, stream.quote(report.entry), tuple(dict.fromkeys(ids)))
 
     conflicts = sorted(verdict.conflicts, key=lambda value: -value.support())[:_MOST_CONFLICTS]
     return Figure(
-        quoted.measure,
-        claim(verdict.current, _best(verdict.current, ledger)),
-        quoted.unit,
-        quoted.qualifier,
+        count.measure,
+        claim(verdict.current, quoted),
+        count.unit,
+        count.qualifier,
         scope,
         earlier=tuple(claim(value, value.reports[0]) for value in verdict.earlier[-_MOST_EARLIER:]),
         conflicts=tuple(claim(value, value.reports[0]) for value in conflicts),
     )
-
-
-def _best(value: Value, ledger: Ledger) -> Report:
-    """The report to quote: one of the first witnesses to the exact value, naming a source if any does."""
-    exact = [report for report in value.witnesses if report.count.size == value.size][:3]
-    return max(exact, key=lambda report: report.attributed)

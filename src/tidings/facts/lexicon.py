@@ -6,7 +6,7 @@ An underscore joins the words of a phrase.
 
 from functools import cache
 
-from tidings.text.languages import stop_words
+from tidings.text.languages import stems, stop_words
 
 # For each measure, the words that follow the number (d), that come before it (v), that may do either (b),
 # and the nouns that name it (t).
@@ -96,13 +96,14 @@ STATES = {
     ),
     "order": (
         """order orders warning warnings advisory notice alert watch curfew lockdown ban emergency restrictions
-        quarantine""",
+        quarantine evacuation evacuations evacuate""",
         "",
         """lifted lifts lift cancelled canceled cancels rescinded rescinds ended ends expired called_off withdrawn
         revoked all_clear is_over""",
     ),
     "supply": (
-        "is_out are_out went_out is_down are_down is_off outage outages blackout cut cut_off knocked_out offline",
+        "is_out are_out went_out is_down are_down is_off outage outages blackout cut cut_off knocked_out offline "
+        "without_power without_electricity lost_power no_power",
         "online",
         "restored restores back_on back_up back_online is_back reconnected",
     ),
@@ -130,7 +131,7 @@ _KINDS = {
         officer cops policemen deputies firefighters firefighter firemen responders soldiers troops workers
         tourists foreigners nationals climbers passengers prisoners inmates patients seniors journalists
         militants rebels protesters attackers terrorists suspects suspect members families staff miners
-        fishermen migrants worshippers nurses doctors americans britons canadians australians indians""",
+        fishermen hikers migrants worshippers nurses doctors americans britons canadians australians indians""",
     "H": """homes home houses house properties structures buildings dwellings residences households viviendas
         casas maisons foyers""",
     "z": """animals cattle cows sheep horses pigs chickens birds dogs cats pets fish livestock koalas trees
@@ -187,7 +188,7 @@ _KINDS = {
     # who says so
     "S": """say says saying according officials official authorities police government report reports sources
         source announce announces announced told_reporters per via ministry agency spokesman spokeswoman
-        spokesperson sheriff mayor governor selon según""",
+        spokesperson fema un usgs red_cross coroner council minister sheriff mayor governor selon según""",
     "O": """news times post reuters ap afp bbc cnn abc cbs nbc fox cbc npr guardian herald tribune journal daily
         telegraph yahoo youtube xinhua gazette chronicle""",
     # words that add no fact
@@ -196,7 +197,7 @@ _KINDS = {
         powerful strong massive major huge big severe violent super tropical flash mass today tonight yesterday
         morning afternoon evening monday tuesday wednesday thursday friday saturday sunday leave leaves leaving
         strikes struck strike rocks rocked jolts shakes shook slams batters claimed number_of reminder fyi
-        details info story effect in_effect in_place in_force issued issues imposed further_notice until_further_notice again currently heads_up continues continue note""",
+        details info story preliminary provisional initial final current overnight fatal worst heavy historic record freak killer rare sudden fierce giant monster serious multiple numerous mandatory caused really very yet effect in_effect in_place in_force issued issues imposed further_notice until_further_notice again currently heads_up continues continue note""",
 }
 
 # Words that make the same statement. Those of one measure or one state do so as well.
@@ -204,12 +205,12 @@ _SYNONYMS = """earthquake quake temblor tremor; fire wildfire bushfire blaze; fl
     explosion blast; shooter gunman suspect attacker; highway hwy; road rd; street st; avenue ave;
     home house residence dwelling; power electricity; m metres meters; km kilometres kilometers; ft feet;
     car vehicle traffic; child children kids; need require; burst breach breached; collapse collapsed caved;
-    begin began start; help assist aid; shelter refuge; large big; evacuation evac; drink drinking drinkable"""
+    begin began start; help assist aid; shelter refuge; large big; evacuated evac; drink drinking drinkable"""
 
 
 @cache
 def entries() -> dict[str, tuple[str, str]]:
-    """Each known word or phrase, with its kind and its meaning: a measure, a unit, a synonym or nothing."""
+    """Each known word or phrase, with its kind and its meaning: a measure, a unit or nothing."""
     table = dict.fromkeys(stop_words("en"), ("y", ""))
     table |= {word: ("K", "") for columns in STATES.values() for word in " ".join(columns).split()}
     table |= {word: (kind, "") for kind, words in _KINDS.items() for word in words.split()}
@@ -218,9 +219,14 @@ def entries() -> dict[str, tuple[str, str]]:
     table |= {word: ("A", unit) for unit, (_, words) in AREA_IN_HECTARES.items() for word in words.split()}
     for measure, kinds in MEASURE_WORDS.items():
         table |= {word: (kind, measure) for kind, words in kinds.items() for word in words.split()}
-    for first, *others in map(str.split, _SYNONYMS.split(";")):
-        table |= {word: (table.get(word, "w")[0], first) for word in others}
     return {word.replace("_", " "): entry for word, entry in table.items()}
+
+
+@cache
+def synonyms() -> dict[str, str]:
+    """For the stem of each synonym, the first word of its row."""
+    rows = map(str.split, _SYNONYMS.split(";"))
+    return {stem: row[0] for row in rows for stem in stems(row, "en")}
 
 
 @cache

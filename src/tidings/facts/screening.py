@@ -51,15 +51,16 @@ def may_hold_figure(text: pl.Expr) -> pl.Expr:
     return pl.coalesce(measure, pl.when(changed).then(pl.lit(CHANGE)))
 
 
-def shortlist(texts: pl.DataFrame, most: int) -> list[int]:
-    """The rows most worth reading for figures, given `text` in time order.
+def shortlist(texts: pl.Series, most: int) -> list[int]:
+    """The rows most worth reading for figures, of texts in time order.
 
     Each measure gets a share, of which half goes to its latest texts and half is spread over the rest.
     """
     cues = {cue: name for cue, name in _cues().items() if name != CHANGE}
     lower = pl.col("text").str.head(LONGEST_TEXT).str.to_lowercase()
     found = (
-        texts.lazy()
+        texts.to_frame("text")
+        .lazy()
         .select(lower)
         .with_row_index("row")
         .filter(pl.col("text").str.contains_any(list(cues)))

@@ -1,29 +1,16 @@
 """A text, read for what it states."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
-from tidings.facts.counts import Count, find_counts
-from tidings.facts.states import State, find_levels, find_states, senses
-from tidings.facts.words import LONGEST_TEXT, Word, read_words
+from tidings.facts.count import Count
+from tidings.facts.counts import find_counts
+from tidings.facts.states import State, find_levels, find_states
+from tidings.facts.words import CONTENT, LONGEST_TEXT, Clause, read_words, senses, shape_of
 
-# A repost's prefix, an outlet's name after a headline, and who passed it on.
-_CREDIT = (
-    r"(?<=:)[CwOe&a]{0,3}O[CwOe]{0,2}(?=[.g@]*$)|(?<=\.)[CO]{0,3}O[CO]{0,2}(?=[.g@]*$)|^[Cwe]{0,2}O+(?=:)"
-)
-
-
-@dataclass(frozen=True)
-class Clause:
-    """A sentence, or the part of one up to a "but"."""
-
-    words: list[Word]
-    shape: str
-
-    @cached_property
-    def content(self) -> frozenset[str]:
-        return senses(self.words)
+# An outlet's name after a headline or before it.
+_CREDIT = r"(?<=[:.])[Cw&ae]{0,3}O[CwOe]{0,2}(?=[.g@]*$)|^[Cwe]{0,2}O+(?=:)"
+_CASUAL = frozenset(["i", "i'm", "my", "me", "lol", "lmao", "haha", "jk", "bet", "gonna", "literally"])
 
 
 class Statement:
@@ -33,13 +20,14 @@ class Statement:
         self.text = text
         self.whole = len(text) <= LONGEST_TEXT
         self.words = read_words(text)
-        for credit in re.finditer(_CREDIT, "".join([word.kind for word in self.words])):
+        self.shape = shape_of(self.words)
+        for credit in re.finditer(_CREDIT, self.shape) if "O" in self.shape else ():
             for word in self.words[credit.start() : credit.end()]:
                 word.kind = "S"
-        self.shape = "".join([word.kind for word in self.words])
+            self.shape = shape_of(self.words)
         self.clauses = [
-            Clause(self.words[match.start() : match.end()], match[0])
-            for match in re.finditer(r"[^.?;]+\??", self.shape)
+            Clause(text, self.words[match.start() : match.end()], match[0])
+            for match in re.finditer(r"[^.?;]{1,120}\??", self.shape)
         ]
 
     @cached_property
@@ -48,20 +36,44 @@ class Statement:
 
     @cached_property
     def counts(self) -> tuple[Count, ...]:
-        return tuple(
-            count for clause in self.clauses for count in find_counts(self.text, clause.words, self.words)
-        )
+        return tuple(count for clause in self.clauses for count in find_counts(clause, self.words))
 
     @cached_property
     def states(self) -> tuple[State, ...]:
         taken = {count.start for count in self.counts}
-        return tuple(
-            state
-            for clause in self.clauses
-            for state in (*find_states(clause.words), *find_levels(clause.words, taken))
-        )
+        found = ((*find_states(clause), *find_levels(clause, taken)) for clause in self.clauses)
+        return tuple(dict.fromkeys(state for states in found for state in states))[:30]
 
     @property
     def attributed(self) -> bool:
         """Whether it says who says so."""
-        return "S" in self.shape or any(word.text.startswith("confirm") for word in self.words)
+        return "S" in self.shape or self.has("said", "confirm", "confirms", "confirmed")
+
+    @property
+    def casual(self) -> bool:
+        """Whether it reads as chat, and not as a report."""
+        return (
+            self.shape.startswith("@")
+            and not self.attributed
+            or self.has(*_CASUAL)
+            or "😂" in self.text
+            or "🤣" in self.text
+        )
+
+    @property
+    def debunks(self) -> bool:
+        """Whether it speaks of a falsehood or a rumour."""
+        return "F" in self.shape or self.has("rumour", "rumours", "rumor", "rumors")
+
+    def has(self, *words: str) -> bool:
+        return any(word.text in words for word in self.words)
+
+    def lacks(self, names: frozenset[str]) -> set[str]:
+        """The names that it does not hold. "Italy" and "Italian" are one name."""
+        text = self.text[:LONGEST_TEXT].lower()
+        return {name for name in names if name[: max(4, len(name) - 3)] not in text}
+
+    def overlap(self, other: "Statement") -> float:
+        """The share of their words, numbers aside, that two statements have in common."""
+        mine, theirs = (senses(statement.words, CONTENT.replace("N", "")) for statement in (self, other))
+        return len(mine & theirs) / max(len(mine | theirs), 1)

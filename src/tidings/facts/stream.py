@@ -73,6 +73,7 @@ class Stream:
 
 
 def _entries(units: Units, fresh: bool) -> pl.DataFrame:
-    documents = units.documents.table.select("id", "author", "repost_of")[units.table["document"]]
+    documents = units.documents.table[units.table["document"]]
+    repost = pl.col("repost_of").is_not_null() | pl.col("reposted_by").is_not_null()
     own = units.table.select("text", "time", "document", "position", "copies", "kind", fresh=pl.lit(fresh))
-    return own.hstack(documents)
+    return own.hstack(documents.select("id", "author", repost=repost))

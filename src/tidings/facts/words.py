@@ -7,14 +7,18 @@ and `.?,:` the marks.
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
-from tidings.facts.lexicon import HAZARDS, entries
+from tidings.facts.lexicon import HAZARDS, entries, synonyms
 from tidings.facts.numbers import Number, find_numbers, lowered
 from tidings.text.languages import stems
 
 LONGEST_TEXT = 4000  # characters; the rest of a longer post is not interpreted
+CONTENT = "wCnNYZHGzudvbtMAl#mKO"  # the kinds of word that carry a fact
 
+_DIRECTIONS = frozenset(
+    [side + end for side in ("north", "south", "east", "west") for end in ("", "bound")] + ["upper", "lower"]
+)
 _TOKEN = (
     r"https?://\S+|@\w+|\0\x01*|[ap]\.m\.|(?:[a-z]\.){2,}|(?:st|mt|dr|mr|mrs|hwy|rd|ave|sq|gov|approx)\.|[\u3040-\u9fff]"
     r"|#?[^\W\u3040-\u9fff][^\s\0-&(-/:-@\[-^`{-\xb1\xbb\u2000-\u9fff\ufe0f\U0001f000-\U0001faff]*"
@@ -27,6 +31,10 @@ _NAMING_AFTER = (
     r"|[ -](?:years?|yrs?|months?)[ -]olds?\b|-\d+-\d"
 )
 _NAMING_BEFORE = r"(?:\d[:/]|\d-\d+-|\bno\. ?|\b[a-z]{1,2}-|\b[a-z]{3,}-(?=\d)|第|\s-)$"
+_CLOCK = r"\d:\d\d|\d ?[ap]\.?m\b"
+_STREET = r"(?:\S+ ){1,2}(?:street|st|road|rd|avenue|ave|lane|drive|way)\b"
+_DIALLING = ("call", "dial", "text", "tel", "phone", "hotline", "helpline")
+_COMMON_ENDINGS = ("ed", "ing", "ful", "ous", "ive", "gest", "phic", "tion", "ates", "news", "ers")
 _COPULAS = frozenset(["ist", "est", "está", "esta", "è", "je", "jest", "är", "er"])
 _YEARS = range(1700, 2100)
 _COUNTED = "PGHAdtz%u"
@@ -43,6 +51,36 @@ class Word:
     end: int
     number: Number | None = None
     tag: bool = False  # it is a hashtag, or part of one
+    clock: bool = False  # it is part of a time of day
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A sentence, or the part of one up to a "but"."""
+
+    text: str  # the whole text, which the words' spans refer to
+    words: list[Word]
+    shape: str
+
+    def kind(self, at: int) -> str:
+        return self.shape[at] if 0 <= at < len(self.shape) else "."
+
+    @cached_property
+    def content(self) -> frozenset[str]:
+        return senses(self.words)
+
+
+def shape_of(words: list[Word]) -> str:
+    return "".join([word.kind for word in words])
+
+
+def senses(words: list[Word], kinds: str = CONTENT) -> frozenset[str]:
+    return frozenset([word.sense for word in words if word.kind in kinds])
+
+
+def keys_of(words: list[Word]) -> frozenset[str]:
+    """The names, labels and directions, which tell one thing from another of its sort."""
+    return frozenset([word.sense for word in words if word.kind in "Cnm" or word.text in _DIRECTIONS])
 
 
 @cache
@@ -65,9 +103,9 @@ def _look_up(word: str) -> tuple[str, str]:
         return "@", word
     if word[0] in _MARKS:
         return _MARKS[word[0]], ""
-    word = word.removesuffix("'s").rstrip("'.")
     kind, meaning = entries().get(word, ("w", ""))
-    return kind, meaning if kind in "dvbtMA" else stems([meaning or word], "en")[0]
+    stem = stems([word], "en")[0]
+    return kind, meaning or synonyms().get(stem, stem)
 
 
 def read_words(text: str) -> list[Word]:
@@ -91,6 +129,7 @@ def read_words(text: str) -> list[Word]:
                 word = lower[part.start() : part.end()]
                 words.append(Word(word, *_look_up(word), *part.span(), tag=True))
         else:
+            word = word.removesuffix("'s").rstrip("'.") or word
             words.append(Word(word, *_look_up(word), start, end))
     words = _join_phrases(words)
     _mark_names(words, text)
@@ -124,15 +163,18 @@ def _join_phrases(words: list[Word]) -> list[Word]:
 
 
 def _mark_names(words: list[Word], text: str) -> None:
-    """A capital makes a name. Where every word has one, only a word's place can: see `_NAME_PLACES`."""
+    """A capital makes a name. Where every word has one, only a word's place can: so it is at the start of a sentence."""
     plain = [word for word in words if word.kind not in ".?,:@Nyaio2&<" and not word.tag]
     known = [word for word in plain[1:] if word.kind not in "wOm#l"]
     headline = sum(text[word.start].isupper() for word in known) > max(1, len(known) / 2)
-    kinds = "." + "".join([word.kind for word in words]) + ".."
+    uncased = not any(text[word.start].isupper() for word in plain[1:])
+    kinds = f".{shape_of(words)}.."
     for at, word in enumerate(words):
         before, after = kinds[at], kinds[at + 2]
         if word.text == "may" and (before in "Ni" or after == "N"):
             word.kind = "m"
+        elif word.kind == "w" and uncased and words[at - 1].text in ("in", "near") and after in ".,:g":
+            word.kind = "C"
         elif word.kind == "w" and (word.tag or text[word.start].isupper()):
             if word.tag:
                 named = True
@@ -140,11 +182,15 @@ def _mark_names(words: list[Word], text: str) -> None:
                 after_place = before in "iT<C" or (before in "ae" and kinds[at - 1] in "iT<Z")
                 named = after_place or before == "Z" or after in "Z#lt"
             elif before in ".?:":
-                named = after in "Z#lt:x" or (after == "w" and text[words[at + 1].start].isupper())
-                named = named and not (after == "x" and word.text.endswith("s"))
+                named = after in "Z#lt:xS" or (after == "w" and text[words[at + 1].start].isupper())
+                named = (
+                    named
+                    and not (after in "xS" and word.text.endswith("s"))
+                    and word.sense not in ("power", "water")
+                )
             else:
                 named = True
-            if named:
+            if named and (word.tag or before not in ".?:" and not headline or not word.text.endswith(_COMMON_ENDINGS)) and len(word.text) > 1:
                 word.kind = "C"
 
 
@@ -182,8 +228,23 @@ def _mark_numbers(words: list[Word], lower: str) -> None:
             or (before.kind == "C" and adjacent and not counted and after.kind not in "bZw")
             or (before.kind == "C" and adjacent and after.text.endswith("ed") and after.kind == "w")
             or after.kind == "m"
+            or (word.text.isdigit() and _is_label(before, word, after, lower))
             or after.text in _COPULAS
             or (before.kind == after.kind == "," and word.number.value < 100 and word.text.isdigit())
             or (word.text == "one" and before.text in ("no", "the", "this", "that", "any", "every"))
         ):
             word.kind = "n"
+            word.clock = bool(re.search(_CLOCK, lower[max(0, word.start - 3) : word.end + 4]))
+
+
+def _is_label(before: Word, word: Word, after: Word, lower: str) -> bool:
+    """ "Shelter 2 is full", "12 Quay Street", and a telephone number."""
+    subject = before.kind in "wH" and after.text in ("is", "has", "was", "will")
+    address = (
+        after.kind == "C"
+        and before.kind in "i:2"
+        and re.match(_STREET, lower[after.start : after.start + 40])
+    )
+    return bool(
+        subject or address or before.text in _DIALLING or (word.text[0] == "0" and len(word.text) > 1)
+    )

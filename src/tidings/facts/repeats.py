@@ -1,0 +1,72 @@
+"""Whether a statement says only what has been said already."""
+
+import re
+from collections.abc import Sequence
+
+from tidings.facts.count import Count
+from tidings.facts.statement import Statement
+from tidings.facts.states import find_states
+from tidings.facts.words import CONTENT, Clause, Word
+
+
+def repeats(new: Statement, read: Sequence[Statement]) -> bool:
+    """Whether every clause of `new` is covered by one of the statements in `read`. One new fact is enough."""
+    if any(old.text == new.text for old in read):
+        return True
+    clauses = [clause for clause in new.clauses if clause.content]
+    return bool(clauses) and new.whole and all(any(_covers(old, c, new) for old in read) for c in clauses)
+
+
+def _covers(old: Statement, clause: Clause, new: Statement) -> bool:
+    counts = [count for count in new.counts if clause.words[0].start <= count.start < clause.words[-1].end]
+    if not all(any(_is_told(count, before) for before in old.counts) for count in counts):
+        return False
+    told, numbers = {word.sense for word in old.words}, {count.start for count in counts}
+    fresh = [w for w in clause.words if w.kind in CONTENT and w.sense not in told and w.start not in numbers]
+    fresh = [w for w in fresh if w.kind != "C" or len(w.text) < 5 or old.lacks(frozenset([w.text]))]
+    states = list(find_states(clause))
+    if any(
+        state.value != before.value and state.is_about(before) for state in states for before in old.states
+    ):
+        if not all(
+            any(s.value == before.value and s.is_about(before) for before in old.states) for s in states
+        ):
+            return False
+    agreed = bool(states) and all(
+        any(s.value == b.value and s.is_about(b) for b in old.states) for s in states
+    )
+    if agreed:
+        fresh = [word for word in fresh if word.kind != "K"]
+    if counts:
+        return not _adds_to_counts(fresh, counts, clause, old) and ("!" in clause.shape) <= ("!" in old.shape)
+    return not fresh and any(_says_it_so(other, clause, agreed) for other in old.clauses)
+
+
+def _is_told(count: Count, before: Count) -> bool:
+    firmer = before.hedged > count.hedged or before.vague > count.vague
+    return count.restates(before) and not firmer and bool(count.group) == bool(before.group)
+
+
+def _adds_to_counts(fresh: list[Word], counts: list[Count], clause: Clause, old: Statement) -> bool:
+    """A toll is told in many words. To name its event, or to use one loose word beside it, adds nothing."""
+    measures = {count.measure for count in counts}
+    unnamed = not any(count.setting.names or count.setting.local for count in old.counts)
+    idle = "A" + "Z" * all(not count.setting.hazards for count in old.counts)
+    idle += "C" * (unnamed and not any(count.setting.local for count in counts) and counts[0].value >= 10)
+    fresh = [word for word in fresh if word.kind not in idle and word.sense not in measures]
+    if len(fresh) != 1 or fresh[0].kind != "w":
+        return bool(fresh)
+    at = clause.words.index(fresh[0])
+    phrase = re.split(r"[,&:c]", clause.shape[:at])[-1] + re.split(r"[,&:c]", clause.shape[at:])[0]
+    return "N" not in phrase and "Z" not in phrase
+
+
+def _says_it_so(old: Clause, new: Clause, agreed: bool) -> bool:
+    """The same words may be denied, doubted, forecast or attached to other numbers."""
+    moods = [{kind for kind in clause.shape if kind in "!Ff?"} for clause in (old, new)]
+    numbers = [[w.sense for w in c.words if w.kind in "Nn" and w.sense in new.content] for c in (old, new)]
+    return (
+        (agreed or (moods[0] == moods[1] and 2 * len(new.content & old.content) >= len(new.content)))
+        and ("h" in old.shape) <= ("h" in new.shape)
+        and (numbers[0] == numbers[1] or sorted(numbers[0]) != sorted(numbers[1]))
+    )
