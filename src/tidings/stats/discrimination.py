@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tidings.stats.correlations import Floats
 
-PAIR_TESTS = {"tukey": "Tukey's HSD", "bonferroni": "Bonferroni's t test", "lsd": "Fisher's LSD"}
+PAIR_TESTS = ("tukey", "bonferroni", "lsd")
 
 
 class Separation(NamedTuple):

@@ -81,7 +81,8 @@ def _piece_vectors(rows: list[list[int]]) -> Iterator[tuple[int, Vectors]]:
 
 def _unit_rows(vectors: Vectors) -> Vectors:
     lengths: Vectors = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
+    lengths[lengths == 0] = 1
+    return vectors / lengths
 
 
 def embed(texts: Sequence[str]) -> Vectors:

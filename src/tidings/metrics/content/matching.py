@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tidings.metrics.content.statements import Statement
+from tidings.metrics.values import Floats
 from tidings.text.embeddings import Vectors
 
 UNRELATED = 0.3  # a cosine up to this is no match
@@ -34,13 +36,13 @@ class Text:
         self.number = np.array([word.number for word in words])
         self.denied = np.array([word.denied for word in words])
 
-    def weights(self) -> Vectors:
+    def weights(self) -> Floats:
         """They sum to 1. A repeated stem shares one weight, and a phrase of n words weighs √n."""
         _, stem, repeats = np.unique(self.stem, return_inverse=True, return_counts=True)
         opens = (np.diff(self.place, prepend=0) != 1) | (np.diff(self.sentence, prepend=-1) != 0)
         phrase = np.cumsum(opens)
-        weights: Vectors = 1 / (repeats[stem] * np.sqrt(np.bincount(phrase)[phrase]))
-        return weights / weights.sum()
+        weights: Floats = 1 / (repeats[stem] * np.sqrt(np.bincount(phrase)[phrase]))
+        return weights / float(weights.sum())
 
     def blocks(self) -> list[slice]:
         """Runs of whole sentences, so that long texts need no matrix of all their pairs of words."""
@@ -49,17 +51,17 @@ class Text:
         return [slice(*ends) for ends in pairwise([*starts[firsts], len(self.stem)])]
 
 
-def _matches(reference: Text, rows: slice, candidate: Text) -> Vectors:
+def _matches(reference: Text, rows: slice, candidate: Text) -> Floats:
     """From 0 to 1, for each pair of a reference word and a candidate word."""
     alike = np.clip((reference.vectors[rows] @ candidate.vectors.T - UNRELATED) / (1 - UNRELATED), 0, 1)
     same = reference.stem[rows, None] == candidate.stem
     inexact = ~(reference.number[rows, None] | candidate.number)
-    matches: Vectors = np.where(same, SAME_STEM + (1 - SAME_STEM) * alike, alike * inexact)
+    matches: Floats = np.where(same, SAME_STEM + (1 - SAME_STEM) * alike, alike * inexact)
     matches[reference.denied[rows, None] != candidate.denied] *= CONTRADICTED
     return matches
 
 
-def _company(matches: Vectors, sentence: Vectors, candidate: Text) -> Vectors:
+def _company(matches: Floats, sentence: NDArray[np.intp], candidate: Text) -> Floats:
     """For each pair, how well the reference word's neighbours are matched around the candidate word."""
     after = np.broadcast_to(ELSEWHERE * matches.max(axis=1, keepdims=True), matches.shape).copy()
     before = after.copy()
@@ -71,10 +73,11 @@ def _company(matches: Vectors, sentence: Vectors, candidate: Text) -> Vectors:
     pull = FADING ** np.abs(offsets) * ((sentence[:, None] == sentence) & (offsets != 0))
     total = pull.sum(axis=1, keepdims=True)
     around = (pull * (offsets > 0)) @ after + (pull * (offsets < 0)) @ before
-    return np.divide(around, total, out=np.ones_like(around), where=total > 0)
+    company: Floats = np.divide(around, total, out=np.ones_like(around), where=total > 0)
+    return company
 
 
-def credits(reference: Text, candidate: Text) -> Vectors:
+def credits(reference: Text, candidate: Text) -> Floats:
     """From 0 to 1 for each word of the reference: its best match, times that match's company."""
     found = []
     for rows in reference.blocks():

@@ -33,7 +33,9 @@ class _Matcher:
     def recall(self, candidate: str, reference: str) -> float:
         if (candidate, reference) not in self.recalls:
             wanted = self.text(reference)
-            self.recalls[candidate, reference] = wanted.weights() @ credits(wanted, self.text(candidate))
+            self.recalls[candidate, reference] = float(
+                wanted.weights() @ credits(wanted, self.text(candidate))
+            )
         return self.recalls[candidate, reference]
 
     def score(self, candidate: str, references: list[str], best: float, repetition: float) -> float:
@@ -78,9 +80,7 @@ def content(batch: Batch, settings: Mapping[str, Any]) -> Values:
     read = {text: statements(text) for text in distinct}
     references = dict.fromkeys(text for texts in rows for text in texts[1:])
     if empty := sum(not read[text] for text in references):
-        warn(
-            f"content leaves out references that have only function words: {empty:,}. With none left, it is 0."
-        )
+        warn(f"content skips references of function words alone: {empty:,}. With none left, it is 0.")
     tokens = Counter(token for text in references for each in read[text] for token in each.tokens)
     if guess_language(tokens) != "en":
         warn("content is made for English, and these references seem not to be. Prefer ROUGE for them.")

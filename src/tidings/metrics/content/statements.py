@@ -29,8 +29,8 @@ _DENIALS = frozenset(_words("not no never without neither nor none nobody nothin
 _NOT_DENIED = frozenset(_words("only just"))
 _CLAUSE_ENDS = frozenset(_words(", ; : ( ) — – but because although while"))
 _DENIED_WORDS = 3
-_SMALL = _words("""zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen""")
+_SMALL = _words("""zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen""")
 _TENS = _words("twenty thirty forty fifty sixty seventy eighty ninety")
 _NUMBERS = {word: value for value, word in enumerate(_SMALL)} | {
     word: 10 * value for value, word in enumerate(_TENS, 2)

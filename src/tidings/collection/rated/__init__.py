@@ -1,0 +1,1 @@
+"""Summaries that people have rated: what `meta` judges metrics on."""
