@@ -139,7 +139,8 @@ def _object(path: Path, keys: Mapping[str, type], newest: int | None = None) -> 
         raise InputError(f"{path} is not valid JSON: {error}.") from error
     if not isinstance(found, dict):
         raise InputError(f"{path} must hold one JSON object, in braces.")
-    if newest and isinstance(version := found.get("version"), int) and version > newest:
+    version = found.get("version")
+    if newest and isinstance(version, int) and version > newest:
         raise InputError(
             f"{path} has format version {version}, and this Tidings reads up to {newest}. "
             "Use a newer Tidings."

@@ -12,6 +12,7 @@ import polars as pl
 
 from tidings.collection.events import LABELS, PRIORITIES
 from tidings.errors import InputError
+from tidings.readers.ids import tidy_ids
 from tidings.readers.sources import list_files
 from tidings.readers.tables import read_table
 from tidings.text.decoding import decode
@@ -29,6 +30,7 @@ _TYPES = {name.lower(): name for name in TYPES} | {
     "knownalready": "OriginalEvent",
     "significanteventchange": "NewSubEvent",
 }
+_NO_TYPE = ("", "unknown", "none", "null", "nan", "n/a", "-")
 _PRIORITIES = {name.lower(): name for name in PRIORITIES} | {"med": "Medium", "crit": "Critical"}
 _SCORES = dict(zip((0.25, 0.5, 0.75, 1.0), PRIORITIES, strict=True))
 _COLUMNS = {
@@ -74,6 +76,10 @@ def read_labels(source: Any, rename: Mapping[str, str] | None = None) -> Labels:
         # A spreadsheet keeps a cell as text by a leading apostrophe.
         pl.col("id", "batch", "priority").str.strip_chars().str.strip_prefix("'").replace("", None)
     )
+    ids, damaged = tidy_ids(rows["id"])
+    for id, place in rows.filter(damaged).select("id", "place").iter_rows():
+        raise InputError(f"{place}: a spreadsheet has rounded the id to {id}. Save the ids again as text.")
+    rows = rows.with_columns(ids)
     table = rows.drop_nulls("id")
     if table.is_empty():
         raise InputError(
@@ -123,7 +129,7 @@ def _types(cell: str, renamed: Mapping[str, str]) -> list[str]:
         whole = type_name(renamed.get(_key(piece), piece))
         parts = [type_name(part) for part in re.split(r"[\s/+&]+", piece)]
         names += parts if whole not in TYPES and set(parts) <= set(TYPES) else [whole]
-    return list(dict.fromkeys(filter(None, names)))
+    return list(dict.fromkeys(name for name in names if name not in _NO_TYPE))
 
 
 def _is_path(source: Any) -> bool:

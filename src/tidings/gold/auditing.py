@@ -1,0 +1,142 @@
+"""`gold audit`: section 4.2 of Dusart, Pinel-Sauvagnat and Hubert (2020), on any collection."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+from os import PathLike
+from typing import Any, ClassVar
+
+import polars as pl
+
+from tidings.collection.events import GOLD, Collection, Event
+from tidings.collection.folder import read_folder
+from tidings.collection.judgments.settling import Settled, settle, settled
+from tidings.collection.stages import gold_ids, judged, reference
+from tidings.errors import InputError
+from tidings.gold.contrasts import Contrast, Correlation, compare_readability
+from tidings.gold.coverage import Cohesion, Coverage, check_cohesion, check_coverage
+from tidings.gold.readability import Counts, count
+from tidings.gold.redundancy import NAME_ONLY, REVISED_FIGURE, STILL_ALIKE, Redundancy, check_redundancy
+from tidings.progress import track
+from tidings.result import Result
+from tidings.spec import signature
+from tidings.text.languages import guess_language
+
+
+@dataclass(frozen=True)
+class EventAudit:
+    id: str
+    gold: int  # posts, or the lines of references that were written by hand
+    disputed: int  # judgments on which the annotators differ
+    language: str
+    redundancy: Redundancy
+    coverage: Coverage | None
+    cohesion: Cohesion | None
+    all_text: Counts
+    gold_text: Counts
+
+    @property
+    def graded(self) -> bool:
+        """Whether its grades can be trusted, and so count in means and tests."""
+        return self.language == "en" and not (self.gold_text.short or self.all_text.short)
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = asdict(self)
+        if self.coverage:
+            fields["coverage"]["missed"] = [sub._asdict() for sub in self.coverage.missed]
+        del fields["all_text"], fields["gold_text"]
+        texts = {"all": self.all_text.to_dict(), "gold": self.gold_text.to_dict()}
+        return fields | {"readability": texts | {"in_tests": self.graded}}
+
+
+@dataclass(frozen=True, repr=False)
+class Audit(Result):
+    report: ClassVar[str] = "gold_audit"
+
+    name: str
+    events: tuple[EventAudit, ...]
+    without_summary: tuple[str, ...]  # the ids of events that have nothing to audit
+    correlations: tuple[Correlation, ...]
+    contrasts: tuple[Contrast, ...]
+    notes: tuple[str, ...]
+    signature: str
+
+    @property
+    def totals(self) -> dict[str, int]:
+        def add(part: str, *names: str) -> dict[str, int]:
+            parts = [found for event in self.events if (found := getattr(event, part))]
+            values = {name: [getattr(found, name) for found in parts] for name in names}
+            return {k: sum(len(n) if isinstance(n, tuple) else n for n in v) for k, v in values.items()}
+
+        reasons = Counter(pair.reason for event in self.events for pair in event.redundancy.questionable)
+        return {
+            "events": len(self.events),
+            "gold": sum(event.gold for event in self.events),
+            "disputed": sum(event.disputed for event in self.events),
+            **add("redundancy", "filtered_out", "judged_out", "unjudged_posts", "remaining", "questionable"),
+            "revised_figure": reasons[REVISED_FIGURE],
+            "name_only": reasons[NAME_ONLY],
+            **add("coverage", "sub_events", "covered", "missed", "whole", "partly", "not_at_all"),
+            **add("coverage", "unjudged_pairs", "linked", "unlinked"),
+            **add("cohesion", "in_order", "out_of_order", "late"),
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "signature": self.signature,
+            "totals": self.totals,
+            "events": [event.to_dict() for event in self.events],
+            "without_summary": list(self.without_summary),
+            "correlations": [asdict(correlation) for correlation in self.correlations],
+            "t_tests": [asdict(contrast) for contrast in self.contrasts],
+            "notes": list(self.notes),
+        }
+
+    def __repr__(self) -> str:
+        return f"Audit({self.name!r}, events={len(self.events)})"
+
+
+def audit(collection: str | PathLike[str] | Collection) -> Audit:
+    """Check a collection's gold summaries for redundancy, coverage, cohesion and readability."""
+    if not isinstance(collection, Collection):
+        collection = read_folder(collection)
+    verdicts = settled(collection.path) if collection.path else settle([])
+    events = [judged(event, verdicts[event.id]) if event.id in verdicts else event for event in collection]
+    summarized = [event for event in events if any(event.references.values())]
+    if not summarized:
+        raise InputError(
+            f"{collection.path or collection.name} has no references to audit. "
+            "Build it with a wider --type or --priority, or add references."
+        )
+    audits = [_audit(event, verdicts[event.id]) for event in track(summarized, "Auditing", len(summarized))]
+    edited = [
+        f"{event.id}: the gold reference was edited by hand. Only readability is measured on the edited text."
+        for event in summarized
+        if event.stages is not None and event.references.get(GOLD) != reference(event, gold_ids(event.stages))
+    ]
+    return Audit(
+        collection.name,
+        tuple(audits),
+        tuple(event.id for event in events if event not in summarized),
+        *compare_readability([(event.all_text, event.gold_text) for event in audits if event.graded]),
+        notes=(*collection.notes, *edited),
+        signature=signature("gold audit", alike=STILL_ALIKE, syllables="cmudict", spache=1974),
+    )
+
+
+def _audit(event: Event, verdicts: Settled) -> EventAudit:
+    names = [GOLD] if event.stages is not None and GOLD in event.references else event.references
+    lines = [line for name in names for line in event.references[name].split("\n") if line.strip()]
+    texts, gold = event.documents.table["text"], gold_ids(event.stages)
+    words = texts.str.to_lowercase().str.extract_all(r"\w+").explode().drop_nulls()
+    language = event.language or guess_language(dict(words.value_counts().sort(words.name).iter_rows()))
+    return EventAudit(
+        event.id,
+        gold=len(gold) or len(lines),
+        disputed=len(verdicts.disputed),
+        language=language,
+        redundancy=check_redundancy(event, language, verdicts.new),
+        coverage=check_coverage(gold, verdicts) if gold else None,
+        cohesion=check_cohesion(gold, verdicts),
+        all_text=count(texts),
+        gold_text=count(pl.Series(lines, dtype=pl.String)),
+    )

@@ -1,0 +1,125 @@
+"""Repeats that are still in a gold summary, and removals that may have been wrong."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from tidings.collection.events import FILTER, STAGES, Event
+from tidings.collection.stages import gold_ids
+from tidings.facts.changes import relate
+from tidings.facts.numbers import find_numbers
+from tidings.gold.overlap import bigrams, filter_words, find_repeats
+from tidings.text.cleaning import tidy
+from tidings.text.languages import stems, stop_words
+
+STILL_ALIKE = 0.5  # F1 of two posts' content words
+REVISED_FIGURE, NAME_ONLY = "revised figure", "only a name in common"
+_NAMING_SHARE, _NAMING_POSTS = 0.1, 5  # a word in so many of an event's posts is part of what it is called
+_CLOCK = re.compile(r"\b\d+(?:[:/]\d+)+")  # a time or a date is no figure
+_WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A post, and the earlier one that it resembles."""
+
+    id: str
+    text: str
+    earlier_id: str
+    earlier_text: str
+    overlap: float
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Redundancy:
+    filtered_out: int
+    judged_out: int
+    unjudged_posts: int  # gold posts that nobody has judged
+    remaining: tuple[Pair, ...]
+    questionable: tuple[Pair, ...]
+
+
+class _Wording:
+    """An event's posts as content words, apart from the words that name the event."""
+
+    def __init__(self, event: Event, language: str, lines: Mapping[str, str]) -> None:
+        table = event.documents.table
+        self.texts = dict(table.select("id", tidy(pl.col("text"))).iter_rows()) | dict(lines)
+        spaced = zip(
+            self.texts, filter_words(pl.Series(list(self.texts.values()), dtype=pl.String)), strict=True
+        )
+        self._words = {id: _WORD.findall(" ".join(words)) for id, words in spaced}
+        self._language = language
+        # Every article repeats its main facts, so only among posts does a common word name the event.
+        ids = table.filter(kind="post")["id"]
+        posts = Counter(word for id in ids for word in set(map(str.lower, self._words[id])))
+        often = max(_NAMING_POSTS, _NAMING_SHARE * table.height)
+        title = re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", event.id) + " " + (event.title or "")
+        self._name = self._stems([*_WORD.findall(title), *(w for w, n in posts.items() if n >= often)])
+
+    def _stems(self, words: list[str]) -> set[str]:
+        stops = stop_words(self._language)
+        return set(stems([word for word in map(str.lower, words) if word not in stops], self._language))
+
+    def content(self, id: str) -> set[str]:
+        """Empty where there is too little to compare."""
+        words = self._stems(self._words[id]) - self._name
+        return words if len(words) > 1 else set()
+
+    def figures(self, id: str) -> set[float]:
+        return {number.value for number in find_numbers(_CLOCK.sub(" ", self.texts[id]))}
+
+    def revises(self, earlier: str, later: str) -> bool:
+        old, new = self.figures(earlier), self.figures(later)
+        return bool(old - new and new - old) or relate(self.texts[earlier], self.texts[later]) == "replaces"
+
+    def share_only_a_name(self, earlier: str, later: str) -> bool:
+        """Their common phrases are names, give or take a word, and beyond those they share nothing."""
+        old, new = self._words[earlier], self._words[later]
+        phrases = [word for pair in set(bigrams(old)) & set(bigrams(new)) for word in pair]
+        common = self._stems(phrases)
+        names = self._name | self._stems([word for word in phrases if word[0].isupper()])
+        # Five letters join what a stemmer leaves apart, such as "injured" and "injuries".
+        was, now = ({stem[:5] for stem in self._stems(words) - common} for words in (old, new))
+        return len(common - names) <= 1 and not was & now and len(was) >= 1 and len(now) >= 2
+
+    def pair(self, id: str, earlier: str, overlap: float, reason: str | None = None) -> Pair:
+        return Pair(id, self.texts[id], earlier, self.texts[earlier], overlap, reason)
+
+
+def check_redundancy(event: Event, language: str, judged_new: set[str]) -> Redundancy:
+    """Of the gold posts; or, where the references were written by hand, within each reference."""
+    stages = STAGES.to_frame() if event.stages is None else event.stages
+    gold = gold_ids(stages)
+    written = [
+        {f"{name}, line {at}": line for at, line in enumerate(text.split("\n"), 1)}
+        for name, text in event.references.items()
+        if not gold
+    ]
+    wording = _Wording(event, language, {id: line for lines in written for id, line in lines.items()})
+    remaining = []
+    for ids in (gold, *map(list, written)):
+        repeats = find_repeats([wording.content(id) for id in ids], STILL_ALIKE, kept_only=False)
+        remaining += [
+            wording.pair(id, ids[repeat.earlier], repeat.overlap)
+            for id, repeat in zip(ids, repeats, strict=True)
+            if repeat and not wording.revises(ids[repeat.earlier], id)
+        ]
+    removed = stages.filter(pl.col("stage") == FILTER)
+    questionable = []
+    for id, earlier, overlap in removed.select("id", "repeats", "overlap").drop_nulls().iter_rows():
+        if wording.revises(earlier, id):
+            questionable.append(wording.pair(id, earlier, overlap, REVISED_FIGURE))
+        elif wording.share_only_a_name(earlier, id):
+            questionable.append(wording.pair(id, earlier, overlap, NAME_ONLY))
+    return Redundancy(
+        filtered_out=removed.height,
+        judged_out=stages.height - removed.height - len(gold),
+        unjudged_posts=len(set(gold) - judged_new),
+        remaining=tuple(remaining),
+        questionable=tuple(questionable),
+    )

@@ -1,0 +1,28 @@
+"""Events' titles and categories, from a TREC topics file."""
+
+import html
+import re
+from pathlib import Path
+
+from tidings.errors import InputError
+from tidings.text.decoding import decode
+
+_CATEGORIES = dict.fromkeys(("shooting", "bombing", "hostage"), "attack") | dict.fromkeys(
+    ("wildfire", "fire", "earthquake", "flood", "typhoon", "storm", "tornado", "accident"), "disaster"
+)
+
+
+def read_topics(path: Path) -> dict[str, tuple[str | None, str | None]]:
+    """The title and category of each `<dataset>`, by its name in lower case."""
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    topics = {}
+    for entry in text.split("<top>")[1:]:
+        fields = {tag: html.unescape(value).strip() for tag, value in re.findall(r"<(\w+)>([^<]*)", entry)}
+        if name := fields.get("dataset"):
+            topics[name.casefold()] = fields.get("title"), _CATEGORIES.get(fields.get("type", "").lower())
+    if not topics:
+        raise InputError(f"{path} has no topics. Write each as <top> with a <dataset> and a <title>.")
+    return topics

@@ -1,0 +1,90 @@
+"""Tables 2 and 3 of the tweet paper, for the collection that was built."""
+
+import statistics
+from collections.abc import Sequence
+
+from tidings.collection.events import PRIORITIES
+from tidings.gold.counts import Build, EventCounts
+from tidings.reports.layout import Block, Cell, Report, Table, counted
+
+
+def percent(part: int, whole: int) -> float | None:
+    return 100 * part / whole if whole else None
+
+
+def mean_and_deviation(rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
+    """Two closing rows for a table of two rows or more, over the numbers of each column."""
+    if len(rows) < 2:
+        return []
+    columns = [
+        [cell for cell in column if isinstance(cell, int | float)] for column in zip(*rows, strict=True)
+    ]
+    return [
+        [name, *(float(measure(column)) if column else None for column in columns[1:])]
+        for name, measure in (("Mean", statistics.fmean), ("Std", statistics.pstdev))
+    ]
+
+
+def layout(build: Build) -> Report:
+    totals, settings = build.totals, build.collection.settings
+    types = " or ".join(settings["types"]) or "Any type"
+    rule = f"{types}, and {' or '.join(settings['priorities']) or 'any priority'}"
+    blocks: list[Block] = [
+        f"{counted(totals['posts'], 'assessed post')} in {counted(totals['events'], 'event')}: "
+        f"{counted(totals['candidates'], 'candidate')} ({rule}), {totals['filtered']:,} after the filter, "
+        f"{totals['gold']:,} gold, in {counted(totals['summaries'], 'event')} with a summary.",
+        _labels(build.events, types),
+    ]
+    if summarized := [event for event in build.events if event.candidates]:
+        blocks.append(_redundancy(summarized))
+    columns = ["event", "posts", "of_type", *map(str.lower, PRIORITIES), "candidates", "filtered", "gold"]
+    columns += ["min_characters", "max_characters", "min_words", "max_words"]
+    rows = [[e.id, *_label_counts(e), e.filtered, e.gold, *_lengths(e)] for e in build.events]
+    title = f"Gold summaries: {build.collection.name}"
+    return Report(title, blocks, build.signature, data=Table(title, columns, rows))
+
+
+def _label_counts(event: EventCounts) -> list[int]:
+    return [event.posts, event.of_type, *(event.priorities[name] for name in PRIORITIES), event.candidates]
+
+
+def _lengths(event: EventCounts) -> list[int | None]:
+    return [*(event.characters or (None, None)), *(event.words or (None, None))]
+
+
+def _labels(events: Sequence[EventCounts], types: str) -> Table:
+    counts = [(event.id, _label_counts(event)) for event in events]
+    if len(events) > 1:
+        counts.append(("Total", [sum(column) for column in zip(*map(_label_counts, events), strict=True)]))
+    unknown = sum(event.priorities["Unknown"] for event in events)
+    return Table(
+        "Labels and candidates (Table 2)",
+        ["Event", "Posts", types, *PRIORITIES, "Candidates", "% of posts"],
+        [[name, *cells, percent(cells[-1], cells[0])] for name, cells in counts],
+        note=f"Posts with no known priority: {unknown:,}." if unknown else "",
+        digits=1,
+    )
+
+
+def _redundancy(events: Sequence[EventCounts]) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            e.id,
+            e.filtered,
+            percent(e.filtered, e.candidates),
+            e.gold,
+            percent(e.gold, e.filtered),
+            *_lengths(e),
+        ]
+        for e in events
+    ]
+    note = "Each percentage is of the stage before. Lengths are of single gold posts, without their links."
+    if restored := sum(event.restored for event in events):
+        note += f" The gold includes {counted(restored, 'post')} restored after the filter."
+    return Table(
+        "After removing redundancy (Table 3)",
+        ["Event", "Filtered", "% kept", "Gold", "% gold", "Min chars", "Max chars", "Min words", "Max words"],
+        rows + mean_and_deviation(rows),
+        note,
+        digits=1,
+    )
