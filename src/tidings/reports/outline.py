@@ -10,6 +10,7 @@ from tidings.reports.layout import counted
 from tidings.reports.time_axis import TimeAxis, has_clock, spell_span, spell_time
 from tidings.summarizers.brief import Line
 from tidings.text.units import Quote
+from tidings.updates.statements import IS_REPOST
 
 Volume = Sequence[tuple[datetime, int]]
 
@@ -83,9 +84,8 @@ def support(said: Line | Claim) -> str:
         return ""
     if isinstance(said, Claim):
         return counted(len(said.sources), "independent source")
-    return f"{len(said.sources):,} sources" + f", {counted(said.witnesses, 'author')}" * (
-        said.witnesses < len(said.sources)
-    )
+    reposts = said.documents.select(IS_REPOST.sum()).item() if said.documents.height else 0
+    return f"{len(said.sources):,} sources" + f" ({counted(reposts, 'repost')})" * bool(reposts)
 
 
 def line_remarks(line: Line) -> list[tuple[str, str]]:

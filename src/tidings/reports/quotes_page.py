@@ -18,6 +18,7 @@ from tidings.reports.time_charts import Point, over_time, volume_chart
 from tidings.summarizers.brief import Line
 from tidings.text.cleaning import tidy
 from tidings.text.units import Quote
+from tidings.updates.statements import IS_REPOST
 
 MOST_SOURCES = 25
 _CONTEXT = 200  # characters, each side of a sentence
@@ -95,9 +96,8 @@ def _sources(line: Line) -> Iterator[Source]:
     if line.documents.is_empty():
         yield from (Source(Quote("", id), None, "") for id in line.sources[:MOST_SOURCES])
         return
-    repost = pl.col("repost_of").is_not_null() | pl.col("reposted_by").is_not_null()
-    rows = line.documents.with_columns(repost=repost).sort(
-        repost & (pl.int_range(pl.len()) > 0), maintain_order=True
+    rows = line.documents.with_columns(repost=IS_REPOST).sort(
+        IS_REPOST & (pl.int_range(pl.len()) > 0), maintain_order=True
     )
     rows = rows.head(MOST_SOURCES).with_columns(tidied=tidy(pl.col("text")))
     for at, row in enumerate(rows.iter_rows(named=True)):

@@ -1,0 +1,76 @@
+"""`tidings update` and `tidings timeline`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tidings.cli.output import Format, Output, choose_format, emit, tell_account
+from tidings.cli.reading import Inputs, Reading, read_inputs, with_reading_options
+from tidings.errors import UsageError
+
+if TYPE_CHECKING:
+    from tidings.updates.updating import Update
+
+Method = Annotated[str, typer.Option(metavar="SPEC", help="The method that chooses the lines.")]
+Query = Annotated[str | None, typer.Option(metavar="TEXT", help="Favour what is about this.")]
+Explain = Annotated[bool, typer.Option("--explain", help="Say why each line was chosen.")]
+
+
+@with_reading_options
+def update(
+    inputs: Inputs,
+    reading: Reading,
+    state: Annotated[
+        Path, typer.Option(metavar="FILE", help="Remembers what was read. The first call makes it.")
+    ],
+    words: Annotated[int, typer.Option(help="The most words to print.")] = 250,
+    method: Method = "brief",
+    query: Query = None,
+    explain: Explain = False,
+    more: Annotated[
+        bool, typer.Option("--more", help="Also choose among what earlier calls left out.")
+    ] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Write nothing when there is nothing new.")] = False,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Only what is new or changed since the last call with this state file."""
+    from tidings.readers.reading import read
+    from tidings.updates import updating
+
+    chosen = choose_format(format, output)
+    if output and output.resolve() == state.expanduser().resolve():
+        raise UsageError(f"{output} is named as both the output and the state. Give each a file of its own.")
+
+    def deliver(result: "Update") -> None:
+        if result.has_news or result.too_long or not quiet:
+            tell_account(result.input)
+            emit(result, chosen, output)
+
+    updating.update(read(inputs, **reading), state, words, method, query, explain, more, deliver)
+
+
+@with_reading_options
+def timeline(
+    inputs: Inputs,
+    reading: Reading,
+    every: Annotated[str, typer.Option(metavar="LENGTH", help="The period: 30m, 6h, 1d, 1w, 1mo.")] = "1d",
+    words: Annotated[int, typer.Option(help="The most words for each period.")] = 60,
+    method: Method = "brief",
+    query: Query = None,
+    explain: Explain = False,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """One short update for each period that has news."""
+    from tidings.updates import periods
+
+    chosen, every = choose_format(format, output), periods.parse_length(every)
+    documents = read_inputs(inputs, reading)
+    emit(periods.timeline(documents, every, words, method, query, explain, **reading), chosen, output)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(update)
+    app.command()(timeline)

@@ -1,0 +1,40 @@
+"""A timeline's outline."""
+
+from datetime import UTC, time, timedelta
+
+from tidings.reports.layout import counted
+from tidings.reports.outline import Outline, Part, overview
+from tidings.reports.time_axis import spell_time
+from tidings.updates.periods import Period, Timeline
+
+
+def outline(timeline: Timeline) -> Outline:
+    parts, number = [], 1
+    for period in timeline.periods:
+        lines, middle = list(enumerate(period.lines, number)), period.start + (period.end - period.start) / 2
+        documents = counted(period.documents, "document")
+        parts.append(Part(_heading(period), lines, period.figures, documents, middle.astimezone(UTC)))
+        number += len(lines)
+    notes = []
+    if timeline.quiet:
+        notes.append(f"Skipped: {counted(timeline.quiet, 'period')} with nothing new that fits the budget.")
+    if timeline.undated:
+        notes.append(f"Left out: {counted(timeline.undated, 'document')} with no time.")
+    return Outline(
+        title=f"Timeline: {timeline.query}" if timeline.query else "Timeline",
+        overview=overview(counted(timeline.input.read, "document"), timeline.volume),
+        figures=timeline.figures,
+        parts=parts,
+        notes=notes,
+        signature=timeline.signature,
+        volume=timeline.volume,
+    )
+
+
+def _heading(period: Period) -> str:
+    start, end = period.start, period.end
+    if start.time() == end.time() == time():
+        days = dict.fromkeys(spell_time(day, clock=False) for day in (start, end - timedelta(days=1)))
+        return " to ".join(days)
+    until = f"{end:%H:%M}" if end - start < timedelta(days=1) else spell_time(end)
+    return f"{spell_time(start)} to {until} {start.tzname()}"

@@ -1,0 +1,18 @@
+"""An update's outline."""
+
+from tidings.reports.layout import counted
+from tidings.reports.outline import Outline, overview, sections
+from tidings.updates.updating import Update
+
+
+def outline(update: Update) -> Outline:
+    new = f"{update.new:,} new of {counted(update.input.read, 'document')}"
+    return Outline(
+        title=f"Update: {update.query}" if update.query else "Update",
+        overview=overview(new, update.volume),
+        figures=update.changed,
+        parts=sections(update.lines),
+        notes=update.notes,
+        signature=update.signature,
+        volume=update.volume,
+    )

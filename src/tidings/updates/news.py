@@ -1,0 +1,176 @@
+"""One step forward: what some documents add to a history. `update` and `timeline` both take this step.
+
+What the reader was shown decides what is known. Everything that was read decides what is out of date.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from tidings.documents import Documents
+from tidings.facts.changes import Changes
+from tidings.facts.figure import Figure
+from tidings.facts.figures import latest_figures
+from tidings.progress import stage
+from tidings.spec import Value, signature, spell
+from tidings.summarizers.brief import Line
+from tidings.summarizers.methods import resolve_method
+from tidings.summarizers.pipeline import check_budget, summarize_units
+from tidings.summarizers.task import Task
+from tidings.text.units import Units
+from tidings.updates import statements
+from tidings.updates.history import History
+
+_ATTEMPTS = 3
+_MOST_EARLIER = 100
+_WAS_SHOWN = pl.col("shown").is_not_null()
+
+
+@dataclass(frozen=True)
+class Request:
+    words: int
+    method: str = "brief"
+    query: str | None = None
+    explain: bool = False
+    more: bool = False  # also choose among what earlier steps left out
+
+    def __post_init__(self) -> None:
+        check_budget(self.words)
+        resolve_method(self.method)
+
+    def signature(self, **more: Value) -> str:
+        name, _, settings = resolve_method(self.method)
+        return signature(spell(name, settings), words=self.words, query=self.query, **more)
+
+
+@dataclass(frozen=True)
+class News:
+    lines: tuple[Line, ...] = ()
+    figures: tuple[Figure, ...] = ()  # all the latest
+    changed: tuple[Figure, ...] = ()  # those of them that the reader has not had
+    left_out: int = 0  # candidates that were not chosen
+    too_long: int = 0  # those of them that are longer than the whole budget
+
+
+def advance(history: History, documents: Documents, request: Request) -> News:
+    """The news in documents that the history has not seen, which it then holds."""
+    if not len(documents) and not request.more:
+        return News(figures=history.figures())
+    stage("Collapsing copies")
+    step = _Step(history, Units.of(documents), request)
+    lines, left_out, too_long = step.choose(), 0, 0
+    if step.candidates:
+        left_out = len(step.candidates) - len(lines)
+        too_long = int((step.candidates.words > request.words).sum())
+    figures = step.figures()
+    had = {(_subject(figure), figure.value) for figure in step.before}
+    changed = tuple(figure for figure in figures if (_subject(figure), figure.value) not in had)
+
+    stage("Remembering what was read")
+    history.add(step.rows)
+    history.set_figures(figures)
+    quotes = [*lines, *(figure.current.quote for figure in changed)]
+    history.mark_shown(statements.numbers_of(quotes, pl.concat([step.rows, step.waiting, step.read])))
+    return News(lines, figures, changed, left_out, too_long)
+
+
+class _Step:
+    """New units, and the parts of the history that bear on them: `shown`, and `read`, shown or not."""
+
+    def __init__(self, history: History, units: Units, request: Request) -> None:
+        self.history, self.units, self.request = history, units, request
+        wordings = statements.wordings(units)
+        stored = history.worded(wordings)
+        copied = statements.first_copies(units, stored)
+        self.rows = statements.statements_of(units, copied["first"], wordings, history.next_number())
+        self.before = history.figures()
+        self.shown = pl.concat([history.recently_shown(), stored.filter(_WAS_SHOWN)])
+        self.has_figures = self.rows["measure"].is_not_null().any()
+        self.read = self.shown
+        if self.has_figures or request.more:
+            self.read = pl.concat([self.shown, history.evidence(self.before)])
+        self.waiting = history.waiting() if request.more else self.rows.clear()
+
+        fresh = copied["first"].is_null() | self._holding_again(copied["shown"].is_not_null())
+        self.candidates: Units | None = statements.only(units, fresh)
+        # Methods pass over any wording that was shown, so they are not told of those that are news after all.
+        self._hidden = wordings.filter(fresh)
+        if request.more:
+            passed_over = self.rows["first"].head(len(units)).filter(~fresh & copied["shown"].is_not_null())
+            new = self.rows.filter(~pl.col("first").is_in(passed_over.implode()))
+            self.candidates = statements.units_of(self.waiting, new)
+        self._earlier: Units | None = None
+
+    def _holding_again(self, was_shown: pl.Series) -> pl.Series:
+        """The copies of shown statements that are news, since they overturn what came in between."""
+        quoted = self.rows.head(len(self.units))
+        restated = quoted.select(
+            pl.col("measure").is_not_null() & ~statements.IS_REPOST & was_shown
+        ).to_series()
+        changes = Changes(self.units, statements.units_of(self.shown) if restated.any() else None)
+        standings = ((unit, changes.standing(unit)) for unit in restated.arg_true())
+        again = [unit for unit, standing in standings if standing.replaces and not standing.known]
+        return pl.int_range(len(self.units), eager=True).is_in(again)
+
+    def choose(self) -> tuple[Line, ...]:
+        """Choose after the lines last shown, and again without any choice that the history rules out."""
+        request, candidates = self.request, self.candidates
+        kept: list[Line] = []
+        for _ in range(_ATTEMPTS):
+            if not candidates:
+                break
+            shown = statements.units_of(self.shown.join(self._hidden.to_frame("wording"), "wording", "anti"))
+            task = Task(candidates, request.words, request.query, earlier=shown, explain=request.explain)
+            lines = summarize_units(task, request.method).lines
+            kept = self._checked(lines)
+            if len(kept) == len(lines):
+                break
+            dropped = {line.text for line in lines} - {line.text for line in kept}
+            candidates = statements.only(candidates, ~candidates.table["text"].is_in(dropped))
+        return tuple(kept)
+
+    def _checked(self, lines: Sequence[Line]) -> list[Line]:
+        """The lines that are neither known nor out of date, however long ago the reason was read."""
+        related = self.history.related([line.text for line in lines])
+        forgotten = related.filter(_WAS_SHOWN).join(self.shown, on="number", how="anti")
+        self.shown, self.read = pl.concat([self.shown, forgotten]), pl.concat([self.read, related])
+        if not lines or self.read.is_empty():
+            return list(lines)
+        self._earlier = statements.units_of(self.read)
+        units = (self.request.more and self.candidates) or self.units
+        in_fact = Changes(units, self._earlier)
+        for_reader = Changes(units, statements.units_of(self.shown)) if forgotten.height else None
+        kept = []
+        for line in lines:
+            unit = units.table["text"].index_of(line.text) or 0
+            standing = in_fact.standing(unit)
+            if not standing.replaced and not (
+                standing.known and for_reader and for_reader.standing(unit).known
+            ):
+                kept.append(replace(line, replaces=line.replaces or standing.replaces))
+        return kept
+
+    def figures(self) -> tuple[Figure, ...]:
+        if not self.has_figures:
+            return self.before
+        latest = latest_figures(self.units, self._earlier or statements.units_of(self.read))
+        before = {_subject(figure): figure for figure in self.before}
+        return tuple(_continued(figure, before.get(_subject(figure))) for figure in latest)
+
+
+def _subject(figure: Figure) -> tuple[str, str | None, str]:
+    return figure.name, figure.scope, figure.unit
+
+
+def _continued(figure: Figure, old: Figure | None) -> Figure:
+    """A figure with the values that the reader was given before it, which the evidence in hand may lack."""
+    if old is None:
+        return figure
+    given = [*old.earlier, old.current]
+    values = {claim.value for claim in given}
+    since = [claim for claim in figure.earlier if claim.value not in values]
+    earlier = [*old.earlier, *since] if old.value == figure.value else [*given, *since]
+    if times := [claim.quote.time for claim in earlier if claim.quote.time]:
+        earlier.sort(key=lambda claim: claim.quote.time or min(times))
+    return replace(figure, earlier=tuple(earlier[-_MOST_EARLIER:]))

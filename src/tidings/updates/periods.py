@@ -1,0 +1,165 @@
+"""`timeline`: one short update a period, each made from nothing later than its own end."""
+
+import re
+from contextlib import closing
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from typing import Any, ClassVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import polars as pl
+
+from tidings import progress
+from tidings.documents import Account, Documents, iso_time
+from tidings.errors import InputError, UsageError
+from tidings.facts.figure import Figure
+from tidings.readers.reading import read
+from tidings.readers.times import parse_times
+from tidings.result import Result
+from tidings.summarizers.brief import Line
+from tidings.summarizers.volume import volume
+from tidings.updates.history import History
+from tidings.updates.news import Request, advance
+from tidings.updates.state_file import in_memory
+
+MOST_PERIODS = 5000
+_UNITS = {
+    "m": "m|mins?|minutes?",
+    "h": "h|hrs?|hours?|hourly",
+    "d": "d|days?|daily",
+    "w": "w|weeks?|weekly",
+    "mo": "mo|months?|monthly",
+}
+
+
+@dataclass(frozen=True)
+class Period:
+    """What was new from `start` until just before `end`."""
+
+    start: datetime
+    end: datetime
+    documents: int
+    lines: tuple[Line, ...]
+    figures: tuple[Figure, ...]  # those that changed, as they stood at the end
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "start": iso_time(self.start.astimezone(UTC)),
+            "end": iso_time(self.end.astimezone(UTC)),
+            "documents": self.documents,
+            "words": len(self.text.split()),
+            "lines": [line.to_dict() for line in self.lines],
+            "figures": [figure.to_dict() for figure in self.figures],
+        }
+
+
+@dataclass(frozen=True)
+class Timeline(Result):
+    """The periods that had news, and the figures at the end of the last."""
+
+    report: ClassVar[str] = "timeline"
+
+    signature: str
+    periods: tuple[Period, ...]
+    figures: tuple[Figure, ...]
+    input: Account
+    quiet: int = 0  # periods that had documents but no news
+    undated: int = 0  # documents that were left out for having no time
+    query: str | None = None
+    volume: tuple[tuple[datetime, int], ...] = field(default=(), repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "signature": self.signature,
+            "periods": [period.to_dict() for period in self.periods],
+            "figures": [figure.to_dict() for figure in self.figures],
+            "quiet": self.quiet,
+            "undated": self.undated,
+            "input": self.input.to_dict(),
+        }
+
+
+def timeline(
+    source: Any,
+    every: str | timedelta = "1d",
+    words: int = 60,
+    method: str = "brief",
+    query: str | None = None,
+    explain: bool = False,
+    **reading: Any,
+) -> Timeline:
+    """An update of at most `words` words for each period that has news.
+
+    `every` is a length such as `30m`, `6h`, `1d`, `1w` or `1mo`. `reading` holds the options of `read`;
+    days begin at midnight in its `zone`, or else in UTC.
+    """
+    request, every, zone = Request(words, method, query, explain), parse_length(every), reading.get("zone")
+    documents = read(source, **reading)
+    dated = documents.table.filter(pl.col("time").is_not_null())
+    groups = _cut(dated, every, zone or "UTC")
+    periods = []
+    with closing(in_memory()) as database:
+        history = History(database)
+        for (start, end), table in progress.track(groups.items(), "Summarizing periods", len(groups)):
+            listening = progress.listener.set(None)  # one bar for the periods, not one for each step
+            try:
+                news = advance(history, Documents.of(table), request)
+            finally:
+                progress.listener.reset(listening)
+            if news.lines or news.changed:
+                periods.append(Period(start, end, table.height, news.lines, news.changed))
+    return Timeline(
+        signature=request.signature(every=every, zone=zone or "UTC"),
+        periods=tuple(periods),
+        figures=news.figures,
+        input=documents.account,
+        quiet=len(groups) - len(periods),
+        undated=len(documents) - dated.height,
+        query=query,
+        volume=volume(documents.table["time"]),
+    )
+
+
+def parse_length(every: str | timedelta) -> str:
+    """A period's length, as Polars spells it."""
+    text = f"{every / timedelta(minutes=1):.10g}m" if isinstance(every, timedelta) else str(every)
+    for unit, spellings in _UNITS.items():
+        if match := re.fullmatch(rf"([1-9][0-9]{{0,4}})? *(?:{spellings})", text.strip().lower()):
+            return f"{match[1] or 1}{unit}"
+    raise UsageError(
+        f"Cannot read the period {every!r}. Write a whole number and a unit: 30m, 6h, 1d, 1w or 1mo."
+    )
+
+
+def _cut(dated: pl.DataFrame, every: str, zone: str) -> dict[tuple[Any, ...], pl.DataFrame]:
+    """The documents of each period that has any, by its start and end, in time order."""
+    if dated.is_empty():
+        raise InputError(
+            "A timeline needs times, and no document has one. Name their column with --time-column, or "
+            "run `tidings summarize`, which needs none."
+        )
+    local, clocks = _local_time(zone)
+    dated = dated.with_columns(start=local.dt.truncate(every))
+    dated = dated.with_columns(end=pl.col("start").dt.offset_by(every))
+    if (count := dated["start"].n_unique()) > MOST_PERIODS:
+        raise UsageError(
+            f"Periods of {every} would make {count:,} updates, and the most is {MOST_PERIODS:,}. Raise --every."
+        )
+    groups = dated.sort("start", maintain_order=True).partition_by("start", "end", as_dict=True)
+    return {tuple(end.replace(tzinfo=clocks) for end in ends): table for ends, table in groups.items()}
+
+
+def _local_time(zone: str) -> tuple[pl.Expr, tzinfo]:
+    """What clocks show in a named zone, or at an offset such as +05:30."""
+    midnight = parse_times(pl.Series(["2000-01-01 00:00"]), zone=zone)[0]
+    try:
+        return pl.col("time").dt.convert_time_zone(ZoneInfo(zone).key).dt.replace_time_zone(None), ZoneInfo(
+            zone
+        )
+    except ZoneInfoNotFoundError:
+        offset = datetime(2000, 1, 1, tzinfo=UTC) - midnight
+        return (pl.col("time") + offset).dt.replace_time_zone(None), timezone(offset)

@@ -1,0 +1,136 @@
+"""The state's file: versioned SQLite, held by one run at a time, and changed wholly or not at all."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from tidings.errors import InputError, UsageError
+from tidings.progress import stage
+
+VERSION = 1
+PATIENCE = 1800.0  # seconds to wait for another run
+_APPLICATION = b"TIDU"
+_SCHEMA = (
+    f"PRAGMA application_id = {int.from_bytes(_APPLICATION)}",
+    f"PRAGMA user_version = {VERSION}",
+    # Digests of the documents that have been read.
+    "CREATE TABLE seen (key INTEGER PRIMARY KEY)",
+    # A row for each copy of a post or sentence. `first` is the number of its first copy, which alone has a
+    # `wording`. `shown` counts up as lines reach the reader. Times are microseconds since 1970.
+    """CREATE TABLE statements (
+        number INTEGER PRIMARY KEY, first INTEGER NOT NULL, wording INTEGER, shown INTEGER, measure TEXT,
+        id TEXT NOT NULL, text TEXT NOT NULL, time INTEGER, author TEXT, url TEXT, repost_of TEXT,
+        reposted_by TEXT, platform TEXT, title TEXT, position INTEGER, start INTEGER, "end" INTEGER)""",
+    "CREATE INDEX by_first ON statements (first) WHERE wording IS NULL",
+    "CREATE INDEX by_wording ON statements (wording) WHERE wording IS NOT NULL",
+    "CREATE INDEX by_shown ON statements (shown) WHERE shown IS NOT NULL",
+    "CREATE INDEX by_measure ON statements (measure, time) WHERE measure IS NOT NULL",
+    "CREATE INDEX by_id ON statements (id) WHERE measure IS NOT NULL",
+    "CREATE VIRTUAL TABLE terms USING fts5(words, content='', detail=none, columnsize=0, tokenize=ascii)",
+    # The figures that the reader was last given, in their JSON form.
+    "CREATE TABLE figures (number INTEGER PRIMARY KEY, figure TEXT NOT NULL)",
+)
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+# Closing a file drops every lock that the process has on it, so threads take turns before they look at it.
+_turns: dict[Path, threading.Lock] = {}
+
+
+def in_memory() -> sqlite3.Connection:
+    """An empty state that is never saved."""
+    database = sqlite3.connect(":memory:")
+    _create(database)
+    return database
+
+
+@contextmanager
+def transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    """Hold the state, making it if need be. Changes are saved only if the block ends well."""
+    turn = _turns.setdefault(path.resolve(), threading.Lock())
+    _wait(path, lambda: turn.acquire(timeout=0.2))
+    try:
+        _check_header(path)
+        with closing(sqlite3.connect(path.resolve(), timeout=0.2, isolation_level=None)) as database:
+            _wait(path, lambda: _begin(database))
+            if _version(database) == 0:
+                # Saved apart, so that the header is on disk before a large first run spills its pages.
+                _create(database)
+                database.commit()
+                _wait(path, lambda: _begin(database))
+            _check_version(path, _version(database))
+            database.execute("PRAGMA cache_size = -65536")
+            yield database
+            database.commit()
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+            raise InputError(
+                f"The state {path} is damaged ({error}). Restore a copy, or name a new file to start afresh."
+            ) from error
+        raise UsageError(
+            f"Cannot save the state {path}: {error}. Check that its folder exists, can be written to and has "
+            "room. Nothing was marked as read."
+        ) from error
+    finally:
+        turn.release()
+
+
+def _check_header(path: Path) -> None:
+    """Refuse another kind of file before SQLite opens it, which could itself change a database."""
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise UsageError(f"The state {path} is not a file. Name a file, such as event.state.")
+    try:
+        with path.open("rb") as file:
+            header = file.read(100)
+    except OSError as error:
+        raise UsageError(f"Cannot read the state {path}: {error.strerror}.") from error
+    # A run that died while making the file may have left the header blank, which its journal undoes.
+    if not any(header) and Path(f"{path.resolve()}-journal").exists():
+        return
+    if header and not (header.startswith(b"SQLite format 3\0") and header[68:72] == _APPLICATION):
+        raise InputError(
+            f"{path} is not a state of `tidings update`, and was left alone. Name a new file, or one that "
+            "an earlier update made."
+        )
+    _check_version(path, int.from_bytes(header[60:64]))
+
+
+def _check_version(path: Path, version: int) -> None:
+    if version > VERSION:
+        raise InputError(
+            f"The state {path} has format {version}, and this Tidings reads up to {VERSION}. Upgrade Tidings."
+        )
+
+
+def _version(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _create(database: sqlite3.Connection) -> None:
+    for statement in _SCHEMA:
+        database.execute(statement)
+
+
+def _begin(database: sqlite3.Connection) -> bool:
+    # Exclusive from the start, so that nothing can block the commit once the reader has the lines.
+    try:
+        database.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
+
+
+def _wait(path: Path, attempt: Callable[[], bool]) -> None:
+    """Try in short spells, between which Ctrl-C is heard."""
+    deadline = time.monotonic() + PATIENCE
+    while not attempt():
+        stage("Waiting for another update")
+        if time.monotonic() > deadline:
+            raise UsageError(
+                f"Another run is still using the state {path}. Nothing was marked as read: try again later."
+            )

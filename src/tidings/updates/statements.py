@@ -1,0 +1,119 @@
+"""Statements: units as the state keeps them, a row for each copy, and the way back to units."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+
+import polars as pl
+
+from tidings.documents import SCHEMA, Documents
+from tidings.facts.figures import may_hold_figure
+from tidings.text.copies import copy_groups, wording
+from tidings.text.index import tokens
+from tidings.text.languages import stop_words
+from tidings.text.units import Quote, Units
+
+_CREDITS = ("id", "time", "author", "url", "repost_of", "reposted_by", "platform", "title")
+_PLACE = ("position", "start", "end")
+COLUMNS = pl.Schema(
+    dict.fromkeys(("number", "first", "wording", "shown", *_PLACE), pl.Int64())
+    | dict.fromkeys(("measure", "text"), pl.String())
+    | {name: SCHEMA[name] for name in _CREDITS}
+)
+IS_REPOST = pl.col("repost_of").is_not_null() | pl.col("reposted_by").is_not_null()
+_TERM_LENGTH = 5
+
+
+def digests(texts: Iterable[str]) -> pl.Series:
+    """64-bit hashes that, unlike Polars' own, are the same in every release."""
+    hashed = (blake2b(text.encode(), digest_size=8).digest() for text in texts)
+    return pl.Series([int.from_bytes(digest, signed=True) for digest in hashed], dtype=pl.Int64)
+
+
+def document_keys(documents: pl.DataFrame) -> pl.DataFrame:
+    """Two keys for each document. It has been read if either has been seen.
+
+    Both hold its text: ids that were made up for records with none recur with other texts, and change when
+    rows move, while another export of the same post may lack its author or round its time.
+    """
+
+    def key(*parts: pl.Expr) -> pl.Series:
+        spelled = [part.cast(pl.String).fill_null("") for part in (*parts, pl.col("text"))]
+        return digests(documents.select(pl.concat_str(spelled, separator="\x1f")).to_series())
+
+    time = pl.col("time").dt.epoch("us")
+    return pl.DataFrame(
+        {
+            "by_id": key(pl.col("id"), time // 86_400_000_000),
+            "by_credit": key(pl.col("author"), pl.col("reposted_by"), time),
+        }
+    )
+
+
+def terms(text: pl.Expr) -> pl.Expr:
+    """What a statement is looked up by: the openings of its words, which need no language and no stemmer."""
+    word = pl.element()
+    content = word.filter(~word.is_in(stop_words("en")) & ~word.str.contains("[.,']"))
+    return tokens(text).list.eval(content.str.head(_TERM_LENGTH))
+
+
+def wordings(units: Units) -> pl.Series:
+    return digests(units.table.select(wording(pl.col("text"))).to_series())
+
+
+def first_copies(units: Units, stored: pl.DataFrame) -> pl.DataFrame:
+    """For each unit, the `first` and `shown` of the stored statement that it is a copy of, or nulls."""
+    texts = pl.concat([units.table.select("text"), stored.select("text")]).with_columns(cut=False)
+    groups = copy_groups(texts) if stored.height else pl.int_range(len(units), eager=True)
+    known = stored.select("first", "shown", group=groups[len(units) :]).sort(
+        "shown", "first", nulls_last=True
+    )
+    return pl.DataFrame({"group": groups[: len(units)]}).join(
+        known.unique("group", keep="first"), on="group", how="left", maintain_order="left"
+    )
+
+
+def statements_of(units: Units, first: pl.Series, wording: pl.Series, start: int) -> pl.DataFrame:
+    """Rows numbered from `start`, the quoted copies before the others. `first` is null for what is new."""
+    quoted = units.table.select("text", "document", *_PLACE, measure=may_hold_figure(pl.col("text")))
+    quoted = quoted.with_row_index("unit").with_columns(
+        first=first.fill_null(pl.int_range(start, start + len(units), eager=True)),
+        wording=pl.when(first.is_null()).then(wording),
+    )
+    others = units.occurrences.unique(["unit", "document"], keep="first", maintain_order=True).join(
+        quoted.select("unit", "text", "measure", "first", quoted="document"), on="unit", maintain_order="left"
+    )
+    # A copy is kept in the quoted one's words, which a text that was cut short may not have.
+    whole = ~units.documents.table["cut"].gather(others["document"])
+    others = others.filter(whole, pl.col("document") != pl.col("quoted"))
+    rows = pl.concat([quoted, others], how="diagonal_relaxed").with_row_index("number", start)
+    rows = rows.hstack(units.documents.table.select(_CREDITS)[rows["document"]])
+    return rows.with_columns(shown=None).select(COLUMNS.names()).cast(COLUMNS)
+
+
+def units_of(*tables: pl.DataFrame) -> Units | None:
+    """The units of stored rows, each at its place in its own document; None where there are no rows."""
+    rows = pl.concat(tables).unique("number").sort("number")
+    if rows.is_empty():
+        return None
+    units = Units.of(Documents.of(rows))
+    places = rows.select(_PLACE)[units.table["document"]]
+    table = units.table.with_columns(
+        places[name].cast(units.table[name].dtype).fill_null(units.table[name]) for name in _PLACE
+    )
+    return Units(units.documents, table, units.occurrences)
+
+
+def only(units: Units, kept: pl.Series) -> Units:
+    """The units that a mask keeps."""
+    if kept.all():
+        return units
+    numbers = (kept.cum_sum().cast(pl.Int64) - 1).gather(units.occurrences["unit"])
+    occurrences = units.occurrences.with_columns(unit=numbers).filter(kept.gather(units.occurrences["unit"]))
+    return Units(units.documents, units.table.filter(kept), occurrences.cast({"unit": pl.UInt32}))
+
+
+def numbers_of(quotes: Iterable[Quote], rows: pl.DataFrame) -> list[int]:
+    """The rows that are these quotes, and their first copies."""
+    wanted = pl.DataFrame([(quote.id, quote.text) for quote in quotes], dict(id=str, text=str), orient="row")
+    found = rows.join(wanted, on=["id", "text"], how="semi")
+    return sorted({*found["number"], *found["first"]})
