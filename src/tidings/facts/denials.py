@@ -7,46 +7,57 @@ from tidings.facts.statement import Statement
 from tidings.facts.words import CONTENT, Clause, keys_of, senses
 
 _PERSONAL = ("i", "i'm", "we", "we're", "you", "my", "he", "she", "they", "it")
-_ADVICE = ("don't", "can't", "cannot")
+_NO_DENIAL = ("don't", "can't", "cannot", "do", "only", "just", "because", "yet", "even")
+_CALLED_FALSE = r"x[ae]?F(?![wC])|^[Se:]*F(?![wC])|Fc|F[2i]a?[hS]"
+_SOME, _MOST = 0.4, 0.6  # of a clause's words
 
 
-def denies(denial: Statement, claim: Statement) -> bool:
-    """Whether `denial` negates a clause of `claim`, or calls it false."""
+def denied(denial: Statement, claim: Statement) -> frozenset[str]:
+    """The words of `claim` that `denial` negates or calls false; none if it does neither."""
     if "!" not in denial.shape and "F" not in denial.shape:
-        return False
+        return frozenset()
     asserted = [clause for clause in claim.clauses if not re.search(r"[!F?f]", clause.shape)]
     for clause in denial.clauses:
-        for denied, core in _denied(clause, denial):
-            keys = keys_of(clause.words) & denied
+        mine = keys_of(clause.words) - claim.content
+        for words, core in _negated(clause, denial):
             for other in asserted:
-                shared = denied & other.content
-                if len(shared) < max(2, 0.6 * len(denied)) or not core <= shared or not keys <= claim.content:
+                shared = words & other.content
+                if len(shared) < max(2, _MOST * len(words)) or not core <= shared or mine & words:
                     continue
-                # Without a name, it must be all but the same sentence, and not about some named thing.
-                unnamed = len(shared) >= 0.5 * len(other.content) and keys_of(other.words) <= denial.content
-                if keys or unnamed:
-                    return True
-    return False
+                theirs = keys_of(other.words) - denial.content
+                named = shared & keys_of(clause.words)
+                if (theirs and (mine or not named)) or not shared & senses(other.words, "wKbdvGH"):
+                    continue
+                # A rumour comes wrapped in any words. Anything else must be all but the same sentence.
+                rumour = denial.debunks or "h" in other.shape
+                share = len(shared) / max(len(other.content), len(words))
+                if (
+                    (named or share >= _SOME)
+                    if rumour
+                    else share >= _MOST and (named or denial.overlap(claim) >= _SOME)
+                ):
+                    return shared
+    return frozenset()
 
 
-def _denied(clause: Clause, statement: Statement) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
+def _negated(clause: Clause, statement: Statement) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
     """What a clause denies: all its words, and those of them that a claim must hold."""
     shape, words = clause.shape, clause.words
     if shape.endswith("?") or (words[0].text in _PERSONAL and "F" not in shape):
         return
-    if "F" in shape and "!" not in shape:
-        if re.search(r"F[wCK]", shape) and all(not word.text.startswith("den") for word in words):
-            return  # "fake charities" and "false alarm" deny no claim in these words
+    refuted = re.search(_CALLED_FALSE, shape) or any(w.kind == "F" and w.text.startswith("de") for w in words)
+    if refuted and "!" not in shape:
         if clause.content:
             yield clause.content, frozenset()
         elif "!" not in statement.shape:  # "The dam has burst? False."
             yield statement.content, frozenset()
-    for match in re.finditer(rf"![xyaSeho]{{0,4}}([{CONTENT}])", shape):
+    for match in re.finditer(rf"![xaSeho]{{0,4}}([{CONTENT}])", shape):
         at = match.start()
         start = max(shape.rfind(mark, 0, at) for mark in ",:c") + 1
         end = match.end() + len(re.split(r"[,:c&]", shape[match.end() :])[0])
-        advice = words[at].text in _ADVICE or (at and words[at - 1].text == "do") or shape[at + 1] == "t"
         subject = senses([word for word in words[start:at] if word.kind in CONTENT][-3:])
-        predicate = words[at].text == "no" or (subject and shape[match.start(1)] != "C")
-        if predicate and "f" not in shape[start:end] and not advice:
+        existential = words[at].text == "no" and not subject and shape[at + 1] != "t"
+        predicate = subject and shape[match.start(1)] != "C" and words[at].text != "no"
+        hedged = "f" in shape[start:end] or any(w.text in _NO_DENIAL for w in words[max(0, at - 1) : end + 1])
+        if (existential or predicate) and not hedged:
             yield senses(words[start:end]), subject | {words[match.start(1)].sense}

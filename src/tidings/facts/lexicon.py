@@ -49,7 +49,7 @@ MEASURE_WORDS = {
         "v": "power_to electricity_to power_for",
     },
     "containment": {"d": "contained", "t": "containment"},
-    "magnitude": {"M": "magnitude mag richter magnitud magnitudo grados stärke"},
+    "magnitude": {"M": "magnitude mag ml mb mw richter magnitud magnitudo grados stärke"},
 }
 
 # Kinds of event. One word may name several, since one may cause another.
@@ -91,11 +91,11 @@ STATES = {
         """closed close closes closing closure closures shut shuts shut_down blocked impassable suspended suspends
         halted halts grounded cancelled canceled out_of_service cerrado cerrada fermé fermée gesperrt""",
         "open opens opened running operating operational passable abierto abierta ouvert ouverte geöffnet",
-        """reopen reopens reopened re_open re_opens re_opened resume resumes resumed back_open open_again cleared
+        """reopen reopens reopened re_open re_opens re_opened resume resumes resumed back_open open_again
         running_again back_in_service restored reabierto reabierta rouvert rouverte""",
     ),
     "order": (
-        """order orders warning warnings advisory notice alert watch curfew lockdown ban emergency restrictions
+        """order orders warning warnings advisory notice alert watch curfew lockdown ban state_of_emergency restrictions
         quarantine evacuation evacuations evacuate""",
         "",
         """lifted lifts lift cancelled canceled cancels rescinded rescinds ended ends expired called_off withdrawn
@@ -154,7 +154,7 @@ _KINDS = {
         correction drops dropped falls fell fallen falling""",
     "f": """will would could should shall might if unless expected expect expects likely predicted forecast
         projected potential potentially going_to set_to due_to_be scheduled planned plans soon tomorrow won't
-        hope hoping hopefully imagine wish risk threatens threatened threatening until""",
+        pray praying hope hoping hopefully imagine wish risk threatens threatened threatening until""",
     "h": """may feared fear fears unconfirmed possibly possible maybe rumour rumor rumours rumors rumoured rumored
         hearing heard apparently allegedly""",
     "!": _NEGATIONS,

@@ -30,8 +30,10 @@ def _is_another_value(count: Count, before: Count, new: Statement, old: Statemen
         return False
     alike = old.overlap(new)
     if count.measure == "magnitude":  # another magnitude is another shock, unless it is close
-        times = [{word.text for word in statement.words if word.kind == "n"} for statement in (old, new)]
-        close = abs(count.value - before.value) <= SAME_SHOCK and not (all(times) and times[0] != times[1])
+        times = [_other_numbers(statement) for statement in (old, new)]
+        close = abs(count.value - before.value) <= SAME_SHOCK and not (
+            times[0] - times[1] and times[1] - times[0]
+        )
         return count.revised or (close and alike >= _LIKE_WORDING / 2)
     if count.size < before.size and count.measure in CUMULATIVE:
         return (
@@ -40,6 +42,12 @@ def _is_another_value(count: Count, before: Count, new: Statement, old: Statemen
             or (new.attributed and (before.hedged or alike >= _LIKE_WORDING))
         )
     return count.total or alike >= _LIKE_WORDING or count.size <= _FAR * max(before.size, 5)
+
+
+def _other_numbers(statement: Statement) -> set[str]:
+    """The times, depths and distances that tell one shock from another."""
+    counted = {count.start for count in statement.counts}
+    return {word.sense for word in statement.words if word.number and word.start not in counted}
 
 
 def _is_of_the_same(count: Count, before: Count, new: Statement, old: Statement) -> bool:

@@ -3,9 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from tidings.facts.denials import denies
+from tidings.facts.denials import denied
 from tidings.facts.recounts import recounts, renumbers
 from tidings.facts.statement import Statement
+from tidings.facts.states import LEVEL, State
+from tidings.facts.words import keys_of
+
+_LIKE_WORDING = 0.5
+_SAME_WORDING = 0.7
 
 
 class Change(NamedTuple):
@@ -23,15 +28,34 @@ def changes(old: Statement, new: Statement) -> Iterator[Change]:
         yield Change("figure")
     if renumbers(old, new):
         yield Change("quantity")
+    if new.casual and old.overlap(new) < _LIKE_WORDING:
+        return
     for before in old.states:
         about = [state for state in new.states if state.is_about(before)]
         # Either text may tell of both states: "closed at noon, open again now".
-        retold = any(
-            other.value == state.value and other.is_about(state) for state in about for other in old.states
-        )
+        retold = any(other.value == s.value and other.is_about(s) for s in about for other in old.states)
         if not retold and all(state.value != before.value for state in about):
-            yield from (Change("state", state.ending) for state in about if state.firm)
-    if denies(new, old):
+            firm = [state for state in about if state.firm and _same_place(state, before, new, old)]
+            yield from (Change("state", state.ending) for state in firm)
+    if denied(new, old):
         yield Change("denial", final=new.debunks or "h" in old.shape)
-    elif denies(old, new) and "h" not in new.shape and (not old.debunks or new.attributed or new.has("now")):
-        yield Change("state")
+    elif "h" not in new.shape and (not old.debunks or new.attributed or new.has("now")):
+        affirmed = denied(old, new)
+        if any(len(affirmed) >= _SAME_WORDING * len(clause.content) > 0 for clause in new.clauses):
+            if not old.casual and (new.attributed or old.overlap(new) >= _LIKE_WORDING):
+                yield Change("state")
+
+
+def _same_place(state: State, before: State, new: Statement, old: Statement) -> bool:
+    """States that share no name may be placed by the rest of their texts."""
+    if state.axis == LEVEL:
+        if any(count.measure == "magnitude" for count in new.counts):
+            return False  # the depth of another shock
+        needed = _LIKE_WORDING if state.value > before.value else _SAME_WORDING
+        if not (state.gauged and state.keys) and old.overlap(new) < needed:
+            return False
+    if state.keys & before.keys or state.axis == "custody":
+        return True
+    keys = keys_of(new.words)
+    mine, theirs = keys - old.content, keys_of(old.words) - new.content
+    return not mine or (not theirs and (mine != keys or old.overlap(new) >= _LIKE_WORDING))

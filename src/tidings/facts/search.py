@@ -9,6 +9,9 @@ from tidings.facts.stream import Stream
 from tidings.text.index import Index, Integers, Mask
 from tidings.text.languages import stems
 
+_MANY = 30
+_COMMON = 0.1
+
 
 class _Postings:
     def __init__(self, index: Index, offset: int) -> None:
@@ -53,6 +56,11 @@ class Search:
             for phrase in words.split():
                 mask[self._holders(max(phrase.split("_"), key=len))] = True
         return self._masks[words]
+
+    def are_common(self, words: Iterable[str]) -> bool:
+        """Whether each of some words is in so many entries that they name the event itself."""
+        enough = max(_MANY, _COMMON * len(self._stream.rank))
+        return all(len(self._holders(word)) >= enough for word in words)
 
     def closest(self, words: Iterable[str], among: Mask | None, most: int, least: float) -> list[int]:
         """The entries that hold at least the share `least` of some words, a rare word counting for more."""

@@ -14,7 +14,9 @@ _PLACE = (
 # "the Ondle flood", "Cyclone Ada", "quake hits Tarn"
 _TITLE = r"C+(?=[eNM#w]{0,2}[Zt])|Z[eir]{1,2}w?C+(?![Cl])|ZC+|^C+(?=:)"
 _LOCAL = r"[iT<][^,&c]{0,4}l|Cl|Pl|^[aw]{0,2}l"
-_THE_PLACE = r"\b(?:the|this|our) (?:town|county|district|village)\b(?! of)"  # the one that the story is about
+_THE_PLACE = (
+    r"\b(?:the|this|our) (?:town|county|district|village)\b(?! of)"  # the one that the story is about
+)
 _NEXT_SHOCK = ("another", "second", "third", "new", "fresh", "separate")
 
 
@@ -49,7 +51,11 @@ class Setting:
             for p in (_PLACE, _TITLE)
         )
         # An acronym before a colon is a source.
-        places = [run for run in places if run[0].start or not clause.text[: run[-1].end].isupper() or clause.text.isupper()]
+        places = [
+            run
+            for run in places
+            if run[0].start or not clause.text[: run[-1].end].isupper() or clause.text.isupper()
+        ]
         events = [word for word in words if word.kind == "Z"] or [w for w in clause.words if w.kind == "Z"]
         kinds = [frozenset([implied])] if implied else [hazards_of(word.text) for word in events]
         before = clause.words[: max(end, last)]
@@ -59,7 +65,9 @@ class Setting:
             frozenset(word.text for run in places for word in run),
             frozenset(word.text for run in titles for word in run),
             frozenset[str]().union(*kinds),
-            local=bool(re.search(_LOCAL, shape[: last - start] + re.split(r",[^Ci]|&", shape[last - start :])[0]))
+            local=bool(
+                re.search(_LOCAL, shape[: last - start] + re.split(r",[^Ci]|&", shape[last - start :])[0])
+            )
             and not re.search(_THE_PLACE, clause.text[words[0].start : words[-1].end].lower()),
             wide="T" in shape,
             further=any(word.text.startswith("aftershock") for word in events)

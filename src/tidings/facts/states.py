@@ -10,10 +10,37 @@ from tidings.facts.words import Clause, Word, keys_of, senses
 
 LEVEL = "level"
 _NOUN = "[wCnZHGl#Kdtbv]"
-# States of whoever or whatever the story is about, which need not be named again.
-_GENERAL = ("order", "custody")
+_ONLY_AFTER_A_VERB = ("safe", "running", "operating", "located", "online", "cut", "caught", "contained")
+# Distances and durations say where and when.
+_NO_LEVELS = (
+    "km",
+    "kilom",
+    "mile",
+    "block",
+    "sec",
+    "min",
+    "hour",
+    "hr",
+    "day",
+    "week",
+    "month",
+    "year",
+    "time",
+)
 _PARTLY = frozenset(["some", "most", "many", "several", "partial", "partially", "partly", "parts", "few"])
-_ORDERING = ("issued", "issues", "in effect", "in place", "in force", "imposed", "reinstated", "again", "new", "ordered")
+_ORDERING = (
+    "issued",
+    "issues",
+    "in effect",
+    "in place",
+    "in force",
+    "imposed",
+    "reinstated",
+    "again",
+    "new",
+    "ordered",
+)
+_WISHING = ("pray", "hope", "hoping", "wish")
 _OF_POWER = (
     "without power",
     "without electricity",
@@ -36,6 +63,7 @@ class State:
     keys: frozenset[str]  # the names and labels among them
     limit: frozenset[str] = frozenset()  # whom it holds for: "closed to lorries"
     ending: bool = False  # its word says that the other state came first: "reopened"
+    gauged: bool = False  # a level in a physical unit, which may well fall
     firm: bool = True  # neither hearsay nor true of only some
 
     def is_about(self, earlier: "State") -> bool:
@@ -49,13 +77,21 @@ class State:
             return alike and self.subject | earlier.subject <= shared and not mine and not theirs
         if (mine and theirs) or not (self.subject and earlier.subject):
             return False
+        if self.axis == "custody":  # there is one suspect, named or not
+            return bool(self.subject & earlier.words or earlier.subject & self.words)
+        if self.axis == "found":  # there are many missing
+            return self.subject <= earlier.subject or bool(self.subject & earlier.subject & self.keys)
+        if mine & self.subject and (self.axis != "order" or not earlier.keys or theirs):
+            return False  # "schools are closed" still holds when one named school opens
         if earlier.subject <= self.words:
-            if not self.subject & earlier.words:  # "traffic resumes on Mill Bridge"
-                return self.ending and not self.keys & self.subject
-            # "Schools are closed" still holds when one named school opens.
-            return bool(earlier.keys) or not mine or self.axis == "custody"
-        named = bool(self.keys) or not earlier.keys or self.axis in _GENERAL
-        return named and self.subject <= earlier.words and not (earlier.keys & earlier.subject and mine)
+            # "Traffic resumes on Mill Bridge" is about the bridge; "a shelter opens at the school" is not.
+            return bool(self.subject & earlier.words or self.ending) and bool(earlier.keys or not mine)
+        named = bool(self.keys & earlier.keys) or not earlier.keys or self.axis == "order"
+        return (
+            named
+            and self.subject <= earlier.words
+            and not (self.axis != "order" and theirs & earlier.subject and not self.keys & self.subject)
+        )
 
 
 @cache
@@ -76,41 +112,54 @@ def _is_order(word: Word) -> bool:
 def find_states(clause: Clause) -> Iterator[State]:
     """The states that a clause asserts. Questions, forecasts and wishes assert none."""
     words, shape, table = clause.words, clause.shape, _state_words()
-    cues = [at for at, word in enumerate(words) if word.text in table and word.kind != "g"]
-    if shape.endswith("?") or not cues:
+    cues = [at for at, word in enumerate(words) if word.text in table and _is_cue(clause, at)]
+    if not cues or shape.endswith("?") or any(word.text.startswith(_WISHING) for word in words[: cues[0]]):
         return
     # An order is in force unless it is said to be over.
-    for end in [at for at in cues if ("order", 2) in table[words[at].text]]:
-        cues = [at for at in cues if not _is_order(words[at]) or _apart(shape, at, end)]
-    for at in cues:
+    ends = [at for at in cues if ("order", 2) in table[words[at].text]]
+    cues = [at for at in cues if not _is_order(words[at]) or not ends or _stays(clause, at, ends)]
+    for at in cues[:8]:
         start, end = _reach(shape, at, [cue for cue in cues if abs(cue - at) > 1])
-        lead, cue = shape[start:at], words[at]
-        ordered = _is_order(cue) and lead.endswith("x2")
-        coming = any(word.kind == "f" and word.text != "until" for word in words[at + 1 : end + 1])
-        if re.search(r"[fp]", lead) or (re.search(r"2x?$", lead) and not ordered):
-            continue
-        about = [word for word in words[start:end] if word.text not in table or _is_order(word)]
-        implied = frozenset(["power"] if cue.text in _OF_POWER else [])
-        limit = re.match(r"2[wGPH&,]+", shape[at + 1 : end])
-        negated = "!" in lead[-3:] or "F" in shape
-        firm = "h" not in lead and "N" not in shape[start:end].replace("Nu", "").replace("NZ", "").replace(
-            "NM", ""
+        lead = shape[start:at]
+        infinitive = re.search(r"2x?$", lead) and not (_is_order(words[at]) and lead.endswith("x2"))
+        if "f" not in lead and "p" not in lead and not infinitive:
+            yield from _states_at(clause, start, at, end)
+
+
+def _is_cue(clause: Clause, at: int) -> bool:
+    """Whether a word that can name a state does so here."""
+    word, before, after = clause.words[at], clause.kind(at - 1), clause.kind(at + 1)
+    if _is_order(word) or word.text.startswith("closure"):  # not "evacuation centre", nor "ALERT:"
+        modifier = after in "wC#" and not clause.words[at + 1].text.endswith(("ed", "ing", "ns"))
+        return word.kind != "g" and not modifier and not (at == 0 and after == ":")
+    if word.text == "found":
+        return before == "x" or any(
+            w.text in ("safe", "alive", "dead") for w in clause.words[at + 1 : at + 2]
         )
-        firm = firm and _PARTLY.isdisjoint([word.text for word in words[start:end]])
-        if _is_order(cue):  # to speak of an order is not to say that it is back
-            firm = firm and any(word.text in _ORDERING for word in words[max(0, start - 1) : end])
-        for axis, column in table[cue.text]:
-            if (
-                (axis == "order") != any(map(_is_order, about))
-                and (column or axis == "open")
-                and "order" in dict(table[cue.text])
-            ):
-                continue  # a cancelled warning is over; a cancelled train is not running
-            if column and coming:
-                continue
-            subject = (
-                about if axis == "order" else [w for w in _subject(clause, start, at, end) if w in about]
-            )
+    if word.text in _ONLY_AFTER_A_VERB:
+        return before in "x!" and clause.words[at - 1].text not in ("be", "get")
+    return word.kind != "g"
+
+
+def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]:
+    words, shape, table = clause.words, clause.shape, _state_words()
+    cue, said = words[at], {word.text for word in words[max(0, start - 1) : end]}
+    about = [word for word in words[start:end] if word.text not in table or _is_order(word)]
+    implied = frozenset(["power"] if cue.text in _OF_POWER else [])
+    limit = re.match(r"2[wGPH&,]+", shape[at + 1 : end])
+    negated = "!" in shape[max(start, at - 3) : at] or "xF" in shape
+    counted = re.search(r"N(?![uZM])", shape[start:end])
+    firm = "h" not in shape[start:at] and not counted and said.isdisjoint(_PARTLY)
+    # To speak of an order is not to say that it is back.
+    firm = firm and not (_is_order(cue) and said.isdisjoint(_ORDERING))
+    coming = any(word.kind == "f" and word.text != "until" for word in words[at + 1 : end + 1])
+    rows = dict(table[cue.text])
+    if "order" in rows:  # a cancelled warning is over; a cancelled train is not running
+        ordered = any(map(_is_order, about))
+        rows = {axis: column for axis, column in rows.items() if (axis == "order") == ordered}
+    for axis, column in rows.items():
+        subject = about if axis == "order" else [w for w in _subject(clause, start, at, end) if w in about]
+        if not (column and coming) and not (axis == "found" and (counted or "Z" in shape[start:at])):
             yield State(
                 axis,
                 bool(column) != negated,
@@ -118,8 +167,8 @@ def find_states(clause: Clause) -> Iterator[State]:
                 senses(about) | implied,
                 keys_of(about),
                 senses(words[at + 1 : at + 1 + limit.end()]) if limit else frozenset(),
-                column == 2 and not negated,
-                firm,
+                ending=column == 2 and not negated,
+                firm=firm,
             )
 
 
@@ -128,9 +177,10 @@ def _specific(subject: frozenset[str]) -> frozenset[str]:
     return subject - {"order"} or subject
 
 
-def _apart(shape: str, first: int, second: int) -> bool:
-    """Whether two words are in different phrases. The commas of a list of names part nothing."""
-    return bool(re.search(r"[,:&](?![&C])|c", shape[min(first, second) : max(first, second) + 1]))
+def _stays(clause: Clause, at: int, ends: list[int]) -> bool:
+    """Whether an order is said to be in force in a clause that also ends one."""
+    apart = all(re.search(r"[,:&](?![&C])", clause.shape[min(at, end) : max(at, end) + 1]) for end in ends)
+    return apart and any(word.text in _ORDERING for word in clause.words[max(0, at - 3) : at + 4])
 
 
 def _reach(shape: str, at: int, others: list[int]) -> tuple[int, int]:
@@ -152,6 +202,7 @@ def _subject(clause: Clause, start: int, at: int, end: int) -> list[Word]:
     start += clause.shape[start:at].rstrip(":xe").rfind(":") + 1
     # Of "the bridge at the mill", the thing is the bridge.
     runs = list(re.finditer(rf"(?<![io<2Ty])(?<![io<2Ty]a)(?<!{_NOUN}){_NOUN}+", clause.shape[start:at]))
+    runs = [run for run in runs if run[0] != "n"]  # an age between commas
     if runs:
         return clause.words[start + runs[-1].start() : start + runs[-1].end()]
     run = re.search(f"{_NOUN}+", clause.shape[at + 1 : end])
@@ -162,24 +213,29 @@ def find_levels(clause: Clause, taken: set[int]) -> Iterator[State]:
     """Quantities that are no figure of the event: a river's height, a number of cases, a sum raised."""
     words, shape = clause.words, clause.shape
     quantities = [at for at, kind in enumerate(shape) if kind == "N"]
-    for at in quantities[:8]:
+    for at in quantities[:8] if not shape.endswith("?") else ():
         number = words[at].number
-        left = clause.kind(at - 1) == "<" and "2" in shape[at:]  # from 4 m to 3 m
-        if (
-            not number
-            or number.vague
-            or number.start in taken
-            or left
-            or "f" in shape[:at]
-            or shape[-1] == "?"
-        ):
+        former = clause.kind(at - 1) == "<" and "2" in shape[at:]  # from 4 m to 3 m
+        if not number or number.vague or number.start in taken or former or re.search("[fp]", shape[:at]):
             continue
         unit = [words[at - 1]] if clause.kind(at - 1) == "$" else words[at + 1 : at + 2]
-        unit = [word for word in unit if word.kind in "$uw%HGPA"]
-        if unit or re.search(r"[rR][2i]?q*$", shape[:at]):
-            start, end = _reach(shape, at, [other for other in quantities if other != at])
-            about = [word for word in words[start:end] if word.kind != "N"]
-            measured = frozenset(word.sense for word in unit)
-            keys = keys_of([word for word in about if not word.clock])
-            about = [word for word in about if not word.clock]
-            yield State(LEVEL, number.value, measured, senses(about) | measured, keys)
+        unit = [
+            word for word in unit if word.kind in "$u%HGP" or (word.kind == "w" and word.text.endswith("s"))
+        ]
+        if any(word.text.startswith(_NO_LEVELS) for word in unit) or not (
+            unit or re.search(r"[rR][2i]?q*$", shape[:at])
+        ):
+            continue
+        start, end = _reach(shape, at, [other for other in quantities if other != at])
+        about = [word for word in words[start:end] if word.kind != "N" and not word.clock]
+        measured = frozenset(word.sense for word in unit)
+        firm = not re.search("[hf]", shape[start : end + 1])
+        yield State(
+            LEVEL,
+            number.value,
+            measured,
+            senses(about) | measured,
+            keys_of(about),
+            gauged=clause.kind(at + 1) in "u%",
+            firm=firm,
+        )

@@ -32,7 +32,9 @@ class Topic:
         self._hazards = {kind for kind, n in kinds.items() if n >= _COMMON_HAZARD * max(kinds.values())}
         mentions = Counter(name for words in held for name in words & names)
         # A capital at the start of a headline makes no name of a word that is mostly written without one.
-        plain = Counter(word[1:] for words in _holdings(sample, [f" {name}" for name in names]) for word in words)
+        plain = Counter(
+            word[1:] for words in _holdings(sample, [f" {name}" for name in names]) for word in words
+        )
         self._plain = {name for name, n in plain.items() if n > max(1, _MOSTLY * mentions[name])}
         # A place that only says where some people died may be a district; one that names the event is not.
         titled = Counter(_root(name) for setting in settings for name in setting.titles)
@@ -44,7 +46,8 @@ class Topic:
         self._names = {
             name
             for name in set(known) - self._earlier
-            if mentions[name] >= _COMMON_NAME * mentions[first] and (with_first[name] or mentions[name] >= _MANY)
+            if mentions[name] >= _COMMON_NAME * mentions[first]
+            and (with_first[name] or mentions[name] >= _MANY)
         }
 
     def owns(self, name: str) -> bool:
@@ -55,7 +58,10 @@ class Topic:
         """Which part of the event a figure is of: WHOLE, some names, or None for another kind of event."""
         if setting.hazards and self._hazards and not setting.hazards & self._hazards:
             return None
-        places, titles = ({name for name in names if _root(name) not in self._plain} for names in (setting.places, setting.titles))
+        places, titles = (
+            {name for name in names if _root(name) not in self._plain}
+            for names in (setting.places, setting.titles)
+        )
         if any(_root(name) in self._earlier for name in titles):
             return None
         strange = " ".join(sorted(name for name in places if not self.owns(name)))
@@ -73,7 +79,9 @@ class Topic:
 
 def _holdings(texts: pl.Series, words: list[str]) -> list[set[str]]:
     """Which of some words each text holds, whole or within another."""
-    return [set(found) for found in texts.str.extract_many(words, overlapping=True).to_list()] if words else []
+    return (
+        [set(found) for found in texts.str.extract_many(words, overlapping=True).to_list()] if words else []
+    )
 
 
 def _root(name: str) -> str:

@@ -190,7 +190,16 @@ def _mark_names(words: list[Word], text: str) -> None:
                 )
             else:
                 named = True
-            if named and (word.tag or before not in ".?:" and not headline or not word.text.endswith(_COMMON_ENDINGS)) and len(word.text) > 1:
+            if (
+                named
+                and (
+                    word.tag
+                    or before not in ".?:"
+                    and not headline
+                    or not word.text.endswith(_COMMON_ENDINGS)
+                )
+                and len(word.text) > 1
+            ):
                 word.kind = "C"
 
 
