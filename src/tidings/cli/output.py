@@ -1,7 +1,7 @@
 """Results to standard output or a file; everything else to standard error."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -89,10 +89,19 @@ def tell_account(account: "Account") -> None:
     tell(f"Read {account.read:,} document{'s' * (account.read != 1)}{skipped}.")
 
 
+def check_output(output: Path | None, inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before the work, a file that cannot be written or that is one of the inputs."""
+    if output is None or str(output) == "-":
+        return
+    if output.is_dir() or not output.parent.is_dir():
+        raise UsageError(f"Cannot write {output}. Name a file in a folder that exists.")
+    if output.is_file() and any(path.is_file() and output.samefile(path) for path in inputs):
+        raise UsageError(f"{output} is an input, and writing to it would lose it. Name another file.")
+
+
 def choose_format(format: str | None, output: Path | None, formats: tuple[str, ...] = PROSE_FORMATS) -> str:
     """The format asked for, or the one that the file's extension implies. Call it before the work."""
-    if output and str(output) != "-" and (output.is_dir() or not output.parent.is_dir()):
-        raise UsageError(f"Cannot write {output}. Name a file in a folder that exists.")
+    check_output(output)
     chosen = format.lower() if format else _EXTENSIONS.get(output.suffix.lower() if output else "", "text")
     if chosen not in formats:
         raise unknown("format", chosen, formats)

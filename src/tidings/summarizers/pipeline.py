@@ -1,18 +1,22 @@
 """`summarize`: read, split and collapse, select, and credit each line."""
 
-from datetime import datetime
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
-import polars as pl
-
-from tidings.documents import Documents
 from tidings.errors import UsageError
+from tidings.facts.figures import latest_figures
 from tidings.progress import stage
+from tidings.readers.reading import read
 from tidings.spec import signature, spell
+from tidings.summarizers.aspects import find_category
 from tidings.summarizers.brief import Brief, Line
+from tidings.summarizers.default.method import chosen_model
+from tidings.summarizers.default.shortlist import Screen
+from tidings.summarizers.gathering import gather, gather_on_cluster
 from tidings.summarizers.methods import resolve_method
 from tidings.summarizers.task import Pick, Selection, Task
+from tidings.summarizers.volume import volume
 from tidings.text.units import Units
 
 
@@ -24,21 +28,32 @@ def summarize(
     category: str | None = None,
     after: Any = None,
     explain: bool = False,
+    scheduler: Any = None,
     **reading: Any,
 ) -> Brief:
     """A brief of sourced quotes, of at most `words` words.
 
     `source` and `after` (what the reader has already read) are anything that `read` takes, and `reading`
-    holds its options. `explain` gives each line the reason why it was chosen.
+    holds its options. `explain` gives each line the reason why it was chosen. With `scheduler`, a Dask
+    address or `Client`, workers read the files of `source`.
     """
-    from tidings.readers.reading import read
-
     check_budget(words)
-    resolve_method(method)
-    documents = read(source, **reading)
+    name, _, settings = resolve_method(method)
+    if category:
+        find_category(category)
     earlier = None if after is None else Units.of(read(after, **reading))
+    screen = None
+    if name == "brief":
+        screen = Screen(chosen_model(settings), query, earlier.table["text"] if earlier else None)
+    if scheduler is None:
+        documents, times = gather(read(source, **reading), screen)
+    elif screen is None:
+        raise UsageError(f"Only brief runs on a cluster: {name} needs all the posts in one place.")
+    else:
+        documents, times = gather_on_cluster(source, reading, screen, scheduler)
     stage("Collapsing copies")
-    return summarize_units(Task(Units.of(documents), int(words), query, category, earlier, explain), method)
+    task = Task(Units.of(documents), int(words), query, category, earlier, explain)
+    return replace(summarize_units(task, method), volume=volume(times))
 
 
 def check_budget(words: int) -> None:
@@ -78,7 +93,7 @@ def summarize_units(task: Task, method: str = "brief") -> Brief:
         query=task.query,
         category=selection.category,
         uncovered=selection.uncovered,
-        volume=_volume(task.units.documents),
+        figures=latest_figures(task.units, task.earlier),
     )
 
 
@@ -97,8 +112,3 @@ def _line(units: Units, pick: Pick) -> Line:
         why=pick.why,
         documents=sources,
     )
-
-
-def _volume(documents: Documents) -> tuple[tuple[datetime, int], ...]:
-    minutes = documents.table.select(pl.col("time").drop_nulls().dt.truncate("1m"))
-    return tuple(minutes["time"].value_counts().sort("time").iter_rows())

@@ -71,6 +71,11 @@ class Index:
         places = np.arange(offsets[-1]) + np.repeat(self.offsets[rows] - offsets[:-1], lengths)
         return replace(self, terms=self.terms[places], offsets=offsets)
 
+    def locate(self, stems: pl.Series) -> Integers:
+        """Each stem's place in the vocabulary, or -1."""
+        places = stems.cast(pl.Enum(self.vocabulary), strict=False).to_physical()
+        return places.cast(pl.Int64).fill_null(-1).to_numpy()
+
     def total(self, values: NDArray[Any]) -> Floats:
         """For each text, the sum over its tokens of a value that each stem has."""
         return np.bincount(self.rows, values[self.terms], len(self)).astype(np.float64)

@@ -13,7 +13,16 @@ import polars as pl
 from scipy import linalg, sparse
 
 from tidings.summarizers.default.forest import DEPTH, Forest
-from tidings.summarizers.default.model import HEADS, Lexicon, Linear, Model, fold_digits
+from tidings.summarizers.default.model import (
+    HEADS,
+    IRRELEVANT,
+    PRIORITY,
+    URGENT,
+    Lexicon,
+    Linear,
+    Model,
+    fold_digits,
+)
 from tidings.summarizers.default.salience import Stream, features
 from tidings.text.index import Floats, Integers
 from tidings.training.examples import Examples
@@ -70,12 +79,13 @@ def fit(examples: Sequence[Examples], vectors: Lexicon) -> Model:
             for stream, fold in zip(streams, folds, strict=True)
         ]
     )
-    urgent, irrelevant = (
-        _boost(
-            rows, [example.targets[:, HEADS.index(head)] for example in examples], np.repeat(weights, sizes)
-        )
-        for head in ("urgent", "irrelevant")
+    # People disagree most over Medium and High, so a Medium post counts as a little urgent.
+    labels = [example.targets for example in examples]
+    by_post = np.repeat(weights, sizes)
+    urgent = _boost(
+        rows, [0.4 * each[:, URGENT] + 0.6 * each[:, PRIORITY].clip(0, 1) for each in labels], by_post
     )
+    irrelevant = _boost(rows, [each[:, IRRELEVANT] for each in labels], by_post)
     events = tuple(sorted({example.event.id for example in examples}))
     return Model(lexicon, Linear(learned, _ridge(whole, penalty)), urgent, irrelevant, events)
 

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from scipy.sparse import hstack
 
 from tidings.summarizers.default.strands import Strand, best
 from tidings.text.index import Floats, Integers, Mask
 from tidings.text.units import Units
 
 _POOL = 4000
+_WORD_WORTH = 0.25  # against a bigram: single words still match where the grammar differs
+_LEEWAY = 0.15  # sentences on one story share more words than posts do, without being repeats
 _EARLY_SENTENCES = 3.0  # the weight of an early place falls by 1/e over this many
 
 _FINISHED = r"""[.!?।|؟。！？۔։።;]\s*["”“’»')\]]*$"""
@@ -42,7 +45,8 @@ def article_strand(units: Units, rows: Integers, steering: Floats, settings: Map
     counted = prose[place] | (said["position"].to_numpy() == 0)
     weight = (1 + settings["early"] * earliness) * counted * steering[rows][place]
 
-    bigrams = index.bigrams()[0].sign()
+    pairs = index.bigrams()[0]
+    bigrams = hstack([pairs, index.counts], format="csr").sign()
     held = bigrams[place].tocoo()
     by_article = (
         pl.LazyFrame(
@@ -54,7 +58,9 @@ def article_strand(units: Units, rows: Integers, steering: Floats, settings: Map
         .sort("weight")  # so that the sums do not depend on the threads' order
     )
     support = np.bincount(by_article["bigram"].to_numpy(), by_article["weight"].to_numpy(), bigrams.shape[1])
-    worth = np.maximum(support - 1, 0.05 * support)  # what one article says once, in passing, is worth little
+    # What one article says once, in passing, is worth little.
+    worth = np.maximum(support - 1, 0.05 * support) ** 1.25
+    worth[pairs.shape[1] :] *= _WORD_WORTH
 
     lead = np.zeros(len(rows))
     np.maximum.at(lead, place, earliness)
@@ -70,6 +76,7 @@ def article_strand(units: Units, rows: Integers, steering: Floats, settings: Map
         worth,
         cost[pool],
         quality[pool],
+        leeway=_LEEWAY,
     )
 
 

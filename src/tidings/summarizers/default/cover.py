@@ -92,7 +92,7 @@ def cover(
     """
     live = [_Progress(strand, likeness) for strand in strands]
     free = np.ones(len(lengths), dtype=bool)
-    fresh = np.ones(len(likeness.rows))
+    closest = np.zeros(len(likeness.rows))
     alike: dict[int, set[int]] = {}
     choices: list[Choice] = []
     room = budget
@@ -100,9 +100,8 @@ def cover(
     while live:
         turn = min(live, key=lambda progress: progress.words / progress.strand.share)
         strand = turn.strand
-        gains = np.where(
-            free[strand.rows] & (lengths[strand.rows] <= room), turn.gains() * fresh[turn.in_pool], -1
-        )
+        fresh = 1 / (1 + np.exp(_STEEPNESS * (closest[turn.in_pool] - paraphrase - strand.leeway)))
+        gains = np.where(free[strand.rows] & (lengths[strand.rows] <= room), turn.gains() * fresh, -1)
         least = _WORTH_ADDING * turn.last_gain if room <= (1 - _WELL_FILLED) * budget else 0
         unit = None
         while unit is None and gains[place := int(gains.argmax())] >= least:
@@ -121,7 +120,7 @@ def cover(
         near = (
             np.maximum(likeness.to(unit), likeness.to(candidate)) if unit != candidate else likeness.to(unit)
         )
-        fresh = np.minimum(fresh, 1 / (1 + np.exp(_STEEPNESS * (near - paraphrase))))
+        closest = np.maximum(closest, near)
         alike[unit] = set(likeness.rows[near > paraphrase].tolist())
         if strand.capped and turn.words >= budget * strand.share / total:
             live.remove(turn)

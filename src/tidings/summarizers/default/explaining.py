@@ -28,7 +28,7 @@ def _phrases(units: Units, choice: Choice) -> list[str]:
     # A row's bigram columns are in the order of their two stems, as its own distinct pairs are.
     pairs = list(zip(index.terms[:-1].tolist(), index.terms[1:].tolist(), strict=True))
     column = dict(
-        zip(sorted(set(pairs)), sorted(strand.bigrams[[choice.place]].indices.tolist()), strict=True)
+        zip(sorted(set(pairs)), sorted(strand.bigrams[[choice.place]].indices.tolist()), strict=False)
     )
     added = set(choice.added)
     starts = [

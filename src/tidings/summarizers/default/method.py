@@ -12,6 +12,7 @@ import polars as pl
 from tidings.facts.changes import Changes, relate
 from tidings.facts.figures import may_hold_figure
 from tidings.spec import Parameter
+from tidings.summarizers.aspects import with_aspects
 from tidings.summarizers.default import cues
 from tidings.summarizers.default.articles import article_strand
 from tidings.summarizers.default.cover import Choice, Likeness, cover
@@ -35,7 +36,7 @@ PARAMETERS = {
     "early": Parameter(
         4.0, "Articles: the extra weight of a bigram in an opening sentence.", low=0, high=100
     ),
-    "lead": Parameter(1.0, "Articles: the extra weight of an opening sentence itself.", low=0, high=100),
+    "lead": Parameter(2.0, "Articles: the extra weight of an opening sentence itself.", low=0, high=100),
 }
 
 
@@ -148,7 +149,8 @@ def _run(task: Task, settings: Mapping[str, Any]) -> Selection:
         return Selection(
             [], (*notes, "Nothing new." if task.earlier is not None else "No current line fits.")
         )
-    return Selection(briefing.arrange(choices), notes)
+    selection = Selection(briefing.arrange(choices), notes)
+    return with_aspects(selection, task.units, task.category) if task.category else selection
 
 
 BRIEF = Method("What matters most, said once, and nothing out of date.", _run, PARAMETERS)

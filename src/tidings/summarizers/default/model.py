@@ -30,6 +30,7 @@ TYPE_HEADS = (
     *("ContextualInformation", "Location"),
 )
 HEADS = MAIN_HEADS + TYPE_HEADS
+URGENT, PRIORITY, IRRELEVANT = range(3)
 SHAPES, CONTEXTS = 25, 16  # how many features of each sort a file of this version was fitted to
 
 

@@ -8,18 +8,20 @@ import numpy as np
 import polars as pl
 
 from tidings.summarizers.default import cues
-from tidings.summarizers.default.model import SHAPES, Model, shipped
-from tidings.summarizers.default.salience import PRIORITY, Salience, Stream, familiar, salience
+from tidings.summarizers.default.model import Model, shipped
+from tidings.summarizers.default.salience import SAMPLE, Salience, Stream, familiar, salience
 from tidings.summarizers.default.strands import Strand, best
-from tidings.summarizers.default.wording import Wording
+from tidings.summarizers.default.wording import promise
 from tidings.text.index import Floats, Integers, Mask
 from tidings.text.units import Units
 
 POOL = 3000  # of many posts, the trees see this many that the first stage ranks highest, and the fair sample
+ALIKE = 50  # and of those, this many from one template
 _RESCUE_SHARE = 0.15
-_LEAST_FOREIGN_SHARE = 0.05
+_LEAST_LANGUAGE_SHARE = 0.05
 _EMERGENCY = (0.05, 0.15)  # the shares of posts that tell of one, between which the model comes to be trusted
-_OVERDRAW = 2.0  # an ideal brief is drawn from about twice the budget's worth of good posts
+_OVERDRAW = 1.5  # budgets' worth of posts that are expected to be good
+_SHORT = 12  # words; a shorter post gains nothing by being cheap
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,57 +36,55 @@ class Posts:
     capped: bool = False
 
 
-def promise(wording: Wording, model: Model) -> Floats:
-    """The cheap score by which a pool is drawn: the first stage's priority, from the words alone."""
-    return wording.scores(model.linear, np.zeros((len(wording.index), SHAPES)))[:, PRIORITY]
-
-
 def judge(units: Units, rows: Integers, model: Model, steering: Floats) -> list[Posts]:
     """Sort posts by what the model can say of them, and score them."""
     stream = Stream.of(units, rows, model.lexicon)
-    text = pl.col("text")
+    sample, text = stream.sample, pl.col("text")
     marks = stream.table.lazy().select(
         rescue=cues.calls_for_rescue(text), alarm=cues.tells_of_emergency(text)
     )
     rescue, alarm = marks.collect().to_numpy().T
     known = familiar(stream, model)
-    if (~known).mean() < _LEAST_FOREIGN_SHARE:
-        known[:] = True
-    elif known.mean() < _LEAST_FOREIGN_SHARE:
-        known[:] = False
-    # A user's own model is trusted on the user's own topic.
-    trust = np.interp(alarm[known].mean(), _EMERGENCY, (0, 1)) if known.any() and model is shipped() else 1.0
-    by_post = np.where(known, np.where(alarm | rescue, 1, trust), 0)
-    score = promise(stream.wording, model) if len(rows) > POOL else np.zeros(len(rows))
-    score = np.where(known, score, 0) + np.log(steering[rows]) + rescue
+    if min(known[sample].mean(), (~known[sample]).mean()) < _LEAST_LANGUAGE_SHARE:
+        known[:] = known[sample].mean() > 0.5
+    # The shipped model knows emergencies. A user's own is trusted on the user's own topic.
+    trust = 1.0
+    if known.any() and model is shipped():
+        trust = float(np.interp(alarm[sample][known[sample]].mean(), _EMERGENCY, (0, 1)))
+    trusts = np.where(known, np.where(alarm | rescue, 1, trust), 0)
 
-    def pooled(members: Mask, reason: str) -> tuple[Posts, Integers]:
+    def pool(members: Mask) -> Integers:
         places = np.flatnonzero(members)
-        if len(places) > POOL:
-            places = places[np.union1d(best(_varied(score[places]), POOL), stream.take(places).sample)]
-        pool = stream.take(places)
-        return Posts(pool, salience(pool, model), members.mean(), reason, by_post[places]), places
+        if len(places) <= POOL:
+            return places
+        # Where the model is not trusted, the pool is a fair draw that leans toward what was copied most.
+        copies = stream.table["copies"].to_numpy()
+        by_model = _varied(promise(stream.wording.index, model))
+        score = np.where(trusts > 0.5, by_model, -1 - stream.draws / copies) + np.log(steering[rows]) + rescue
+        return places[np.union1d(best(score[places], POOL), best(-stream.draws[places], SAMPLE))]
 
-    sorts = (
-        (known, "Likely to matter" if trust > 0.5 else "Widely said"),
-        (~known, "Widely said in its language"),
-    )
     judged = []
-    for posts, places in (pooled(members, reason) for members, reason in sorts if members.any()):
-        judged.append(posts)
+    reason = "Likely to matter" if trust > 0.5 else "Widely said"
+    for members, why in ((known, reason), (~known, "Widely said in its language")):
+        if not members.any():
+            continue
+        places, share = pool(members), members[sample].mean()
+        pooled = stream.take(places)
+        scores = salience(pooled, model)
         if len(calls := np.flatnonzero(rescue[places])):
-            scores = Salience(*(values[calls] for values in vars(posts.salience).values()))
-            share, trusted = _RESCUE_SHARE * posts.share, posts.trust[calls]
-            judged.insert(
-                0, Posts(posts.stream.take(calls), scores, share, "Calls for rescue", trusted, True)
+            of_calls = Salience(*(values[calls] for values in vars(scores).values()))
+            trusted = trusts[places[calls]]
+            judged.append(
+                Posts(pooled.take(calls), of_calls, _RESCUE_SHARE * share, "Calls for rescue", trusted, True)
             )
+        judged.append(Posts(pooled, scores, share, why, trusts[places]))
     return judged
 
 
 def _varied(scores: Floats) -> Floats:
     """Posts from one template score alike; past the first few they yield to any other post."""
-    repeat = pl.DataFrame({"score": scores}).select(pl.int_range(pl.len()).over(pl.col("score").round(6)))
-    return np.asarray(scores - 10 * (repeat.to_series().to_numpy() >= 50))
+    repeat = pl.DataFrame({"score": scores}).select(pl.int_range(pl.len()).over("score"))
+    return np.asarray(scores - 10 * (repeat.to_series().to_numpy() >= ALIKE))
 
 
 def post_strand(posts: Posts, words: int, steering: Floats, settings: Mapping[str, Any]) -> Strand:
@@ -94,13 +94,8 @@ def post_strand(posts: Posts, words: int, steering: Floats, settings: Mapping[st
     irrelevant = posts.trust * posts.salience.irrelevant
     lengths, steer = table["words"].to_numpy(), steering[stream.rows]
     # An ideal brief says a thing once, however many posts reword it.
-    chance = (
-        np.exp(settings.get("a", 0.7) * urgent)
-        * steer
-        * table["copies"].to_numpy() ** 0.1
-        / (1 + posts.salience.repeats) ** settings.get("dd", 0.5)
-    )
-    chance *= settings.get("od", _OVERDRAW) * words / (chance @ lengths)
+    chance = np.exp(urgent) * steer * table["copies"].to_numpy() ** 0.1 / np.sqrt(1 + posts.salience.repeats)
+    chance *= _OVERDRAW * words / (chance @ lengths)
     bigrams = stream.units.index.take(stream.rows).bigrams()[0].sign()
     expected = bigrams.T @ chance
     quality = np.exp(settings["urgency"] * urgent - settings["relevance"] * irrelevant) * steer
@@ -112,9 +107,8 @@ def post_strand(posts: Posts, words: int, steering: Floats, settings: Mapping[st
         bigrams,
         expected,
         worth=-np.expm1(-expected),
-        cost=np.maximum(lengths, settings.get("fl", 9)) ** settings.get("lp", 0.9),
-        quality=quality
-        * table.select(_readability(pl.col("text"))).to_series().to_numpy() ** settings.get("rd", 1),
+        cost=np.maximum(lengths, _SHORT) ** 0.9,
+        quality=quality * table.select(_readability(pl.col("text"))).to_series().to_numpy(),
         urgency=ranks if urgent.any() and not posts.capped else None,
         capped=posts.capped,
     )

@@ -10,13 +10,12 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from tidings.summarizers.default.model import HEADS, MAIN_HEADS, Lexicon, Model
+from tidings.summarizers.default.model import IRRELEVANT, MAIN_HEADS, PRIORITY, Lexicon, Model
 from tidings.summarizers.default.wording import Wording, draws, shapes
 from tidings.text.index import Floats, Index, Integers, Mask, unit_rows
 from tidings.text.units import Units
 
 SAMPLE = 1500  # posts that stand for the whole event
-PRIORITY, IRRELEVANT = HEADS.index("priority"), HEADS.index("irrelevant")
 _BLOCK = 1000
 
 
@@ -52,8 +51,12 @@ class Stream:
         return shapes(self.table.hstack(looks))
 
     @cached_property
+    def draws(self) -> Floats:
+        return draws(self.wording.index)
+
+    @cached_property
     def sample(self) -> Integers:
-        return np.sort(np.argsort(draws(self.wording.index), kind="stable")[:SAMPLE])
+        return np.sort(np.argsort(self.draws, kind="stable")[:SAMPLE])
 
     @cached_property
     def clock(self) -> Floats:

@@ -9,8 +9,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from tidings.summarizers.default.model import Lexicon, Linear
+from tidings.summarizers.default.model import PRIORITY, SHAPES, Lexicon, Linear, Model
 from tidings.text.index import Floats, Index, Integers, count_matrix
+from tidings.text.languages import stems, stop_words
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -69,10 +70,28 @@ class Wording:
         return np.asarray(by_stem + self.dense(shapes) @ linear.weights[split:])
 
 
+def promise(index: Index, model: Model) -> Floats:
+    """A cheap stand-in for the first stage's priority: one weight a word, summed, whatever else is indexed."""
+    lexicon, linear = model.lexicon, model.linear
+    weights = linear.weights[:, PRIORITY].astype(np.float64)
+    by_stem, by_meaning = np.split(weights[:-SHAPES], [len(linear.learned)])
+    vectors = lexicon.vectors.astype(np.float64)
+    each = (
+        _MEANING_SCALE * (vectors * by_meaning).sum(axis=1) / np.maximum(np.linalg.norm(vectors, axis=1), 1)
+    )
+    stop = lexicon.locate(
+        pl.Series(stems(sorted(stop_words(lexicon.language)), lexicon.language), dtype=pl.String)
+    )
+    each[stop[stop >= 0]] = 0
+    each[linear.learned] += by_stem * _USUAL_STEMS**0.5
+    located = lexicon.locate(index.vocabulary)
+    return index.total(np.append(each, 0)[located]) / np.sqrt(np.maximum(np.diff(index.offsets), 6))
+
+
 def draws(index: Index) -> Floats:
     """A lottery number for each text that depends on its words alone: the lowest make a fair sample."""
     by_stem = np.array([zlib.crc32(stem.encode()) for stem in index.vocabulary.to_list()], dtype=np.float64)
-    return index.total(by_stem) % 2**32
+    return index.total(by_stem) / 2**32 % 1
 
 
 def shapes(posts: pl.DataFrame) -> Floats:
