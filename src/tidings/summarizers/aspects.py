@@ -14,7 +14,7 @@ import polars as pl
 
 from tidings.errors import InputError, unknown
 from tidings.summarizers.task import Selection
-from tidings.text.index import Floats, Index, Integers
+from tidings.text.index import Floats, Index
 from tidings.text.units import Units
 
 VERSION = 1
@@ -143,7 +143,7 @@ def _matches(groups: Sequence[Sequence[str]], texts: pl.Series, index: Index) ->
 def _phrase_counts(phrases: list[str], index: Index) -> Floats:
     """For each text, at how many of its words one of the phrases starts."""
     own = Index.build(pl.Series(phrases), index.language)
-    terms = positions_in(own.vocabulary, index)[own.terms]
+    terms = index.locate(own.vocabulary)[own.terms]
     starts = np.flatnonzero(np.isin(index.terms, terms[own.offsets[:-1][np.diff(own.offsets) > 0]]))
     found = np.zeros(len(starts), dtype=bool)
     for phrase in filter(len, np.split(terms, own.offsets[1:-1])):
@@ -152,9 +152,3 @@ def _phrase_counts(phrases: list[str], index: Index) -> Floats:
             fits &= index.terms.take(starts + step, mode="clip") == term
         found |= fits
     return np.bincount(index.rows[starts[found]], minlength=len(index)).astype(np.float64)
-
-
-def positions_in(stems: pl.Series, index: Index) -> Integers:
-    """Each stem's place in an index's vocabulary, or -1."""
-    places = index.vocabulary.search_sorted(stems).to_numpy().astype(np.int64)
-    return np.where(stems.is_in(index.vocabulary.implode()).to_numpy(), places, -1)

@@ -22,7 +22,7 @@ def open_collection(path: str | os.PathLike[str] | Collection, language: str | N
     if not folder.is_dir():
         fault = "is not a folder. Unpack it, and name the folder" if folder.exists() else "does not exist"
         raise InputError(f"The collection {folder} {fault}.")
-    files = _files(folder.absolute() if folder.name not in ("", "..") else folder.resolve())
+    files = folder_files(folder.absolute() if folder.name not in ("", "..") else folder.resolve())
     found = [name for name, reader in _READERS.items() if reader.recognises(files)]
     if len(found) > 1:
         raise InputError(f"{folder} holds {' and '.join(found)}. Name the folder of one of them.")
@@ -49,7 +49,8 @@ def _refuse(language: str | None) -> None:
         raise UsageError("--language picks one of MultiLing's languages. Leave it out for this collection.")
 
 
-def _files(folder: Path) -> list[Path]:
+def folder_files(folder: Path) -> list[Path]:
+    """Every file under a folder that is not hidden, in order."""
     files: list[Path] = []
     seen = set()
     for parent, folders, names in os.walk(folder, followlinks=True):

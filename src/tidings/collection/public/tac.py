@@ -27,16 +27,22 @@ def recognises(files: Sequence[Path]) -> bool:
     return any(_DOCUMENT_SET.fullmatch(path.parent.name) or _SUMMARY.fullmatch(path.name) for path in files)
 
 
+def read_summaries(files: Sequence[Path]) -> dict[str, dict[str, str]]:
+    """By document set, then by summarizer: a number for a machine, a letter for a person."""
+    summaries: dict[str, dict[str, str]] = defaultdict(dict)
+    # A summary may be there several times. ROUGE's copy, in sentences, is read last; BE's is no text.
+    for path in sorted(files, key=lambda path: path.parent.parent.name.upper() == "ROUGE"):
+        if (name := _SUMMARY.fullmatch(path.name)) and path.parent.parent.name.upper() != "BE":
+            summaries[name[1].upper()][name[2].upper()] = read_text(path).strip()
+    return summaries
+
+
 def read(folder: Path, files: Sequence[Path]) -> Collection:
     sets: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
-    summaries: dict[str, dict[str, str]] = defaultdict(dict)
+    summaries = read_summaries(files)
     topics: dict[str, str] = {}
-    # A summary may be there several times. ROUGE's copy, split into sentences, is read last; BE's is no text.
-    for path in sorted(files, key=lambda path: path.parent.parent.name.upper() == "ROUGE"):
-        if summary := _SUMMARY.fullmatch(path.name):
-            if path.parent.parent.name.upper() != "BE":
-                summaries[summary[1].upper()][summary[2].upper()] = read_text(path).strip()
-        elif name := _DOCUMENT_SET.fullmatch(path.parent.name):
+    for path in files:
+        if (name := _DOCUMENT_SET.fullmatch(path.parent.name)) and not _SUMMARY.fullmatch(path.name):
             article = _article(path)
             sets[f"{name[1]}-{name[2]}".upper()][article["id"]] = article
         elif "topic" in path.name.lower():

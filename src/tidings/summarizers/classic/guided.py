@@ -9,7 +9,7 @@ from tidings.spec import Parameter
 from tidings.summarizers.aspects import find_category, infer_category, with_aspects
 from tidings.summarizers.classic import manifold
 from tidings.summarizers.classic.choosing import Choice, choice_parameters, standing
-from tidings.summarizers.classic.graphs import neighbour_penalty
+from tidings.summarizers.classic.graphs import diversity, neighbour_penalty
 from tidings.summarizers.classic.rows import Settings, classic
 from tidings.summarizers.task import Method, Selection, Task
 from tidings.text.index import Floats
@@ -76,7 +76,7 @@ def _method(
     help: str, choose: Callable[[Choice, manifold.Ranking, Floats, Settings], None], **own: Parameter
 ) -> Method:
     aspects = {"aspects": Parameter(None, "A TOML file that extends or replaces the aspect words.")}
-    parameters = own | aspects | manifold.PARAMETERS | choice_parameters(cutoff=0.5)
+    parameters = own | aspects | manifold.PARAMETERS | diversity(1.0) | choice_parameters(cutoff=0.5)
     return classic(help, partial(_run, choose=choose), parameters, guided=True)
 
 

@@ -10,7 +10,6 @@ import numpy as np
 import polars as pl
 
 from tidings.spec import Parameter
-from tidings.summarizers.aspects import positions_in
 from tidings.summarizers.classic.choosing import Choice, choice_parameters
 from tidings.summarizers.classic.graphs import Graph, diversity, inverse, neighbour_penalty, products, settle
 from tidings.summarizers.classic.rows import Settings, classic
@@ -49,7 +48,7 @@ def _graph(units: Units, within: float) -> Graph:
 
 def _query_vector(query: str, index: Index) -> Floats:
     own = Index.build(pl.Series([query]), index.language)
-    terms = positions_in(own.vocabulary, index)[own.terms]
+    terms = index.locate(own.vocabulary)[own.terms]
     return np.bincount(terms[terms >= 0], minlength=len(index.vocabulary)) * index.idf * ~index.is_stop
 
 
