@@ -43,7 +43,10 @@ def refuse_repeated(frame: pl.DataFrame, taken: Iterable[str], name: str) -> Non
     """Two columns under one name are ambiguous, unless they agree."""
     for column in taken:
         twin = column + _REPEATED
-        if twin in frame.columns and (frame[twin].is_not_null() & frame[twin].ne_missing(frame[column])).any():
+        if (
+            twin in frame.columns
+            and (frame[twin].is_not_null() & frame[twin].ne_missing(frame[column])).any()
+        ):
             raise InputError(f"{name} has two different columns named {column!r}. Rename one of them.")
 
 
@@ -53,7 +56,9 @@ def header_row(rows: Sequence[Sequence[str | None]], names: Collection[str]) -> 
     It is the first with the most of them; where none has any, the first that is as wide as most rows.
     """
     filled = [[cell for cell in row if cell and cell.strip()] for row in rows]
-    known = [sum(name in names for name in {normal(cell) for cell in row if len(cell) < 80}) for row in filled]
+    known = [
+        sum(name in names for name in {normal(cell) for cell in row if len(cell) < 80}) for row in filled
+    ]
     usual = Counter(len(row) for row in filled if row).most_common(1)
     wide = [bool(usual) and len(row) >= usual[0][0] for row in filled]
     best = max(range(len(rows)), key=lambda row: (known[row], wide[row], -row), default=0)

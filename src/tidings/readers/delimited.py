@@ -45,7 +45,9 @@ class Dialect:
 def sniff(text: str, names: Collection[str]) -> Dialect:
     """The separator and the header under which a text has the most of these normal column names."""
     dialects = [_dialect(text[:_SNIFFED], separator, names) for separator in _SEPARATORS]
-    return max(dialects, key=lambda each: (each.known, each.fitting * (len(each.header) > 1), len(each.header)))
+    return max(
+        dialects, key=lambda each: (each.known, each.fitting * (len(each.header) > 1), len(each.header))
+    )
 
 
 def _dialect(text: str, separator: str, names: Collection[str]) -> Dialect:
@@ -75,7 +77,9 @@ def delimited_frames(source: Source, dialect: Dialect) -> Iterator[pl.DataFrame]
         frame, held = parser.parse(text, line, last=following is None)
         yield without_empty_rows(frame)
         if len(held) > limits.RECORD_BYTES:
-            raise limits.too_large(f"A row of {source.name}", limits.RECORD_BYTES, "Close its quotation mark.")
+            raise limits.too_large(
+                f"A row of {source.name}", limits.RECORD_BYTES, "Close its quotation mark."
+            )
         line += text.count("\n", 0, len(text) - len(held))
         text = held + (following or "")
 
@@ -130,7 +134,9 @@ class _Parser:
         split = [self._cells(row.removesuffix("\n")) for row in rows["row"]]
         faults: list[str | None] = []
         for number, cells in enumerate(split):
-            if self.separator != "\t" and any(cell.startswith('"') and cell.count('"') == 1 for cell in cells):
+            if self.separator != "\t" and any(
+                cell.startswith('"') and cell.count('"') == 1 for cell in cells
+            ):
                 faults.append("a quotation mark is never closed")
             elif any(cell.strip() for cell in cells[width:]):
                 faults.append(f"it has {len(cells)} fields, and the header has {width}")

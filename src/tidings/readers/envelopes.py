@@ -1,14 +1,25 @@
 """JSON values that hold records: a page of results, a list, or a table turned on its side."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import polars as pl
 
 from tidings.readers.columns import LINE, RECORD, normal
-from tidings.readers.json_records import JSON, Entry, batches, dump, load
+from tidings.readers.json_records import JSON, Entry, Opener, batches, entries_of, load
 
-_USUAL_KEYS = ("data", "posts", "feed", "statuses", "tweets", "messages", "items", "results", "records", "rows")
+_USUAL_KEYS = (
+    "data",
+    "posts",
+    "feed",
+    "statuses",
+    "tweets",
+    "messages",
+    "items",
+    "results",
+    "records",
+    "rows",
+)
 
 
 def contents(value: Any, names: Collection[str], depth: int = 0) -> list[Any] | None:
@@ -25,8 +36,10 @@ def contents(value: Any, names: Collection[str], depth: int = 0) -> list[Any] | 
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in rows]
     lists = {key: inner for key, inner in value.items() if isinstance(inner, list) and _has_objects(inner)}
     usual = next((lists[key] for key in _USUAL_KEYS if key in lists), None)
-    if usual is not None or any(not isinstance(inner, list | dict) for inner in named):
-        return usual if not any(isinstance(inner, str) for inner in named) or not depth and usual and len(usual) > 1 else None
+    if any(not isinstance(inner, list | dict) for inner in named):
+        return usual if "message" in value and len(named) == 1 else None  # an API's "ok" is no post
+    if usual is not None:
+        return usual
     if lists:
         return [record for inner in lists.values() for record in inner]
     if any(value.get(key) == [] for key in _USUAL_KEYS):
@@ -54,14 +67,14 @@ def _columns_as_rows(value: dict[str, Any]) -> list[Any] | None:
     return None
 
 
-def unwrapped(batch: pl.DataFrame, opening: Callable[[Any], list[Any] | None]) -> Iterator[pl.DataFrame]:
+def unwrapped(batch: pl.DataFrame, opener: Opener) -> Iterator[pl.DataFrame]:
     """The batch with each record that holds others replaced by them."""
 
     def entries() -> Iterator[Entry]:
         for record, line, number in batch.select(JSON, LINE, RECORD).iter_rows():
-            if (inner := opening(load(record))) is None:
+            if (inner := opener(load(record))) is None:
                 yield record, line, number, None
             else:
-                yield from ((dump(value), line, place, None) for place, value in enumerate(inner, 1))
+                yield from entries_of(inner, line)
 
     return batches(entries())

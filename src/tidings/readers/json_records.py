@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import Any
 
@@ -21,12 +21,15 @@ _PYTHON_ROWS, _PARTS = 128, 16
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _ENCODER = json.JSONEncoder(default=str, skipkeys=True)
 
-Entry = tuple[str, int, int | None, str | None]  # a row of a batch
+Entry = tuple[str, int | None, int | None, str | None]  # a row of a batch
+Opener = Callable[[Any], list[Any] | None]  # gives the records in a value, or None if it is one itself
 
 
 def is_json(source: Source) -> bool:
     opening = source.opening[:100_000]
-    return source.suffix in (".json", ".jsonl", ".ndjson") or bool(_OPENING.match(opening)) or _is_lines(opening)
+    return (
+        source.suffix in (".json", ".jsonl", ".ndjson") or bool(_OPENING.match(opening)) or _is_lines(opening)
+    )
 
 
 def _is_lines(opening: str) -> bool:
@@ -36,10 +39,11 @@ def _is_lines(opening: str) -> bool:
     return len(lines) > 1 and objects * 2 >= len(lines) and not re.match(r"\s*(?:\[\s*\{|\{\s*\n)", opening)
 
 
-def json_batches(source: Source) -> Iterator[pl.DataFrame]:
+def json_batches(source: Source, opener: Opener) -> Iterator[pl.DataFrame]:
     """The top-level records: each line of JSON lines, or each item of an array."""
     if not _is_lines(source.opening[: 4 * BLOCK_BYTES]):
-        yield from batches(_items(source.text(), source.name))
+        for batch in batches(_items(source.text(), source.name, opener)):
+            yield _within_limits(batch, source.name)
         return
     line = 1
     for block in source.blocks():
@@ -53,7 +57,9 @@ def _within_limits(batch: pl.DataFrame, name: str) -> pl.DataFrame:
     record = pl.col(JSON)
     long = batch.filter(record.str.len_bytes() > limits.NESTING)
     opened = record.str.count_matches("{", literal=True) + record.str.count_matches("[", literal=True)
-    bare = record.str.replace_all(r'"(?:[^"\\]|\\.)*"|[^\[\]{}"]+', "").str.replace_many(["{", "}"], ["[", "]"])
+    bare = record.str.replace_all(r'"(?:[^"\\]|\\.)*"|[^\[\]{}"]+', "").str.replace_many(
+        ["{", "}"], ["[", "]"]
+    )
     for brackets, line in long.filter(opened > limits.NESTING).select(bare, LINE).iter_rows():
         if any(depth > limits.NESTING for depth in accumulate(1 if mark == "[" else -1 for mark in brackets)):
             raise _too_deep(f"{name}, line {line}")
@@ -64,7 +70,7 @@ def _too_deep(place: str) -> limits.LimitError:
     return limits.LimitError(f"{place}: JSON is nested more than {limits.NESTING} deep. Remove that record.")
 
 
-def _items(text: str, name: str) -> Iterator[Entry]:
+def _items(text: str, name: str, opener: Opener) -> Iterator[Entry]:
     """The values of a document, or of several joined; an array gives its items."""
     at, line, counted, number, in_array = 0, 1, 0, 0, False
     while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]
@@ -73,17 +79,40 @@ def _items(text: str, name: str) -> Iterator[Entry]:
             continue
         line, counted, number = line + text.count("\n", counted, at), at, number + 1
         try:
-            _, end = _DECODER.raw_decode(text, at)
+            value, end = _DECODER.raw_decode(text, at)
+            inner = None if in_array else opener(value)
         except RecursionError:
             raise _too_deep(f"{name}, line {line}") from None
         except ValueError as error:
-            place = f"line {error.lineno}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else f"line {line}"
-            reason = getattr(error, "msg", "a number is too long").removesuffix(" at").removesuffix(" starting")
-            raise InputError(f"{name}, {place}: not valid JSON ({reason}). Mend it, or export it again.") from None
-        yield text[at:end].replace("\n", " "), line, number if in_array else None, None
+            place = (
+                f"line {error.lineno}, column {error.colno}"
+                if isinstance(error, json.JSONDecodeError)
+                else f"line {line}"
+            )
+            reason = (
+                getattr(error, "msg", "a number is too long").removesuffix(" at").removesuffix(" starting")
+            )
+            raise InputError(
+                f"{name}, {place}: not valid JSON ({reason}). Mend it, or export it again."
+            ) from None
+        if inner is None:
+            yield text[at:end].replace("\n", " "), line, number if in_array else None, None
+        else:
+            yield from entries_of(inner, line)
         at = end
     if in_array:
         raise InputError(f"{name} ends before its JSON array does. Export it again, or close it with ].")
+
+
+def entries_of(values: list[Any], line: int | None) -> Iterator[Entry]:
+    return ((dump(value), line, number, None) for number, value in enumerate(values, 1))
+
+
+def batch_of(frame: pl.DataFrame) -> pl.DataFrame:
+    """The rows of a frame as records."""
+    return frame.select(
+        pl.struct(pl.selectors.exclude(*PLACE, pl.Binary)).struct.json_encode().alias(JSON), *PLACE
+    )
 
 
 def batches(entries: Iterable[Entry]) -> Iterator[pl.DataFrame]:
@@ -141,11 +170,11 @@ def fields(
     """A column for each path, beside the places. Each is of strings, unless `lists` gives it a type."""
     tree: dict[str, Any] = {}
     columns = []
-    for name, keys in paths.items():
+    for name, keys in sorted(paths.items(), key=lambda path: path[0] not in (lists or {})):
         branch, column = tree, pl.col(keys[0])
         for key in keys[:-1]:
-            branch = branch.setdefault(key, {})
-        branch[keys[-1]] = (lists or {}).get(name, pl.String())
+            branch = branch.setdefault(key, {}) if isinstance(branch.get(key, {}), dict) else {}
+        branch.setdefault(keys[-1], (lists or {}).get(name, pl.String()))
         for key in keys[1:]:
             column = column.struct.field(key)
         columns.append(column.alias(name))
@@ -185,7 +214,10 @@ def _parse(records: pl.Series, schema: pl.Schema) -> pl.DataFrame:
         values = [load(record) for record in records]
         mended = pl.Series([dump(value or {}) for value in values])
         if not mended.equals(records):
-            faults = [_fault(record) if value is None else None for record, value in zip(records, values, strict=True)]
+            faults = [
+                _fault(record) if value is None else None
+                for record, value in zip(records, values, strict=True)
+            ]
             return _parse(mended, schema).with_columns(pl.coalesce(FAULT, pl.Series(faults, dtype=pl.String)))
     size = -(-len(records) // _PARTS)
     return pl.concat(_parse(records.slice(start, size), schema) for start in range(0, len(records), size))

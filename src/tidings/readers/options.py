@@ -47,5 +47,7 @@ class Options:
     @property
     def columns(self) -> dict[str, str]:
         """The column that the user named for each field."""
-        named = {name.removesuffix("_column"): value for name, value in vars(self).items() if "_column" in name}
+        named = {
+            name.removesuffix("_column"): value for name, value in vars(self).items() if "_column" in name
+        }
         return {field: column for field, column in named.items() if column}

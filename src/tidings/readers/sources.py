@@ -72,6 +72,8 @@ class Source:
 
     def __init__(self, name: str, chunks: Iterator[bytes], encoding: str | None = None) -> None:
         self.name, self.encoding = name, encoding
+        self.is_named = name not in ("standard input", "the stream")
+        self.is_member = False  # of an archive
         self.head = next(chunks, b"")
         self._chunks = chain([self.head], chunks)
 
@@ -137,7 +139,9 @@ def open_sources(file: Path | IO[Any], encoding: str | None = None) -> Iterator[
     """The file, or each file in it if it is an archive."""
     if file == STANDARD_INPUT and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("Nothing is piped to standard input. Pipe a file in, or name one.")
-    name = "standard input" if file == STANDARD_INPUT else str(file if isinstance(file, Path) else "the stream")
+    name = (
+        "standard input" if file == STANDARD_INPUT else str(file if isinstance(file, Path) else "the stream")
+    )
     with _explaining(name), _opened(file) as stream:
         budget = _Budget(name)
         yield from _unpacked(name, _chunks(stream, name, budget.earn), budget, encoding, 0)
@@ -180,7 +184,9 @@ class _Budget:
             raise limits.too_large(f"The content of {self.name}", limit, "If you trust it, unpack it first.")
 
 
-def _chunks(stream: Any, name: str, count: Callable[[int], None], *damage: type[Exception]) -> Iterator[bytes]:
+def _chunks(
+    stream: Any, name: str, count: Callable[[int], None], *damage: type[Exception]
+) -> Iterator[bytes]:
     """Chunks of `BLOCK_BYTES`; only the last is shorter."""
     with _explaining(name, *damage):
         while chunk := stream.read(BLOCK_BYTES):
@@ -245,4 +251,6 @@ def _members(archive: Source, budget: _Budget, depth: int) -> Iterator[Source]:
             if not member.is_dir() and not any(map(_is_litter, PurePath(member.filename).parts)):
                 name = f"{archive.name}/{member.filename}"
                 chunks = _chunks(opened.open(member), name, lambda _: None, *damage)
-                yield from _unpacked(name, chunks, budget, archive.encoding, depth + 1)
+                for source in _unpacked(name, chunks, budget, archive.encoding, depth + 1):
+                    source.is_member = True
+                    yield source

@@ -36,7 +36,9 @@ def read_table(
         name, files = str(path), list_files([path])
         if Path(path).is_dir():
             raise InputError(f"{path} is a folder. Name the file that holds the table.")
-        frames = [frame for file in files for source in open_sources(file) for frame in _frames(source, names)]
+        frames = [
+            frame for file in files for source in open_sources(file) for frame in _frames(source, names)
+        ]
     if not frames:
         raise InputError(f"{name} is empty. It should be a table with the columns {', '.join(wanted)}.")
     table = pl.concat([_stripped(frame) for frame in frames], how="diagonal")
@@ -67,7 +69,9 @@ def read_table(
 
 def _stripped(frame: pl.DataFrame) -> pl.DataFrame:
     own = (column for column in frame.columns if column not in PLACE)
-    return frame.with_columns(workbooks.as_text(frame, column).str.strip_chars().replace("", None) for column in own)
+    return frame.with_columns(
+        workbooks.as_text(frame, column).str.strip_chars().replace("", None) for column in own
+    )
 
 
 def _frames(source: Source, names: Collection[str]) -> Iterator[pl.DataFrame]:
@@ -78,12 +82,16 @@ def _frames(source: Source, names: Collection[str]) -> Iterator[pl.DataFrame]:
         most = max((known for _, known, _ in found), default=0)
         best = {title: frame for title, known, frame in found if known == most}
         if most and len(best) > 1:
-            raise InputError(f"{source.name} has such a table on several sheets: {', '.join(best)}. Keep one.")
+            raise InputError(
+                f"{source.name} has such a table on several sheets: {', '.join(best)}. Keep one."
+            )
         yield from best.values()
     elif is_json(source):
-        for batch in json_batches(source):
-            opening = partial(contents, names=names)
-            is_wrapped = batch.height < 100 and any(opening(value) is not None for value in sample(batch, 100))
+        opening = partial(contents, names=names)
+        for batch in json_batches(source, opening):
+            is_wrapped = batch.height < 100 and any(
+                opening(value) is not None for value in sample(batch, 100)
+            )
             for records in unwrapped(batch, opening) if is_wrapped else [batch]:
                 yield fields(records, leaves(sample(records, records.height or 1), depth=1))
     elif source.opening.strip():

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from statistics import mode
 
 import polars as pl
 
@@ -9,7 +10,7 @@ from tidings.errors import InputError, UsageError
 
 UTC_TIME = pl.Datetime("us", "UTC")
 
-# The layouts that Polars parses directly. A column is tried with the one that its first value fits.
+# The layouts that Polars parses directly. A column is tried with the one that most of a sample fits.
 _ISO = r"\d{4}-\d\d-\d\d"
 _LAYOUTS = {
     rf"{_ISO}T[\d:]{{8}}Z": "%Y-%m-%dT%H:%M:%SZ",
@@ -99,8 +100,11 @@ def _in_zone(local: pl.Expr, zone: str | None) -> pl.Expr:
 
 
 def _in_one_layout(text: pl.Series, zone: str | None) -> pl.Series:
-    first = text.drop_nulls().first() or ""
-    layout = next((layout for shape, layout in _LAYOUTS.items() if re.fullmatch(shape, str(first))), None)
+    some = text.drop_nulls().gather_every(text.count() // 9 + 1)
+    fitting = (
+        next((each for shape, each in _LAYOUTS.items() if re.fullmatch(shape, value)), None) for value in some
+    )
+    layout = mode(fitting) if len(some) else None
     value = pl.col("value")
     if layout is None:
         time = _counted(value, zone)
@@ -170,7 +174,9 @@ def _settle(days: pl.DataFrame, day_first: bool | None, where: str) -> dict[str,
                 f"{where}: cannot tell whether the day or the month comes first in {either!r}{why}. "
                 "Give --day-first or --month-first (in Python, day_first=True or False)."
             )
-        return {day: (pair[1] or pair[0]) if by_month else (pair[0] or pair[1]) for day, pair in readings.items()}
+        return {
+            day: (pair[1] or pair[0]) if by_month else (pair[0] or pair[1]) for day, pair in readings.items()
+        }
     return {day: pair[0 if day_first else 1] for day, pair in readings.items()}
 
 

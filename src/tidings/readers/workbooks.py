@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks, Parquet files, and frames in memory."""
 
 import io
+import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -13,8 +14,7 @@ from tidings.readers.sources import Source
 
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET = b"PAR1"
-# A cell holds a number of 15 digits; one that is longer has been rounded.
-_ROUNDED = r"^[0-9]{16,}$"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def sheets(source: Source, names: Collection[str], only: str | None) -> list[tuple[str, int, pl.DataFrame]]:
@@ -30,8 +30,7 @@ def sheets(source: Source, names: Collection[str], only: str | None) -> list[tup
         for title in titles:
             sheet = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
             if sheet.width and (only or sheet.visible == "visible"):
-                numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="float")
-                found.append((title, *_table(sheet.to_polars(), numbers.to_polars(), names, source.name)))
+                found.append((title, *_table(sheet.to_polars(), names, source.name)))
     except fastexcel.FastExcelError as error:
         raise InputError(
             f"{source.name} is not a workbook that can be opened. Save it as xlsx, CSV or plain text."
@@ -39,7 +38,7 @@ def sheets(source: Source, names: Collection[str], only: str | None) -> list[tup
     return found
 
 
-def _table(cells: pl.DataFrame, numbers: pl.DataFrame, names: Collection[str], name: str) -> tuple[int, pl.DataFrame]:
+def _table(cells: pl.DataFrame, names: Collection[str], name: str) -> tuple[int, pl.DataFrame]:
     header, known = header_row(cells.head(HEADER_ROWS).rows(), names)
     cells.columns = header_names(cells.row(header), name)
     cells = cells.with_columns(pl.all().str.replace_all(r"(?:_x000D_|\r)\n?", "\n"))
@@ -69,7 +68,9 @@ def placed_frame(value: Any, name: str) -> pl.DataFrame:
         if any(level and level not in value.columns for level in value.index.names):
             value = value.reset_index()
         columns = header_names([str(column) for column in value.columns], name)
-        frame = pl.DataFrame(_from_pandas(value.iloc[:, at]).alias(column) for at, column in enumerate(columns))
+        frame = pl.DataFrame(
+            _from_pandas(value.iloc[:, at]).alias(column) for at, column in enumerate(columns)
+        )
     return placed(frame, pl.int_range(1, pl.len() + 1))
 
 
@@ -82,11 +83,15 @@ def _from_pandas(column: Any) -> pl.Series:
         series = pl.Series(dtype=pl.Object)
     if series.dtype != pl.Object:
         return series
-    return pl.Series([value if value is None else _encodable(str(value)) for value in values], dtype=pl.String)
+    return strings([value if value is None else str(value) for value in values])
 
 
-def _encodable(text: str) -> str:
-    return text.encode("utf-8", "replace").decode()
+def strings(texts: list[Any]) -> pl.Series:
+    """Python's strings may hold half of a surrogate pair, which Polars refuses."""
+    return pl.Series(
+        [text and (text if text.isascii() else _SURROGATE.sub("\ufffd", text)) for text in texts],
+        dtype=pl.String,
+    )
 
 
 def as_text(frame: pl.DataFrame, column: str) -> pl.Expr:
@@ -98,5 +103,7 @@ def as_text(frame: pl.DataFrame, column: str) -> pl.Expr:
     if kind.is_float():
         value = value.fill_nan(None)
     if kind in (pl.Duration, pl.Object):
-        return pl.lit(pl.Series(column, [None if cell is None else str(cell) for cell in frame[column]], pl.String))
+        return pl.lit(
+            pl.Series(column, [None if cell is None else str(cell) for cell in frame[column]], pl.String)
+        )
     return value.cast(pl.String, strict=False)

@@ -1,0 +1,89 @@
+"""What can only be judged over a whole file: its bad records, its dates and its ids."""
+
+import polars as pl
+
+from tidings.readers import limits
+from tidings.readers.cleaning import blank_to_null
+from tidings.readers.columns import FAULT, LINE, RECORD
+from tidings.readers.drafts import completed
+from tidings.readers.ids import RELATIONS, tidy_ids
+from tidings.readers.ledger import Ledger, place
+from tidings.readers.times import parse_times
+
+# UTF-8 that some program took for Windows-1252.
+_GARBLED = "â€[™œ\u009d“”¦˜]|Ã[©¨¤¶¼±³¡§£ª]|ðŸ"
+
+
+def checked(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame:
+    """One input's good records, with every column of a draft."""
+    if draft[FAULT].count():
+        ledger.faults(name, draft.filter(pl.col(FAULT).is_not_null()))
+        draft = draft.filter(pl.col(FAULT).is_null())
+    if "text" in draft.columns:
+        draft = _checked_text(draft, name, ledger)
+    return completed(_checked_ids(_checked_times(draft, name, ledger), name, ledger))
+
+
+def _first_place(draft: pl.DataFrame, rows: pl.Series, name: str) -> str:
+    return place(name, *draft.select(LINE, RECORD).row(rows.arg_true()[0]))
+
+
+def _checked_text(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame:
+    text = draft["text"]
+    if (huge := text.str.len_bytes() > limits.RECORD_BYTES).any():
+        raise limits.too_large(f"{_first_place(draft, huge, name)}: the text", limits.RECORD_BYTES)
+    if not text.str.contains_any(["\0", "\r", "â€", "Ã", "ðŸ"]).any():
+        return draft
+    if (garbled := text.str.contains(_GARBLED)).any():
+        ledger.warnings.append(
+            f"{_first_place(draft, garbled, name)}: letters look garbled, in {garbled.sum():,} of the texts. "
+            "The file was probably once saved in the wrong encoding."
+        )
+    # Polars gives a null character for half of a surrogate pair.
+    return draft.with_columns(text.str.replace_many({"\0": "\ufffd", "\r\n": "\n"}))
+
+
+def _checked_times(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame:
+    options = ledger.options
+    times = [
+        parse_times(draft[column], day_first=options.day_first, zone=options.zone, where=name)
+        for column in ("time", "edited", "received")
+        if column in draft.columns
+    ]
+    given, draft = draft.get_column("time", default=None), draft.with_columns(times)
+    if "received" in draft.columns:
+        # The writer's clock may say anything; the server's is trusted where the two are far apart.
+        delay = (pl.col("received") - pl.col("time")).dt.total_minutes()
+        believed = pl.when(delay.is_between(-5, 24 * 60)).then("time")
+        draft = draft.with_columns(time=pl.coalesce(believed, "received", "time"))
+    if given is not None and draft["time"].null_count() > given.null_count():
+        given = pl.select(blank_to_null(pl.lit(given).cast(pl.String))).to_series()
+        if (lost := given.is_not_null() & draft["time"].is_null()).any():
+            outcome = "" if options.strict else f" Documents left without a time: {lost.sum():,}."
+            ledger.refuse(
+                f"{_first_place(draft, lost, name)}: {given.filter(lost)[0][:60]!r} is not a time. "
+                f"Write it like 2025-03-14 06:05, or give --time-column.{outcome}"
+            )
+    return draft
+
+
+def _checked_ids(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame:
+    for column in ("id", *RELATIONS):
+        if column not in draft.columns or not draft[column].count():
+            continue
+        ids, damaged = tidy_ids(draft[column])
+        if damaged.any():
+            ledger.refuse(
+                f"{_first_place(draft, damaged, name)}: {column} {draft[column].filter(damaged)[0]} is damaged: "
+                f"it was rounded like a number, as were {damaged.sum():,} in all. Such an id cannot link or "
+                "merge posts. Use the file from before it was opened in a spreadsheet, or import ids as text."
+            )
+            void = [each for each in ("key", "link") if each in draft.columns]
+            if column == "id":
+                draft = draft.with_columns(pl.when(~damaged).then(pl.col(each)) for each in void)
+            elif column == "repost_of" and "link" in void:
+                draft = draft.with_columns(pl.when(~damaged).then("link"))
+        draft = draft.with_columns(ids)
+    if "link" in draft.columns:  # one that was built from an id
+        draft = draft.with_columns(url=pl.coalesce(*{"url"} & set(draft.columns), "link"))
+    return draft

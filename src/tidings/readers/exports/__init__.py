@@ -1,0 +1,1 @@
+"""One file for each tool or platform whose exports are recognised."""

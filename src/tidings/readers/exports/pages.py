@@ -1,0 +1,55 @@
+"""Saved article pages."""
+
+import re
+from pathlib import PurePath
+from typing import Any
+
+import trafilatura
+
+from tidings.errors import InputError
+from tidings.readers import limits
+from tidings.readers.sources import Source
+
+_PUBLISHED = "//meta[@property='article:published_time' or @itemprop='datePublished']/@content"
+_PUBLISHED_IN_SCRIPT = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
+_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")
+# Someone else's words, and words taken back.
+_NOT_THE_WRITERS = ["//blockquote", "//del", "//s", "//figcaption"]
+
+
+def page(source: Source) -> dict[str, Any]:
+    """The page's main text as one article. Nothing that the page refers to is opened."""
+    html = source.text(limits.RECORD_BYTES)
+    tree = trafilatura.load_html(html if "<html" in html[:5000].lower() else f"<html>{html}</html>")
+    if tree is None:
+        raise InputError(f"{source.name} is not a page that can be read. Save its text instead.")
+    language = tree.get("lang")
+    published = [
+        *tree.xpath(_PUBLISHED),
+        *_PUBLISHED_IN_SCRIPT.findall(html),
+        *tree.xpath("//article//time/@datetime"),
+    ]
+    found: Any = trafilatura.bare_extraction(
+        tree,
+        with_metadata=True,
+        include_comments=False,
+        include_tables=False,
+        prune_xpath=_NOT_THE_WRITERS,
+        date_extraction_params={"extensive_search": False, "original_date": True},
+    )
+    if found is None or not found.text:
+        raise InputError(
+            f"{source.name} has no article in it. Save the page when it has loaded, or its text."
+        )
+    paragraphs = [line for line in found.text.split("\n") if line.strip()]
+    saved_from = _SAVED_FROM.search(html[:2000])
+    return {
+        "id": PurePath(source.name).name if source.is_named else None,
+        "text": "\n\n".join(paragraphs[len(paragraphs) > 1 and paragraphs[0] in (found.title or "") :]),
+        "time": str(published[0]) if published else found.date,
+        "author": found.author or found.sitename,
+        "url": found.url or (saved_from and saved_from[1]),
+        "language": language,
+        "title": found.title,
+        "kind": "article",
+    }

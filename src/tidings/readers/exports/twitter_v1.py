@@ -1,0 +1,49 @@
+"""Twitter's API v1.1, as twarc and most older collections hold it, and as TREC-IS wraps it."""
+
+import polars as pl
+
+from tidings.readers.drafts import NOT_A_POST
+from tidings.readers.exports.export import Columns, Export, first, is_true
+from tidings.readers.exports.x import Tweet, tweet_columns
+
+
+def _tweet(at: str) -> Tweet:
+    extended = pl.col(at + "extended_tweet.full_text")
+    return Tweet(
+        id=first(at, "id_str", "id"),
+        text=pl.coalesce(extended, first(at, "full_text", "text")),
+        author=first(at, "user.screen_name", "user.screenName"),
+        cut=is_true(first(at, "truncated", "isTruncated"))
+        & first(at, "extended_tweet.full_text", "full_text").is_null(),
+        capped=pl.lit(True),
+    )
+
+
+def _columns(at: str = "") -> Columns:
+    return tweet_columns(
+        _tweet(at),
+        _tweet(at + "retweeted_status."),
+        # TREC-IS's `createdAt` is in an unnamed zone, so there the id gives the time.
+        time=pl.col(at + "created_at"),
+        language=pl.col(at + "lang"),
+        reply_to=first(at, "in_reply_to_status_id_str", "in_reply_to_status_id", "inReplyToStatusId"),
+        quote_of=first(at, "quoted_status_id_str", "quoted_status.id_str", "quotedStatusId"),
+    )
+
+
+V1 = Export(
+    "X, API v1.1",
+    tuple(
+        f"{text} {other}"
+        for text in ("text", "full_text")
+        for other in ("id_str user.screen_name", "id retweeted_status.id", "id_str retweeted_status.id_str")
+    ),
+    lambda: _columns() | {"private": is_true(pl.col("user.protected"))},
+    tabular=True,
+)
+TREC_IS = Export("TREC-IS", ("allProperties/id",), lambda: _columns("allProperties/"))
+NOTICES = Export(
+    "X, stream notices",
+    ("delete.status.id_str", "limit.track"),
+    lambda: {"skip": pl.lit(NOT_A_POST), "deletes": "x " + pl.col("delete.status.id_str")},
+)

@@ -1,0 +1,52 @@
+"""What the exports of X have in common."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from tidings.readers.exports.export import Columns, on_platform
+
+_FIRST_TIMED_ID, _ID_EPOCH_MS = 30_000_000_000_000, 1_288_834_974_657
+
+
+@dataclass(frozen=True)
+class Tweet:
+    """Where a post's own fields are."""
+
+    id: pl.Expr
+    text: pl.Expr
+    author: pl.Expr
+    cut: pl.Expr = field(default_factory=lambda: pl.lit(False))
+    capped: pl.Expr = field(default_factory=lambda: pl.lit(False))
+
+
+def tweet_columns(own: Tweet, original: Tweet, time: pl.Expr, **more: pl.Expr) -> Columns:
+    """The draft of a post, which takes the words of its `original` if it is a repost."""
+    is_repost = original.id.is_not_null() | original.author.is_not_null()
+    has_words = original.text.is_not_null()
+    own_id, original_id = (
+        each.id.str.extract(r"""^\s*(?:'|=")?([0-9]+)"?\s*$""") for each in (own, original)
+    )
+    # Where only the prefix names the author, `cleaning` finds it.
+    author = pl.when(is_repost).then(original.author).otherwise(own.author)
+
+    def link(author: pl.Expr, id: pl.Expr) -> pl.Expr:
+        return "https://x.com/" + author.str.extract(r"^@?(\w+)$").fill_null("i") + "/status/" + id
+
+    # An id begins with the millisecond in which it was made.
+    number = own_id.cast(pl.Int64, strict=False)
+    made = pl.when(number > _FIRST_TIMED_ID).then((number // (1 << 22) + _ID_EPOCH_MS) // 1000)
+    return {
+        **on_platform("x", own_id),
+        "id": own.id,
+        "text": pl.coalesce(original.text, own.text),
+        "posted": own.text,
+        "time": pl.coalesce(time, made.cast(pl.String)),
+        "author": author,
+        "link": pl.coalesce(link(original.author, original_id), link(own.author, own_id)),
+        "repost_of": original.id,
+        "reposted_by": pl.when(is_repost).then(own.author),
+        "cut": pl.when(has_words).then(original.cut).otherwise(own.cut),
+        "capped": pl.when(has_words).then(original.capped).otherwise(own.capped),
+        **more,
+    }

@@ -1,0 +1,71 @@
+"""The running account of one call of `read`."""
+
+from collections import Counter
+
+import polars as pl
+
+from tidings.documents import Account
+from tidings.errors import InputError
+from tidings.readers.columns import FAULT, LINE, RECORD
+from tidings.readers.drafts import BAD, PRIVATE
+from tidings.readers.options import Options
+
+_NAMED_IN_A_FILE, _WARNINGS = 5, 20
+
+
+class Ledger:
+    """Counts what is left out, and collects the notes. When reading is strict, a fault is an error."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.reasons: Counter[str] = Counter()
+        self.formats: dict[str, dict[str, None]] = {}  # the inputs that each description fits
+        self.warnings: list[str] = []
+        self.first_fault: str | None = None
+        self.unused = dict(options.columns)  # columns that the user named, and that no input has had
+        self.columns_seen = ""
+        self.may_be_empty = False
+
+    def describe(self, name: str, description: str) -> None:
+        self.formats.setdefault(description, {})[name] = None
+
+    def leave_out(self, reasons: pl.Series) -> None:
+        self.reasons.update(dict(reasons.drop_nulls().value_counts().sort(reasons.name).iter_rows()))
+
+    def refuse(self, message: str, reason: str | None = None) -> None:
+        """Something that only a strict reading stops for."""
+        if self.options.strict:
+            raise InputError(message)
+        self.first_fault = self.first_fault or (message if reason else None)
+        self.warnings.append(message)
+        if reason:
+            self.reasons[reason] += 1
+
+    def faults(self, name: str, bad: pl.DataFrame) -> None:
+        """Count a file's bad records, and name the first."""
+        for line, record, fault in bad.select(LINE, RECORD, FAULT).head(_NAMED_IN_A_FILE).iter_rows():
+            remedy = " Mend it, or read without --strict to skip it." if self.options.strict else ""
+            self.refuse(f"{place(name, line, record)}: {fault}.{remedy}", BAD)
+        if (more := bad.height - _NAMED_IN_A_FILE) > 0:
+            self.warnings.append(f"{name}: {more:,} more cannot be read.")
+            self.reasons[BAD] += more
+
+    def account(self, read: int) -> Account:
+        notes = [
+            f"{next(iter(names))}{f' and {len(names) - 1:,} more' * (len(names) > 1)}: {description}."
+            for description, names in self.formats.items()
+        ]
+        notes += self.warnings[:_WARNINGS]
+        if len(self.warnings) > _WARNINGS:
+            notes.append(f"There are {len(self.warnings) - _WARNINGS:,} more such notes.")
+        return Account(read, dict(self.reasons), tuple(notes))
+
+    def nothing_read(self, what: str) -> InputError:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.reasons.items())
+        remedy = "To read private posts, give --include-private." if self.reasons.get(PRIVATE) else None
+        remedy = remedy or self.first_fault or "Give posts or articles that have text."
+        return InputError(f"Nothing could be read from {what}: {reasons or 'it is empty'}. {remedy}")
+
+
+def place(name: str, line: int | None, record: int | None) -> str:
+    return name + (f", line {line}" if line else "") + (f", record {record}" if record else "")

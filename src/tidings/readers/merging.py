@@ -1,0 +1,110 @@
+"""The drafts of all inputs as one table: each post once, and each repost joined to its original."""
+
+import polars as pl
+
+from tidings.documents import IS_REPOST
+from tidings.readers.drafts import DELETED, DUPLICATE, NO_TEXT, ORPHAN, PRIVATE
+from tidings.readers.ids import numbered, with_made_up_ids
+from tidings.readers.ledger import Ledger
+
+_ROW = "#row"
+_WORLDWIDE_ID = 15  # characters; an id so long names the same post in a plain table as in an export
+
+
+def merged(drafts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    withdrawn = drafts["deletes"].drop_nulls().implode()
+    is_withdrawn = pl.col("key").is_in(withdrawn) | _key_of_original().is_in(withdrawn)
+    is_private = pl.col("private") & (not ledger.options.include_private)
+    drafts = _without(drafts, pl.col("skip"), ledger)
+    if len(withdrawn[0]):
+        drafts = _without(drafts, pl.when(is_withdrawn).then(pl.lit(DELETED)), ledger)
+    drafts = _without(drafts, pl.when(is_private).then(pl.lit(PRIVATE)), ledger)
+    drafts = _with_originals(with_made_up_ids(_once_each(drafts, ledger)))
+    why = pl.when(pl.col("repost_of").is_null()).then(pl.lit(NO_TEXT)).otherwise(pl.lit(ORPHAN))
+    return _distinct_ids(_without(drafts, pl.when(pl.col("text").is_null()).then(why), ledger), ledger)
+
+
+def _key_of_original() -> pl.Expr:
+    return pl.concat_str("platform", "repost_of", separator=" ")
+
+
+def _without(drafts: pl.DataFrame, reason: pl.Expr, ledger: Ledger) -> pl.DataFrame:
+    reasons = drafts.select(reason.alias("reason")).to_series()
+    ledger.leave_out(reasons)
+    return drafts.filter(reasons.is_null()) if reasons.count() else drafts
+
+
+def _once_each(drafts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """Of the records of one post, the fullest, in the place of the first.
+
+    A table's ids may be mere row numbers, so there the words, the author and the time must agree too.
+    """
+    repeats = [pl.col(name).is_not_null() & pl.col(name).is_duplicated() for name in ("id", "key")]
+    rows = drafts.with_row_index(_ROW)
+    suspects = rows.filter(pl.any_horizontal(repeats))
+    if not suspects.height:
+        return drafts
+    borrowed = pl.when(pl.col("id").str.len_bytes() >= _WORLDWIDE_ID).then(pl.col("key").max().over("id"))
+    content = pl.struct("platform", "id", "text", "author", "time").struct.json_encode()
+    known = pl.sum_horizontal(
+        pl.col("author", "time", "url", "repost_of", "reply_to", "quote_of").is_not_null()
+    )
+    best_first = [pl.col("edited").rank("dense").fill_null(0), ~pl.col("cut"), known]
+    kept = (
+        suspects.with_columns(post=pl.coalesce("key", borrowed, content))
+        .with_columns(pl.col(_ROW).min().over("post"))
+        .sort(best_first, descending=True, maintain_order=True)
+        .unique("post", keep="first", maintain_order=True)
+        .drop("post")
+    )
+    if repeated := suspects.height - kept.height:
+        ledger.reasons[DUPLICATE] += repeated
+    others = rows.filter(~pl.col(_ROW).is_in(suspects[_ROW].implode()))
+    return pl.concat([others, kept]).sort(_ROW).drop(_ROW)
+
+
+def _with_originals(drafts: pl.DataFrame) -> pl.DataFrame:
+    """A repost whose original is here takes its whole text, its author and its link."""
+    keys = "platform", "id", "text", "author", "repost_of"
+    rows = drafts.with_row_index(_ROW)
+    reposts = rows.filter(IS_REPOST, ~pl.col("clean")).select(_ROW, *keys)
+    if not reposts.height:
+        return drafts
+    originals = rows.filter(~IS_REPOST, pl.col("text").is_not_null()).select(*keys, original=_ROW)
+
+    def find(reposts: pl.DataFrame, own: list[str], theirs: list[str]) -> pl.DataFrame:
+        # Where several posts fit, none is known to be the original.
+        some = originals.filter(pl.col(theirs[0]).is_in(reposts[own[0]].implode()))
+        only = some.select(*theirs, "original").unique(theirs, keep="none")
+        return reposts.join(only, left_on=own, right_on=theirs, nulls_equal=True).select(_ROW, "original")
+
+    linked, has_author = pl.col("repost_of").is_not_null(), pl.col("author").is_not_null()
+    pairs = pl.concat(
+        [
+            find(reposts.filter(linked), ["repost_of", "platform"], ["id", "platform"]),
+            find(reposts.filter(~linked, has_author), *[["text", "author", "platform"]] * 2),
+            find(reposts.filter(~linked, ~has_author), *[["text", "platform"]] * 2),
+        ]
+    ).sort(_ROW)
+    if not pairs.height:
+        return drafts
+    own, theirs = drafts[pairs[_ROW]], drafts[pairs["original"]]
+    takes_text = own["text"].is_null() | (own["cut"] & ~theirs["cut"])
+    filled = [
+        theirs["id"].alias("repost_of"),
+        *(theirs[name].fill_null(own[name]) for name in ("author", "url", "language")),
+        *(theirs[name].zip_with(takes_text, own[name]) for name in ("text", "cut")),
+    ]
+    return drafts.with_columns(drafts[column.name].scatter(pairs[_ROW], column) for column in filled)
+
+
+def _distinct_ids(table: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    if table["id"].n_unique() == table.height:
+        return table
+    apart = table.select("id", "platform", line=pl.when("excerpt").then(pl.int_range(pl.len())))
+    ids = numbered(apart, "id", "platform", "line")
+    if len(renamed := ids.filter(ids != table["id"])):
+        ledger.warnings.append(
+            f"Different documents have the same id, so {len(renamed):,} got a suffix, like {renamed[0][:80]}."
+        )
+    return table.with_columns(ids)

@@ -1,0 +1,115 @@
+"""Tables and records of no known export, whose columns go by their usual names."""
+
+from collections.abc import Collection, Mapping
+
+import polars as pl
+
+from tidings.readers.cleaning import blank_to_null
+from tidings.readers.columns import FAULT, PLACE, matching, normal_names, refuse_repeated
+from tidings.readers.markup import without_tags
+from tidings.readers.options import KINDS
+from tidings.readers.workbooks import as_text
+
+# The best name comes first. Case, spaces and punctuation do not count.
+_NAMES = {
+    "text": "full_text text tweet_text post_text message_text article_text raw_content body content message "
+    "tweet tweet_content post_content post_body comment_text maintext post comment article caption tweets posts "
+    "messages comments texts texte texto",
+    "id": "id_str tweet_id post_id status_id id message_id comment_id article_id doc_id document_id uid guid _id",
+    "time": "unix_timestamp created_utc created_at timestamp datetime time_utc date_utc timestamp_utc "
+    "created_at_utc published_at published posted_at publication_date publish_date date_published pub_date "
+    "created_time created_date date_created post_date tweet_date tweet_time tweet_created_at date_posted "
+    "date time created sent_at",
+    "author": "screen_name username handle user_screen_name author_username author_handle author_screen_name "
+    "user_username user_handle author author_name user account sender from posted_by byline",
+    "url": "url permalink tweet_url post_url status_url article_url tweet_link post_link link source_url",
+    "language": "language lang language_code",
+    "repost_of": "repost_of retweet_of retweeted_status_id_str retweeted_status_id retweeted_id",
+    "reposted_by": "reposted_by retweeted_by",
+    "reply_to": "reply_to in_reply_to_status_id_str in_reply_to_status_id in_reply_to_id in_reply_to_tweet_id "
+    "parent_id",
+    "quote_of": "quote_of quoted_status_id_str quoted_status_id quoted_id quote_tweet_id",
+    "platform": "platform",
+    "title": "title headline",
+    "kind": "kind",
+    "cut": "cut truncated",
+    "visibility": "visibility",
+}
+NAMES = {field: tuple(names.split()) for field, names in _NAMES.items()}
+# Taken for the text only where nothing better is there: beside a post, a description is its author's.
+_LAST_RESORTS = ("description", "summary", "snippet", "title", "headline")
+TEXT_NAMES = normal_names({"text": NAMES["text"]})
+ALL_NAMES = normal_names({**NAMES, "text": (*NAMES["text"], *_LAST_RESORTS)})
+
+_CLOCK_ALONE = r"^(?:1899-12-3[01] |1900-01-01 )?\s*([0-9]{1,2}:[0-9]{2}.{0,20})$"
+_JSON_VALUE = r"""^(?:\{(?:"[^"]*": .*)?\}|\[(?:["{\[].*["}\]]|[0-9, ]*)\])$"""
+
+
+def choose(columns: Collection[str], named: Mapping[str, str]) -> dict[str, list[str]]:
+    """The columns for each field. Several stand for one where records spell a key in several ways."""
+    free = [column for column in columns if column not in named.values()]
+    chosen = {}
+    for field, names in NAMES.items():
+        found = [named[field]] if field in named else matching(free, names)
+        if field == "text" and not found:
+            found = matching(free, _LAST_RESORTS)[:1]
+        if found:
+            chosen[field] = found if field in ("text", "time") else matching(found, found[:1])
+    if len(times := chosen.get("time", [])) > 1:
+        split = matching(times, ["date", "time"])
+        chosen["time"] = split if times[0] in split else matching(times, times[:1])
+    if "text" in chosen:
+        chosen["text"] = matching(chosen["text"], ["full_text", "text"]) or matching(
+            chosen["text"], chosen["text"][:1]
+        )
+    return chosen
+
+
+def describe(chosen: Mapping[str, list[str]]) -> str:
+    shown = [field for field in ("text", "id", "time", "author", "url", "title") if field in chosen]
+    return ", ".join(f"{field} from {' and '.join(map(repr, chosen[field]))}" for field in shown)
+
+
+def draft(frame: pl.DataFrame, chosen: Mapping[str, list[str]], name: str) -> pl.DataFrame:
+    """The rows as drafts. One without text is a bad record."""
+    refuse_repeated(frame, (column for columns in chosen.values() for column in columns), name)
+    values = {
+        field: pl.coalesce(as_text(frame, each) for each in columns) for field, columns in chosen.items()
+    }
+    if times := chosen.get("time"):
+        values["time"] = _time(frame, times, values["time"])
+    if "kind" in values:
+        values["kind"] = pl.when(values["kind"].is_in(KINDS)).then(values["kind"])
+    if "kind" in values and "cut" in values:  # our own output
+        values["clean"] = values["kind"].is_not_null() & values["cut"].is_not_null()
+    if "cut" in values and "fulltext" in normal_names({"": chosen["text"]}) and "clean" not in values:
+        del values["cut"]  # the flag speaks of the shorter text
+    if "cut" in values:
+        values["cut"] = values["cut"].str.to_lowercase().is_in(["true", "1", "yes"])
+    if "visibility" in values:
+        values["private"] = values.pop("visibility").str.to_lowercase().is_in(["private", "direct"])
+    text = pl.col("text")
+    is_html = text.str.starts_with("<p") & text.str.contains("</p>", literal=True)
+    fault = (
+        pl.when(text.is_null() | ~text.str.contains(r"\S"))
+        .then(pl.lit("it has no text"))
+        .when(text.str.contains(_JSON_VALUE))
+        .then(pl.lit("its text is a list or an object, not words"))
+    )
+    rows = frame.select(*PLACE, **values).with_columns(pl.coalesce(FAULT, fault))
+    if rows.select(is_html.any()).item() and "clean" not in values:
+        rows = rows.with_columns(text=pl.coalesce(without_tags(pl.when(is_html).then(text)), text))
+    return rows
+
+
+def _time(frame: pl.DataFrame, columns: list[str], text: pl.Expr) -> pl.Expr:
+    """The time column, or a `Date` and a `Time` column put together."""
+    if len(columns) == 1 and frame.schema[columns[0]] in (pl.Datetime, pl.Date):
+        return pl.col(columns[0])
+    if len(matching(columns, columns[:1])) == len(columns):
+        return text
+    day, time = (blank_to_null(as_text(frame, column)) for column in (columns[0], columns[-1]))
+    clock = time.str.extract(_CLOCK_ALONE)
+    day = pl.when(clock.is_null()).then(day).otherwise(day.str.replace(r"[ T]00:00:00(?:\.0+)?$", ""))
+    is_whole = day.str.contains(":") & (clock.is_not_null() | time.is_null())
+    return pl.coalesce(pl.when(is_whole).then(day), day + " " + clock, time, day)

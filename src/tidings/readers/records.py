@@ -1,0 +1,144 @@
+"""Rows and JSON records as drafts, by the export that they come from or else by their columns' names."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+import polars as pl
+
+from tidings.errors import InputError
+from tidings.readers import plain
+from tidings.readers.columns import FAULT, LINE, PLACE, RECORD, listing, matching, normal
+from tidings.readers.envelopes import contents, unwrapped
+from tidings.readers.exports import briefs, telegram
+from tidings.readers.exports.export import Export
+from tidings.readers.exports.table import EXPORTS
+from tidings.readers.json_records import JSON, fields, leaves, sample
+from tidings.readers.ledger import Ledger
+from tidings.readers.workbooks import as_text
+
+_RECORDS_SEEN, _KEYS_SEEN = 16, 500  # how many records of a batch are looked at in Python
+_ENVELOPES_DEEP = 3
+
+
+class Records:
+    """Reads the rows or records of one input."""
+
+    def __init__(self, name: str, ledger: Ledger) -> None:
+        self.name, self.ledger = name, ledger
+        self.text_names = plain.TEXT_NAMES | {normal(ledger.options.text_column or "text")}
+
+    def from_table(self, frame: pl.DataFrame) -> pl.DataFrame:
+        named = self._named(frame.columns)
+        for export in EXPORTS:
+            if export.fits_table(frame.columns):
+                found = {path: matching(frame.columns, [path]) for path in export.paths}
+                own = {
+                    path: as_text(frame, each[0])
+                    if each and path not in export.lists
+                    else pl.lit(None, export.lists.get(path, pl.String))
+                    for path, each in found.items()
+                }
+                return self._exported(export, frame.with_columns(**own), named)
+        chosen = plain.choose(frame.columns, named)
+        if "text" not in chosen:
+            raise InputError(f"{self.name}: {self._no_text(frame.columns)}.")
+        self.ledger.describe(self.name, f"a table, with {plain.describe(chosen)}")
+        return plain.draft(frame, chosen, self.name)
+
+    def from_json(self, batches: Iterable[pl.DataFrame], depth: int = 0) -> Iterator[pl.DataFrame]:
+        for batch in batches:
+            drafts = list(self._from_batch(batch, depth))
+            if len(drafts) > 1:  # several formats in one file
+                yield pl.concat(drafts, how="diagonal_relaxed").sort(LINE, RECORD, maintain_order=True)
+            else:
+                yield from drafts
+
+    def open(self, value: Any) -> list[Any] | None:
+        """The records that a JSON value holds; None if it is one itself."""
+        if (lines := briefs.lines(value)) is not None:
+            self.ledger.may_be_empty = True
+            return lines
+        if (messages := telegram.messages(value)) is not None:
+            return messages
+        if any(export.fits_record(value) for export in EXPORTS):
+            return None
+        inner = contents(value, self.text_names)
+        return inner and [{"text": each} if isinstance(each, str) else each for each in inner]
+
+    def _from_batch(self, batch: pl.DataFrame, depth: int) -> Iterator[pl.DataFrame]:
+        untried = list(EXPORTS)
+        while batch.height:
+            seen = sample(batch, _RECORDS_SEEN)
+            export = next((each for each in untried if any(map(each.fits_record, seen))), None)
+            if export is None:
+                break
+            untried.remove(export)
+            keys = leaves(seen) if self.ledger.options.columns else {}
+            named = self._named(keys)
+            frame = fields(
+                batch, {column: keys[column] for column in named.values()} | export.paths, export.lists
+            )
+            taken = frame.select(export.claims() | pl.col(FAULT).is_not_null()).to_series()
+            yield self._exported(export, frame.filter(taken), named)
+            batch = batch.filter(~taken)
+        if not batch.height:
+            return
+        if depth < _ENVELOPES_DEEP and any(self.open(value) is not None for value in seen):
+            yield from self.from_json(unwrapped(batch, self.open), depth + 1)
+        else:
+            yield self._plain(batch)
+
+    def _plain(self, batch: pl.DataFrame) -> pl.DataFrame:
+        is_string = pl.col(JSON).str.contains(r'^"(?:[^"\\]|\\.)*"$')
+        batch = batch.with_columns(
+            pl.when(is_string).then('{"text":' + pl.col(JSON) + "}").otherwise(JSON).alias(JSON)
+        )
+        keys = leaves(sample(batch, _KEYS_SEEN))
+        named = self._named(keys)
+        chosen = plain.choose(keys, named)
+        if "text" not in chosen:
+            return fields(batch, {}).with_columns(pl.col(FAULT).fill_null(self._no_text(keys)))
+        self.ledger.describe(self.name, f"records, with {plain.describe(chosen)}")
+        if batch.height >= 2 * _KEYS_SEEN:  # a key that few records have may have been missed
+            rare = [
+                field
+                for field in plain.NAMES
+                if field not in chosen and not any(field == path[0] for path in keys.values())
+            ]
+            found = (
+                batch[JSON].str.extract_many([f'"{field}"' for field in rare]).explode().drop_nulls()
+                if rare
+                else []
+            )
+            for field in sorted({key.strip('"') for key in pl.Series(found).unique()}):
+                keys[field], chosen[field] = (field,), [field]
+        paths = {column: keys[column] for columns in chosen.values() for column in columns}
+        return plain.draft(fields(batch, paths), chosen, self.name)
+
+    def _exported(self, export: Export, frame: pl.DataFrame, named: dict[str, str]) -> pl.DataFrame:
+        also = (
+            f", with {plain.describe({field: [column] for field, column in named.items()})}" if named else ""
+        )
+        self.ledger.describe(self.name, export.name + also)
+        columns = export.columns() | {field: as_text(frame, column) for field, column in named.items()}
+        return export.prepare(frame).lazy().select(*PLACE, **columns).collect()
+
+    def _named(self, columns: Collection[str]) -> dict[str, str]:
+        """Those of the columns that the user named which this input has."""
+        named = {}
+        for field, name in self.ledger.options.columns.items():
+            if found := [name] if name in columns else matching(columns, [name]):
+                named[field] = found[0]
+                self.ledger.unused.pop(field, None)
+            else:
+                self.ledger.columns_seen = (
+                    self.ledger.columns_seen or f" {self.name} has: {listing(columns)}."
+                )
+        return named
+
+    def _no_text(self, columns: Collection[str]) -> str:
+        sought = f"{name!r}" if (name := self.ledger.options.text_column) else "of text"
+        return (
+            f"there is no column {sought} among these: {listing(columns)}. "
+            "Head it `text`, or name it with --text-column"
+        )
