@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tidings.facts.denials import denied
 from tidings.facts.ledger import Ledger
-from tidings.facts.lexicon import DENIALS, STATES
+from tidings.facts.lexicon import DENIALS, STATES, synonyms
 from tidings.facts.relation import Change, changes
 from tidings.facts.repeats import repeats
 from tidings.facts.search import Search
@@ -43,6 +43,9 @@ class Contests:
         texts = {word.sense: word.text for word in statement.words}
         for state in statement.states[:MOST_LOOKUPS]:
             words = [texts.get(sense, sense) for sense in state.words]
+            words += [
+                stem for stem, sense in synonyms().items() if sense in state.subject and state.axis in STATES
+            ]
             if state.axis in STATES:
                 trouble, *over = STATES[state.axis]
                 for side in (trouble, " ".join(over)):
@@ -51,7 +54,7 @@ class Contests:
                 yield from search.closest(words, None, NEIGHBOURS, 0.7)
         if "N" in statement.shape and not self.ledger.agreeing(entry):
             words = [word.text for word in statement.words if word.kind in CONTENT and word.kind != "N"]
-            yield from search.closest(words, None, NEIGHBOURS, 0.75)
+            yield from search.closest(words, None, NEIGHBOURS, 0.6)
         for clause in statement.clauses[:MOST_LOOKUPS]:
             words = [word.text for word in clause.words if word.kind in CONTENT]
             among = None if "!" in clause.shape or "F" in statement.shape else search.holding(DENIALS)

@@ -65,6 +65,8 @@ def _is_magnitude(clause: Clause, at: int) -> bool:
     words, written = clause.words, clause.words[at].text
     if not written[0].isdigit() or written[0] == "0" or clause.kind(at + 1) in "uPd%":
         return False
+    if re.search(r"R[^N]{0,3}<[^N2]{0,5}$", clause.shape[:at]):
+        return False  # revised from 7.3
     if any(word.kind == "M" and word.text != "grados" for word in words[max(0, at - 3) : at + 4]):
         return True
     quake = any(word.kind == "Z" and hazards_of(word.text) == {"quake"} for word in words)
@@ -114,6 +116,8 @@ def _counts_people(clause: Clause, at: int, cue: int, noun: str) -> bool:
         return any(word.text.startswith(_LOSING) for word in words)
     if words[cue].text == "toll" and clause.kind(cue + 1) in "#w" and "r" not in clause.shape[cue:at]:
         return False  # a toll road, a toll-free line
+    if cue < at and words[cue].text in ("death", "injury") and clause.kind(at - 1) != ":":
+        return False  # his death at 50
     if cue < at:  # "kills 300 cattle", but "kills 3 leaving many homeless"
         return noun not in "o#lA" and (noun != "w" or words[at + 1].text.endswith(("ing", "ed")))
     return not (cue == at + 1 and clause.kind(cue + 1) == "z")  # 3 dead dolphins
@@ -123,7 +127,9 @@ def _is_whole_and_actual(measure: str, clause: Clause, at: int, lead: str) -> bo
     """Whether a number is neither a forecast nor denied, and is no part of a count nor an addition to one."""
     before, after = clause.shape[:at].rstrip("qa"), clause.shape[at + 1 :]
     next_word = clause.words[at + 1].text if after else ""
-    part = re.search(r"s[^,N]{0,5}$|No$", before) or (re.match(r"s|oa", after) and next_word[:2] != "in")
+    part = re.search(r"s[^,N]{0,5}$|No[awl]{0,3}$", before) or (
+        re.match(r"s|oa", after) and next_word[:2] != "in"
+    )
     added = re.match(r"[PG]?\+", after) or (before.endswith("+") and (measure == "dead" or "N" not in before))
     increase = re.search(r"[rR]y$", before) and clause.words[len(before) - 1].text == "by"
     unreal = re.search(r"f|t2r", lead) or ("!" in lead and clause.kind(at) == "N")
@@ -179,6 +185,9 @@ def _qualifier(clause: Clause, at: int, said: list[str]) -> str:
 def _group(clause: Clause, at: int, said: list[str]) -> str:
     """Whom a count is of: "3 children died", "40 missing fishermen", "two Tarnians killed"."""
     noun = re.match(r"(?:o?[wCe#lS]{0,2}|[db])([GH])(?!&)|(C)[xdb]", clause.shape[at + 1 :])
+    described = re.match(r"[db]w", clause.shape[at + 1 :])
+    if described and re.search(r"[^su]s$", clause.words[at + 2].text):  # "3 missing divers", or "boats"
+        return clause.words[at + 2].text
     if not noun and clause.kind(at + 1) in "db":  # "31 soldiers were killed and 200 wounded"
         noun = re.search(r"N(?:[wC]?(G)|(C))x*[db]&q*$", clause.shape[:at])
         return clause.words[noun.start(noun.lastindex or 0)].text if noun else "bodies" * ("bodies" in said)

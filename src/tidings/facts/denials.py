@@ -7,7 +7,7 @@ from tidings.facts.statement import Statement
 from tidings.facts.words import CONTENT, Clause, keys_of, senses
 
 _PERSONAL = ("i", "i'm", "we", "we're", "you", "my", "he", "she", "they", "it")
-_NO_DENIAL = ("don't", "can't", "cannot", "do", "only", "just", "because", "yet", "even")
+_NO_DENIAL = ("don't", "dont", "can't", "cannot", "do", "only", "just", "because", "yet", "even")
 _CALLED_FALSE = r"x[ae]?F(?![wC])|^[Se:]*F(?![wC])|Fc|F[2i]a?[hS]"
 _SOME, _MOST = 0.4, 0.6  # of a clause's words
 

@@ -68,7 +68,8 @@ def _is_evidence(verdict: Verdict, topic: Topic) -> bool:
             or value.attributed
             or (topic.small and not count.hedged and count.value < 1e4)
         )
-    telling = value.trusted or count.value >= _NO_PASSING_REMARK or bool(count.setting.hazards)
+    telling = count.total or bool(count.setting.hazards)
+    telling = telling or (not topic.large and (value.trusted or count.value >= _NO_PASSING_REMARK))
     return topic.small or bool(verdict.earlier) or telling or _names_event(value, topic)
 
 
@@ -93,9 +94,7 @@ def _scope(value: Value) -> str:
 
 
 def _figure(verdict: Verdict, scope: str | None, stream: Stream) -> Figure:
-    # One of the first witnesses to the exact value is quoted, and one that names a source if any does.
-    exact = [report for report in verdict.current.witnesses if report.count.size == verdict.current.size]
-    quoted = max(exact[:3], key=lambda report: (not report.casual, report.attributed))
+    quoted = verdict.current.best_first()[0]
     count = quoted.count
 
     def claim(value: Value, report: Report) -> Claim:

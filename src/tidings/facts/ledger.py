@@ -16,11 +16,12 @@ from tidings.facts.verdict import Verdict
 from tidings.facts.words import LONGEST_TEXT
 from tidings.text.units import Units
 
-_MOST_TEXTS = 500
+_MOST_TEXTS = 450
 _MOST_CHARACTERS = 150_000
 _MOST_COUNTS = 12  # of one text
 _MOST_REPORTS = 300  # of one measure in one scope
 _MOSTLY_PAST = 0.3
+_DATING = 4
 _TELLING = 10  # two values of this size or more are seldom equal by chance
 
 
@@ -59,14 +60,23 @@ class Ledger:
         held = {id(verdict): verdict for count, verdict in judged if verdict.holds(count)}
         winners = []
         for count, verdict in judged:
-            plain = all(map(self.topic.owns, count.setting.places)) or self._scope(count) != WHOLE
-            if id(verdict) not in held and verdict.outdates(count, int(self.stream.rank[entry]), plain):
-                winners += [report.entry for report in verdict.current.reports]
+            rank = int(self.stream.rank[entry])
+            if id(verdict) not in held and verdict.outdates(count, rank, self._is_plain(count)):
+                winners += [report.entry for report in verdict.current.best_first()]
         fresh = self.stream.fresh
         # Of each earlier value, the report that the reader has read, or else the first.
         values = [value for verdict in held.values() for value in verdict.earlier]
         losers = [min(value.reports, key=lambda report: report.entry < fresh).entry for value in values]
+        for verdict in held.values():
+            loose = [report for report in verdict.loose if not verdict.holds(report.count)]
+            losers += [
+                r.entry for r in loose[-3:] if verdict.outdates(r.count, r.rank, self._is_plain(r.count))
+            ]
         return winners, [other for other in losers if other != entry]
+
+    def _is_plain(self, count: Count) -> bool:
+        """Whether a count names no place within the scope that it is filed under."""
+        return all(map(self.topic.owns, count.setting.places)) or self._scope(count) != WHOLE
 
     def _judged(self, entry: int) -> Iterator[tuple[Count, Verdict]]:
         for count in self.stream.statement(entry).counts[:_MOST_COUNTS]:
@@ -97,7 +107,12 @@ class Ledger:
         time = pl.col("time")
         first = time.quantile(0.02, "lower").dt.offset_by("-2mo").dt.year().alias("first")
         first, last = self.stream.table.select(first, time.max().dt.year()).row(0)
-        return range(first, last + 1) if first else range(0)
+        if first:
+            return range(first, last + 1)
+        # With no times, it is the year that the texts mention most, if they keep on mentioning it.
+        years = self.stream.texts.head(2000).str.extract(r"(?-u:\b)((?:19|20)[0-9]{2})(?-u:\b)").drop_nulls()
+        year = max(years.mode(), default="0")
+        return range(int(year), 3000) if (years == year).sum() >= _DATING else range(0)
 
     def _is_past(self, count: Count) -> bool:
         return count.setting.past or (
@@ -107,8 +122,10 @@ class Ledger:
     def _past_values(self, reports: list[Report]) -> set[tuple[str, float]]:
         """Values that are often said to be an earlier event's, and so are when it is not said."""
         votes = defaultdict(list)
-        for report in reports:
-            votes[report.count.measure, report.count.size].append(self._is_past(report.count))
+        kinds = self.stream.table["kind"].gather([report.entry for report in reports])
+        for report, kind in zip(reports, kinds, strict=True):
+            if kind == "post":  # an article does not leave it unsaid
+                votes[report.count.measure, report.count.size].append(self._is_past(report.count))
         return {
             (measure, size)
             for (measure, size), past in votes.items()
@@ -153,6 +170,9 @@ def _reports(stream: Stream) -> Iterator[Report]:
                 row["author"] or (row["id"] if row["kind"] == "article" else None),
                 statement.attributed,
                 statement.casual,
+                tidy=statement.shape.count("@") + statement.shape.count("g") < 3
+                and "…" not in row["text"]
+                and "..." not in row["text"],
                 current=not row["repost"] and (timed or (row["fresh"] and stream.earlier is not None)),
             )
 

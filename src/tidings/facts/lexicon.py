@@ -118,7 +118,7 @@ STATES = {
 }
 
 _NEGATIONS = """not no never cannot can't isn't aren't wasn't weren't hasn't haven't hadn't didn't doesn't don't
-    no_longer nobody none pas nicht kein keine não non не"""
+    isnt arent wasnt hasnt didnt doesnt dont no_longer nobody none pas nicht kein keine não non не"""
 _FALSEHOODS = """false untrue hoax fake debunked deny denies denied denying unfounded baseless incorrect not_true
     no_truth falso faux falsch"""
 DENIALS = f"{_NEGATIONS} {_FALSEHOODS}"
@@ -126,7 +126,7 @@ DENIALS = f"{_NEGATIONS} {_FALSEHOODS}"
 _KINDS = {
     # people at large, and some of them
     "P": """people person persons ppl residents others individuals victims citizens villagers inhabitants
-        civilians customers humans souls personas personnes pessoas persone menschen человек""",
+        civilians customers humans souls personas personnes pessoas persone menschen человек человека""",
     "G": """children child kids babies women woman men man girls boys students student teachers pupils officers
         officer cops policemen deputies firefighters firefighter firemen responders soldiers troops workers
         tourists foreigners nationals climbers passengers prisoners inmates patients seniors journalists
@@ -145,7 +145,7 @@ _KINDS = {
     "x": """is are was were be been being has have had now still already also confirmed confirm confirms reported
         reportedly officially known said found remain remains remained left listed declared pronounced believed
         presumed thought currently so_far seriously critically badly slightly completely totally fully forced
-        forces force forcing ordered told urged recorded got get all both just only since sont ont été han fueron""",
+        forces force forcing ordered told urged recorded got get all both just only since los el_número_de la_cifra_de sont ont été han fueron""",
     "r": """surges surged rise rises rose risen rising climb climbs climbed climbing jump jumps jumped soars soared hit hits
         reach reaches reached reaching top tops topped pass passes passed surpasses surpassed exceeds exceeded
         crosses crossed nears approaches stands stood grows grew grown increases increased mounts raised raises
@@ -159,7 +159,7 @@ _KINDS = {
         hearing heard apparently allegedly""",
     "!": _NEGATIONS,
     "F": _FALSEHOODS,
-    "p": """last_year last_month last_century last_decade years_ago months_ago weeks_ago decades_ago year_ago
+    "p": """last_year last_month last_century last_decade years_ago months_ago weeks_ago decades_ago year_ago years_since
         month_ago years_after months_after weeks_after month_after anniversary previous previously annually
         every_year each_year per_year a_year every_day a_day on_average on_this_day recovering_from
         last_summer last_winter last_spring earlier_this_year so_far_this_year""",
@@ -199,6 +199,12 @@ _KINDS = {
         strikes struck strike rocks rocked jolts shakes shook slams batters claimed number_of reminder fyi
         details info story preliminary provisional initial final current overnight fatal worst heavy historic record freak killer rare sudden fierce giant monster serious multiple numerous mandatory caused really very yet effect in_effect in_place in_force issued issues imposed further_notice until_further_notice again currently heads_up continues continue note""",
 }
+
+# The last word of a place's name, which many other places share.
+PLACE_ENDINGS = frozenset(
+    """ridge creek park canyon valley river lake mountain hill hills island islands bay beach coast city province
+    state springs falls forest gulch peak school bridge airport hospital complex""".split()  # noqa: SIM905
+)
 
 # Words that make the same statement. Those of one measure or one state do so as well.
 _SYNONYMS = """earthquake quake temblor tremor; fire wildfire bushfire blaze; flood flooding floodwaters;

@@ -16,6 +16,7 @@ _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million":
 _SUFFIXES = {"k": 1e3, "m": 1e6, "mn": 1e6, "mln": 1e6, "mil": 1e6, "bn": 1e9}
 # The least that each vague word can mean.
 _VAGUE = {"dozens": 24, "scores": 40, "hundreds": 200, "thousands": 2e3, "millions": 2e6}
+_FRACTIONS = {"half": 0.5, "quarter": 0.25}
 _LOOSE_SCALES = {"tens": 10, "hundreds": 100}
 
 # For a quick first look, in Polars: every number holds a match of this.
@@ -29,7 +30,7 @@ _NUMBER = (
     r"(?P<suffix>(?:k|mn|mln|mil|bn)\b| (?:mln|mil|bn)\b|[ -]?m(?= (?:people|resid|homes|house|cust|evac|displ|famil|acres|without)))?"
     rf"(?:{_SCALE}){{0,2}}"
     rf"|(?P<vague>(?:(?:tens|hundreds) of )?(?:{'|'.join(_VAGUE)})\b)"
-    rf"|(?:{_SPELT}|(?:half an?|a|half)(?={_SCALE}))(?:(?:{_SCALE}){{1,2}}(?: (?:and )?{_SPELT})?){{0,3}})"
+    rf"|(?:{_SPELT}(?: and a half)?|(?:half an?|a quarter of a|a|half)(?={_SCALE}))(?:(?:{_SCALE}){{1,2}}(?: (?:and )?{_SPELT})?){{0,3}})"
 )
 
 
@@ -75,7 +76,7 @@ def _value(match: re.Match[str]) -> float:
             if _SCALES[word] > 100:
                 total, part = total + part, 0
         else:
-            part += 0.5 if word == "half" else _WORDS.get(word, 0)
+            part += _FRACTIONS.get(word) or _WORDS.get(word, 0)
     return round(total + part, 6)
 
 

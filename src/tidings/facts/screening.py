@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import cache
 
-import numpy as np
 import polars as pl
 
 from tidings.facts.lexicon import AREA_IN_HECTARES, MEASURE_WORDS, STATES
@@ -11,9 +10,18 @@ from tidings.facts.numbers import HINT
 from tidings.facts.words import LONGEST_TEXT
 
 CHANGE = "change"
-# Words that are too common to be worth a closer look on their own.
-_WEAK = frozenset("lives claims burning burns lost loss_of power_for mag close open cut order watch".split())  # noqa: SIM905
-_NEAR = 60  # characters between a number and its measure
+# Too common on their own to be worth a closer look.
+_WEAK = frozenset(["lives", "claims", "burning", "burns", "lost", "loss_of", "mag", "ml", "mb", "mw", "ha"])
+_MORE_CUES = {
+    "dead": [" lives"],
+    "homes_destroyed": [" homes", "houses lost", "structures lost"],
+    "area_burned": [f"{digit}{space}ha" for digit in range(10) for space in ("", " ")],
+    "magnitude": [f".{digit} {word}" for digit in range(10) for word in ("quake", "earthq")],
+    CHANGE: ["false", "untrue", "hoax", "denie", "deny", "rumo", "not true", "debunk"],
+}
+_SHARES = {"dead": 4, "injured": 2}  # of the texts that are read; any other measure has 1
+_NUMBER = f"{HINT}|no (?:injur|death|fatal)"
+_NEAR = 70  # characters from a cue to its number
 
 
 def _listed(words: Iterable[str]) -> list[str]:
@@ -21,34 +29,29 @@ def _listed(words: Iterable[str]) -> list[str]:
 
 
 @cache
-def _cues() -> dict[str, str]:
-    """Each word that marks a measure or a change, and which."""
-    cues = dict.fromkeys(_listed(words for columns in STATES.values() for words in columns), CHANGE)
-    cues |= dict.fromkeys(["false", "untrue", "hoax", "denie", "deny", "rumo", "not true", "debunk"], CHANGE)
-    cues |= dict.fromkeys([*_listed(words for _, words in AREA_IN_HECTARES.values()), "0 ha"], "area_burned")
-    for measure, kinds in MEASURE_WORDS.items():
-        cues |= dict.fromkeys(_listed(kinds.values()), measure)
-    cues |= dict.fromkeys([" lives"], "dead") | dict.fromkeys(
-        ["homes lost", "houses lost"], "homes_destroyed"
-    )
-    cues |= dict.fromkeys(["quake"], "magnitude") | {" homes": "homes_destroyed"}
-    del cues["ha"]
-    return cues
+def _cues() -> dict[str, list[str]]:
+    """For each measure, and for a change of state, the pieces of text that may mark it."""
+    cues = {measure: _listed(kinds.values()) for measure, kinds in MEASURE_WORDS.items()}
+    cues["area_burned"] = _listed(words for _, words in AREA_IN_HECTARES.values())
+    cues[CHANGE] = _listed(columns[2] for columns in STATES.values())
+    return {name: words + _MORE_CUES.get(name, []) for name, words in cues.items()}
 
 
-def _cues_in(text: pl.Expr, cues: dict[str, str]) -> pl.Expr:
-    found = text.str.extract_many(list(cues), leftmost=True)
-    return found.list.eval(pl.element().replace_strict(cues, default=None))
+def _measure_of_cue() -> dict[str, str]:
+    cues = {cue: name for name, words in _cues().items() if name != CHANGE for cue in words}
+    return dict(sorted(cues.items(), key=lambda item: -len(item[0])))
+
+
+def _plain(text: pl.Expr) -> pl.Expr:
+    return text.str.head(LONGEST_TEXT).str.to_lowercase()
 
 
 def may_hold_figure(text: pl.Expr) -> pl.Expr:
-    """The name of a measure that a tidied text may give, "change" for a change of state, or null."""
-    lower = text.str.head(LONGEST_TEXT).str.to_lowercase()
-    measures = {cue: name for cue, name in _cues().items() if name != CHANGE and cue != "quake"}
-    first = lower.str.extract(f"({'|'.join(sorted(measures, key=len, reverse=True))})")
-    measure = pl.when(lower.str.contains(HINT)).then(first.replace_strict(measures, default=None))
-    changed = lower.str.contains_any([cue for cue, name in _cues().items() if name == CHANGE])
-    return pl.coalesce(measure, pl.when(changed).then(pl.lit(CHANGE)))
+    """The name of a measure that a tidied text may give, "change" if it may end or deny a state, or null."""
+    plain, measures = _plain(text), _measure_of_cue()
+    cue = plain.str.extract(f"({'|'.join(map(pl.escape_regex, measures))})")
+    measure = pl.when(plain.str.contains(_NUMBER)).then(cue.replace_strict(measures, default=None))
+    return pl.coalesce(measure, pl.when(plain.str.contains_any(_cues()[CHANGE])).then(pl.lit(CHANGE)))
 
 
 def shortlist(texts: pl.Series, most: int) -> list[int]:
@@ -56,33 +59,40 @@ def shortlist(texts: pl.Series, most: int) -> list[int]:
 
     Each measure gets a share, of which half goes to its latest texts and half is spread over the rest.
     """
-    cues = {cue: name for cue, name in _cues().items() if name != CHANGE}
-    lower = pl.col("text").str.head(LONGEST_TEXT).str.to_lowercase()
+    measures, text = _measure_of_cue(), pl.col("text")
     found = (
         texts.to_frame("text")
         .lazy()
-        .select(lower)
+        .select(_plain(text))
         .with_row_index("row")
-        .filter(pl.col("text").str.contains_any(list(cues)))
-        .filter(pl.col("text").str.contains(HINT))
-        .select(
-            "row",
-            measure=_cues_in(pl.col("text"), cues).list.unique(),
-            decimal=pl.col("text").str.contains(r"[0-9][.,][0-9]|magnitud"),
+        .filter(text.str.contains_any(list(measures)))
+        .with_columns(
+            cue=text.str.extract_many(list(measures), leftmost=True),
+            at=text.str.find_many(list(measures), leftmost=True),
         )
-        .explode("measure")
-        .filter(pl.col("decimal") | (pl.col("measure") != "magnitude"))
+        .filter(text.str.contains(_NUMBER))
+        .explode("cue", "at")
+        # Offsets are in bytes, so in other scripts the whole text is looked at.
+        .filter(
+            (text.str.len_bytes() > text.str.len_chars() + 10)
+            | text.str.slice(pl.col("at").cast(pl.Int64).clip(_NEAR) - _NEAR, 2 * _NEAR + 20).str.contains(
+                HINT
+            )
+        )
+        .select("row", measure=pl.col("cue").replace_strict(measures, return_dtype=pl.String))
+        .unique()
+        .sort("row", "measure")
         .collect()
     )
-    groups = sorted(
-        (rows["row"].sort().to_numpy() for rows in found.partition_by("measure")),
-        key=lambda rows: (len(rows), rows.tolist()),
-    )
+    rows = {
+        str(name): part["row"].to_list()
+        for (name,), part in found.partition_by("measure", as_dict=True).items()
+    }
     chosen: set[int] = set()
-    for done, rows in enumerate(groups):
-        share = (most - len(chosen)) // (len(groups) - done)
-        if len(rows) > share:
-            spread = np.linspace(0, len(rows) - share // 2 - 1, share // 2).astype(int)
-            rows = np.concatenate([rows[spread], rows[-(share // 2) :]])
-        chosen.update(rows.tolist())
+    shares = sum(_SHARES.get(name, 1) for name in rows)
+    for name in sorted(rows, key=lambda name: len(rows[name]) / _SHARES.get(name, 1)):
+        half = max(1, (most - len(chosen)) * _SHARES.get(name, 1) // shares // 2)
+        shares -= _SHARES.get(name, 1)
+        older, latest = rows[name][:-half], rows[name][-half:]
+        chosen.update(latest, (older[at * len(older) // half] for at in range(half if older else 0)))
     return sorted(chosen)

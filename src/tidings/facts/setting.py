@@ -1,15 +1,16 @@
 """Where and when a figure's clause puts it, and in what kind of event."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tidings.facts.lexicon import hazards_of
-from tidings.facts.words import Clause
+from tidings.facts.lexicon import PLACE_ENDINGS, hazards_of
+from tidings.facts.words import Clause, Word
 
 # "in northern Tarn, Ellery", "evacuated from Quay Street", "Tarn village", "Tarn reports"
 _PLACE = (
     r"(?:[iT]|(?<=[bd])<)[ae]{0,2}(?:w?C+|[wl#]{1,2}oC+)(?:[,&]C+(?![CSO]))?(?!C|e?[Zt])"
-    r"|C+(?=l)|^C+(?=:q*N|S[qx]*N)"
+    r"|C+(?=l)|[#l]n|^C+(?=:q*N|[Sx][qx]*N)"
 )
 # "the Ondle flood", "Cyclone Ada", "quake hits Tarn"
 _TITLE = r"C+(?=[eNM#w]{0,2}[Zt])|Z[eir]{1,2}w?C+(?![Cl])|ZC+|^C+(?=:)"
@@ -44,11 +45,7 @@ class Setting:
         start, end = _surroundings(clause.shape, first, last)
         words, shape = clause.words[start:end], clause.shape[start:end]
         places, titles = (
-            [
-                [word for word in words[slice(*run.span())] if word.kind == "C"]
-                for run in re.finditer(p, shape)
-            ]
-            for p in (_PLACE, _TITLE)
+            [_named(words[slice(*run.span())]) for run in re.finditer(p, shape)] for p in (_PLACE, _TITLE)
         )
         # An acronym before a colon is a source.
         places = [
@@ -58,12 +55,12 @@ class Setting:
         ]
         events = [word for word in words if word.kind == "Z"] or [w for w in clause.words if w.kind == "Z"]
         kinds = [frozenset([implied])] if implied else [hazards_of(word.text) for word in events]
-        before = clause.words[: max(end, last)]
-        years = [w for at, w in enumerate(before) if w.kind == "Y" and before[at - 1].text != "since"]
+        dating = [word for word in _until_comparison(clause.words[:end]) if word.kind in "Yp"]
+        years = [word for word in dating if word.kind == "Y"]
         return cls(
             clause.text[places[0][0].start : places[0][-1].end] if places else "",
-            frozenset(word.text for run in places for word in run),
-            frozenset(word.text for run in titles for word in run),
+            frozenset(name for run in places for name in _names(run)),
+            frozenset(name for run in titles for name in _names(run)),
             frozenset[str]().union(*kinds),
             local=bool(
                 re.search(_LOCAL, shape[: last - start] + re.split(r",[^Ci]|&", shape[last - start :])[0])
@@ -72,9 +69,29 @@ class Setting:
             wide="T" in shape,
             further=any(word.text.startswith("aftershock") for word in events)
             or any(words[m.start()].text in _NEXT_SHOCK for m in re.finditer(r"[+w](?=[eNM]{0,3}Z)", shape)),
-            past="p" in clause.shape[:end],
+            past=len(dating) > len(years),
             year=int(years[0].text) if years else None,
         )
+
+
+def _named(run: list[Word]) -> list[Word]:
+    return run if run[-1].kind == "n" else [word for word in run if word.kind == "C"]
+
+
+def _names(run: list[Word]) -> list[str]:
+    """What tells a place from others: "ward 3", or the "calder" of "Calder Ridge"."""
+    if run[-1].kind == "n":
+        return [f"{run[0].text} {run[-1].text}"]
+    return [word.text for word in run if word.text not in PLACE_ENDINGS or word is run[0]]
+
+
+def _until_comparison(words: list[Word]) -> Iterator[Word]:
+    """Leave out the likes of "the worst since the flood of 1953", which do not date the figure."""
+    comparing = False
+    for word in words:
+        comparing = word.text.startswith("since") or (comparing and word.kind not in ",Nvb")
+        if not comparing:
+            yield word
 
 
 def _surroundings(shape: str, first: int, last: int) -> tuple[int, int]:

@@ -71,7 +71,9 @@ class Statement:
     def lacks(self, names: frozenset[str]) -> set[str]:
         """The names that it does not hold. "Italy" and "Italian" are one name."""
         text = self.text[:LONGEST_TEXT].lower()
-        return {name for name in names if name[: max(4, len(name) - 3)] not in text}
+        return {
+            name for name in names if (name if " " in name else name[: max(4, len(name) - 3)]) not in text
+        }
 
     def overlap(self, other: "Statement") -> float:
         """The share of their words, numbers aside, that two statements have in common."""

@@ -74,6 +74,7 @@ class State:
         if self.axis == LEVEL:
             shared = self.words & earlier.words
             alike = len(shared) >= max(2, 0.75 * max(len(self.words), len(earlier.words)))
+            alike = alike and not (self.subject and earlier.subject and self.subject != earlier.subject)
             return alike and self.subject | earlier.subject <= shared and not mine and not theirs
         if (mine and theirs) or not (self.subject and earlier.subject):
             return False

@@ -11,6 +11,7 @@ from tidings.facts.setting import Setting
 WHOLE = ""  # the scope of the whole event
 _SAMPLE = 1200  # texts
 _SMALL = 60  # texts, among which any figure is likely to be about the event
+_LARGE = 3000  # texts, among which there is a figure for almost anything
 _MANY = 12  # texts that name a place, past which its share of the stream is telling
 _COMMON_NAME = 0.2  # of the mentions of the commonest
 _COMMON_HAZARD = 0.4
@@ -23,13 +24,13 @@ class Topic:
 
     def __init__(self, texts: pl.Series, settings: Sequence[Setting]) -> None:
         self.small = len(texts) < _SMALL
+        self.large = len(texts) > _LARGE
         hazards = [word for words in HAZARDS.values() for word in words.split() if len(word) > 3]
         names = {_root(name) for setting in settings for name in setting.names}
         sample = texts.gather_every(len(texts) // _SAMPLE + 1) if settings else texts.head(0)
         sample = " " + sample.str.head(500) + " "
         held = _holdings(sample.str.to_lowercase(), [*hazards, *names])
-        kinds = Counter(kind for words in held for kind in set[str]().union(*map(hazards_of, words)))
-        self._hazards = {kind for kind, n in kinds.items() if n >= _COMMON_HAZARD * max(kinds.values())}
+        self._hazards = _common_hazards(held)
         mentions = Counter(name for words in held for name in words & names)
         # A capital at the start of a headline makes no name of a word that is mostly written without one.
         plain = Counter(
@@ -77,6 +78,15 @@ class Topic:
         return strange if strange and not any(map(self.owns, nearest)) else WHOLE
 
 
+def _common_hazards(held: list[set[str]]) -> set[str]:
+    """The commonest kind of event, and those that are common too and are spoken of with it."""
+    texts = [set[str]().union(*map(hazards_of, words)) for words in held]
+    counts = Counter(kind for kinds in texts for kind in sorted(kinds))
+    first = max(counts, key=lambda kind: counts[kind], default="")
+    with_first = set[str]().union(*(kinds for kinds in texts if first in kinds))
+    return {kind for kind in with_first if counts[kind] >= _COMMON_HAZARD * counts[first]}
+
+
 def _holdings(texts: pl.Series, words: list[str]) -> list[set[str]]:
     """Which of some words each text holds, whole or within another."""
     return (
@@ -86,4 +96,4 @@ def _holdings(texts: pl.Series, words: list[str]) -> list[set[str]]:
 
 def _root(name: str) -> str:
     """What a name shares with its adjective and with the hashtags that hold it."""
-    return f" {name} " if len(name) < 3 else name[: max(5, len(name) - 2)]
+    return f" {name} " if len(name) < 3 or " " in name else name[: max(5, len(name) - 2)]

@@ -18,6 +18,7 @@ class Report:
     author: str | None
     attributed: bool  # it says who says so
     casual: bool
+    tidy: bool  # it is not cut short, nor strewn with tags
     current: bool  # it is no repost, and more than the order of the input says when it was written
 
 
@@ -44,6 +45,12 @@ class Value:
         self.attributed |= report.attributed and not report.casual
         self.trusted |= (report.attributed or report.count.total) and not report.casual
         self.current |= report.current
+
+    def best_first(self) -> list[Report]:
+        """The reports, from the most fit to quote: exact, sober, whole, naming a source, and early."""
+        return sorted(
+            self.reports, key=lambda r: (r.count.size != self.size, r.casual, not r.tidy, not r.attributed)
+        )
 
     def support(self, since: int = -1) -> int:
         """The number of witnesses from some rank on."""

@@ -10,18 +10,24 @@ from tidings.facts.weighing import LEAP, current_value
 
 @dataclass(frozen=True)
 class Verdict:
-    """Each firm value is in one of the four."""
+    """Each firm value is current, earlier, a conflict or one of the others."""
 
     current: Value
     earlier: list[Value]  # current in their day, oldest first
     conflicts: list[Value]  # neither current nor out of date
     others: list[Value]  # stale, overruled, or of some part of the event
 
+    loose: list[Report]  # fears, ranges and "dozens", where there is something firmer
+
     @classmethod
     def on(cls, reports: Sequence[Report]) -> "Verdict":
         """Weigh reports that are in time order. Fears and "dozens" count only where there is nothing firmer."""
         exact = [report for report in reports if not report.count.vague]
-        values = group_values([report for report in exact if not report.count.hedged] or exact or reports)
+        weighed = [report for report in exact if not report.count.hedged] or exact or reports
+        loose = [report for report in reports if report.count.hedged or report.count.vague] * (
+            weighed is not reports
+        )
+        values = group_values(weighed)
         current = current_value(values)
         rest = [value for value in values if value is not current]
         if current.count.measure == "magnitude":
@@ -31,7 +37,7 @@ class Verdict:
         conflicts = [value for value in rest if _disputes(value, current)]
         rest = [value for value in rest if value not in conflicts]
         earlier = _history(rest, current)
-        return cls(current, earlier, conflicts, [value for value in rest if value not in earlier])
+        return cls(current, earlier, conflicts, [value for value in rest if value not in earlier], loose)
 
     def holds(self, count: Count) -> bool:
         """Whether a count gives the current value."""

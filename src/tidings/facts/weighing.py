@@ -66,6 +66,8 @@ def _is_unconfirmed(value: Value, lower: list[Value]) -> bool:
     against = sum(other.support(value.first) for other in lower if other.current)
     if own == 1 and value.reports[0].casual and not all(other.reports[0].casual for other in lower):
         return True
+    if value.authors & lower[0].authors and not against and not value.reports[0].casual:
+        return False  # whoever gave the last value gives the next
     if own == 1 and leap > _WILD**2 and (settled or value.count.measure in ("dead", "injured")):
         return True
     if settled is None:

@@ -1,0 +1,168 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from tidings.facts import lexicon
+from tidings.facts import stream as stream_module
+from tidings.facts.changes import Changes, Standing, relate
+from tidings.facts.figures import latest_figures
+
+LINES = Path(__file__).with_name("pairs.txt").read_text(encoding="utf-8").splitlines()
+PAIRS = [line.split(" | ") for line in LINES if not line.startswith("#")]
+CLOSED, OPEN = "Mill Bridge is closed to cars.", "Mill Bridge is open to cars."
+TWO, THREE = (f"Police say {n} people have died in the Ondle flood." for n in (2, 3))
+
+
+def standings(units, earlier=None):
+    changes = Changes(units, earlier)
+    return [changes.standing(unit) for unit in range(len(units))]
+
+
+def replaced(units, earlier=None):
+    return [standing.replaced for standing in standings(units, earlier)]
+
+
+@pytest.mark.parametrize(("relation", "earlier", "later"), PAIRS)
+def test_relate(relation, earlier, later):
+    assert relate(earlier, later) == relation
+
+
+# In a stream, "dozens" stands for as long as it is true.
+@pytest.mark.parametrize(
+    ("relation", "earlier", "later"), [p for p in PAIRS if not p[1].startswith("Dozens")]
+)
+def test_a_stream_of_two_agrees_with_relate(stream, relation, earlier, later):
+    (standing,) = standings(stream(later, hour=1, author="one"), stream(earlier, author="one"))
+    assert (standing.known, bool(standing.replaces)) == (relation == "same", relation == "replaces")
+    assert not standing.replaced or relation == "new"
+
+
+@pytest.mark.parametrize("timed", [True, False])
+def test_a_small_event(stream, timed):
+    posts = stream(
+        "Mill Bridge is closed to cars & pedestrians. A shelter is open at Northfield School.",
+        "Police say 2 people have died and 5 are missing in the Harrowmere flood.",
+        "Hearing that the Ondle dam has burst!",
+        "This is false. The Ondle dam has not burst; engineers inspected it at 10 a.m.",
+        "Police say 3 people have died and 4 are missing in the Harrowmere flood.",
+        "Mill Bridge is open to cars & pedestrians. Tap water is not safe to drink.",
+        timed=timed,
+    )
+    found = [(s.replaced_by, [quote.id for quote in s.replaces]) for s in standings(posts)]
+    assert found == [(5, []), (4, []), (3, []), (None, ["p2"]), (None, ["p1"]), (None, ["p0"])]
+
+
+def test_a_stale_toll_reposted_late_is_replaced(stream):
+    first, second, late = standings(stream(TWO, THREE, "Two dead in Ondle flood"))
+    assert first == late == Standing(replaced=True, replaced_by=1)
+    assert [quote.text for quote in second.replaces] == [TWO]
+
+
+def test_what_was_read_can_replace_what_is_new(stream):
+    assert standings(stream(TWO), stream(THREE, hour=5)) == [Standing(replaced=True)]
+    assert standings(stream(CLOSED), stream(OPEN, hour=5)) == [Standing(replaced=True)]
+
+
+def test_the_most_recent_of_the_replaced_come_first(stream):
+    tolls = stream(*[f"Ondle flood death toll rises to {n}" for n in (2, 4, 6, 9, 12)])
+    assert [quote.id for quote in standings(tolls)[-1].replaces] == ["p3", "p2", "p1"]
+
+
+def test_a_chain_leads_to_the_current_statement(stream):
+    posts = stream(CLOSED, "Mill Bridge has reopened.", "Mill Bridge is closed again.")
+    assert [standing.replaced_by for standing in standings(posts)] == [2, 2, None]
+
+
+def test_a_reversal_that_is_reversed_is_news(stream):
+    (standing,) = standings(stream(CLOSED, hour=5, author="council"), stream(CLOSED, OPEN, author="council"))
+    assert (standing.known, standing.replaced, [q.text for q in standing.replaces]) == (False, False, [OPEN])
+    assert replaced(stream(CLOSED, OPEN, CLOSED, author="council")) == [False, True]
+
+
+def test_a_late_repost_reverses_nothing(stream):
+    late = stream({"text": CLOSED, "repost_of": "p0"}, hour=5, author="council")
+    assert standings(late, stream(CLOSED, OPEN, author="council")) == [Standing(known=True, replaced=True)]
+
+
+def test_the_same_input_again_is_all_known(stream):
+    posts = (CLOSED, TWO, OPEN, THREE)
+    for timed in (True, False):
+        again = standings(stream(*posts, timed=timed, author=None), stream(*posts, timed=timed, author=None))
+        assert [standing.known or standing.replaced for standing in again] == [True] * 4
+
+
+def test_a_rumour_that_outlives_its_denial_stays_replaced(stream):
+    denial = "The Ondle dam has not burst, and rumours of it are false."
+    assert replaced(stream(denial, "Hearing the Ondle dam has burst", "Ondle dam burst!!")) == [
+        False,
+        True,
+        True,
+    ]
+    assert replaced(stream(denial, "Police confirm that the Ondle dam has now burst.")) == [True, False]
+
+
+def test_with_no_times_a_reopening_follows_its_closure(stream):
+    assert replaced(stream("Mill Bridge has reopened.", CLOSED, timed=False)) == [False, True]
+
+
+def test_one_post_that_calls_the_event_a_hoax_replaces_nothing(stream):
+    posts = [f"Tarn school shooting: witness w{n} speaks" for n in range(40)]
+    assert not any(replaced(stream(*posts, "The Tarn school shooting is a hoax")))
+
+
+def test_a_districts_toll_stands_beside_the_whole(stream):
+    posts = stream("Floods have killed 40 people across the province.", "4 dead in Upper Tarn village")
+    assert replaced(posts) == [False, False]
+
+
+def test_known_takes_every_statement_of_a_post(stream):
+    read = stream(CLOSED, THREE)
+    both, more = f"{CLOSED} Three dead in Ondle flood.", f"{CLOSED} Tap water is unsafe."
+    assert [standing.known for standing in standings(stream(both, more, hour=5), read)] == [True, False]
+
+
+def test_a_template_is_read_only_in_part(stream, monkeypatch):
+    read = []
+    statement = stream_module.Statement
+    monkeypatch.setattr(stream_module, "Statement", lambda text: read.append(text) or statement(text))
+    posts = stream(*[f"Water at {n} cm on street {n % 500}, {n} dead" for n in range(5000)])
+    assert Changes(posts).standing(0).replaced
+    assert len(latest_figures(posts)) == 1
+    assert len(read) < 600
+
+
+def test_a_huge_line_is_never_taken_for_a_repeat(stream):
+    line = "3 dead and the bridge is not closed, " * 30_000
+    assert relate(line, line + "Tap water is unsafe.") == "new"
+    assert not standings(stream(line + "Tap water is unsafe.", hour=1), stream(line))[0].known
+
+
+def test_any_jumble_of_the_known_words_is_handled(stream):
+    rng = random.Random(0)
+    kinds = {}
+    for word, (kind, _) in lexicon.entries().items():
+        kinds.setdefault(kind, []).append(word)
+    odd = [
+        "3",
+        "12",
+        "1,200",
+        "7.5",
+        "0",
+        "dozens",
+        "1953",
+        "Tarn",
+        "Mill",
+        "#OndleFlood",
+        "@x",
+        "9:30",
+        "死",
+    ]
+    pools = [*kinds.values(), *[odd] * 14, *[list(",.:?!-(%+'#") + ["\0", "İ"]] * 4]
+    texts = [" ".join(rng.choice(rng.choice(pools)) for _ in range(rng.randint(1, 14))) for _ in range(1200)]
+    for earlier, later in zip(texts, texts[1:], strict=False):  # noqa: RUF007
+        assert relate(later, later) == "same"
+        assert relate(earlier, later) in ("same", "replaces", "new")
+    units = stream(*texts[:200])
+    found = standings(units, stream(*texts[200:400], hour=-200))
+    assert all(s.replaced_by is None or not found[s.replaced_by].replaced for s in found)
