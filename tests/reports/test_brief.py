@@ -72,7 +72,8 @@ def test_text_has_figures_then_sections_with_credits(brief):
         "Why: Rare.",
         "Covers: where, when",
         "Casualties\n-----",
-        "4. 5 dead in the flood.\n   — police · 14 Mar 2025, 11:05 UTC · 100,000 sources (99,998 reposts) · id 2",
+        "4. 5 dead in the flood.\n   — police · 14 Mar 2025, 11:05 UTC",
+        "100,000 sources (99,998 reposts) · id 2",
         "https://posts.example/2",
         "Replaces: “2 dead in the flood.” (police, 14 Mar 2025, 06:05 UTC, id 1)",
         "No line covers: why.",
@@ -145,7 +146,8 @@ def test_the_notebook_form_restyles_nothing_around_it(brief, browser):
     around = "<h1>a</h1><p class='note credit'>b</p><table><tr><td>c</table><blockquote>d</blockquote>"
     styles = """() => [...document.querySelectorAll('html, body, #notebook, #notebook *')].map(element => {
         const style = getComputedStyle(element);
-        return ['font', 'color', 'background', 'margin', 'padding', 'border', 'boxSizing'].map(key => style[key]);
+        const keys = ['font', 'color', 'background', 'margin', 'padding', 'border', 'boxSizing'];
+        return keys.map(key => style[key]);
     })"""
     page = browser.new_page()
     page.set_content(f"<div id=notebook>{around}</div>")

@@ -106,5 +106,5 @@ def test_the_command_gives_json(cli):
 
 def test_the_page_has_the_figures_the_volume_and_then_the_periods(flood):
     page = flood.render("html")
-    headings = ["<h2>Latest figures", "<h2>Documents over time", "<h2>7 Oct 2025, 12:00 to 00:00 UTC"]
+    headings = ["<h2>Latest figures", "<h2>Documents over time", "<h2>7 Oct 2025, 12:00 to 24:00 UTC"]
     assert sorted(headings, key=page.index) == headings

@@ -20,15 +20,18 @@ KILLED = """
 import os, signal, sqlite3, sys
 from tidings.cli.main import main
 
+def trace(statement):
+    if statement.startswith(sys.argv[1]):
+        os.kill(os.getpid(), signal.SIGKILL)
+
 def connect(*arguments, real=sqlite3.connect, **options):
     database = real(*arguments, **options)
-    database.set_trace_callback(lambda sql: sql.startswith(sys.argv[1]) and os.kill(os.getpid(), signal.SIGKILL))
-    database.set_authorizer(lambda _, name, *__: sqlite3.SQLITE_IGNORE if name == "cache_size" and armed else 0)
     database.execute("PRAGMA cache_size = 1")
-    armed.append(True)
+    database.set_authorizer(lambda _, name, *__: sqlite3.SQLITE_IGNORE * (name == "cache_size"))
+    database.set_trace_callback(trace)
     return database
 
-armed, sqlite3.connect = [], connect
+sqlite3.connect = connect
 main(sys.argv[2:])
 """
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tidings.cli.output import Format, Output, choose_format, emit, tell_account
+from tidings.cli.output import Format, Output, check_output, choose_format, emit, tell_account
 from tidings.cli.reading import Inputs, Reading, read_inputs, with_reading_options
 from tidings.errors import UsageError
 
@@ -40,6 +40,7 @@ def update(
     from tidings.updates import updating
 
     chosen = choose_format(format, output)
+    check_output(output, inputs)
     if output and output.resolve() == state.expanduser().resolve():
         raise UsageError(f"{output} is named as both the output and the state. Give each a file of its own.")
 
@@ -67,6 +68,7 @@ def timeline(
     from tidings.updates import periods
 
     chosen, every = choose_format(format, output), periods.parse_length(every)
+    check_output(output, inputs)
     documents = read_inputs(inputs, reading)
     emit(periods.timeline(documents, every, words, method, query, explain, **reading), chosen, output)
 

@@ -14,8 +14,8 @@ from tidings.updates.statements import IS_REPOST
 
 Volume = Sequence[tuple[datetime, int]]
 
-_MOST_VALUES = 5
-_MOST_REPLACED = 2
+_MOST_VALUES = 3
+MOST_REPLACED = 2
 
 
 @dataclass(frozen=True)
@@ -92,10 +92,8 @@ def line_remarks(line: Line) -> list[tuple[str, str]]:
     """What else there is to say of a line, as labels and texts."""
     remarks = [
         ("Replaces", f"“{quote.text}” ({', '.join(credit(quote))})")
-        for quote in line.replaces[:_MOST_REPLACED]
+        for quote in line.replaces[:MOST_REPLACED]
     ]
-    if len(line.replaces) > _MOST_REPLACED:
-        remarks.append(("Replaces", counted(len(line.replaces) - _MOST_REPLACED, "more statement")))
     remarks += [("Covers", ", ".join(line.aspects)), ("Why", line.why or "")]
     return [(label, text) for label, text in remarks if text]
 
@@ -119,3 +117,7 @@ def figure_history(figure: Figure) -> list[str]:
     rivals = [amount(claim.value) for claim in figure.conflicts[:_MOST_VALUES]]
     phrases = ("earlier", " → ".join(earlier)), ("also reported", " or ".join(rivals))
     return [f"{label} {values}" for label, values in phrases if values]
+
+
+def withdrawal(figure: Figure) -> str:
+    return f"{figure_name(figure)}: {figure_value(figure)} is no longer well supported, nor is another value."

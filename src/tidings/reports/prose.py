@@ -25,7 +25,7 @@ def text(outline: Outline) -> str:
     digits = len(str(sum(len(part.lines) for part in outline.parts)))
     margin = " " * (digits + 2)
     for part in outline.parts:
-        rows = [heading(" · ".join(filter(None, [part.heading, part.remark])), "-")]
+        rows = [heading(part.heading, "-"), *filter(None, [wrap(part.remark)])]
         rows += (row for figure in part.figures for row in _figure_rows(outline, figure))
         for number, line in part.lines:
             rows += [""] * (len(rows) > 1) + [wrap(line.text, f"{number:>{digits}}. ")]

@@ -118,5 +118,9 @@ def _place(shares: Sequence[float]) -> list[tuple[float, int]]:
 
 
 def _time_labels(axis: TimeAxis, bottom: float, most: int) -> Iterable[str]:
-    for share, text in axis.ticks(most):
-        yield line(share, bottom, share, bottom + 4, "stem") + label(text, share, bottom + 17, "middle")
+    """Where there are over two, every other one is `minor`, which a narrow card hides."""
+    ticks = axis.ticks(most)
+    for at, (share, text) in enumerate(ticks):
+        kind = "minor" if at % 2 and len(ticks) > 2 else "major"
+        yield line(share, bottom, share, bottom + 4, "stem")
+        yield label(text, share, bottom + 17, "middle", kind=kind)

@@ -3,7 +3,7 @@
 from datetime import UTC, time, timedelta
 
 from tidings.reports.layout import counted
-from tidings.reports.outline import Outline, Part, overview
+from tidings.reports.outline import Outline, Part, overview, withdrawal
 from tidings.reports.time_axis import spell_time
 from tidings.updates.periods import Period, Timeline
 
@@ -12,8 +12,8 @@ def outline(timeline: Timeline) -> Outline:
     parts, number = [], 1
     for period in timeline.periods:
         lines, middle = list(enumerate(period.lines, number)), period.start + (period.end - period.start) / 2
-        documents = counted(period.documents, "document")
-        parts.append(Part(_heading(period), lines, period.figures, documents, middle.astimezone(UTC)))
+        remark = " · ".join([counted(period.documents, "document"), *map(withdrawal, period.withdrawn)])
+        parts.append(Part(_heading(period), lines, period.figures, remark, middle.astimezone(UTC)))
         number += len(lines)
     notes = []
     if timeline.quiet:
@@ -36,5 +36,5 @@ def _heading(period: Period) -> str:
     if start.time() == end.time() == time():
         days = dict.fromkeys(spell_time(day, clock=False) for day in (start, end - timedelta(days=1)))
         return " to ".join(days)
-    until = f"{end:%H:%M}" if end - start < timedelta(days=1) else spell_time(end)
+    until = f"{end:%H:%M}".replace("00:00", "24:00") if end - start < timedelta(days=1) else spell_time(end)
     return f"{spell_time(start)} to {until} {start.tzname()}"

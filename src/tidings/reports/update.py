@@ -1,7 +1,7 @@
 """An update's outline."""
 
 from tidings.reports.layout import counted
-from tidings.reports.outline import Outline, overview, sections
+from tidings.reports.outline import Outline, overview, sections, withdrawal
 from tidings.updates.updating import Update
 
 
@@ -12,7 +12,7 @@ def outline(update: Update) -> Outline:
         overview=overview(new, update.volume),
         figures=update.changed,
         parts=sections(update.lines),
-        notes=update.notes,
+        notes=[*map(withdrawal, update.withdrawn), *update.notes],
         signature=update.signature,
         volume=update.volume,
     )

@@ -4,13 +4,12 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from typing import Any
 
 import polars as pl
 
-from tidings.facts.figure import Claim, Figure
-from tidings.text.units import Quote
+from tidings.facts.figure import Figure
+from tidings.updates.given_figures import Figures, figure_from
 from tidings.updates.statements import COLUMNS, IS_REPOST, terms
 
 _RECENTLY_SHOWN = 300
@@ -106,14 +105,16 @@ class History:
             tables.append(self._rows(latest, measure, _EVIDENCE_A_MEASURE))
         return pl.concat(tables)
 
-    def figures(self) -> tuple[Figure, ...]:
-        stored = self._values("SELECT figure FROM figures ORDER BY number")
-        return tuple(_figure(json.loads(figure)) for figure in stored)
+    def figures(self) -> Figures:
+        query = "SELECT figure FROM figures WHERE lapsed = ? ORDER BY number"
+        current, lapsed = (map(json.loads, self._values(query, lapsed)) for lapsed in (False, True))
+        return Figures(tuple(map(figure_from, current)), tuple(map(figure_from, lapsed)))
 
-    def set_figures(self, figures: Iterable[Figure]) -> None:
+    def set_figures(self, figures: Figures) -> None:
         self._execute("DELETE FROM figures")
-        for figure in figures:
-            self._execute("INSERT INTO figures (figure) VALUES (?)", json.dumps(figure.to_dict()))
+        for figure in (*figures.current, *figures.lapsed):
+            stored = json.dumps(figure.to_dict()), figure in figures.lapsed
+            self._execute("INSERT INTO figures (figure, lapsed) VALUES (?, ?)", *stored)
 
     def _execute(self, query: str, *parameters: Any) -> sqlite3.Cursor:
         bound = [json.dumps(value) if isinstance(value, list) else value for value in parameters]
@@ -125,21 +126,3 @@ class History:
     def _rows(self, condition: str, *parameters: Any) -> pl.DataFrame:
         rows = self._execute(f"SELECT {_NAMES} FROM statements WHERE {condition}", *parameters).fetchall()
         return pl.DataFrame(rows, {**COLUMNS, "time": pl.Int64}, orient="row").cast(COLUMNS)
-
-
-def _claim(stored: dict[str, Any]) -> Claim:
-    time = stored["time"] and datetime.fromisoformat(stored["time"])
-    quote = Quote(stored["text"], stored["id"], stored["author"], time, stored["url"])
-    return Claim(float(stored["value"]), quote, tuple(stored["sources"]))
-
-
-def _figure(stored: dict[str, Any]) -> Figure:
-    return Figure(
-        name=stored["name"],
-        current=_claim(stored),
-        unit=stored["unit"] or "",
-        qualifier=stored["qualifier"] or "",
-        scope=stored["scope"],
-        earlier=tuple(map(_claim, stored["earlier"])),
-        conflicts=tuple(map(_claim, stored["conflicts"])),
-    )

@@ -10,7 +10,6 @@ import polars as pl
 
 from tidings.documents import Documents
 from tidings.facts.changes import Changes
-from tidings.facts.figure import Figure
 from tidings.facts.figures import latest_figures
 from tidings.progress import stage
 from tidings.spec import Value, signature, spell
@@ -20,10 +19,10 @@ from tidings.summarizers.pipeline import check_budget, summarize_units
 from tidings.summarizers.task import Task
 from tidings.text.units import Units
 from tidings.updates import statements
+from tidings.updates.given_figures import Figures
 from tidings.updates.history import History
 
 _ATTEMPTS = 3
-_MOST_EARLIER = 100
 _WAS_SHOWN = pl.col("shown").is_not_null()
 
 
@@ -46,17 +45,19 @@ class Request:
 
 @dataclass(frozen=True)
 class News:
-    lines: tuple[Line, ...] = ()
-    figures: tuple[Figure, ...] = ()  # all the latest
-    changed: tuple[Figure, ...] = ()  # those of them that the reader has not had
+    lines: tuple[Line, ...]
+    figures: Figures
     left_out: int = 0  # candidates that were not chosen
     too_long: int = 0  # those of them that are longer than the whole budget
+
+    def __bool__(self) -> bool:
+        return bool(self.lines or self.figures.changed or self.figures.withdrawn)
 
 
 def advance(history: History, documents: Documents, request: Request) -> News:
     """The news in documents that the history has not seen, which it then holds."""
     if not len(documents) and not request.more:
-        return News(figures=history.figures())
+        return News((), history.figures())
     stage("Collapsing copies")
     step = _Step(history, Units.of(documents), request)
     lines, left_out, too_long = step.choose(), 0, 0
@@ -64,15 +65,13 @@ def advance(history: History, documents: Documents, request: Request) -> News:
         left_out = len(step.candidates) - len(lines)
         too_long = int((step.candidates.words > request.words).sum())
     figures = step.figures()
-    had = {(_subject(figure), figure.value) for figure in step.before}
-    changed = tuple(figure for figure in figures if (_subject(figure), figure.value) not in had)
 
     stage("Remembering what was read")
     history.add(step.rows)
     history.set_figures(figures)
-    quotes = [*lines, *(figure.current.quote for figure in changed)]
+    quotes = [*lines, *(figure.current.quote for figure in figures.changed)]
     history.mark_shown(statements.numbers_of(quotes, pl.concat([step.rows, step.waiting, step.read])))
-    return News(lines, figures, changed, left_out, too_long)
+    return News(lines, figures, left_out, too_long)
 
 
 class _Step:
@@ -84,12 +83,12 @@ class _Step:
         stored = history.worded(wordings)
         copied = statements.first_copies(units, stored)
         self.rows = statements.statements_of(units, copied["first"], wordings, history.next_number())
-        self.before = history.figures()
+        self.given = history.figures()
         self.shown = pl.concat([history.recently_shown(), stored.filter(_WAS_SHOWN)])
         self.has_figures = self.rows["measure"].is_not_null().any()
         self.read = self.shown
         if self.has_figures or request.more:
-            self.read = pl.concat([self.shown, history.evidence(self.before)])
+            self.read = pl.concat([self.shown, history.evidence((*self.given.current, *self.given.lapsed))])
         self.waiting = history.waiting() if request.more else self.rows.clear()
 
         fresh = copied["first"].is_null() | self._holding_again(copied["shown"].is_not_null())
@@ -151,26 +150,9 @@ class _Step:
                 kept.append(replace(line, replaces=line.replaces or standing.replaces))
         return kept
 
-    def figures(self) -> tuple[Figure, ...]:
+    def figures(self) -> Figures:
         if not self.has_figures:
-            return self.before
-        latest = latest_figures(self.units, self._earlier or statements.units_of(self.read))
-        before = {_subject(figure): figure for figure in self.before}
-        return tuple(_continued(figure, before.get(_subject(figure))) for figure in latest)
-
-
-def _subject(figure: Figure) -> tuple[str, str | None, str]:
-    return figure.name, figure.scope, figure.unit
-
-
-def _continued(figure: Figure, old: Figure | None) -> Figure:
-    """A figure with the values that the reader was given before it, which the evidence in hand may lack."""
-    if old is None:
-        return figure
-    given = [*old.earlier, old.current]
-    values = {claim.value for claim in given}
-    since = [claim for claim in figure.earlier if claim.value not in values]
-    earlier = [*old.earlier, *since] if old.value == figure.value else [*given, *since]
-    if times := [claim.quote.time for claim in earlier if claim.quote.time]:
-        earlier.sort(key=lambda claim: claim.quote.time or min(times))
-    return replace(figure, earlier=tuple(earlier[-_MOST_EARLIER:]))
+            return self.given
+        return self.given.followed_by(
+            latest_figures(self.units, self._earlier or statements.units_of(self.read))
+        )

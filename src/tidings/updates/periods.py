@@ -41,6 +41,7 @@ class Period:
     documents: int
     lines: tuple[Line, ...]
     figures: tuple[Figure, ...]  # those that changed, as they stood at the end
+    withdrawn: tuple[Figure, ...] = ()  # given before, and no longer supported
 
     @property
     def text(self) -> str:
@@ -54,6 +55,7 @@ class Period:
             "words": len(self.text.split()),
             "lines": [line.to_dict() for line in self.lines],
             "figures": [figure.to_dict() for figure in self.figures],
+            "withdrawn": [figure.to_dict() for figure in self.withdrawn],
         }
 
 
@@ -110,12 +112,14 @@ def timeline(
                 news = advance(history, Documents.of(table), request)
             finally:
                 progress.listener.reset(listening)
-            if news.lines or news.changed:
-                periods.append(Period(start, end, table.height, news.lines, news.changed))
+            if news:
+                lines = tuple(sorted(news.lines, key=lambda line: line.time or start))
+                figures = news.figures.changed, news.figures.withdrawn
+                periods.append(Period(start, end, table.height, lines, *figures))
     return Timeline(
         signature=request.signature(every=every, zone=zone or "UTC"),
         periods=tuple(periods),
-        figures=news.figures,
+        figures=news.figures.current,
         input=documents.account,
         quiet=len(groups) - len(periods),
         undated=len(documents) - dated.height,
@@ -147,7 +151,7 @@ def _cut(dated: pl.DataFrame, every: str, zone: str) -> dict[tuple[Any, ...], pl
     dated = dated.with_columns(end=pl.col("start").dt.offset_by(every))
     if (count := dated["start"].n_unique()) > MOST_PERIODS:
         raise UsageError(
-            f"Periods of {every} would make {count:,} updates, and the most is {MOST_PERIODS:,}. Raise --every."
+            f"Periods of {every} would make {count:,} updates; the most is {MOST_PERIODS:,}. Raise --every."
         )
     groups = dated.sort("start", maintain_order=True).partition_by("start", "end", as_dict=True)
     return {tuple(end.replace(tzinfo=clocks) for end in ends): table for ends, table in groups.items()}

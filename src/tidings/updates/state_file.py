@@ -31,7 +31,7 @@ _SCHEMA = (
     "CREATE INDEX by_id ON statements (id) WHERE measure IS NOT NULL",
     "CREATE VIRTUAL TABLE terms USING fts5(words, content='', detail=none, columnsize=0, tokenize=ascii)",
     # The figures that the reader was last given, in their JSON form.
-    "CREATE TABLE figures (number INTEGER PRIMARY KEY, figure TEXT NOT NULL)",
+    "CREATE TABLE figures (number INTEGER PRIMARY KEY, figure TEXT NOT NULL, lapsed INTEGER NOT NULL)",
 )
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 # Closing a file drops every lock that the process has on it, so threads take turns before they look at it.

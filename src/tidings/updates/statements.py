@@ -114,6 +114,8 @@ def only(units: Units, kept: pl.Series) -> Units:
 
 def numbers_of(quotes: Iterable[Quote], rows: pl.DataFrame) -> list[int]:
     """The rows that are these quotes, and their first copies."""
-    wanted = pl.DataFrame([(quote.id, quote.text) for quote in quotes], dict(id=str, text=str), orient="row")
+    wanted = pl.DataFrame(
+        [(quote.id, quote.text) for quote in quotes], {"id": str, "text": str}, orient="row"
+    )
     found = rows.join(wanted, on=["id", "text"], how="semi")
     return sorted({*found["number"], *found["first"]})

@@ -26,17 +26,23 @@ class Update(Brief):
     report: ClassVar[str] = "update"
 
     changed: tuple[Figure, ...] = ()
+    withdrawn: tuple[Figure, ...] = ()  # given before, and no longer supported
     new: int = 0  # documents that no earlier call had read
     left_out: int = 0  # new posts and sentences that were not chosen
     too_long: int = 0  # those of them that are longer than the whole budget
 
     @property
     def has_news(self) -> bool:
-        return bool(self.lines or self.changed)
+        return bool(self.lines or self.changed or self.withdrawn)
 
     def to_dict(self) -> dict[str, Any]:
         figures = [figure.to_dict() | {"changed": figure in self.changed} for figure in self.figures]
-        return super().to_dict() | {"figures": figures, "new": self.new, "left_out": self.left_out}
+        return super().to_dict() | {
+            "figures": figures,
+            "withdrawn": [figure.to_dict() for figure in self.withdrawn],
+            "new": self.new,
+            "left_out": self.left_out,
+        }
 
 
 def update(
@@ -70,11 +76,12 @@ def update(
             signature=request.signature(more=more),
             lines=news.lines,
             input=documents.account,
-            figures=news.figures,
+            figures=news.figures.current,
             notes=_notes(news, words),
             query=query,
             volume=volume(new.table["time"]),
-            changed=news.changed,
+            changed=news.figures.changed,
+            withdrawn=news.figures.withdrawn,
             new=len(new),
             left_out=news.left_out,
             too_long=news.too_long,
@@ -88,7 +95,7 @@ def _notes(news: News, words: int) -> tuple[str, ...]:
     if not news.lines and news.too_long:
         return (f"What is new does not fit in {words} words. To see it, raise --words and add --more.",)
     if not news.lines:
-        return () if news.changed else ("There is nothing new.",)
+        return () if news else ("There is nothing new.",)
     if news.left_out:
         others = "post or sentence" if news.left_out == 1 else "posts or sentences"
         return (

@@ -1,0 +1,34 @@
+import json
+from datetime import UTC, datetime
+
+from tidings.documents import Account
+from tidings.facts.figure import Claim, Figure
+from tidings.text.units import Quote
+from tidings.updates.given_figures import Figures, figure_from
+from tidings.updates.updating import Update
+
+
+def claim(value, hour):
+    return Claim(
+        value, Quote(f"{value} dead", str(hour), "a", datetime(2025, 3, 14, hour, tzinfo=UTC)), ("1",)
+    )
+
+
+def test_a_figure_comes_back_from_its_json():
+    figure = Figure("area_burned", claim(2.5, 3), "acres", "about", "Pellam", (claim(1, 1),), (claim(9, 2),))
+    assert figure_from(json.loads(json.dumps(figure.to_dict()))) == figure
+
+
+def test_the_same_value_from_another_source_is_no_change():
+    given = Figures().followed_by([Figure("dead", claim(5, 1))])
+    assert given.changed == given.current
+    assert given.followed_by([Figure("dead", claim(5, 2))]).changed == ()
+
+
+def test_a_figure_that_loses_its_support_is_withdrawn_once_and_stays_in_the_history():
+    lapsed = Figures().followed_by([Figure("dead", claim(70, 1))]).followed_by([])
+    update = Update("", (), Account(), withdrawn=lapsed.withdrawn)
+    assert update.has_news and "Dead: 70 is no longer well supported" in str(update)
+    assert lapsed.followed_by([]).withdrawn == ()
+    (back,) = lapsed.followed_by([Figure("dead", claim(14, 5), earlier=(claim(12, 3),))]).changed
+    assert [earlier.value for earlier in back.earlier] == [70, 12]
