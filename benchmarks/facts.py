@@ -1,0 +1,65 @@
+"""How well changes and tolls are read from TREC-IS streams, against the model-made labels in `labels/`."""
+
+from collections import Counter
+from pathlib import Path
+
+import polars as pl
+from timing import parser, show
+
+import tidings
+from tidings.facts.changes import relate
+from tidings.facts.figures import latest_figures
+from tidings.text.cleaning import tidy
+from tidings.text.units import Units
+
+LABELS = Path(__file__).with_name("labels")
+OTHER_FILES = {"nepalEarthquake2015": "2015_Nepal_Earthquake.json.gz"}
+
+
+def share(part, whole):
+    return f"{part / whole:.0%} ({part}/{whole})" if whole else "-"
+
+
+def main():
+    options = parser(__doc__)
+    options.add_argument("--errors", action="store_true", help="print each wrong answer")
+    arguments = options.parse_args()
+    events = pl.read_csv(LABELS / "tolls.csv")
+    pairs = pl.read_csv(LABELS / "changes.csv", infer_schema=False)
+    answers, tolls = {}, {}
+    for event, split, dead in events.head(3 if arguments.quick else events.height).iter_rows():
+        file = OTHER_FILES.get(event, f"past.{event}.json.gz")
+        documents = tidings.read(arguments.data / "trecis" / "tweets" / file)
+        texts = dict(documents.table.select("id", tidy(pl.col("text"))).iter_rows())
+        for _, earlier, later, label in pairs.filter(event=event).iter_rows():
+            answer = relate(texts[earlier], texts[later])
+            answers.setdefault(split, Counter())[label, answer] += 1
+            if arguments.errors and answer != label.replace("stale", "new"):
+                print(f"{label}, not {answer}:\n  {texts[earlier]}\n  {texts[later]}")
+        toll = next((f.value for f in latest_figures(Units.of(documents)) if f.name == "dead"), None)
+        tolls.setdefault(split, []).append(toll == dead)
+        if arguments.errors and toll != dead:
+            print(f"{event}: {dead} dead, not {toll}")
+
+    def row(split):
+        cells = [split, answers[split].total()]
+        for relation in ("replaces", "same"):
+            given = sum(n for (_, answer), n in answers[split].items() if answer == relation)
+            labelled = sum(n for (label, _), n in answers[split].items() if label == relation)
+            cells += [share(answers[split][relation, relation], total) for total in (given, labelled)]
+        return [*cells, share(sum(tolls[split]), len(tolls[split]))]
+
+    columns = [
+        "events",
+        "pairs",
+        "`replaces` precision",
+        "recall",
+        "`same` precision",
+        "recall",
+        "tolls right",
+    ]
+    show(columns, map(row, sorted(answers)))
+
+
+if __name__ == "__main__":
+    main()
