@@ -54,7 +54,7 @@ def judging_routes(site: Site) -> APIRouter:
     def judge(sent: Answers) -> Any:
         post = sent.answers[0].post
         with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
-            steps.save(work.store, work.history, [(checked(work, one), one.seen) for one in sent.answers])
+            steps.save(work.store, work.current, [(checked(work, one), one.seen) for one in sent.answers])
             following = work.queue[work.queue.index(post) + 1 :] if post in work.states else []
             work = work.again()
             # When all is judged, someone who is revising goes on through the posts.
@@ -79,7 +79,7 @@ def judging_routes(site: Site) -> APIRouter:
                 if not sent.start < (sent.end or 0) <= len(work.posts.texts[sent.post]):
                     raise InputError("The flagged words lie outside the post.")
                 change = change._replace(start=sent.start, end=sent.end)
-            steps.save(work.store, list(work.flags.values()), [(change, sent.seen)])
+            steps.save(work.store, r.latest(work.flags.values()), [(change, sent.seen)])
             return JSONResponse(item_view(work.again(), sent.post))
 
     return routes

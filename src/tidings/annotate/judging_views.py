@@ -39,7 +39,6 @@ def item_view(work: Work, post: str | None, search: str = "", shown: int = MEMOR
     beside = _subevents(work, post) if work.task == r.COVERAGE else _memory(work, post, search, shown)
     flag = work.flags.get(post)
     card = _row(work, post) | {
-        "marks": posts.read([posts.texts[post]])[0].asides,
         "flag_seen": flag.number if flag else 0,
         "repeats": work.latest[post][""].repeats if work.answer(post) else "",
     }

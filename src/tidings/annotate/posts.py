@@ -1,87 +1,18 @@
-"""An event's candidates as the pages show them: in time order, comparable, and with words to highlight."""
+"""An event's candidates as the pages show them: in time order, comparable and searchable."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
 
+from tidings.annotate.highlights import Reading, marks, read_texts, split_hashtags
 from tidings.collection.events import STAGES, Event
 from tidings.documents import iso_time
 from tidings.errors import InputError
-from tidings.facts.numbers import find_numbers
-from tidings.text.cleaning import LINK, MENTION, tidy
-from tidings.text.index import TOKEN, Index
-from tidings.text.languages import stems, stop_words
-
-Mark: TypeAlias = tuple[int, int, str]  # a span in code points, and how to show it
-
-_WORDS_AROUND_A_FIGURE = 2
-
-
-class Figure(NamedTuple):
-    start: int
-    end: int
-    value: float
-    context: frozenset[str]  # the stems around it, which say what it counts
-
-
-class Reading(NamedTuple):
-    """A text's content words, figures, and links and mentions."""
-
-    words: list[tuple[int, int, str]]
-    figures: list[Figure]
-    asides: list[Mark]
-
-    @property
-    def stems(self) -> set[str]:
-        return {stem for *_, stem in self.words}
-
-
-def read_texts(texts: Sequence[str], language: str) -> list[Reading]:
-    found = pl.Series(texts, dtype=pl.String).str.extract_all(f"{LINK}|{MENTION}|{TOKEN}")
-    aside = found.list.eval(pl.element().str.contains(f"^(?:{LINK}|{MENTION})"))
-    return [_read(*parts, language) for parts in zip(texts, found.to_list(), aside.to_list(), strict=True)]
-
-
-def _read(text: str, tokens: list[str], aside: list[bool], language: str) -> Reading:
-    words, asides, end = [], [], 0
-    lowered = [token.lower() for token in tokens]
-    stop = _stop_words(language)
-    for token, word, stem, is_aside in zip(tokens, lowered, stems(lowered, language), aside, strict=True):
-        start = text.index(token, end)
-        end = start + len(token)
-        if is_aside:
-            asides.append((start, end, "aside"))
-        elif word not in stop and not word[0].isdigit():
-            words.append((start, end, stem))
-    figures = []
-    for number in find_numbers(text):
-        if not any(start <= number.start < end for start, end, _ in asides):
-            before = [stem for _, end, stem in words if end <= number.start][-_WORDS_AROUND_A_FIGURE:]
-            after = [stem for start, _, stem in words if start >= number.end][:_WORDS_AROUND_A_FIGURE]
-            figures.append(Figure(number.start, number.end, number.value, frozenset(before + after)))
-    return Reading(words, figures, asides)
-
-
-@lru_cache
-def _stop_words(language: str) -> frozenset[str]:
-    return frozenset(stop_words(language))
-
-
-def marks(text: Reading, other: Reading) -> list[Mark]:
-    """What a text shares with another, and its figures that the other gives differently. Later marks win."""
-    shared = other.stems
-    found = text.asides + [(start, end, "shared") for start, end, stem in text.words if stem in shared]
-    ours, theirs = ({figure.value for figure in one.figures} for one in (text, other))
-    rivals = [figure for figure in other.figures if figure.value not in ours]
-    for figure in text.figures:
-        if figure.value in theirs:
-            found.append((figure.start, figure.end, "shared"))
-        elif any(figure.context & rival.context for rival in rivals):
-            found.append((figure.start, figure.end, "changed"))
-    return found
+from tidings.text.cleaning import tidy
+from tidings.text.index import Index
 
 
 def matches(text: str, search: str) -> bool:
@@ -102,15 +33,12 @@ class Posts:
         removed = self._table.filter(pl.col("overlap").is_not_null())
         # What the automatic filter removed, and the post that it took each to repeat.
         self.filtered: dict[str, str | None] = dict(removed.select("id", "repeats").iter_rows())
+        self._readings: dict[str, Reading] = {}
 
     @cached_property
     def _index(self) -> Index:
         texts = self._table.select(tidy(pl.col("text")))["text"]
-        return Index.build(texts, self.event.language)
-
-    @cached_property
-    def _readings(self) -> dict[str, Reading]:
-        return {}
+        return Index.build(pl.Series(map(split_hashtags, texts), dtype=pl.String), self.event.language)
 
     def require(self, post: str) -> str:
         if post not in self.position:

@@ -1,10 +1,10 @@
 """Saving and undoing. A step is one action in the app; no step replaces what its page had not seen."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import groupby
 
-from tidings.collection.judgments.records import WITHDRAWN, Judgment, latest
+from tidings.collection.judgments.records import WITHDRAWN, Judgment, Key, latest
 from tidings.collection.judgments.store import Store
 from tidings.errors import TidingsError
 
@@ -16,18 +16,18 @@ class ConflictError(TidingsError):
         super().__init__("This was changed in another tab or by someone else. It is shown as it now stands.")
 
 
-def save(store: Store, history: Sequence[Judgment], changes: Sequence[tuple[Judgment, int]]) -> None:
+def save(store: Store, current: Mapping[Key, Judgment], changes: Sequence[tuple[Judgment, int]]) -> None:
     """Add one step. Each change comes with the number of the row that its page saw, or 0.
 
     A change that is already there is passed over, so a request may be sent twice.
     """
-    current = latest(history)
     rows = {}
     for change, seen in changes:
         old = current.get(change.key)
         if old.content == change.content if old else change.value == WITHDRAWN:
             continue
-        if seen != (old.number if old else 0):
+        is_vacant = old is None or old.value == WITHDRAWN
+        if not ((old and seen == old.number) or (is_vacant and not seen)):
             raise ConflictError
         rows[change.key] = change._replace(time=_time_after(old))
     store.append(rows.values(), step=store.next_number())
@@ -36,15 +36,14 @@ def save(store: Store, history: Sequence[Judgment], changes: Sequence[tuple[Judg
 def last_step(history: Sequence[Judgment], annotator: str) -> list[Judgment]:
     """The rows that an undo would take back: those of the annotator's last step that still stand."""
     current = latest(history)
-    steps = defaultdict(list)
-    for one in history:
-        if one.step < 0:
-            steps.pop(-one.step, None)
-        elif one.step and one.annotator == annotator:
-            steps[one.step].append(one)
-    for rows in reversed(steps.values()):
-        if standing := [one for one in rows if current[one.key].content == one.content]:
-            return standing
+    undone = {-one.step for one in history if one.step < 0}
+    for step, rows in groupby(reversed(history), key=lambda one: one.step):
+        if step > 0 and step not in undone:
+            own = [
+                one for one in rows if one.annotator == annotator and current[one.key].content == one.content
+            ]
+            if own:
+                return own[::-1]
     return []
 
 

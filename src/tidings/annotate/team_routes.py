@@ -43,7 +43,9 @@ def team_routes(site: Site) -> APIRouter:
     def rule(sent: Ruling) -> None:
         with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
             rulings = work.store.history(event=sent.event, task=sent.task, ruling=True)
-            steps.save(work.store, rulings, [(checked(work, sent)._replace(ruling=True), sent.seen)])
+            steps.save(
+                work.store, r.latest(rulings), [(checked(work, sent)._replace(ruling=True), sent.seen)]
+            )
 
     @routes.post("/undo-ruling")
     def undo_ruling(sent: UndoRuling) -> None:
@@ -62,15 +64,15 @@ def team_routes(site: Site) -> APIRouter:
         posts = site.posts(sent.event)
         date, value = str(sent.date or ""), r.WITHDRAWN if sent.removed else r.LISTED
         with site.as_annotator(sent.annotator, write=True) as (store, name):
-            history = store.history(event=posts.id, task=r.SUBEVENT)
+            current = r.latest(store.history(event=posts.id, task=r.SUBEVENT))
             id = sent.id or r.subevent_id(date, sent.text)
             change = r.Judgment(r.SUBEVENT, posts.id, "", id, value, name, text=sent.text, date=date)
-            old = r.latest(history).get(change.key)
+            old = current.get(change.key)
             if not sent.id and old and old.content != change.content:
                 raise InputError(
                     "That sub-event was added before, and then reworded or removed. Change it below."
                 )
-            steps.save(store, history, [(change, sent.seen)])
+            steps.save(store, current, [(change, sent.seen)])
             return subevents_view(store, posts)
 
     @routes.get("/export")

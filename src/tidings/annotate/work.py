@@ -1,6 +1,7 @@
 """One annotator's work on one task of one event."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
 from tidings.annotate.posts import Posts
@@ -13,19 +14,24 @@ from tidings.collection.judgments.store import Store
 class Work:
     """It holds no one else's answers, apart from the team's verdict on which posts are gold."""
 
-    def __init__(self, store: Store, posts: Posts, task: str, annotator: str) -> None:
+    def __init__(
+        self, store: Store, posts: Posts, task: str, annotator: str, read: Sequence[Judgment] = ()
+    ) -> None:
         self.store, self.posts, self.task, self.annotator = store, posts, task, annotator
-        self.history = self._own(task)
+        self.history = [*read, *self._own(task, after=read[-1].number if read else 0)]
+        self.current = r.latest(self.history)
         self.latest: dict[str, dict[str, Judgment]] = defaultdict(dict)  # by post, then by sub-event
-        for one in r.latest(self.history).values():
+        for one in self.current.values():
             self.latest[one.post][one.subevent] = one
 
     def again(self) -> "Work":
         """The same work, after a write."""
-        return Work(self.store, self.posts, self.task, self.annotator)
+        return Work(self.store, self.posts, self.task, self.annotator, self.history)
 
-    def _own(self, task: str) -> list[Judgment]:
-        return self.store.history(event=self.posts.id, task=task, annotator=self.annotator, ruling=False)
+    def _own(self, task: str, after: int = 0) -> list[Judgment]:
+        return self.store.history(
+            after, event=self.posts.id, task=task, annotator=self.annotator, ruling=False
+        )
 
     @cached_property
     def team(self) -> Settled:
@@ -48,11 +54,11 @@ class Work:
     @cached_property
     def states(self) -> dict[str, str]:
         """The answer on each post of the queue that is finished. For coverage, its strongest."""
-        states = {}
+        states, strength = {}, r.ANSWERS[self.task].index
         for post in filter(self.latest.__contains__, self.queue):
-            values = {self.answer(post, part) for part in self.parts}
-            if None not in values:
-                states[post] = next(value for value in reversed(r.ANSWERS[self.task]) if value in values)
+            values = [value for part in self.parts if (value := self.answer(post, part))]
+            if len(values) == len(self.parts):
+                states[post] = max(values, key=strength)
         return states
 
     @cached_property
@@ -84,8 +90,11 @@ class Work:
 
         Against a removed post, those that passed the filter count until they are marked Already known.
         """
+        other = r.latest(self._own(r.FILTER if self.task == r.REDUNDANCY else r.REDUNDANCY))
         own = {
-            one.post: one.value for task in (r.FILTER, r.REDUNDANCY) for one in r.standing(self._own(task))
+            one.post: one.value
+            for one in (*other.values(), *self.current.values())
+            if one.value != r.WITHDRAWN
         }
         passed = r.NEW if self.task == r.FILTER else None
         return [

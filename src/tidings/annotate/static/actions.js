@@ -84,8 +84,11 @@ document.addEventListener("keydown", (event) => {
   if ($("dialog[open]") || event.isComposing) return;
   const { target } = event;
   if (target.matches("input, textarea, select")) {
+    if (target.type === "search" && event.key === "Escape") {
+      target.value = "";
+      target.dispatchEvent(new Event("input"));
+    }
     if (event.key === "Escape" || (event.key === "Enter" && target.type === "search")) target.blur();
-    if (target.type === "search" && event.key === "Enter") event.preventDefault();
     return;
   }
   const name = keyName(event);

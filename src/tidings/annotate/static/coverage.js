@@ -13,7 +13,7 @@ export function coveragePanel(desk) {
   let typed = { digits: "", time: 0 };
 
   const change = ({ id, seen }, value) => ({ subevent: id, value, seen });
-  const reveal = () => matchMedia("(min-width: 801px)").matches && list.children[cursor]?.scrollIntoView({ block: "nearest" });
+  const reveal = (block = "center") => list.scrollHeight > list.clientHeight && list.children[cursor].scrollIntoView({ block, container: "nearest" });
 
   function mark(at, value) {
     point(at);
@@ -24,12 +24,12 @@ export function coveragePanel(desk) {
     return desk.save(desk.view.beside.map((subevent) => change(subevent, subevent.value ?? "none")));
   }
 
-  function point(at) {
+  function point(at, block = "nearest") {
     cursor = Math.max(0, Math.min(at, desk.view.beside.length - 1));
     typed.digits = "";
     [...list.children].forEach((row, position) => row.classList.toggle("cursor", position === cursor));
     desk.compare(desk.view.beside[cursor]);
-    reveal();
+    reveal(block);
   }
 
   function type(digit) {
@@ -43,13 +43,15 @@ export function coveragePanel(desk) {
   }
 
   function row(subevent, at) {
-    const choices = answerKeys.map(([value, key]) =>
-      button(value, () => mark(at, value), { ariaPressed: subevent.value === value, tabIndex: -1 }, kbd(key), ANSWERS[value]));
-    const sameDay = subevent.date && desk.view.post.time?.startsWith(subevent.date);
+    const choices = answerKeys.map(([value, key]) => {
+      const names = { title: ANSWERS[value], ariaLabel: ANSWERS[value], ariaPressed: subevent.value === value };
+      return button(value, () => mark(at, value), { ...names, tabIndex: -1 }, h("span.short", {}, key), h("span.long", {}, ANSWERS[value]));
+    });
     return h(`li.${subevent.value ?? ""}`, { onclick: () => getSelection().isCollapsed && point(at) },
       h("span.pick", {}, at + 1),
-      h("div", {}, marked(subevent.text, subevent.marks),
-        h("div.meta", {}, h("time", {}, day(subevent.date)), sameDay && h("span.badge", {}, "Same day"), h("span.choices", {}, choices))));
+      h(`time.${desk.view.post.time?.startsWith(subevent.date) ? "same-day" : ""}`, {}, day(subevent.date)),
+      h("div", {}, marked(subevent.text, subevent.marks)),
+      h("span.choices", {}, choices));
   }
 
   function show(answers, moved) {
@@ -61,10 +63,11 @@ export function coveragePanel(desk) {
     const top = list.scrollTop;
     fill(list, beside.map(row)).scrollTop = top;
     const shared = beside.map(({ against }) => against.length);
-    point(moved ? shared.indexOf(Math.max(...shared)) : cursor);
+    if (moved) point(shared.indexOf(Math.max(...shared)), "center");
+    else point(cursor);
   }
 
-  const hint = h("span.note.hint", {}, "Choose by number or ↑ ↓, then ", kbd("P"), " or ", kbd("W"));
+  const hint = h("span.note.hint", {}, "Choose by number or ↑ ↓, then ", kbd("P"), " partly or ", kbd("W"), " whole");
   return {
     element: h("aside.card", {}, h("div.head", {}, heading, hint), list, legend()),
     show,

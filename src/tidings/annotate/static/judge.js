@@ -1,11 +1,11 @@
 // The frame of every task: one post, its answers, and progress. A panel puts memory or sub-events beside it.
 
-import { button, undoButton } from "./actions.js";
+import { act, button, undoButton } from "./actions.js";
 import { coveragePanel } from "./coverage.js";
 import { ask, counted, field, fill, h, kbd, link, number } from "./dom.js";
 import { nextPlace } from "./home.js";
 import { memoryPanel } from "./memory.js";
-import { ANSWERS, badge, byline, flagMarks, marked, selectedSpan } from "./posts.js";
+import { badge, byline, flagMarks, marked, selectedSpan } from "./posts.js";
 import { get, send } from "./session.js";
 import { tabs } from "./tabs.js";
 
@@ -36,7 +36,7 @@ export async function judgePage(place, query) {
     /** Highlight the post against one of the things beside it. */
     compare(other) {
       const { post } = desk.view;
-      card.querySelector(".text").replaceWith(marked(post.text, [...(other?.against ?? post.marks), ...flagMarks(post.flag)]));
+      card.querySelector(".text").replaceWith(marked(post.text, [...(other?.against ?? []), ...flagMarks(post.flag)]));
     },
   };
   const panel = (place.task === "coverage" ? coveragePanel : memoryPanel)(desk);
@@ -54,6 +54,15 @@ export async function judgePage(place, query) {
     if (note && !(await ask("Flag for a second look", field("Note", input), "Flag"))) return;
     const flagged = Boolean(note || span || !post.flag);
     await show(await send("flag", { ...place, ...post.flag, ...span, post: post.id, flagged, note: input.value, seen: post.flag_seen }));
+  }
+
+  function showStrip(view) {
+    if (strip.children.length !== view.strip.length) fill(strip, view.strip.map(() => h("i")));
+    view.strip.forEach(([id, value, flagged], at) => {
+      const [tick, names] = [strip.children[at], [value, flagged && "flagged", id === view.post?.id && "here"].filter(Boolean).join(" ")];
+      if (tick.className !== names) tick.className = names;
+      tick.onclick = (event) => act(() => go(id), event);
+    });
   }
 
   function showPost({ post, position }) {
@@ -79,8 +88,7 @@ export async function judgePage(place, query) {
     desk.view = view;
     card.dataset.post = view.post?.id ?? "";
     count.textContent = `${number(view.done)} of ${number(view.total)} judged`;
-    fill(strip, view.strip.map(([id, value, flagged]) =>
-      button([value, flagged && "flagged", id === view.post?.id && "current"].filter(Boolean).join("."), () => go(id), { tabIndex: -1, title: ANSWERS[value] ?? "Unjudged" })));
+    showStrip(view);
     panel.element.hidden = !view.post;
     if (view.post) {
       showPost(view);
@@ -96,10 +104,7 @@ export async function judgePage(place, query) {
       button("plain", () => go(view.next), { disabled: !view.next, ariaLabel: "Next post" }, "→"));
     fill(recent, view.recent.length > 0 && h("h2", {}, "Just judged"),
       view.recent.map(({ id, text, value }) => button("plain", () => go(id), {}, badge(value), marked(text))));
-    if (moved) {
-      scrollTo(0, 0);
-      card.animate({ opacity: [0.6, 1] }, 120);
-    }
+    if (moved) scrollTo(0, 0);
   }
 
   await desk.load(query.post ?? "");

@@ -11,10 +11,16 @@ export function memoryPanel(desk) {
   const [heading, list] = [h("h2"), h("ol.beside")];
   const search = h("input", { type: "search", placeholder: "Search memory  ( / )", ariaLabel: "Search memory", dir: "auto" });
   let cursor = 0;
+  let searching = false;
 
   const answer = (value, repeats = "") => desk.save([{ value, repeats, seen: desk.view.post.seen }]);
   const repeats = (other) => other && answer("known", other.id);
-  const reload = (more) => desk.view.post && desk.load(desk.view.post.id, { search: search.value, ...more });
+  
+  async function reload(more) {
+    if (!desk.view.post) return;
+    searching = true;
+    await desk.load(desk.view.post.id, { search: search.value, ...more }).finally(() => (searching = false));
+  }
 
   function point(at) {
     cursor = Math.max(0, Math.min(at, desk.view.beside.length - 1));
@@ -35,7 +41,7 @@ export function memoryPanel(desk) {
 
   function show(answers) {
     const { post, beside, remembered, found, search: sought } = desk.view;
-    if (document.activeElement !== search) search.value = sought;
+    if (!searching && document.activeElement !== search) search.value = sought;
     fill(answers, answerKeys.map(([value, key]) =>
       button(value, () => answer(value), { ariaPressed: post.value === value }, kbd(key), ANSWERS[value])));
     fill(heading, "Memory ", h("span.count", {}, sought ? `${number(found)} of ${number(remembered)}` : number(remembered)));

@@ -18,6 +18,7 @@ export const ANSWERS = {
 };
 
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/gu;
+const LINK_OR_MENTION = /https?:\/\/[!-~]+|\B@\w+/g;
 const DAY = { day: "numeric", month: "short", year: "numeric", timeZone: "UTC" };
 const days = new Intl.DateTimeFormat("en-GB", DAY);
 const times = new Intl.DateTimeFormat("en-GB", { ...DAY, hour: "2-digit", minute: "2-digit" });
@@ -31,7 +32,7 @@ export const byline = (post) =>
 
 /** By most of its letters: the first, which the browser would go by, is often in a Latin name or link. */
 function direction(text) {
-  const words = text.replace(/https?:\S+|@\w+/g, "");
+  const words = text.replace(LINK_OR_MENTION, "");
   return 2 * (words.match(RIGHT_TO_LEFT)?.length ?? 0) > (words.match(/\p{L}/gu)?.length ?? 0) ? "rtl" : "ltr";
 }
 
@@ -39,7 +40,8 @@ function direction(text) {
 export function marked(text, marks = [], search = "") {
   const points = [...text];
   const kinds = points.map(() => "");
-  for (const [start, end, kind] of [...marks, ...found(text, search)]) kinds.fill(kind, start, end);
+  const sought = (search.match(/\S+/g) ?? []).flatMap((word) => spans(text, literal(word), "found"));
+  for (const [start, end, kind] of [...spans(text, LINK_OR_MENTION, "aside"), ...marks, ...sought]) kinds.fill(kind, start, end);
   const runs = [];
   for (let start = 0, end = 1; start < points.length; end += 1) {
     if (kinds[end] === kinds[start]) continue;
@@ -51,11 +53,14 @@ export function marked(text, marks = [], search = "") {
   return h("p.text", { dir: direction(text) }, runs);
 }
 
-function found(text, search) {
-  const patterns = (search.match(/\S+/g) ?? []).map((word) => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu"));
-  return patterns.flatMap((pattern) => [...text.matchAll(pattern)]).map((match) => {
-    const start = [...text.slice(0, match.index)].length;
-    return [start, start + [...match[0]].length, "found"];
+const literal = (word) => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
+
+function spans(text, pattern, kind) {
+  let [units, end] = [0, 0];
+  return [...text.matchAll(pattern)].map(({ 0: words, index }) => {
+    const start = end + [...text.slice(units, index)].length;
+    [units, end] = [index + words.length, start + [...words].length];
+    return [start, end, kind];
   });
 }
 

@@ -46,7 +46,8 @@ def own_table(history: Sequence[r.Judgment], *, whole_history: bool = False) -> 
 def paper_tables(events: Mapping[str, Settled]) -> tuple[dict[str, Exported], dict[str, int]]:
     """The verdicts by file name; and what those files cannot say, by reason."""
     verdicts: dict[str, set[bool]] = defaultdict(set)
-    coverage, texts, places = [], [], []
+    texts: list[tuple[str, str]] = []
+    coverage, places = [], []
     unfinished = 0
     for id, event in events.items():
         for post in event.new | event.known.keys():

@@ -26,7 +26,8 @@ _COLUMNS = {
     "id": ("post id", "tweet id", "status id", "document id", "id", "id str", "post", "tweet"),
     "event": ("event id", "content.event", "event name", "topic"),
     "subevent": ("subevent id", "subevent"),
-    "judgment": ("judgement", "answer", "coverage", "redundancy", "decision", "verdict", "label"),
+    "judgment": ("judgement", "answer", "coverage", "redundancy", "decision", "verdict"),
+    "label": ("annotation", "value", "status"),  # the answer, where no better column gives it
     "new": ("is new", "novel"),
     "known": ("already known", "redundant", "is redundant", "duplicate", "is duplicate"),
     "restored": ("restore",),
@@ -45,7 +46,8 @@ _TRUTH |= dict.fromkeys(("false", "no", "n", "f", "0", "0.0", "faux", "falsch", 
 _TASKS = {value: task for task, values in r.ANSWERS.items() for value in values}
 _SYNONYMS = {"already known": r.KNOWN, "redundant": r.KNOWN, "duplicate": r.KNOWN, "restore": r.RESTORED}
 _SYNONYMS |= {"the whole": r.WHOLE, "partial": r.PARTLY, "partially": r.PARTLY, "not at all": r.NONE}
-_DAMAGED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_DAMAGED = re.compile(r"\d(?:[.,]\d+E\+?|E\+)\d+", re.IGNORECASE)
+_STAMPS = re.compile(r"(\d{4}-\d\d-\d\d)? (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z)?")
 _FORMULA_GUARD = re.compile(r"""(^|[;\t\n])'(?=[ "]*[=+\-@＝＋－＠])""")
 
 
@@ -104,7 +106,8 @@ def _stored(file: Path) -> list[Judgment]:
         history = store.history()
     for one in history:
         texts = (*one[:6], one.repeats, one.text, one.date, one.time, one.source)
-        if not all(isinstance(text, str) for text in texts) or not _is_valid(one.task, one.value):
+        is_text = all(isinstance(text, str) for text in texts)
+        if not (is_text and _is_valid(one.task, one.value) and _STAMPS.fullmatch(f"{one.date} {one.time}")):
             raise InputError(f"{file} is damaged at row {one.number}. Import an export of it instead.")
     return r.mergeable(history)
 
@@ -119,7 +122,10 @@ def _read_rows(file: Path, blank: Judgment, day_first: bool | None, incoming: In
     for version in table["format_version"].cast(pl.Float64, strict=False).drop_nulls().unique():
         check_version(file, version)
     holds_answers = bool(filled & {*_ANSWER_COLUMNS})
-    if table.height and not holds_answers and not {"text", "subevent", "date"} & filled:
+    if not holds_answers and any(_word(cell) in _TASKS for cell in table["label"].drop_nulls().unique()):
+        table, holds_answers = table.with_columns(judgment="label"), True
+    holds_subevents = {"text", "subevent"} & filled or {"id", "event"} <= filled
+    if table.height and not holds_answers and not holds_subevents:
         raise InputError(
             f"{file} holds no judgments. It needs the columns id and new; or id, subevent and coverage; "
             "or, for sub-events, event, date and text."
@@ -183,6 +189,10 @@ def _judgments(row: Row, blank: Judgment, holds_answers: bool) -> Iterator[Judgm
                 ("", _word(row[name]) if _word(row[name]) in _TASKS else yes if _truth(row, name) else no)
             )
     if row["partly"] or row["whole"]:
+        if row["subevent"]:
+            raise InputError(
+                "with a subevent column, give whole, partly or not at all in one named coverage."
+            )
         links = {
             id: name
             for name in (r.PARTLY, r.WHOLE)
@@ -237,6 +247,6 @@ def _join_subevents(judgments: list[Judgment]) -> None:
                 "Import it together with the table of texts, or fill in its answers."
             )
     for at, one in subevents:
-        if place := places.get(one.subevent):
-            words = one if one.text else texts[one.subevent]
+        if one.subevent in places:
+            place, words = places[one.subevent], one if one.text else texts[one.subevent]
             judgments[at] = words._replace(event=one.event or place.event, date=one.date or place.date)

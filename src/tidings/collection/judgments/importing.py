@@ -1,11 +1,13 @@
 """Adding judgments from elsewhere to a store. It is a union, so order and repetition are harmless."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from difflib import SequenceMatcher
 from os import PathLike
 from typing import Any
+
+import polars as pl
 
 from tidings.collection.events import Event
 from tidings.collection.judgments import records as r
@@ -89,8 +91,8 @@ def plan_import(
     before, after = r.latest(history), r.latest([*history, *rows])
     outcomes = Counter(_outcome(before.get(key), one, after[key]) for key, one in r.latest(arrived).items())
     disputed = sum(len(event.disputed) for event in settle(after.values()).values())
-    counts = (outcomes[name] for name in ("added", "changed", "unchanged", "superseded"))
-    return rows, Imported(*counts, skipped=dict(skipped), disputed=disputed)  # type: ignore[misc]
+    counts = {name: outcomes[name] for name in ("added", "changed", "unchanged", "superseded")}
+    return rows, Imported(**counts, skipped=dict(skipped), disputed=disputed)
 
 
 def _outcome(before: Judgment | None, arrived: Judgment, after: Judgment) -> str:
@@ -107,11 +109,9 @@ def _placed(
     """Each judgment in its event. One that names none goes to every event where its post is a candidate."""
     spellings = {event.id.casefold(): event.id for event in events} | {event.id: event.id for event in events}
     wanted = list({one.post for one in judgments})
-    holders, candidacies = defaultdict(list), defaultdict(list)
-    for event in events:
-        for table, found in ((event.documents.table, holders), (event.stages, candidacies)):
-            for post in () if table is None else set(table["id"].filter(table["id"].is_in(wanted))):
-                found[post].append(event.id)
+    holders = _holders({event.id: event.documents.table for event in events}, wanted)
+    candidacies = _holders({event.id: event.stages for event in events}, wanted)
+    _refuse_posts(judgments, events)
     for one in judgments:
         named = spellings.get(one.event) or spellings.get(one.event.casefold())
         if one.task == r.SUBEVENT and not one.event:
@@ -129,44 +129,74 @@ def _placed(
             skipped["for posts that are not in the collection"] += 1
 
 
-def _check_subevents(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> None:
-    """Answers point at a sub-event's id, so the id may not pass to another sub-event."""
-    ours, theirs = defaultdict(list), defaultdict(list)
-    for judgments, versions in ((history, ours), (arrived, theirs)):
-        for one in judgments:
-            if one.task == r.SUBEVENT:
-                versions[one.event, one.subevent].append(one)
-    for (event, id), others in theirs.items():
-        pairs = [(old.text, new.text) for old in ours[event, id] for new in others]
-        if pairs and id != _first_id(ours[event, id]) and not any(_is_correction(*pair) for pair in pairs):
+def _holders(tables: Mapping[str, pl.DataFrame | None], posts: list[str]) -> dict[str, list[str]]:
+    """For each post, the events whose table has it."""
+    found = defaultdict(list)
+    for event, table in tables.items():
+        for post in () if table is None else set(table["id"].filter(table["id"].is_in(posts))):
+            found[post].append(event)
+    return found
+
+
+def _refuse_posts(judgments: Sequence[Judgment], events: Sequence[Event]) -> None:
+    """A table of posts whose answers were never filled in has the columns of a table of sub-events."""
+    subevents = {
+        (one.subevent, one.text): one for one in judgments if one.task == r.SUBEVENT and not one.time
+    }
+    for event in events if subevents else ():
+        posts = event.documents.table.filter(pl.col("id").is_in([id for id, _ in subevents]))
+        for post in subevents.keys() & posts.select("id", "text").rows():
             raise InputError(
-                f"{others[0].source or 'The other store'}: in {event}, the id {id!r} is already that of "
-                f"{pairs[0][0]!r}. Give the new sub-event another id, or reword the old one in the app."
+                f"{subevents[post].source} lists posts, but no answers. Fill in a column named new."
             )
 
 
-def _first_id(versions: Sequence[Judgment]) -> str:
-    return r.subevent_id(versions[0].date, versions[0].text)
+def _versions(judgments: Sequence[Judgment]) -> dict[tuple[str, str], list[Judgment]]:
+    found = defaultdict(list)
+    for one in judgments:
+        if one.task == r.SUBEVENT:
+            found[one.event, one.subevent].append(one)
+    return found
+
+
+def _check_subevents(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> None:
+    """Answers point at a sub-event's id, so the id may not pass to another sub-event."""
+    ours = _versions(history)
+    for (event, id), others in _versions(arrived).items():
+        if not (own := ours[event, id]) or id == r.subevent_id(own[0].date, own[0].text):
+            continue
+        if not any(_is_correction(old.text, new.text) for old in own for new in others):
+            raise InputError(
+                f"{others[0].source or 'The other store'}: in {event}, the id {id!r} is already that of "
+                f"{own[0].text!r}. Give the new sub-event another id, or reword the old one in the app."
+            )
 
 
 def _is_correction(old: str, new: str) -> bool:
-    return old == new or SequenceMatcher(None, old.split(), new.split()).ratio() >= _LIKENESS_OF_A_CORRECTION
+    return (
+        old == new or SequenceMatcher(None, old[:500], new[:500], False).ratio() >= _LIKENESS_OF_A_CORRECTION
+    )
+
+
+def _grouped(pairs: Iterable[tuple[Hashable, str]]) -> dict[Hashable, set[str]]:
+    groups = defaultdict(set)
+    for key, member in pairs:
+        groups[key].add(member)
+    return groups
 
 
 def _spelled_out(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> Iterator[Judgment]:
     """With a "not at all" for each sub-event that a row of links passed over, of those it can have seen."""
-    with_it, from_files, answered = defaultdict(set), defaultdict(set), defaultdict(set)
-    listed, linked = set(), set()
-    for judgments, subevents in ((history, from_files), (arrived, with_it)):
-        for one in judgments:
-            if one.task == r.SUBEVENT:
-                listed.add((one.event, one.subevent))
-                if one.source:
-                    subevents[one.event].add(one.subevent)
-            elif one.task == r.COVERAGE and judgments is arrived:
-                linked.add(one.key)
-            elif one.task == r.COVERAGE:
-                answered[one.event, one.post, one.annotator].add(one.subevent)
+    ours, theirs = _versions(history), _versions(arrived)
+    with_it, from_files = (
+        _grouped(key for key, versions in subevents.items() if versions[0].source)
+        for subevents in (theirs, ours)
+    )
+    answered = _grouped(
+        ((one.event, one.post, one.annotator), one.subevent) for one in history if one.task == r.COVERAGE
+    )
+    linked = {one.key for one in arrived}
+    listed = ours.keys() | theirs.keys()
     for one in arrived:
         if one.task != r.COVERAGE or (one.event, one.subevent) in listed:
             yield one

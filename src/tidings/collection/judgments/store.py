@@ -39,11 +39,11 @@ class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def history(self, **where: str | bool) -> list[Judgment]:
-        """Every row with these values, in the order of arrival."""
+    def history(self, after: int = 0, /, **where: str | bool) -> list[Judgment]:
+        """Every row after that number with these values, in the order of arrival."""
         tests = "".join(f' AND "{name}" = :{name}' for name in Judgment._fields if name in where)
         rows = self._connection.execute(
-            f"SELECT {_COLUMNS} FROM judgments WHERE 1{tests} ORDER BY number", where
+            f"SELECT {_COLUMNS} FROM judgments WHERE number > {after:d}{tests} ORDER BY number", where
         )
         return list(map(Judgment._make, rows))
 

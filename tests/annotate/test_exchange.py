@@ -1,0 +1,104 @@
+import csv
+import json
+import shutil
+from collections import Counter
+
+import pytest
+
+import tidings
+from tidings.collection.judgments.records import standing
+from tidings.collection.judgments.settling import settled
+from tidings.collection.judgments.store import opened
+
+
+def state(folder):
+    with opened(folder) as store:
+        return {one.key: one.content for one in standing(store.history())}
+
+
+@pytest.fixture
+def copy(folder, tmp_path):
+    return shutil.copytree(folder, tmp_path / "copy")
+
+
+@pytest.fixture
+def worked(api, folder):
+    api.judge("new", "new", "known", "new")
+    api.undo()
+    api.but(annotator="=Bo").judge("new", "known")
+    api.post("judge", answers=[{"post": "f4", "value": "known", "repeats": "f2"}])
+    api.post("rule", post="f2", value="new")
+    api.but(task="filter").judge("restored")
+    api.post("flag", post="f1", flagged=True, note='-2 "m"; =x', start=2, end=6)
+    (one,) = api.post("subevents", text="=SUM(1), 🌊 ماء", date="2025-03-04")["subevents"]
+    api.post("judge", task="coverage", answers=[{"post": "f1", "subevent": one["id"], "value": "partly"}])
+    return folder
+
+
+@pytest.mark.parametrize("export", [["out.csv"], ["out.json"], ["out.json", "--history"]])
+def test_an_export_imports_whole_and_only_once(cli, copy, worked, tmp_path, export):
+    file = tmp_path / export[0]
+    assert cli("annotate", worked, "--export", file, *export[1:]).code == 0
+    assert cli("annotate", copy, "--import", file).code == 0
+    assert state(copy) == state(worked)
+    again = json.loads(cli("annotate", copy, "--import", file, "--format", "json").out)
+    assert (again["added"], again["changed"], again["skipped"]) == (0, 0, {})
+
+
+def test_no_exported_cell_is_a_formula(worked):
+    text = tidings.annotate.export_judgments(worked).render("csv")
+    assert "'=Bo" in text
+    assert ",=" not in text.replace('"', "")
+
+
+def test_merging_both_ways_gives_one_state_and_an_old_copy_undoes_nothing(cli, connect, api, folder, copy):
+    api.judge("new", "new")
+    tidings.annotate.import_judgments(copy, folder)
+    api.undo()
+    api.judge("known", post="f1")
+    connect(copy).but(annotator="Bo").judge("known", "new")
+    assert "2 older than the store's" in cli("annotate", folder, "--merge", copy).out
+    tidings.annotate.import_judgments(copy, folder / "judgments.sqlite")
+    assert state(copy) == state(folder)
+    assert (settled(folder)["flood"].known, settled(folder)["flood"].new) == ({"f1": None}, {"f2"})
+
+
+def test_agreement_is_reported(cli, worked):
+    (task,) = json.loads(cli("annotate", worked, "--agreement", "--format", "json").out)["tasks"]
+    assert (task["items"], task["agreed"], task["disputed"], task["pairs"][0]["kappa"]) == (2, 1, 0, 0)
+    assert "Cohen's κ" in cli("annotate", worked, "--agreement").out
+
+
+def test_a_file_for_another_collection_is_an_error(cli, folder, tmp_path):
+    (tmp_path / "other.csv").write_text("id,new\n77,true\n")
+    ran = cli("annotate", folder, "--import", tmp_path / "other.csv")
+    assert ran.code == 2
+    assert "1 for posts that are not in the collection" in ran.err
+
+
+def test_the_papers_shape_never_turns_unjudged_into_not_at_all(cli, api, worked, tmp_path):
+    api.post("subevents", text="The bridge shuts")
+    ran = cli("annotate", worked, "--export-paper", tmp_path / "paper")
+    assert "unfinished: 1 left out" in ran.err
+    assert len((tmp_path / "paper" / "annotations_coverage.txt").read_text().splitlines()) == 1
+    assert cli("annotate", worked, "--export-paper", tmp_path / "paper").code == 2
+
+
+def test_the_papers_files_go_in_and_come_out(data, tmp_path):
+    trecis, folder = data / "trecis", tmp_path / "trecis"
+    tidings.gold.build(trecis / "tweets", trecis / "labels-2018-2019.json", folder)
+    assert not tidings.annotate.import_judgments(folder, trecis / "annotations").skipped
+    events = settled(folder).values()
+    pairs = Counter(value for event in events for (id, _), value in event.coverage.items() if id in event.new)
+    assert pairs == {"none": 6562, "partly": 543, "whole": 29}
+    written = tidings.annotate.export_paper_files(folder, tmp_path / "out")
+    for path in written:
+        ours, theirs = (file.read_text("utf-8") for file in (path, trecis / "annotations" / path.name))
+        assert rows(ours) == rows(theirs)
+
+
+def rows(text):
+    """Without the order of rows, or of the links within one."""
+    return sorted(
+        [sorted(cell.strip("[]").split(", ")) for cell in row] for row in csv.reader(text.splitlines())
+    )

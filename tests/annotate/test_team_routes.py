@@ -1,0 +1,58 @@
+from base64 import b64encode
+
+import pytest
+
+from tidings.collection.judgments.settling import settled
+
+
+def upload(name, data):
+    return {"name": name, "data": b64encode(data).decode()}
+
+
+def test_a_disagreement_is_listed_settled_and_reopened(api, folder):
+    api.judge("new", "new", "new", "known")
+    api.but(annotator="Bo").judge("new", "new", "known", "known")
+    review = api.get("review")
+    assert review["item"]["answers"] == [["Ann", "new"], ["Bo", "known"]]
+    assert review["agreement"]["tasks"][0]["pairs"][0]["kappa"] == pytest.approx(0.5)
+    assert api.get("home")["events"][0]["disputed"] == 1
+    assert settled(folder)["flood"].known == {"f4": None}
+
+    api.post("rule", post="f3", value="known")
+    api.but(annotator="Bo").post("rule", 409, post="f3", value="new")
+    assert settled(folder)["flood"].known == {"f3": None, "f4": None}
+    assert api.get(post="f3")["post"]["value"] == "new"
+    assert api.get("review")["agreement"]["tasks"][0]["agreed"] == 3
+
+    api.post("undo-ruling", step=api.get("review")["undo"]["step"])
+    assert api.get("review")["waiting"] == [0]
+
+
+def test_home_gives_progress_and_the_last_place(api):
+    api.but(event="storm").judge("known")
+    api.but(annotator="Bo").judge("new", "new")
+    home = api.get("home")
+    assert home["last"] == {"event": "storm", "task": "redundancy"}
+    assert home["events"][0]["tasks"]["redundancy"] == {
+        "done": 0,
+        "total": 8,
+        "flagged": 0,
+        "others": [["Bo", 2]],
+    }
+
+
+def test_a_removed_subevent_hides_its_answers_until_it_is_put_back(api, folder):
+    (one,) = api.post("subevents", text="The quay floods", date="2025-03-14")["subevents"]
+    api.post("judge", task="coverage", answers=[{"post": "f1", "subevent": one["id"], "value": "whole"}])
+    (removed,) = api.post("subevents", **one | {"removed": True})["subevents"]
+    assert not settled(folder)["flood"].coverage
+    api.post("subevents", 409, **one | {"text": "From a stale tab"})
+    api.post("subevents", **removed | {"removed": False})
+    assert settled(folder)["flood"].coverage == {("f1", one["id"]): "whole"}
+
+
+def test_an_upload_is_named_by_its_own_name_alone(api, folder):
+    api.post("import", annotator=None, files=[upload("some/folder/Cy.csv", b"id,new\nf4,false\n")])
+    assert settled(folder)["flood"].known == {"f4": None}
+    error = api.post("import", 400, files=[upload("bad.csv", b"id,new\nf4,maybe\n")])["error"]
+    assert error.startswith("bad.csv, line 2")

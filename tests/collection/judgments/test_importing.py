@@ -1,0 +1,136 @@
+"""Tables as people write them, from the file to the settled view."""
+
+import random
+
+import polars as pl
+import pytest
+
+from tidings import InputError
+from tidings.collection.events import Event
+from tidings.collection.judgments.files import Incoming, read_judgments
+from tidings.collection.judgments.importing import add_judgments, plan_import
+from tidings.collection.judgments.records import Judgment, latest
+from tidings.collection.judgments.settling import settled
+from tidings.documents import Documents
+
+EVENTS = [
+    Event(id, Documents.of(pl.DataFrame({"id": posts, "text": [f"Post {post}" for post in posts]})))
+    for id, posts in (("flood", ["1", "2", "3"]), ("storm", ["3", "4"]))
+]
+SUBEVENTS = "id,event,date,text\na,flood,2025-03-15,The bridge shuts\nb,flood,14 Mar 2025,The quay floods\n"
+
+
+@pytest.fixture
+def add(tmp_path):
+    def add(options=None, **tables):
+        for name, text in tables.items():
+            (tmp_path / f"{name}.csv").write_text(text, "utf-8")
+        incoming = read_judgments([tmp_path / f"{name}.csv" for name in tables], **options or {})
+        return add_judgments(tmp_path, EVENTS, incoming)
+
+    return add
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,new\n1,True\n2,False\n",
+        "Tweet ID;New\r\n1;VRAI\r\n;\r\n2;FAUX\r\n",
+        "Our judgments\n\npost_id\tRedundant\n1\tno\n2\tYes\n",
+        "Event,Id,Judgement,Text,Date\nFLOOD,1,New,x,soon\nflood,2,Already known,y,\n",
+        "id,label\n1,new\n2,already_known\n",
+        "id,label,new\n1,News,1\n2,News,0\n",
+    ],
+)
+def test_redundancy_however_it_is_spelled(add, tmp_path, table):
+    assert add(Ann=table).added == 2
+    assert (settled(tmp_path)["flood"].new, settled(tmp_path)["flood"].known) == ({"1"}, {"2": None})
+
+
+def test_every_row_is_placed_or_counted(add, tmp_path):
+    imported = add(Ann="id,event,new\n3,,no\n1,,\n9,,yes\n1,fire,yes\n4,flood,yes\n")
+    assert [settled(tmp_path)[event].known for event in ("flood", "storm")] == [{"3": None}] * 2
+    assert sorted(imported.skipped.values()) == [1, 1, 2]
+
+
+def test_files_are_annotators_and_a_corrected_file_replaces_its_own_rows(add, tmp_path):
+    assert add(Ann="id,new\n1,yes\n", Bo="id,new\n1,no\n").disputed == 1
+    assert add(Bo="id,new\n1,yes\n").changed == 1
+    assert settled(tmp_path)["flood"].new == {"1"}
+
+
+def test_a_row_with_no_time_never_replaces_one_with_a_time(add, tmp_path):
+    add(Ann="id,new,judged_at\n1,yes,2001-01-01T00:00:00Z\n")
+    assert add({"annotator": "ANN"}, old="id,new\n1,no\n").superseded == 1
+    assert settled(tmp_path)["flood"].new == {"1"}
+
+
+def test_pairs_that_a_table_leaves_out_stay_unjudged(add, tmp_path):
+    add(subevents=SUBEVENTS, Ann="id,sub-event,coverage\n1,a,Whole\n2,a,not at all\n2,b,\n")
+    assert settled(tmp_path)["flood"].coverage == {("1", "a"): "whole", ("2", "a"): "none"}
+    assert [one.id for one in settled(tmp_path)["flood"].subevents] == ["b", "a"]
+
+
+def test_the_papers_links_say_nothing_of_a_subevent_that_came_later(add, tmp_path):
+    links = "id,content.event,Partly,TheWhole\n1,flood,\"['b']\",[]\n"
+    add(texts="id,text\na,One\nb,Two\n", places="id,event,date\na,flood,\nb,flood,\n", links=links)
+    add({"event": "flood"}, later="Sub-event\nThe school opens\n")
+    assert add(links=links).added == 0
+    assert settled(tmp_path)["flood"].coverage == {("1", "a"): "none", ("1", "b"): "partly"}
+    assert len(settled(tmp_path)["flood"].subevents) == 3
+
+
+def test_a_subevents_id_takes_a_correction_but_no_other_subevent(add):
+    add(subevents=SUBEVENTS)
+    assert add(subevents=SUBEVENTS.replace("shuts", "is shut")).changed == 1
+    with pytest.raises(InputError, match="already that of"):
+        add(subevents=SUBEVENTS.replace("The bridge shuts", "Power returns"))
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("id,new\n1,yes\n2,maybe\n", "line 3: new is 'maybe'"),
+        ("id,new\n1,yes\n1,no\n", "line 3: it contradicts line 2"),
+        ("id,new\n1.90044E+18,yes\n", "damaged"),
+        ("id,judgment\n1,true\n", "not a judgment"),
+        ("id,label\n1,true\n", "holds no judgments"),
+        ("id,new\n,yes\n", "no post id"),
+        ("id,coverage\n1,whole\n", "needs the id of a sub-event"),
+        ("id,subevent,coverage\n1,z,whole\n", "no sub-event 'z'"),
+        ("id,partly,whole\n1,[],[]\n", "no sub-events"),
+        ("id,text\na,It rains\n", "which event"),
+        ("id,event,text,new\n1,flood,Post 1,\n", "lists posts"),
+        ("event,date,text\nflood,03/04/2025,It rains\n", "day or the month"),
+        ("event,date,text\nflood,soon,It rains\n", "line 2: 'soon' is not a date"),
+        ("id,new,format_version\n1,yes,2\n", "newer Tidings"),
+    ],
+)
+def test_a_bad_table_is_explained_and_nothing_is_added(add, tmp_path, table, message):
+    with pytest.raises(InputError, match=message) as raised:
+        add(good="id,new\n1,no\n", bad=table)
+    assert "bad.csv" in str(raised.value)
+    assert not settled(tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_order_of_merges_does_not_matter(seed):
+    chance = random.Random(seed)
+    values = ["new", "known", "withdrawn"]
+    rows = [
+        Judgment(
+            "redundancy",
+            "flood",
+            chance.choice("123"),
+            "",
+            chance.choice(values),
+            chance.choice("AB"),
+            time=f"{n:03}",
+        )
+        for n in range(40)
+    ]
+    history = []
+    for part in [*(chance.sample(rows, 15) for _ in range(3)), chance.sample(rows, 40)]:
+        history += plan_import(history, EVENTS, Incoming(part))[0]
+    assert len(history) == 40
+    assert latest(history) == latest(rows)
