@@ -46,7 +46,9 @@ def batch(texts, stem=False, lsum=False):
 
 def one_by_one(texts, scorer_type):
     scorer, listed = scorer_type(THEIRS), list(zip(*texts, strict=True))
-    theirs = timing.seconds(lambda: [scorer.score(right, ours)["rouge2"].fmeasure for ours, right in listed], 5)
+    theirs = timing.seconds(
+        lambda: [scorer.score(right, ours)["rouge2"].fmeasure for ours, right in listed], 5
+    )
     return theirs, timing.seconds(lambda: [tidings.score(*pair, OURS)["rouge-2"].f for pair in listed], 5)
 
 
@@ -85,7 +87,11 @@ def rows(data, quick, folder):
         yield f"{looped:,} calls of one pair", name, *one_by_one(single, peer.RougeScorer)
     yield "`score` on one pair, whole process", "`import polars`", *start_up(folder)
     if home := os.environ.get("TIDINGS_ROUGE_HOME"):
-        yield f"`rouge155`, {few} long pairs with SU4", "Perl, one run", *against_perl(long, folder, Path(home))
+        yield (
+            f"`rouge155`, {few} long pairs with SU4",
+            "Perl, one run",
+            *against_perl(long, folder, Path(home)),
+        )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, choose_format, emit, write
+from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, check_output, choose_format, emit, write
 from tidings.errors import InputError
 
 _METRIC_HELP = (
@@ -60,6 +60,7 @@ def score(
     from tidings.evaluation.score_files import read_pairs
     from tidings.metrics import scoring
 
+    check_output(output, [candidates, *(references or [])])
     chosen = choose_format(format, output, TABLE_FORMATS)
     pairs = read_pairs(candidates, references or [], whole)
     try:

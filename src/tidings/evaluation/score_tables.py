@@ -4,26 +4,23 @@ import json
 import re
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
+import polars as pl
+
 from tidings.errors import InputError
+from tidings.evaluation.score_pairs import Pairs
 from tidings.readers.tables import read_table
 
-_CANDIDATE = ("candidate", "prediction", "hypothesis", "system summary", "generated summary", "generated")
-_CANDIDATE += ("output", "decoded", "pred", "hyp", "peer")  # type: ignore[assignment]
-_REFERENCE = ("references", "reference", "reference summary", "target", "gold", "highlights", "refs", "ref")
-_SOURCE = ("source", "article", "document")
+_CANDIDATE = ["candidate", "prediction", "hypothesis", "system summary", "generated summary", "generated"]
+_CANDIDATE += ["candidates", "predictions", "output", "decoded", "pred", "hyp"]
+_REFERENCE = ["references", "reference", "target", "gold", "reference summary", "highlights", "refs", "ref"]
 _NUMBERED_REFERENCE = re.compile(r"(?:ref|reference|gold|target)[\W_]*\d+", re.IGNORECASE)
-_PLAIN_SUFFIXES = (".jsonl", ".ndjson")
+_LIST_OR_RECORD = re.compile(r'[\[{][\s\[{]*"|\[\]')
 
 
 def _strings(value: Any, place: str) -> list[str]:
-    """A cell's text, or each text of the JSON list that it holds. An inner list is a text's sentences."""
-    if isinstance(value, str) and value.startswith(("[", "{")):
-        with suppress(ValueError, RecursionError):
-            parsed = json.loads(value)
-            value = value if parsed and isinstance(parsed, list) and isinstance(parsed[0], int) else parsed
+    """A JSON value's text, or each of its texts. An inner list is one text's sentences."""
     if value is None or isinstance(value, str):
         return [value or ""]
     if isinstance(value, list) and all(isinstance(text, str | list) for text in value):
@@ -32,67 +29,72 @@ def _strings(value: Any, place: str) -> list[str]:
     raise InputError(f"{place} holds {json.dumps(value):.60}, where a text or a list of texts should be.")
 
 
-def _bare_values(path: Path) -> list[Any] | None:
-    """JSON that is only texts, or lists of them, is no table."""
-    if path.suffix.lower() not in (*_PLAIN_SUFFIXES, ".json") or not path.is_file():
-        return None
-    with suppress(ValueError, RecursionError, OSError):
-        data = path.read_bytes()
-        if re.match(rb'\W*?[\["]', data) and not re.match(rb'[^"]*\{', data):
-            values = (
-                [json.loads(line) for line in data.splitlines() if line.strip()]
-                if path.suffix.lower() in _PLAIN_SUFFIXES
-                else json.loads(data)
-            )
-            return values if isinstance(values, list) else [values]
-    return None
+def _parsed(cell: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        if _LIST_OR_RECORD.match(cell):
+            return json.loads(cell)
+    return cell
 
 
-def read_columns(
-    path: Path, role: str, lines: list[str] | None
-) -> tuple[list[str], list[list[str]], list[str] | None, list[str] | None]:
-    """Candidates, references, ids and sources. `lines` are JSON lines that have been read already."""
-    if (values := _bare_values(path)) is not None:
+def _json_values(path: Path, text: str) -> list[Any] | None:
+    """The items of a JSON list, or of JSON lines; None for other JSON, which may wrap a table."""
+    if path.suffix.lower() == ".json":
+        with suppress(ValueError, RecursionError):
+            return whole if isinstance(whole := json.loads(text), list) else None
+    values = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            values += [json.loads(line)] if line.strip() else []
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{path}, line {number} is not a whole JSON value. Mend or remove it."
+            ) from error
+    return values
+
+
+def _frame(records: list[dict[str, Any]]) -> pl.DataFrame:
+    """One row for each record, even if all its values are lists."""
+
+    def cell(value: Any) -> str | None:
+        if isinstance(value, str):
+            return value.encode(errors="replace").decode()  # JSON can hold half an emoji
+        return None if value is None else json.dumps(value)
+
+    keys = dict.fromkeys(key for record in records for key in record)
+    columns = {key: [cell(record.get(key)) for record in records] for key in keys}
+    return pl.DataFrame(columns, schema=dict.fromkeys(keys, pl.String))
+
+
+def read_columns(path: Path, role: str, text: str | None) -> Pairs:
+    """The candidates, the references or both, as `role` says. `text` is the file's, if it is JSON."""
+    values = None if text is None else _json_values(path, text)
+    if values is not None and not (values and all(isinstance(value, dict) for value in values)):
         if role == "both":
-            raise InputError(f"Name the references after {path}, or give one table with both columns.")
+            raise InputError(f"{path} is not a table with both columns. Name the references after it.")
         groups = [_strings(value, f"{path}, item {row}") for row, value in enumerate(values, 1)]
-        return list(map("\n".join, groups)), groups, None, None
-    wanted = {
-        "candidate": (*_CANDIDATE, "summary") if role != "reference" else _CANDIDATE,
-        "references": (*_REFERENCE, "summary") if role == "reference" else _REFERENCE,
-        "id": ("id",),
-        "source": _SOURCE,
-        "text": ("text",),
-    }
-    with TemporaryDirectory() as folder:
-        if lines is not None and not path.is_file():
-            (spooled := Path(folder, "input.jsonl")).write_text("\n".join(lines), encoding="utf-8")
-        table = read_table(path if lines is None or path.is_file() else spooled, wanted, required=())
+        return Pairs(list(map("\n".join, groups)), groups)
+    wanted = {"candidate": _CANDIDATE, "references": _REFERENCE, "id": ["id"], "text": ["text"]}
+    wanted["source"] = ["source", "article", "document"]
+    own = "references" if role == "reference" else "candidate"
+    wanted[own] = [*wanted[own], "summary"]
+    table = read_table(path if values is None else _frame(values), wanted, required=())
     filled = [column for column in table.columns if table[column].count()]
 
-    def columns(*names: str) -> list[str]:
+    def cells(*names: str) -> list[list[str]]:
         found = [name for name in names if name in filled] or ["text"] * (role != "both" and "text" in filled)
         if not found:
-            raise InputError(
-                f"{path} has no {names[0]} column with text in it. Name one {' or '.join(wanted[names[0]][:4])}."
-            )
-        return found
-
-    def cells(names: list[str]) -> list[list[str]]:
+            usual = " or ".join(wanted[names[0]][:3])
+            raise InputError(f"{path} has no {names[0]} column with text in it. Name one {usual}.")
         return [
-            [text for cell in row if cell is not None for text in _strings(cell, f"{path}, line {line}")]
-            for line, *row in table.select("line", *names).iter_rows()
+            [one for cell in row if cell for one in _strings(_parsed(cell), f"{path}, line {line}")]
+            for line, *row in table.select("line", *found).iter_rows()
         ]
 
-    candidates = list(map("\n".join, cells(columns("candidate")))) if role != "reference" else []
-    numbered = filter(_NUMBERED_REFERENCE.fullmatch, filled)
-    references = cells(columns("references", *numbered)) if role != "candidate" else []
-    for line in table.filter(table["id"].is_null())["line"][: "id" in filled]:
-        raise InputError(f"{path}, line {line} has no id, though others do. Give it one.")
-    names = table["id"].to_list() if "id" in filled else None
-    return (
-        candidates,
-        references,
-        names,
+    if "id" in filled and (unnamed := table.filter(pl.col("id").is_null())).height:
+        raise InputError(f"{path}, line {unnamed['line'][0]} has no id, though others do. Give it one.")
+    return Pairs(
+        list(map("\n".join, cells("candidate"))) if role != "reference" else [],
+        cells("references", *filter(_NUMBERED_REFERENCE.fullmatch, filled)) if role != "candidate" else [],
+        table["id"].to_list() if "id" in filled else None,
         table["source"].fill_null("").to_list() if "source" in filled else None,
     )

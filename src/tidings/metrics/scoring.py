@@ -1,9 +1,10 @@
 """`tidings.score`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,19 +15,20 @@ from tidings.metrics.rouge.counting import Plan, count, make_plan
 from tidings.metrics.rouge.limits import cut
 from tidings.metrics.rouge.notices import describe_dropped, describe_too_long
 from tidings.metrics.scores import Scores
-from tidings.metrics.table import Resolved, resolve
-from tidings.metrics.texts import Texts, arrange, as_list
-from tidings.metrics.values import Batch, Floats, Overlap, Values
+from tidings.metrics.table import resolve
+from tidings.metrics.texts import Texts, arrange, one_each
+from tidings.metrics.values import Batch, Compute, Floats, Overlap, Values
 from tidings.spec import signature
 
 DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-l")
 
 
-class _Prepared(NamedTuple):
-    metrics: tuple[tuple[str, Resolved, int], ...]  # each spec, and for ROUGE its first row in the result
+@dataclass(frozen=True, slots=True)
+class _Prepared:
+    rows: dict[str, int]  # every spec; for ROUGE, with its first row in the kernels' result
+    others: list[tuple[str, Compute, Mapping[str, Any]]]
     plan: Plan
     by_lines: bool
-    only_rouge: bool
     signature: str
 
 
@@ -50,6 +52,8 @@ def _prepare(
     for name, number, least in (("words", words, 1), ("bytes", size, 1), ("seed", seed, 0)):
         if (number is not None or name == "seed") and not (isinstance(number, Integral) and number >= least):
             raise UsageError(f"{name} must be a whole number from {least}, not {number!r}.")
+    if stopwords not in (True, False):
+        raise UsageError(f"stopwords must be True or False, not {stopwords!r}. The list is ROUGE-1.5.5's.")
     if words and size:
         raise UsageError("Give a limit in words or in bytes, not both.")
     if not (isinstance(alpha, Real) and 0 <= alpha <= 1):
@@ -60,26 +64,28 @@ def _prepare(
         raise UsageError(
             f'sentences must be "lines", "auto" or a separator such as "<n>", not {sentences!r}.'
         )
-    metrics, measures = [], []
-    for spec in dict.fromkeys(specs):
-        resolved = resolve(spec)
-        metrics.append((spec, resolved, protocol.FIRST_SCORE + 3 * len(measures)))
+    metrics = {spec: resolve(spec) for spec in specs}
+    rows, measures = {}, []
+    for spec, resolved in metrics.items():
+        rows[spec] = protocol.FIRST_SCORE + 3 * len(measures)
         measures += [resolved.measure] if resolved.measure else []
-    plan = make_plan(measures, tokens, stem, stopwords, protocol.COMBINATIONS.index(combine), alpha)
+    others = [(spec, one.metric.compute, one.settings) for spec, one in metrics.items() if one.metric.compute]
     signed = signature(
-        ",".join(resolved.spelled for _, resolved, _ in metrics),
-        **{
-            "stem": stem if stem == "porter" else bool(stem),
-            "stopwords": bool(stopwords),
-            "tokens": tokens,
-            "words": words,
-            "bytes": size,
-        },
-        **{"sentences": sentences, "references": "-".join(map(str, dict.fromkeys(references)))},
-        **{"combine": combine, "alpha": float(alpha), "seed": seed},
+        ",".join(resolved.spelled for resolved in metrics.values()),
+        stem=stem if stem == "porter" else bool(stem),
+        stopwords=bool(stopwords),
+        tokens=tokens,
+        words=words,
+        bytes=size,
+        sentences=sentences,
+        references="-".join(map(str, dict.fromkeys(references))),
+        combine=combine,
+        alpha=float(alpha),
+        seed=seed,
     )
+    plan = make_plan(measures, tokens, stem, stopwords, protocol.COMBINATIONS.index(combine), alpha)
     by_lines = any(measure.kind >= protocol.UNION_LCS for measure in measures)
-    return _Prepared(tuple(metrics), plan, by_lines, len(measures) == len(metrics), signed)
+    return _Prepared(rows, others, plan, by_lines, signed)
 
 
 def _reshape(texts: Texts, sentences: str, words: int | None, size: int | None, tokens: str) -> Texts:
@@ -95,16 +101,17 @@ def _reshape(texts: Texts, sentences: str, words: int | None, size: int | None, 
         return cut(text, words, size, tokens == "ascii")
 
     checks.check_strings(texts)
-    return texts._replace(
-        candidates=list(map(reshaped, texts.candidates)), references=list(map(reshaped, texts.references))
+    return replace(
+        texts,
+        candidates=list(map(reshaped, texts.candidates)),
+        references=list(map(reshaped, texts.references)),
     )
 
 
 def _account_for(status: int, counted: Floats, given: Texts, scored: Texts, tokens: str, warn: bool) -> None:
     if status & protocol.TOO_LONG:
-        longest = max(
-            range(len(counted[0])), key=[sum(map(len, group)) for group in scored.grouped()].__getitem__
-        )
+        items = zip(scored.candidates, scored.grouped(), strict=True)
+        longest = int(np.argmax([len(candidate) + sum(map(len, group)) for candidate, group in items]))
         unfit = np.flatnonzero(counted[protocol.MOST_WORDS] > protocol.MOST_ALIGNED_WORDS).tolist()
         raise InputError(describe_too_long(given.place(unfit[:1] or [longest])))
     unmatchable = np.flatnonzero(counted[protocol.FEWEST_REFERENCE_WORDS] == 0).tolist()
@@ -112,7 +119,7 @@ def _account_for(status: int, counted: Floats, given: Texts, scored: Texts, toke
         checks.check_references(given, tokens)
     if not warn:
         return
-    if status & protocol.SAW_DROPPED:
+    if status & protocol.SAW_NOTED:
         dropped = describe_dropped(counted, scored.candidates + scored.references)
         checks.warn(f"ASCII tokens {dropped}. Unicode tokens, the default, keep them.")
     if empty := np.flatnonzero(counted[protocol.CANDIDATE_WORDS] == 0).tolist():
@@ -159,7 +166,14 @@ def score(
     scored = given = arrange(candidates, references, names)
     specs = (metrics,) if isinstance(metrics, str) else tuple(metrics)
     each = (1, 1) if given.sizes is None else (min(given.sizes), max(given.sizes))
-    prepared = _prepare(specs, each, stem, stopwords, tokens, words, bytes, sentences, combine, alpha, seed)
+    try:
+        prepared = _prepare(
+            specs, each, stem, stopwords, tokens, words, bytes, sentences, combine, alpha, seed
+        )
+    except TypeError as error:
+        raise UsageError(
+            f"Each metric is a string, and each other setting a single value: {error}."
+        ) from error
     if words or bytes or sentences != "lines":
         scored = _reshape(given, sentences, words, bytes, tokens)
     try:
@@ -171,17 +185,9 @@ def score(
         _account_for(status, counted, given, scored, tokens, warn)
     if prepared.by_lines and warn and sentences != "auto":
         checks.warn_if_unsplit(scored)
-    if not prepared.only_rouge:
-        originals: Any = None if sources is None else as_list(sources, "sources")
-        if originals is not None and len(originals) != len(given.candidates):
-            raise InputError(
-                f"There are {len(given.candidates):,} candidates and {len(originals):,} sources."
-            )
+    found: Mapping[str, Overlap | Values | int] = prepared.rows
+    if prepared.others:
+        originals = None if sources is None else one_each(sources, "sources", given.candidates)
         batch = Batch(scored.candidates, scored.grouped(), originals, stem, stopwords, tokens, combine, alpha)
-    by_metric: dict[str, Overlap | Values] = {}
-    for spec, resolved, row in prepared.metrics:
-        if compute := resolved.metric.compute:
-            by_metric[spec] = compute(batch, resolved.settings)
-        else:
-            by_metric[spec] = Overlap(counted[row], counted[row + 1], counted[row + 2])
-    return Scores(by_metric, prepared.signature, seed, given.names)
+        found = {**found, **{spec: compute(batch, settings) for spec, compute, settings in prepared.others}}
+    return Scores(found=found, counted=counted, signature=prepared.signature, seed=seed, names=given.names)

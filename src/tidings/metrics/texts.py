@@ -3,8 +3,9 @@
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from tidings.errors import InputError, TidingsWarning
 
@@ -13,7 +14,8 @@ _SAMPLED = 100
 _SENTENCE_END = re.compile(r"""(?:[^\W\d_]{4}|\s)[.!?]["'”’)]* +\w|[。！？।]\s*\w""")
 
 
-class Texts(NamedTuple):
+@dataclass(slots=True)
+class Texts:
     """Candidate i has the next `sizes[i]` references; without sizes, one."""
 
     candidates: list[str]
@@ -29,7 +31,8 @@ class Texts(NamedTuple):
         """Such as `rows 2, 7 and 3 more`."""
         shown = [str(row + 1 if self.names is None else self.names[row]) for row in rows[:_NAMED_AT_MOST]]
         more = f" and {len(rows) - len(shown):,} more" if len(rows) > len(shown) else ""
-        return f"{'' if self.names is not None else 'rows ' if len(rows) > 1 else 'row '}{', '.join(shown)}{more}"
+        noun = "" if self.names is not None else "rows " if len(rows) > 1 else "row "
+        return noun + ", ".join(shown) + more
 
 
 def as_list(given: Any, what: str) -> list[Any]:
@@ -47,28 +50,37 @@ def as_list(given: Any, what: str) -> list[Any]:
     return list(given.to_list() if hasattr(given, "to_list") else given)
 
 
-def arrange(candidates: Any, references: Any, names: Iterable[str] | None) -> Texts:
+def one_each(given: Any, what: str, candidates: list[str]) -> list[Any]:
+    items = as_list(given, what)
+    if len(items) != len(candidates):
+        remedy = "one reference, or one list of them" if what == "references" else "one"
+        raise InputError(
+            f"There are {len(candidates):,} candidates and {len(items):,} {what}. "
+            f"Give each candidate {remedy}."
+        )
+    return items
+
+
+def arrange(candidates: Any, references: Any, names: Any) -> Texts:
     """Pair each candidate with its references. Whether all are strings is left to `check_strings`."""
     if isinstance(candidates, str):
-        candidates, references = [candidates], as_list(references, "references")
-        if len(references) != 1:
-            references = [references]
-    else:
-        candidates, references = as_list(candidates, "candidates"), as_list(references, "references")
-    if len(candidates) != len(references):
-        raise InputError(
-            f"There are {len(candidates):,} candidates and {len(references):,} references. "
-            "Give each candidate one reference, or one list of references."
-        )
+        if isinstance(references, str) and names is None:
+            return Texts([candidates], [references], None, None)
+        references = as_list(references, "references")
+        references = references if len(references) == 1 else [references]
+    candidates = as_list(candidates, "candidates")
+    groups = one_each(references, "references", candidates)
     if not candidates:
         raise InputError("There is nothing to score: no candidates were given.")
-    if names is not None and len(names := as_list(names, "names")) != len(candidates):
-        raise InputError(f"There are {len(candidates):,} candidates and {len(names):,} names.")
-    if set(map(type, references)) == {str}:
-        return Texts(candidates, references, None, names)
-    groups = [
-        as_list(group, "references") if isinstance(group, Iterable) else [group] for group in references
-    ]
+    if names is not None:
+        names = one_each(names, "names", candidates)
+    kinds = set(map(type, groups))
+    if kinds == {str}:
+        return Texts(candidates, groups, None, names)
+    if not kinds <= {list, tuple}:
+        groups = [
+            as_list(group, "references") if isinstance(group, Iterable) else [group] for group in groups
+        ]
     texts = Texts(candidates, list(chain.from_iterable(groups)), list(map(len, groups)), names)
     if not all(groups):
         rows = [row for row, group in enumerate(groups) if not group]
@@ -81,8 +93,8 @@ def check_strings(texts: Texts) -> None:
         for what, text in (("candidate", candidate), *(("reference", reference) for reference in group)):
             if not isinstance(text, str):
                 raise InputError(
-                    f"The {what} at {texts.place([row])} is {type(text).__name__} {text!r:.40}, not a string. "
-                    'Join tokens or sentences into one string, and write "" for a missing candidate.'
+                    f"The {what} at {texts.place([row])} is {type(text).__name__} {text!r:.40}, "
+                    'not a string. Join tokens or sentences into one, and write "" for a missing candidate.'
                 )
 
 
@@ -108,7 +120,7 @@ def warn_if_unsplit(texts: Texts) -> None:
         sample = side[:: len(side) // _SAMPLED + 1]
         if not any("\n" in text.strip() for text in sample) and any(map(_SENTENCE_END.search, sample)):
             warn(
-                f"rouge-lsum and rouge-w take each line as a sentence, but the {what} have several sentences on "
-                'one line. Put line breaks between them, or set sentences to "auto" or to their separator.'
+                f"rouge-lsum and rouge-w take each line as a sentence, but the {what} have several sentences "
+                'on one line. Put line breaks between them, or set sentences to "auto" or to their separator.'
             )
             return

@@ -12,13 +12,17 @@ from tidings.spec import Parameter
 Floats: TypeAlias = NDArray[np.float64]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Overlap:
     """Recall, precision and F: one value of each a candidate."""
 
     recall: Floats
     precision: Floats
     f: Floats
+
+    def __init__(self, recall: Floats, precision: Floats, f: Floats) -> None:
+        # Twice as quick as a frozen dataclass's own, which shows in a loop of single pairs.
+        self.__dict__.update(recall=recall, precision=precision, f=f)
 
     def columns(self) -> dict[str, Floats]:
         return {"recall": self.recall, "precision": self.precision, "f": self.f}
@@ -48,10 +52,13 @@ class Batch:
     alpha: float = 0.5
 
 
+Compute: TypeAlias = Callable[[Batch, Mapping[str, Any]], Overlap | Values]
+
+
 @dataclass(frozen=True)
 class Metric:
     """A row of the table of metrics. The ROUGE rows have no `compute`: one pass serves them all."""
 
     help: str
-    compute: Callable[[Batch, Mapping[str, Any]], Overlap | Values] | None = None
+    compute: Compute | None = None
     parameters: Mapping[str, Parameter] = field(default_factory=dict)

@@ -23,7 +23,7 @@ def _means(scores: Scores) -> Table:
 def _candidates(scores: Scores) -> Table:
     columns = {
         spec if name == "value" else f"{spec} {name}": values.tolist()
-        for spec, found in scores.by_metric.items()
+        for spec, found in scores.items()
         for name, values in found.columns().items()
     }
     return Table("", ["Candidate", *columns], list(zip(scores.labels, *columns.values(), strict=True)))

@@ -8,9 +8,46 @@ import pytest
 
 WORDS = [
     *["the", "the", "a", "of", "is", "was", "river", "rivers", "rising", "rose", "bridge", "Bridges", "SHUT"],
-    *["children", "child", "studied", "studies", "better", "well", "statement", "environmental", "news", "Jan"],
-    *["first", "don't", "U.S.", "well-known", "$5", "4.2m", "1990s", "-", ".", "a_b", "&amp;", "yyyy", "saying"],
-    *["café", "CAFÉ", "мост", "橋", "🌊", "İ", "K", "no\u00a0break", "evacuations", "evacuation", "evacuating"],
+    *[
+        "children",
+        "child",
+        "studied",
+        "studies",
+        "better",
+        "well",
+        "statement",
+        "environmental",
+        "news",
+        "Jan",
+    ],
+    *[
+        "first",
+        "don't",
+        "U.S.",
+        "well-known",
+        "$5",
+        "4.2m",
+        "1990s",
+        "-",
+        ".",
+        "a_b",
+        "&amp;",
+        "yyyy",
+        "saying",
+    ],
+    *[
+        "café",
+        "CAFÉ",
+        "мост",
+        "橋",
+        "🌊",
+        "İ",
+        "K",
+        "no\u00a0break",
+        "evacuations",
+        "evacuation",
+        "evacuating",
+    ],
     *["internationalization", "internationalizations", "internationally", "counterrevolutionaries"],
 ]
 
@@ -33,7 +70,10 @@ def invent():
     def items(seed, count):
         generator = random.Random(seed)
         made = [
-            [invent_text(generator), *("flood " + invent_text(generator) for _ in range(generator.randint(1, 3)))]
+            [
+                invent_text(generator),
+                *("flood " + invent_text(generator) for _ in range(generator.randint(1, 3))),
+            ]
             for _ in range(count)
         ]
         return [*made, ["", "flood"], ["flood", "flood"], ["rain " * 70, "rain stops rain"]]

@@ -110,7 +110,20 @@ def test_marked_up_formats(format, shapes, limit, perl, invent, listed):
 @pytest.mark.parametrize("flags", ["-f B", "-m -s -l 2"])
 def test_basic_elements(mode, flags, perl, listed):
     generator = random.Random(mode)
-    phrases = ["nil", "NIL", "nils", "Dogs", "dog", "men", "man", "old men", "old  man", " dogs", "dogs ", "was"]
+    phrases = [
+        "nil",
+        "NIL",
+        "nils",
+        "Dogs",
+        "dog",
+        "men",
+        "man",
+        "old men",
+        "old  man",
+        " dogs",
+        "dogs ",
+        "was",
+    ]
     phrases += ["", "cafés", "café", "well-rated", "well-rate", "its men", "it man", "as is", "a be"]
 
     def elements():
@@ -125,7 +138,9 @@ def test_basic_elements(mode, flags, perl, listed):
     assert rouge155(arguments) == perl(arguments)
 
 
-@pytest.mark.parametrize("ending", ["-a config.xml", "-f B -a config.xml", "config.xml 10", "config.xml absent"])
+@pytest.mark.parametrize(
+    "ending", ["-a config.xml", "-f B -a config.xml", "config.xml 10", "config.xml absent"]
+)
 def test_xml_configuration(ending, perl, invent, listed):
     listed([[item[0], item[1], item[1][::-1]] for item in invent(3, 12)])
     evaluations = [
@@ -180,8 +195,12 @@ def perl_tokens(perl, listed, words, flags):
 @pytest.mark.parametrize(("flags", "options"), [("-m", {"stem": True}), ("-s", {"stopwords": True})])
 def test_stems_and_stop_words(flags, options, perl, listed, real_texts):
     generator = random.Random(0)
-    pieces = "a e y yy o b t l ll s ss z w x 1 ed eed ing ies at bl iz al ational tion sion ent ment ement ness "
-    pieces += "ful ize izer ization iti iviti biliti bli logi ous ousli alli entli eli enci ic ical icate ative"
+    pieces = (
+        "a e y yy o b t l ll s ss z w x 1 ed eed ing ies at bl iz al ational tion sion ent ment ement ness "
+    )
+    pieces += (
+        "ful ize izer ization iti iviti biliti bli logi ous ousli alli entli eli enci ic ical icate ative"
+    )
     words = {"".join(generator.choices(pieces.split(), k=generator.randint(1, 5))) for _ in range(15_000)}
     for path in (Path(tidings.__file__).parent / "metrics" / "rouge" / "data").glob("*.txt"):
         real_texts = [*real_texts, path.read_text()]

@@ -38,10 +38,11 @@ def cache_folders() -> list[Path]:
     """Beside the source, like Python's own cache; else the user's, for an install that is read-only."""
     if chosen := os.environ.get("TIDINGS_CACHE"):
         return [Path(chosen)]
-    home = (
-        os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
-    )  # noqa: PTH111
-    return [_HERE / "__pycache__", *([Path(home, "tidings")] if Path(home).is_absolute() else [])]
+    folders = [_HERE / "__pycache__"]
+    with suppress(RuntimeError):  # a user without a home
+        caches = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+        folders.append(Path(caches, "tidings"))
+    return folders
 
 
 def _file_name(*circumstances: object) -> str:

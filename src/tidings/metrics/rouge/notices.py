@@ -11,7 +11,7 @@ _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isaln
 
 
 def describe_dropped(counted: Floats, texts: Iterable[str]) -> str:
-    dropped = counted[protocol.DROPPED_LETTERS]
+    dropped = counted[protocol.NOTED]
     lost = int(dropped.sum())
     total = lost + sum(
         len(text.encode("ascii", "ignore").translate(None, _NOT_ALPHANUMERIC)) for text in texts

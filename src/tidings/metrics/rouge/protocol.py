@@ -21,10 +21,11 @@ NGRAMS, SKIP_BIGRAMS, SKIP_BIGRAMS_AND_WORDS, LCS, UNION_LCS, WEIGHTED_LCS = ran
 
 # A result has a column for each candidate: these rows, then recall, precision and F for each measure.
 # With COUNTS, the three are the hits, the candidate's size and the (one) reference's size.
-CANDIDATE_WORDS, FEWEST_REFERENCE_WORDS, MOST_WORDS, DROPPED_LETTERS, FIRST_SCORE = range(5)
+# NOTED counts characters: the letters that ASCII tokens dropped; for Unicode tokens, those that may compose.
+CANDIDATE_WORDS, FEWEST_REFERENCE_WORDS, MOST_WORDS, NOTED, FIRST_SCORE = range(5)
 
 # What a call returns: a sum of these.
-SAW_EMPTY, SAW_DROPPED, TOO_LONG, OUT_OF_MEMORY = 1, 2, 4, 8
+SAW_EMPTY, SAW_NOTED, TOO_LONG, OUT_OF_MEMORY = 1, 2, 4, 8
 
 MOST_BYTES = 100_000_000  # in a candidate and its references; keeps every token id within 29 bits
 MOST_ALIGNED_WORDS = 250_000  # in a text, for the measures whose time is quadratic

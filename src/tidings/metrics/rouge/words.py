@@ -6,7 +6,7 @@ import numpy as np
 
 from tidings.errors import InputError
 from tidings.metrics.rouge import protocol
-from tidings.metrics.rouge.counting import SEPARATOR, Plan, encode, make_plan
+from tidings.metrics.rouge.counting import SEPARATOR, Plan, compose, encode, make_plan
 from tidings.metrics.rouge.machine_code import kernels
 
 
@@ -25,7 +25,7 @@ def stem_as_written(word: str, stem: bool | str = True) -> str:
 
 
 def _spell(texts: list[str], plan: Plan) -> list[list[str]]:
-    encoded = encode(texts, plan)
+    encoded = encode(compose(texts) if plan.composes else texts)
     sizes = np.array(list(map(len, encoded)), dtype=np.int64)
     if sizes.max(initial=0) > protocol.MOST_BYTES:
         raise InputError(f"A text is longer than {protocol.MOST_BYTES:,} bytes. Split it.")

@@ -68,7 +68,7 @@ def pooled_scores(sums: Floats, alpha: float) -> Floats:
 
 
 def average_and_interval(means: Floats, confidence: float) -> tuple[float, float, float]:
-    """The mean of the resamples' means, and two of their percentiles, both moved by the upper one's fraction."""
+    """The mean of the resamples' means, and two percentiles, both moved by the upper one's fraction."""
     count = len(means)
     ordered = np.append(np.sort(means), [0.0, 0.0])  # past the end of a list, Perl reads 0
     outside = count * ((100 - confidence) / 2) / 100

@@ -30,7 +30,7 @@ def _warn(message: str) -> None:
 
 
 def _count_files(pairs: list[tuple[str, str, str]], flags: Flags, measures: list[Measure] | None) -> Floats:
-    """Counts by pair, measure and part, for each (format, peer, model). Without measures, of Basic Elements."""
+    """The counts of each (format, peer, model), by measure. Without measures, those of Basic Elements."""
 
     @cache
     def texts(path: str, format: str) -> list[str]:
@@ -48,7 +48,7 @@ def _count_files(pairs: list[tuple[str, str, str]], flags: Flags, measures: list
     if status & protocol.TOO_LONG:
         longest = max(pairs, key=lambda pair: sum(len(texts(path, pair[0])[-1]) for path in pair[1:]))
         raise InputError(describe_too_long(" and ".join(longest[1:])))
-    if status & protocol.SAW_DROPPED:
+    if status & protocol.SAW_NOTED:
         dropped = describe_dropped(counted, (peers + models)[:: plan.views])
         _warn(f"ROUGE-1.5.5 reads only ASCII, so this {dropped}. `tidings score` keeps them.")
     for side, row in ((1, protocol.CANDIDATE_WORDS), (2, protocol.FEWEST_REFERENCE_WORDS)):
@@ -107,7 +107,8 @@ def _report(system: str, totals: dict[str, list[Triple]], flags: Flags) -> Itera
             yield f"{label} M_count: {models} P_count: {peers} H_count: {hits}"
         for part, letter in enumerate("RPF" if flags.averaging < 2 else ""):
             mean, low, high = arithmetic.average_and_interval(means[:, place, part], float(flags.confidence))
-            yield f"{label} Average_{letter}: {mean:7.5f} ({flags.confidence}%-conf.int. {low:7.5f} - {high:7.5f})"
+            interval = f"{flags.confidence}%-conf.int. {low:7.5f} - {high:7.5f}"
+            yield f"{label} Average_{letter}: {mean:7.5f} ({interval})"
         if flags.detailed:
             yield "." * _RULE_WIDTH
             style = ".15g" if flags.averaging else "7.5f"
@@ -144,6 +145,6 @@ def rouge155(arguments: str | Sequence[str | os.PathLike[str]]) -> str:
     for system in systems:
         if absent := [name for name in evaluations if system not in evaluations[name].peers]:
             _warn(
-                f"System {system} is left out of {len(absent):,} evaluations that lack it, such as {absent[0]}."
+                f"System {system} has no file in {len(absent):,} evaluations, such as {absent[0]}: skipped."
             )
     return "".join(f"{line}\n" for system in systems for line in _report(system, totals[system], flags))

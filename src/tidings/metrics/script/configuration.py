@@ -40,7 +40,7 @@ def read_list(path: str, format: str, system: str) -> dict[str, Evaluation]:
 
 
 def read_xml(path: str) -> dict[str, Evaluation]:
-    """Tags are in any case. Evaluations with one id are merged; a repeated file id means its last file."""
+    """Tags are in any case. Evaluations with one id are merged; a repeated file id means its last."""
     try:
         root = ElementTree.fromstring(read_bytes(path))
     except InputError:

@@ -111,6 +111,7 @@ def parse_flags(arguments: Sequence[str]) -> Flags | None:
         raise UsageError(f"Put {late[0]} before {names[0]}: flags after the configuration file are not read.")
     if "-l" in given and "-b" in given:
         raise UsageError("Give a limit in words (-l) or in bytes (-b), not both.")
+    system: str | None
     if "-z" in given:
         system = names[1] if names[1:] else "X"
     elif "-a" in given or names[1:]:

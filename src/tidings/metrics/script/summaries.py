@@ -10,7 +10,8 @@ from tidings.metrics.script.configuration import read_bytes
 _SENTENCES = {
     "SPL": re.compile(rb"^(.+)", re.MULTILINE),
     "SEE": re.compile(
-        rb'^<a (?:size="\d+" )?name="\d+">\[\d+\]</a>[^\S\n]+<a href="#\d+" id=\d+>([^<\n]+\n?|\n)', re.MULTILINE
+        rb'^<a (?:size="\d+" )?name="\d+">\[\d+\]</a>[^\S\n]+<a href="#\d+" id=\d+>([^<\n]+\n?|\n)',
+        re.MULTILINE,
     ),
     "ISI": re.compile(rb'^<S SNTNO="[0-9a-z,]+">([^<\n]+)</S>', re.MULTILINE),
 }

@@ -36,7 +36,7 @@ def _kind(character: str) -> int:
 
 
 def _entry(character: str) -> int:
-    """The kind in the top byte; below it, up to seven bytes of the folded form, or none if it is unchanged."""
+    """The kind in the top byte; below it, up to seven bytes of the folded form, unless that is the same."""
     kind = _kind(character)
     if kind < LETTER:
         return kind << 56

@@ -1,5 +1,6 @@
 """From the kernels to one object file that needs only the C library."""
 
+# mypy: allow-untyped-calls
 import gc
 import sys
 from typing import Any, get_args, get_origin
@@ -46,8 +47,14 @@ def compile_entries(names: tuple[str, ...], machine: Any) -> bytes:
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name not in names and not symbol.name.startswith("llvm."):
             symbol.linkage = "internal"
+    attributes = {
+        kernel.overloads[kernel.signatures[0]].fndesc.mangled_name: KERNELS[kernel] for kernel in KERNELS
+    }
+    for function in module.functions:
+        if attribute := attributes.get(function.name):
+            function.add_function_attribute(attribute)
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_vectorization = tuning.loop_unrolling = False
+    tuning.loop_vectorization = False
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     needed = [symbol.name for symbol in module.functions if symbol.is_declaration]

@@ -98,22 +98,22 @@ def score_texts(buffer: Bytes, plan: Doubles, sizes: Longs, items: int, result: 
         item_bytes = max(item_bytes, size)
     tokenizer = new_tokenizer(plan, min(item_bytes, protocol.MOST_BYTES), starts[texts])
     memory, most_slots, most_words = allocate(1), 0, 0
-    status = protocol.TOO_LONG * (item_bytes > protocol.MOST_BYTES)
-    status |= protocol.OUT_OF_MEMORY * is_null(tokenizer.memos)
+    status = protocol.TOO_LONG if item_bytes > protocol.MOST_BYTES else 0
+    status |= protocol.OUT_OF_MEMORY if is_null(tokenizer.memos) else 0
     following = items * views
     for item in range(items):
         if status >= protocol.TOO_LONG:
             break
-        letters = words = lines = dropped = places[0] = places[1] = 0
+        letters = words = lines = noted = places[0] = places[1] = 0
         for text in range((sizes[item] + 1) * views):
             start = starts[item * views + text if text < views else following + text - views]
             found = scan(tokenizer, at(buffer, start), letters, words, lines)
             letters, words, lines = letters + found[0], words + found[1], lines + found[2]
             places[2 * text + 2], places[2 * text + 3] = words, lines
-            dropped += found[3] if text % views == 0 else 0
+            noted += found[3] if text % views == 0 else 0
         following += sizes[item] * views
         # A word takes one slot, and two more for each further eight bytes. Small tables are kept sparse.
-        slots = power_of_two(max(words * 3 // 2 + letters // 4, min(6 * words, _SPARSE_SLOTS - 1)))
+        slots = power_of_two(max(words * 3 // 2 + letters // 4, min(4 * words, _SPARSE_SLOTS - 1)))
         if slots > most_slots or words >= most_words:
             most_slots, most_words = max(slots, most_slots), max(power_of_two(words), most_words)
             release(memory)
@@ -123,8 +123,8 @@ def score_texts(buffer: Bytes, plan: Doubles, sizes: Longs, items: int, result: 
                 break
             clear_workspace(memory, most_slots)
         space = lay_out(memory, most_slots, slots, most_words)
-        result[protocol.DROPPED_LETTERS * items + item] = dropped
-        status |= protocol.SAW_DROPPED * (dropped > 0)
+        result[protocol.NOTED * items + item] = noted
+        status |= protocol.SAW_NOTED * (noted > 0)
         status |= _score_item(plan, tokenizer, places, sizes[item], space, counts, at(result, item), items)
     release(memory)
     release(tokenizer.memos)

@@ -7,6 +7,7 @@ from tidings.metrics.rouge.kernels.machine import (
     Bits,
     Bytes,
     Masks,
+    inlined,
     kernel,
     leading_zeros,
     load_word,
@@ -45,7 +46,7 @@ def intern_pair(first: int, second: int, table: Masks, size: int) -> int:
     return intern(_PAIR | np.uint64(first) << 29 | np.uint64(second), table, size)
 
 
-@kernel
+@inlined
 def intern_word(word: Bytes, length: int, table: Masks, size: int) -> int:
     """Eight bytes are their own key. A longer word is the pair of its start and its last piece."""
     found = intern(load_word(word, 0) & low_bits(8 * min(length, 8)), table, size)

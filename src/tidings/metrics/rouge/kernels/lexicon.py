@@ -10,7 +10,9 @@ from tidings.metrics.rouge.kernels.interning import scatter
 from tidings.metrics.rouge.kernels.machine import (
     ZERO,
     Bytes,
+    apart,
     at,
+    inlined,
     kernel,
     load_word,
     low_bits,
@@ -55,7 +57,7 @@ def _word_table() -> tuple[Any, Any]:
 _RECORDS, _PLACES = _word_table()
 
 
-@kernel
+@apart
 def _reduce(word: Bytes, length: int, stem: int, stopwords: bool, reduced: Bytes) -> int:
     slot = _first_slot(word, length)
     while _PLACES[slot]:
@@ -85,7 +87,7 @@ def _reduce(word: Bytes, length: int, stem: int, stopwords: bool, reduced: Bytes
     return porter_stem(reduced, length) if stem and length > 2 and seen < 0x80 else length
 
 
-@kernel
+@inlined
 def reduce_word(
     word: Bytes, length: int, stem: int, stopwords: bool, memos: Bytes, memo_count: int, spare: Bytes
 ) -> tuple[Bytes, int]:

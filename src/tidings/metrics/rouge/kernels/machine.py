@@ -4,6 +4,7 @@ The kernels use pointers, not arrays, so that their machine code needs nothing o
 Nothing checks an index. Bit masks and keys are `uint64`; mixed with a signed number, they would turn float.
 """
 
+# mypy: allow-untyped-calls
 from collections.abc import Callable
 from typing import Annotated, Any, TypeAlias, TypeVar, cast
 
@@ -24,19 +25,31 @@ Masks: TypeAlias = Annotated[Any, types.CPointer(types.uint64)]
 Doubles: TypeAlias = Annotated[Any, types.CPointer(types.float64)]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
-KERNELS: list[Any] = []  # each after those that it calls
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_rewrites": True}
+_NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+KERNELS: dict[Any, str | None] = {}  # each after those that it calls, with its attribute for LLVM
 ZERO, ONE, ALL = np.uint64(0), np.uint64(1), ~np.uint64(0)
 _BIT, _BYTE, _WORD = ir.IntType(1), ir.IntType(8), ir.IntType(64)
 _BYTES = types.CPointer(types.uint8)
 
 
 def kernel(function: Function) -> Function:
-    """Mark a function that other kernels call. It is compiled once, for the types that it is annotated with."""
-    KERNELS.append(
-        numba.njit(function, no_cpython_wrapper=True, no_cfunc_wrapper=True, no_rewrites=True, **OPTIONS)
-    )
-    return cast(Function, KERNELS[-1])
+    """Mark a function that other kernels call. It is compiled once, for the types in its annotations."""
+    compiled = numba.njit(function, **OPTIONS, **_NO_WRAPPERS)
+    KERNELS[compiled] = None
+    return cast(Function, compiled)
+
+
+def inlined(function: Function) -> Function:
+    """A kernel that is called for every word, and so is copied into its callers."""
+    KERNELS[compiled := kernel(function)] = "alwaysinline"
+    return compiled
+
+
+def apart(function: Function) -> Function:
+    """A kernel that is never copied into its callers, so that the hot loop of either keeps its registers."""
+    KERNELS[compiled := kernel(function)] = "noinline"
+    return compiled
 
 
 def _instruction(typing: Callable[..., Any]) -> Callable[..., Any]:
@@ -138,7 +151,7 @@ def bytes_within(low: int, high: int) -> Callable[[Bytes], Bits]:
 
 
 def block_translator(*ranges: tuple[str, str, str]) -> Callable[[Bytes, Bytes], None]:
-    """An instruction that copies a block. Each (first, last, new first) is shifted; the rest become spaces."""
+    """An instruction that copies a block, shifting each (first, last, new first) and blanking the rest."""
 
     def emit(context: Any, builder: Any, _: Any, given: Any) -> Any:
         block, result = _load_block(builder, given[0]), _each(ord(" "))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tidings.metrics.rouge.kernels.interning import intern_pair
-from tidings.metrics.rouge.kernels.machine import Ids, Longs, at, clear, kernel, view
+from tidings.metrics.rouge.kernels.machine import Ids, Longs, apart, at, clear, kernel, view
 from tidings.metrics.rouge.kernels.workspace import Text, Workspace
 
 _ADD, _TAKE, _FORGET = range(3)
@@ -34,7 +34,7 @@ def _clipped_hits(ours: Ids, our_size: int, theirs: Ids, their_size: int, counts
     return hits
 
 
-@kernel
+@apart
 def _lengthen(grams: Ids, following: Ids, count: int, longer: Ids, space: Workspace) -> None:
     for position in range(count):
         longer[position] = intern_pair(grams[position], following[position], space.table, space.slots)
@@ -63,9 +63,9 @@ def _link(text: Text, firsts: Ids, nexts: Ids) -> None:
         firsts[text.tokens[position]] = position + 1
 
 
-@kernel
+@apart
 def _visit_followers(text: Text, place: int, nexts: Ids, reach: int, counts: Longs, action: int) -> int:
-    """Count the skip-bigrams that start with one token, by their second token; or take them off the counts."""
+    """Count the skip-bigrams that start with one token, by their second; or take them off the counts."""
     taken = active = 0
     position = oldest = upcoming = place
     while position < text.size:

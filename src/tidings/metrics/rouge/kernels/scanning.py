@@ -18,9 +18,10 @@ from tidings.metrics.rouge.kernels.machine import (
     store_word,
     trailing_zeros,
 )
-from tidings.metrics.rouge.protocol import ASCII, BLOCK, END, WHITESPACE
+from tidings.metrics.rouge.protocol import ASCII, BLOCK, END, UNICODE, WHITESPACE
 
 BLANK, NEWLINE = ord(" "), ord("\n")
+_HANGUL_JAMO = 0x11
 
 _keep_alphanumerics = block_translator(("a", "z", "a"), ("A", "Z", "a"), ("0", "9", "0"), ("\n", "\n", "\n"))
 _keep_visible = block_translator(("!", "~", "!"), ("\n", "\n", "\n"))
@@ -45,9 +46,9 @@ def find_texts(buffer: Bytes, count: int, starts: Longs) -> None:
 def fold(text: Bytes, mode: int, folded: Bytes) -> tuple[int, int]:
     """Copy one text with its words in their compared form, and only blanks and newlines between them.
 
-    Gives the copy's length, and the number of letters and digits that ASCII mode dropped.
+    Gives the copy's length, and the number of characters that `protocol.NOTED` describes.
     """
-    read = written = dropped = 0
+    read = written = noted = 0
     after_alone = -1
     while True:
         if mode == WHITESPACE:
@@ -61,16 +62,18 @@ def fold(text: Bytes, mode: int, folded: Bytes) -> tuple[int, int]:
         read, written = read + trailing_zeros(others), written + trailing_zeros(others)
         while text[read] >= 0x80:
             if text[read] == END:
-                return written, dropped
+                return written, noted
             size = 2 + (text[read] >= 0xE0) + (text[read] >= 0xF0)
             point = text[read] & (0x7F >> size)
             for following in range(1, size):
                 point = point << 6 | text[read + following] & 0x3F
             kind, form = describe(point)
             if mode == ASCII:
-                dropped += kind == LETTER or kind == ALONE
+                noted += LETTER <= kind < MARK
                 kind = SPACE
-            elif mode == WHITESPACE and kind != SPACE:
+            elif mode == UNICODE:
+                noted += kind == MARK or point >> 8 == _HANGUL_JAMO
+            elif kind != SPACE:
                 kind, form = LETTER, ZERO
             if form == ZERO:
                 form = load_word(text, read) & low_bits(8 * size)

@@ -14,6 +14,7 @@ from tidings.metrics.rouge.kernels.machine import (
     Ids,
     Masks,
     allocate,
+    apart,
     at,
     clear,
     count_ones,
@@ -46,7 +47,7 @@ def _next_column(column: Bits, matches: Bits, carry: Bits) -> tuple[Bits, Bits]:
     return total | (column ^ matched), (matched | (column & ~total)) >> 63
 
 
-@kernel
+@apart
 def lcs_length(candidate: Text, reference: Text, space: Workspace) -> int:
     tokens, masks, carries = candidate.tokens, space.masks, space.marks
     clear(carries, candidate.size)
@@ -63,7 +64,7 @@ def lcs_length(candidate: Text, reference: Text, space: Workspace) -> int:
     return length
 
 
-@kernel
+@apart
 def _sweep(candidate: Text, masks: Masks, stops: Masks, carries: Masks, linked: bool) -> None:
     """For each candidate token, the rows at which a trace leaves its column: a match, or a growth.
 
@@ -81,7 +82,7 @@ def _sweep(candidate: Text, masks: Masks, stops: Masks, carries: Masks, linked: 
                 passed_on[position >> 6] |= carry << (position & 63)
 
 
-@kernel
+@apart
 def _trace(candidate: Text, masks: Masks, stops: Masks, rows: int, cursors: Ids) -> Bits:
     """Trace each candidate line back through one stripe, and give the rows that any of them matched."""
     marked = ZERO

@@ -14,8 +14,10 @@ from tidings.metrics.rouge.kernels.machine import (
     Longs,
     Masks,
     allocate,
+    apart,
     at,
     clear,
+    inlined,
     is_null,
     kernel,
     view,
@@ -41,7 +43,7 @@ class Tokenizer(NamedTuple):
 
 @kernel
 def new_tokenizer(plan: Doubles, item_bytes: int, all_bytes: int) -> Tokenizer:
-    """Room for the worst case of items of up to `item_bytes`, with their ENDs. Most of it is never touched."""
+    """Room for the worst case of items of up to `item_bytes`, with their ENDs. Little of it is touched."""
     stem, stopwords = int(plan[protocol.STEM]), plan[protocol.STOPWORDS] != 0
     memo_count = min(power_of_two(all_bytes >> 3), _MOST_MEMOS) if stem or stopwords else 0
     words = item_bytes + 2
@@ -63,19 +65,24 @@ def scan(
 ) -> tuple[int, int, int, int]:
     """Find a text's words, after so many letters, words and line starts of others.
 
-    Gives the text's numbers of those three, and of the letters that were dropped.
+    Gives the text's numbers of those three, and of the characters that `fold` noted.
     """
-    length, dropped = fold(text, tokenizer.mode, at(tokenizer.folded, letters))
+    length, noted = fold(text, tokenizer.mode, at(tokenizer.folded, letters))
     edges, starts = at(tokenizer.edges, 2 * words), at(tokenizer.lines, lines)
     word_count, line_count = find_words(tokenizer.folded, letters, letters + length, edges, starts)
-    return length, word_count, line_count + 1, dropped
+    return length, word_count, line_count + 1, noted
 
 
-@kernel
+@inlined
+def _as_scanned(tokenizer: Tokenizer, word: int) -> tuple[Bytes, int]:
+    start = tokenizer.edges[2 * word]
+    return at(tokenizer.folded, start), tokenizer.edges[2 * word + 1] - start
+
+
+@inlined
 def word_at(tokenizer: Tokenizer, word: int) -> tuple[Bytes, int]:
     """A scanned word as it is compared, and its length: 0 for a stop word."""
-    letters = at(tokenizer.folded, tokenizer.edges[2 * word])
-    length = tokenizer.edges[2 * word + 1] - tokenizer.edges[2 * word]
+    letters, length = _as_scanned(tokenizer, word)
     if tokenizer.memo_count == 0:
         return letters, length
     stem, stopwords = tokenizer.stem, tokenizer.stopwords
@@ -87,16 +94,20 @@ def word_at(tokenizer: Tokenizer, word: int) -> tuple[Bytes, int]:
 @kernel
 def text_at(tokenizer: Tokenizer, places: Longs, text: int) -> Text:
     """`places` holds the numbers of words and of line starts that come before each text of the item."""
-    lines, line_count = (
-        at(tokenizer.lines, places[2 * text + 1]),
-        places[2 * text + 3] - places[2 * text + 1] - 1,
-    )
-    return Text(at(tokenizer.tokens, places[2 * text]), np.int64(lines[line_count]), lines, line_count)
+    lines = at(tokenizer.lines, places[2 * text + 1])
+    line_count = places[2 * text + 3] - places[2 * text + 1] - 1
+    size = lines[line_count] - lines[0]  # the first line starts at 0; subtracting widens the type
+    return Text(at(tokenizer.tokens, places[2 * text]), size, lines, line_count)
 
 
-@kernel
+@apart
 def identify(tokenizer: Tokenizer, text: Text, first_word: int, table: Masks, slots: int) -> None:
     """Fill in the ids of a scanned text. Stop words leave it, so its lines move up."""
+    if tokenizer.memo_count == 0:
+        for word in range(text.size):
+            letters, length = _as_scanned(tokenizer, first_word + word)
+            text.tokens[word] = intern_word(letters, length, table, slots)
+        return
     kept = word = 0
     for line in range(1, text.line_count + 1):
         end = text.lines[line]

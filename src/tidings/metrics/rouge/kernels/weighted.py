@@ -40,7 +40,7 @@ def _next_row(token: int, others: Ids, size: int, powers: Doubles, row: Doubles,
 
 @kernel
 def _mark_path(tokens: Ids, size: int, others: Ids, other_size: int, space: Workspace) -> bool:
-    """Only the first row of each band of the table is kept; a band is filled again when the trace gets there."""
+    """Only the first row of each band of the table is kept. The trace fills a band again on reaching it."""
     band = min(size, 12 * int(math.sqrt(size)))
     bands, cells, width = (size + band - 1) // band, 2 * other_size, (other_size >> 6) + 1
     memory = allocate(8 * ((bands + 1) * cells + band * width))

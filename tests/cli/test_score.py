@@ -1,0 +1,137 @@
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CANDIDATES, REFERENCES = "bridge shut\ncafé open now\n", "bridge is shut\ncafé open\n"
+RECALLS = [2 / 3, 1]
+
+
+def records(*rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+@pytest.fixture
+def run(cli, tmp_path, monkeypatch):
+    """Write the files, then score the names at their top level, in order."""
+    monkeypatch.chdir(tmp_path)
+
+    def scored(files, *options):
+        for name, content in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return cli("score", *dict.fromkeys(name.split("/")[0] for name in files), *options)
+
+    return scored
+
+
+def recalls(ran):
+    assert ran.code == 0, ran.err
+    return json.loads(ran.out)["metrics"]["rouge-1"]["recall"]["values"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"c.txt": CANDIDATES, "r.txt": REFERENCES},
+        {"c.txt": CANDIDATES.replace("\n", "\r\n").encode("utf-16"), "r.txt": REFERENCES.rstrip()},
+        {"c.txt": CANDIDATES.replace("\n", "\r").encode("utf-8-sig"), "r.txt": REFERENCES + "\n \n"},
+        {"c.txt": CANDIDATES.replace(" ", "\u2028"), "r.txt": REFERENCES, "again.txt": REFERENCES},
+        {"c.jsonl": records("bridge shut", "café open now"), "r.json": '[["bridge is shut"], "café open"]'},
+        {"c.jsonl": records({"text": "bridge shut"}, {"text": ["café open", "now"]}), "r.txt": REFERENCES},
+        {"c.out": records({"Summary": "bridge shut"}, {"Summary": "café open now"}), "r.txt": REFERENCES},
+        {
+            "c.jsonl": records({"id": 7, "prediction": "bridge shut"}, {"id": 8, "prediction": "café open"}),
+            "r.jsonl": records(
+                {"id": 8, "references": ["café", "open"]}, {"id": 7, "references": "bridge is shut"}
+            ),
+        },
+        {"both.csv": 'Candidate;Ref 1;Ref 2\nbridge shut;bridge is;shut\n"café\nopen";café open;\n'},
+        {"c.txt": CANDIDATES, "r.jsonl": records({"refs": ["bridge is", "shut"]}, {"refs": ["café\ud83c"]})},
+        {"both.csv": 'candidate,reference\n[1] bridge shut,bridge is shut\n"[""café open""]",café open\n'},
+        {
+            **{"c/a.txt": "bridge\nshut", "c/a.b.txt": "café open", "c/.DS_Store": "x"},
+            **{"r/a.1.txt": "bridge is", "r/a.2.txt": "shut", "r/a.b/first": "café open"},
+        },
+    ],
+)
+def test_every_layout_gives_the_same_scores(run, files):
+    assert sorted(recalls(run(files, "--format", "json"))) == RECALLS
+
+
+@pytest.mark.parametrize("content", [CANDIDATES, records({"text": "bridge shut"}, {"text": "café open"})])
+def test_standard_input(run, cli, monkeypatch, content):
+    Path("r.txt").write_text(REFERENCES, encoding="utf-8")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+    assert recalls(cli("score", "-", "r.txt", "--format", "json")) == RECALLS
+
+
+def test_a_blank_last_line_is_a_candidate_where_a_reference_faces_it(run):
+    ran = run({"c.txt": "bridge shut\n\n\n", "r.txt": REFERENCES}, "--format", "json")
+    assert recalls(ran) == [2 / 3, 0]
+    assert "no words at row 2" in ran.err
+
+
+def test_an_empty_candidate_in_json_lines_stays(run):
+    files = {"c.jsonl": records({"text": ""}, {"text": "café open"}), "r.txt": REFERENCES}
+    assert recalls(run(files, "--format", "json")) == [0, 1]
+
+
+def test_the_output_never_replaces_an_input(run):
+    assert run({"c.txt": CANDIDATES, "r.txt": REFERENCES}, "-o", "r.txt").code == 2
+    assert Path("r.txt").read_text(encoding="utf-8") == REFERENCES
+
+
+def test_whole_files(run):
+    assert recalls(
+        run({"c.txt": "bridge\nshut", "r.txt": "bridge is shut"}, "--whole", "--format", "json")
+    ) == [2 / 3]
+
+
+def test_tables(run):
+    files = {"c.txt": CANDIDATES, "r.txt": REFERENCES}
+    text = run(files, "--metric", "rouge-su4", "--stem").out
+    assert "rouge-su4|stem=true|" in text
+    assert "95% bootstrap" in text
+    each = run(files, "--metric", "rouge-1", "--each", "--format", "csv").out.splitlines()
+    assert each[0].startswith("Candidate,rouge-1 recall,rouge-1 precision,rouge-1 f")
+    assert each[2].startswith("2,1")
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"c.txt": CANDIDATES, "r.txt": "a\nb\nc\n"}, "c.txt has 2 summaries and r.txt has 3"),
+        ({"c.txt": CANDIDATES, "r.txt": "a\n"}, "c.txt has 2 summaries and r.txt has 1"),
+        ({"c.txt": CANDIDATES, "r.txt": "\nb\n"}, "r.txt: A reference has no words at row 1"),
+        ({"c.txt": "", "r.txt": ""}, "nothing to score"),
+        ({"c.txt": CANDIDATES}, "Name the references"),
+        ({"c/a": "x", "c/b": "x", "r/a": "x"}, "c has 2 files and r has 1"),
+        ({"c/a": "x", "r.txt": "x"}, "Cannot read the folder r.txt"),
+        (
+            {"c.jsonl": records({"id": 1, "text": "x"}), "r.jsonl": records({"id": 2, "text": "x"})},
+            "only one",
+        ),
+        ({"c.jsonl": records({"other": "x"}), "r.txt": "x"}, "no candidate column"),
+        ({"c.jsonl": records({"text": {"a": "x"}}), "r.txt": "x"}, "c.jsonl"),
+        ({"c.jsonl": records("x", 5), "r.txt": "x\ny"}, "item 2 holds 5"),
+        ({"c.jsonl": '{"text": "x"}\n{"text": "cut', "r.txt": "x\ny"}, "line 2"),
+    ],
+)
+def test_mistakes(run, files, message):
+    ran = run(files)
+    assert (ran.code, ran.out) == (2, "")
+    assert message in ran.err
+
+
+def test_two_processes_print_the_same_and_import_nothing_heavy(run):
+    expected = run({"c.txt": CANDIDATES * 3, "r.txt": REFERENCES * 3}).out
+    command = [sys.executable, "-X", "importtime", "-m", "tidings", "score", "c.txt", "r.txt"]
+    ended = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert ended.stdout == expected
+    assert not {"polars", "scipy", "numba"} & {
+        line.split("|")[-1].strip() for line in ended.stderr.splitlines()
+    }
