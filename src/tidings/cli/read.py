@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tidings.cli.output import choose_format, write
+from tidings.cli.output import check_output, write
 from tidings.cli.reading import Inputs, Reading, read_inputs, with_reading_options
 from tidings.errors import UsageError
 from tidings.files import replacing
@@ -22,7 +22,7 @@ def register(app: typer.Typer) -> None:
         """Print the documents as JSON lines, as they were understood."""
         from tidings.readers.writing import json_lines
 
-        choose_format("json", output)
+        check_output(output, inputs)
         if output and output.suffix.lower() in (".csv", ".xlsx", ".parquet", ".gz"):
             raise UsageError(f"`read` writes JSON lines. Name the file {output.with_suffix('.jsonl')}.")
         blocks = json_lines(read_inputs(inputs, reading))

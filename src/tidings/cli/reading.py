@@ -1,9 +1,9 @@
 """The options of every command that reads posts or articles.
 
-    @app.command()
-    @with_reading_options
-    def summarize(inputs: Inputs, reading: Reading, words: int = 250) -> None:
-        documents = read_inputs(inputs, reading)
+@app.command()
+@with_reading_options
+def summarize(inputs: Inputs, reading: Reading, words: int = 250) -> None:
+    documents = read_inputs(inputs, reading)
 """
 
 import inspect

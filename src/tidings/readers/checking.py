@@ -9,9 +9,7 @@ from tidings.readers.drafts import completed
 from tidings.readers.ids import RELATIONS, tidy_ids
 from tidings.readers.ledger import Ledger, place
 from tidings.readers.times import parse_times
-
-# UTF-8 that some program took for Windows-1252.
-_GARBLED = "â€[™œ\u009d“”¦˜]|Ã[©¨¤¶¼±³¡§£ª]|ðŸ"
+from tidings.text.decoding import GARBLED
 
 
 def checked(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame:
@@ -32,15 +30,16 @@ def _checked_text(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFram
     text = draft["text"]
     if (huge := text.str.len_bytes() > limits.RECORD_BYTES).any():
         raise limits.too_large(f"{_first_place(draft, huge, name)}: the text", limits.RECORD_BYTES)
-    if not text.str.contains_any(["\0", "\r", "â€", "Ã", "ðŸ"]).any():
+    if not (odd := text.str.contains(rf"[\x00\r]|{GARBLED}")).any():
         return draft
-    if (garbled := text.str.contains(_GARBLED)).any():
+    text = draft.select(pl.when(odd).then("text")).to_series()
+    if (garbled := text.str.contains(GARBLED)).any():
         ledger.warnings.append(
             f"{_first_place(draft, garbled, name)}: letters look garbled, in {garbled.sum():,} of the texts. "
             "The file was probably once saved in the wrong encoding."
         )
     # Polars gives a null character for half of a surrogate pair.
-    return draft.with_columns(text.str.replace_many({"\0": "\ufffd", "\r\n": "\n"}))
+    return draft.with_columns(pl.coalesce(text.str.replace_many({"\0": "\ufffd", "\r\n": "\n"}), "text"))
 
 
 def _checked_times(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame:

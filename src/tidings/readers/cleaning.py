@@ -30,7 +30,12 @@ def cleaned(drafts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
         decoded = decode_entities(drafts.select(pl.when(raw).then(column)).to_series())
         drafts = drafts.with_columns(pl.coalesce(decoded, column).str.strip_chars().alias(column))
     prefix = pl.col("prefix")
-    code = pl.col("language").str.to_lowercase().str.extract(r"^\s*([a-z]{2})(?:[-_]|\s*$)")
+    code = (
+        pl.col("language")
+        .str.normalize("NFKC")
+        .str.to_lowercase()
+        .str.extract(r"^\s*([a-z]{2})(?:[-_.]|\s*$)")
+    )
     is_long = pl.col("platform").is_null() & (text.str.len_chars() > _LONGEST_POST) & ~pl.col("cut")
     return (
         drafts.lazy()
@@ -72,7 +77,7 @@ def _is_cut(text: pl.Expr) -> pl.Expr:
     length = text.str.len_chars()
     on_x = pl.col("platform").is_null() | (pl.col("platform") == "x")
     text = pl.when(on_x, length.is_between(130, 1000)).then(text)
-    at_limit = length.is_between(139, 140) | length.is_between(279, 280)
+    at_limit = length.is_between(137, 140) | length.is_between(275, 280)
     near_limit = length.is_between(130, 144) | length.is_between(270, 305)
     # Where it is a link that was cut, the words before it are whole.
     words_end = text.str.contains(_ELLIPSIS) & ~text.str.contains(

@@ -1,7 +1,7 @@
 """CSV, however it was saved.
 
 Polars parses the regular rows. It takes a stray quote or an extra field without complaint, or gives up on
-the file, so a regular expression vouches for the rows first, and Python reads the few that it rejects.
+the file, so each block is checked first. In one that fails, Python reads only the rows that are not regular.
 """
 
 import csv
@@ -80,7 +80,7 @@ def delimited_frames(source: Source, dialect: Dialect) -> Iterator[pl.DataFrame]
             raise limits.too_large(
                 f"A row of {source.name}", limits.RECORD_BYTES, "Close its quotation mark."
             )
-        line += text.count("\n", 0, len(text) - len(held))
+        line += text.count("\n", 0, len(text) - len(held)) if following else 0
         text = held + (following or "")
 
 
@@ -101,10 +101,9 @@ class _Parser:
         """The rows of a block that begins at this line, and the start of a row that it does not finish."""
         is_ended = text.endswith("\n") or not text
         block = pl.Series("row", [text if is_ended else text + "\n"])
-        if block.str.contains(rf"\A(?:{self.regular_row})*\z").item():
-            frame = self._regular(block)
+        if (frame := self._all_regular(block)) is not None:
             spans = pl.repeat(1, pl.len())
-            if frame.height != text.count("\n"):
+            if frame.height != block.str.count_matches("\n", literal=True).item():
                 spans += pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
             return placed(frame, spans.cum_sum() - spans + line), ""
         shapes = [self.loose_row, *([] if last else [self.open_row]), r".*\n"]
@@ -121,6 +120,22 @@ class _Parser:
         if odd.height:
             frames.append(self._odd(odd, cut_line=None if is_ended else rows[LINE][-1]))
         return pl.concat(frames).sort(LINE), held
+
+    def _all_regular(self, block: pl.Series) -> pl.DataFrame | None:
+        """The rows, if quotation marks stand only around fields and every row is as wide as the header."""
+        pieces = block.str.split('"').explode()
+        unquoted, edges = pieces.gather_every(2), ["", "\n", self.separator]
+        opens, closes = unquoted.head(-1).str.tail(1), unquoted.tail(-1).str.head(1)
+        if len(pieces) % 2 == 0 or not (opens.is_in(edges).all() and closes.is_in(edges).all()):
+            return None
+        separators, rows = (
+            unquoted.str.count_matches(mark, literal=True).sum() for mark in (self.separator, "\n")
+        )
+        try:  # Polars refuses a long row, so with the right total none is short.
+            frame = self._regular(block) if separators == rows * (len(self.schema) - 1) else None
+        except pl.exceptions.PolarsError:
+            return None
+        return frame if frame is not None and frame.height == rows else None
 
     def _regular(self, rows: pl.Series) -> pl.DataFrame:
         data = rows.str.join("").cast(pl.Binary).item()

@@ -48,7 +48,9 @@ def json_batches(source: Source, opener: Opener) -> Iterator[pl.DataFrame]:
     line = 1
     for block in source.blocks():
         lines = pl.read_lines(block.encode(), name=JSON)
-        batch = placed(lines, pl.int_range(pl.len()) + line).with_columns(pl.col(JSON).str.strip_chars())
+        batch = placed(lines, pl.int_range(pl.len()) + line).with_columns(
+            pl.col(JSON).str.strip_chars(" \t,\ufeff\x1e\x1a")
+        )
         line += lines.height
         yield _within_limits(batch.filter(pl.col(JSON) != ""), source.name)
 

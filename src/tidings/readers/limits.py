@@ -10,7 +10,7 @@ UNPACKED_BYTES = 256 * MB  # any compressed file may expand to this,
 UNPACKED_RATIO = 100  # or to this many times its size
 ARCHIVE_DEPTH = 3
 COLUMNS = 2_000
-SHEET_CELLS = 100_000_000
+SHEET_CELLS = 30_000_000
 
 
 class LimitError(InputError):

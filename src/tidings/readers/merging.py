@@ -89,9 +89,14 @@ def _with_originals(drafts: pl.DataFrame) -> pl.DataFrame:
     if not pairs.height:
         return drafts
     own, theirs = drafts[pairs[_ROW]], drafts[pairs["original"]]
+    # A table's id may name a row of another table, so there the words must agree.
+    fits = own["platform"].is_not_null() | (own["text"].str.head(20) == theirs["text"].str.head(20))
+    pairs, own, theirs = (each.filter(fits) for each in (pairs, own, theirs))
+    poster = own["author"].set(own["author"].eq_missing(theirs["author"]), None)  # type: ignore[arg-type]
     takes_text = own["text"].is_null() | (own["cut"] & ~theirs["cut"])
     filled = [
         theirs["id"].alias("repost_of"),
+        own["reposted_by"].fill_null(poster),
         *(theirs[name].fill_null(own[name]) for name in ("author", "url", "language")),
         *(theirs[name].zip_with(takes_text, own[name]) for name in ("text", "cut")),
     ]

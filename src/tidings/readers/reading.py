@@ -14,11 +14,11 @@ from tidings.progress import track
 from tidings.readers import inputs
 from tidings.readers.checking import checked
 from tidings.readers.cleaning import cleaned
-from tidings.readers.columns import LINE, RECORD
+from tidings.readers.columns import FAULT, LINE, PLACE, RECORD
 from tidings.readers.contents import Part, from_frame, parts
 from tidings.readers.drafts import PLACES, completed
 from tidings.readers.json_records import batches, dump
-from tidings.readers.ledger import Ledger
+from tidings.readers.ledger import Ledger, place
 from tidings.readers.limits import LimitError
 from tidings.readers.merging import merged
 from tidings.readers.options import Options
@@ -131,11 +131,20 @@ def _file(file: Path | IO[Any], in_folder: bool, ledger: Ledger) -> Iterator[Par
     try:
         for source in open_sources(file, ledger.options.encoding):
             try:
-                yield from list(parts(source, ledger))
+                yield from [_readable(part) for part in parts(source, ledger)]
             except InputError as error:
                 skip(error, source.is_member)
     except InputError as error:
         skip(error, in_folder)
+
+
+def _readable(part: Part) -> Part:
+    """A file in which every record is bad is the wrong file."""
+    name, drafts = part
+    if isinstance(drafts, list) and not any(draft[FAULT].has_nulls() for draft in drafts):
+        for line, record, fault in (draft.select(PLACE).row(0) for draft in drafts if draft.height):
+            raise InputError(f"No record of {name} can be read. {place('The first', line, record)}: {fault}.")
+    return part
 
 
 def _checked(found: Iterable[Part], ledger: Ledger) -> Iterator[pl.DataFrame]:

@@ -14,9 +14,9 @@ from tidings.readers.exports.export import Export
 from tidings.readers.exports.table import EXPORTS
 from tidings.readers.json_records import JSON, fields, leaves, sample
 from tidings.readers.ledger import Ledger
-from tidings.readers.workbooks import as_text
+from tidings.readers.workbooks import as_text, stripped
 
-_RECORDS_SEEN, _KEYS_SEEN = 16, 500  # how many records of a batch are looked at in Python
+_RECORDS_SEEN, _KEYS_SEEN = 16, 250  # how many records of a batch are looked at in Python
 _ENVELOPES_DEEP = 3
 
 
@@ -31,12 +31,14 @@ class Records:
         named = self._named(frame.columns)
         for export in EXPORTS:
             if export.fits_table(frame.columns):
-                found = {path: matching(frame.columns, [path]) for path in export.paths}
+                spelled = {
+                    normal(column): column for column in reversed(frame.columns) if column not in PLACE
+                }
                 own = {
-                    path: as_text(frame, each[0])
-                    if each and path not in export.lists
+                    path: stripped(frame, spelled[normal(path)])
+                    if normal(path) in spelled and path not in export.lists
                     else pl.lit(None, export.lists.get(path, pl.String))
-                    for path, each in found.items()
+                    for path in export.paths
                 }
                 return self._exported(export, frame.with_columns(**own), named)
         chosen = plain.choose(frame.columns, named)
@@ -68,7 +70,7 @@ class Records:
     def _from_batch(self, batch: pl.DataFrame, depth: int) -> Iterator[pl.DataFrame]:
         untried = list(EXPORTS)
         while batch.height:
-            seen = sample(batch, _RECORDS_SEEN)
+            seen = sample(batch, _RECORDS_SEEN if batch.height > 2 * _KEYS_SEEN else _KEYS_SEEN)
             export = next((each for each in untried if any(map(each.fits_record, seen))), None)
             if export is None:
                 break

@@ -44,7 +44,8 @@ def _files_in(path: Path) -> list[Path]:
         # A browser saves the pictures and scripts of `page.html` in `page_files`.
         assets = {f"{PurePath(name).stem}_files" for name in names if name.endswith((".html", ".htm"))}
         folders[:] = sorted(name for name in folders if not _is_litter(name) and name not in assets)
-        files += [Path(folder, name) for name in sorted(names) if not _is_litter(name)]
+        found = (Path(folder, name) for name in sorted(names) if not _is_litter(name))
+        files += [file for file in found if not (file.is_fifo() or file.is_char_device())]
     if not files:
         raise InputError(f"The folder {path} holds no files. Name a folder of posts or articles.")
     return files
@@ -124,7 +125,8 @@ class Source:
         for chunk in self._chunks:
             end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
             if len(chunk) < BLOCK_BYTES:
-                end = len(chunk)
+                # JSON never ends in the middle of a character, unless the file was cut off there.
+                end = len(chunk := chunk.rstrip(bytes(range(128, 256))) if is_json else chunk)
             if end:
                 yield b"".join([*held, memoryview(chunk)[:end]])
                 held, limit = [], limits.RECORD_BYTES

@@ -69,9 +69,7 @@ def read_table(
 
 def _stripped(frame: pl.DataFrame) -> pl.DataFrame:
     own = (column for column in frame.columns if column not in PLACE)
-    return frame.with_columns(
-        workbooks.as_text(frame, column).str.strip_chars().replace("", None) for column in own
-    )
+    return frame.with_columns(workbooks.stripped(frame, column) for column in own)
 
 
 def _frames(source: Source, names: Collection[str]) -> Iterator[pl.DataFrame]:

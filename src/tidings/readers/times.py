@@ -1,8 +1,9 @@
 """Times, however a tool or a person wrote them."""
 
 import re
+from collections import Counter
 from datetime import date
-from statistics import mode
+
 
 import polars as pl
 
@@ -104,7 +105,7 @@ def _in_one_layout(text: pl.Series, zone: str | None) -> pl.Series:
     fitting = (
         next((each for shape, each in _LAYOUTS.items() if re.fullmatch(shape, value)), None) for value in some
     )
-    layout = mode(fitting) if len(some) else None
+    layout = Counter(fitting).most_common(1)[0][0] if len(some) else None
     value = pl.col("value")
     if layout is None:
         time = _counted(value, zone)

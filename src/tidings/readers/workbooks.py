@@ -14,6 +14,8 @@ from tidings.readers.sources import Source
 
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET = b"PAR1"
+_CELL = rb'c r="([A-Z]{1,3})([0-9]{1,12})"[^/>]*>'
+_FAR_CELL = rb'c r="(?:[A-Z]{2,3}[0-9]{1,12}|[A-Z][0-9]{7,12})"[^/>]*>'
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -22,7 +24,7 @@ def sheets(source: Source, names: Collection[str], only: str | None) -> list[tup
     import fastexcel
 
     try:
-        book = fastexcel.read_excel(source.data())
+        book = fastexcel.read_excel(_within_limits(source))
         titles = [title for title in book.sheet_names if only is None or title.lower() == only.lower()]
         if only is not None and not titles:
             raise unknown(f"sheet of {source.name}", only, book.sheet_names)
@@ -36,6 +38,29 @@ def sheets(source: Source, names: Collection[str], only: str | None) -> list[tup
             f"{source.name} is not a workbook that can be opened. Save it as xlsx, CSV or plain text."
         ) from error
     return found
+
+
+def _within_limits(source: Source) -> bytes:
+    """A sheet is loaded as a full grid, so one stray cell in a far corner would exhaust the memory."""
+    import zipfile
+
+    data = source.data()
+    if not data.startswith(WORKBOOK[0]):
+        return data
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for part in archive.namelist():
+            xml = archive.read(part) if part.startswith("xl/worksheets/") else b""
+            if re.search(_FAR_CELL, xml):
+                cells = re.findall(_CELL, xml)
+                width = max(
+                    sum((letter - 64) * 26**at for at, letter in enumerate(column[::-1]))
+                    for column in {column for column, _ in cells}
+                )
+                if width * max(int(row) for _, row in cells) > limits.SHEET_CELLS:
+                    raise limits.LimitError(
+                        f"A sheet of {source.name} spans more than {limits.SHEET_CELLS:,} cells. Save it as CSV."
+                    )
+    return data
 
 
 def _table(cells: pl.DataFrame, names: Collection[str], name: str) -> tuple[int, pl.DataFrame]:
@@ -107,3 +132,9 @@ def as_text(frame: pl.DataFrame, column: str) -> pl.Expr:
             pl.Series(column, [None if cell is None else str(cell) for cell in frame[column]], pl.String)
         )
     return value.cast(pl.String, strict=False)
+
+
+def stripped(frame: pl.DataFrame, column: str) -> pl.Expr:
+    """A column as strings without the space around them; an empty cell is null."""
+    text = as_text(frame, column).str.strip_chars()
+    return pl.when(text != "").then(text).alias(column)

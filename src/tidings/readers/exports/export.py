@@ -35,7 +35,17 @@ class Export:
         return {path: _keys(path) for path in (*" ".join(self.marks).split(), *self.lists, *used) if path}
 
     def fits_record(self, record: Any) -> bool:
-        return any(all(self._has(record, path) for path in mark.split()) for mark in self.marks)
+        if not isinstance(record, dict):
+            return False
+        return any(
+            firsts <= record.keys() and all(self._has(record, path) for path in mark)
+            for mark, firsts in self._marks
+        )
+
+    @cached_property
+    def _marks(self) -> list[tuple[list[str], set[str]]]:
+        """Each mark's paths, and the keys that they begin with."""
+        return [(mark.split(), {_keys(path)[0] for path in mark.split()}) for mark in self.marks]
 
     def fits_table(self, columns: Collection[str]) -> bool:
         present = set(map(normal, columns)) if self.tabular else set()

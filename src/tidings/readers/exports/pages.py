@@ -1,10 +1,10 @@
 """Saved article pages."""
 
 import re
+import warnings
 from pathlib import PurePath
 from typing import Any
 
-import trafilatura
 
 from tidings.errors import InputError
 from tidings.readers import limits
@@ -19,6 +19,10 @@ _NOT_THE_WRITERS = ["//blockquote", "//del", "//s", "//figcaption"]
 
 def page(source: Source) -> dict[str, Any]:
     """The page's main text as one article. Nothing that the page refers to is opened."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # its downloader, which is not used, misses an optional package
+        import trafilatura
+
     html = source.text(limits.RECORD_BYTES)
     tree = trafilatura.load_html(html if "<html" in html[:5000].lower() else f"<html>{html}</html>")
     if tree is None:

@@ -8,13 +8,14 @@ from tidings.readers.exports.x import Tweet, tweet_columns
 
 
 def _tweet(at: str) -> Tweet:
-    extended = pl.col(at + "extended_tweet.full_text")
+    whole = first(at, "extended_tweet.full_text", "full_text")
+    # Some clients put the whole text in `text`, and leave the flag set.
+    is_short = whole.is_null() & (pl.col(at + "text").str.replace_all(r"&\w+;", "&").str.len_chars() <= 144)
     return Tweet(
         id=first(at, "id_str", "id"),
-        text=pl.coalesce(extended, first(at, "full_text", "text")),
+        text=pl.coalesce(whole, at + "text"),
         author=first(at, "user.screen_name", "user.screenName"),
-        cut=is_true(first(at, "truncated", "isTruncated"))
-        & first(at, "extended_tweet.full_text", "full_text").is_null(),
+        cut=is_true(first(at, "truncated", "isTruncated")) & is_short,
         capped=pl.lit(True),
     )
 
