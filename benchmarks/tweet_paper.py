@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from scipy import stats
-from timing import parser, show
+from timing import gold_standard, parser, show
 
 import tidings
 from tidings.collection.stages import gold_ids
@@ -178,15 +178,9 @@ def random_with_links(collection, draws):
 
 def main():
     options = parser(__doc__).parse_args()
-    trecis, draws, start = options.data / "trecis", 3 if options.quick else 50, time.perf_counter()
+    draws, start = 3 if options.quick else 50, time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
-        built = tidings.gold.build(
-            trecis / "tweets",
-            trecis / "labels-2018-2019.json",
-            Path(folder, "trecis"),
-            exclude=["fireYMM2016C", "shootingDallas2017D"],
-            judgments=trecis / "annotations",
-        )
+        built = gold_standard(options.data, folder)
         audit = tidings.gold.audit(built.collection)
     tables_2_and_3(built)
     table_4(audit)

@@ -102,6 +102,16 @@ def test_writing_again_keeps_what_the_user_added(tmp_path):
     assert read_folder(tmp_path)["a"].references == event.references
 
 
+def test_edited_documents_are_read_and_checked(tmp_path):
+    stages = pl.DataFrame([("007", None, None, None)], STAGES, orient="row")
+    write_folder(Collection("c", [Event("a", POSTS, stages=stages)]), tmp_path)
+    (tmp_path / "events/a/documents.jsonl").write_text('{"id": "007", "text": "Shut."}')
+    assert read_folder(tmp_path)["a"].documents.table["text", "kind"].rows() == [("Shut.", "post")]
+    (tmp_path / "events/a/documents.jsonl").write_text('{"id": "8", "text": "Shut."}')
+    with pytest.raises(InputError, match="007 is not among"):
+        read_folder(tmp_path)
+
+
 def test_an_edited_reference_is_not_replaced(tmp_path):
     collection = Collection("c", [Event("a", POSTS, {"gold": "x"})])
     write_folder(collection, tmp_path)

@@ -121,6 +121,15 @@ def test_bad_labels_name_the_cause_and_write_nothing(build, table, tmp_path, row
     assert not (tmp_path / "out").exists()
 
 
+def test_a_misspelled_type_is_counted(build, table):
+    labels = table(
+        "a.csv", HEADER, ("a", "1", "High", "News"), ("A.", "3", "High", "Nwes"), ("a", "8", "High", "aid")
+    )
+    built = build(labels=labels)
+    assert (built.set_aside["similar_types"], gold(built)) == (1, ["1"])
+    assert gold(build(labels=labels, rename={"nwes": "news"})) == ["1", "3"]
+
+
 def test_two_posts_with_one_id_are_refused(build, table, posts):
     with pytest.raises(InputError, match="Different posts have the id '1'"):
         build(posts=[posts, table("other.csv", ("id", "text"), ("1", "Another event altogether"))])

@@ -1,12 +1,9 @@
 """A collection on disk. docs/collections.md describes the layout."""
 
-import hashlib
-import json
-import re
 import shutil
 import tempfile
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -17,33 +14,36 @@ import polars as pl
 from tidings.collection.events import LABELS, STAGES, Collection, Event
 from tidings.collection.judgments.settling import settled
 from tidings.collection.judgments.store import STORE
+from tidings.collection.manifests import (
+    DETAILS,
+    MANIFEST,
+    VERSION,
+    digest,
+    event_folders,
+    file_names,
+    file_text,
+    is_folder,
+    read_details,
+    read_manifest,
+    visible,
+    write_json,
+)
 from tidings.collection.stages import judged
 from tidings.documents import SCHEMA, Documents
-from tidings.errors import InputError, TidingsWarning, UsageError, unknown
+from tidings.errors import InputError, TidingsWarning, UsageError
 from tidings.files import write_text
 from tidings.progress import track
-from tidings.text.decoding import decode
 
-MANIFEST = "collection.json"
-VERSION = 1
+__all__ = ["MANIFEST", "check_writable", "is_folder", "read_folder", "write_folder"]
 
-_DETAILS = {"title": str, "category": str, "after": str, "words": int, "language": str}
-# `written` lists the files that Tidings wrote: they are read back exactly, and only they are ever replaced.
-_EVENT_KEYS = _DETAILS | {"id": str, "written": dict}
 _PARTS = ("documents", "references", "systems", "labels")
-_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
-
-
-def is_folder(path: str | PathLike[str]) -> bool:
-    """Whether this is a collection in our own format."""
-    return (Path(path) / MANIFEST).is_file()
 
 
 def read_folder(path: str | PathLike[str]) -> Collection:
     """Open a collection that Tidings or a person wrote. Its gold follows its latest judgments."""
     folder = Path(path)
-    manifest = _manifest(folder)
-    places = _event_folders(folder)
+    manifest = read_manifest(folder)
+    places = event_folders(folder)
     if not places:
         raise InputError(f"{folder} has no events. Give each a folder in {folder / 'events'}.")
     events = [_read_event(place) for place in track(places, "Reading the collection", len(places))]
@@ -65,13 +65,13 @@ def check_writable(path: str | PathLike[str]) -> None:
     """Refuse a path where writing a collection would destroy something of the user's."""
     folder = Path(path)
     if is_folder(folder):
-        _manifest(folder)
-        for place in _event_folders(folder):
-            if "written" not in _details(place):
+        read_manifest(folder)
+        for place in event_folders(folder):
+            if "written" not in read_details(place):
                 raise UsageError(
                     f"{place} was written by hand, so it is not replaced. Choose another folder."
                 )
-    elif folder.exists() and (not folder.is_dir() or _visible(folder)):
+    elif folder.exists() and (not folder.is_dir() or visible(folder)):
         raise UsageError(f"{folder} exists and is not a collection. Choose a new or empty folder.")
 
 
@@ -90,17 +90,17 @@ def write_folder(collection: Collection, path: str | PathLike[str]) -> None:
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as scratch:
             new, old, events = Path(scratch, "new"), Path(scratch, "old"), folder / "events"
             new.mkdir()
-            places = {id: new / name for id, name in _file_names(event.id for event in collection).items()}
-            earlier = {_details(place).get("id", place.name): place for place in _event_folders(folder)}
+            places = {id: new / name for id, name in file_names(event.id for event in collection).items()}
+            earlier = {read_details(place).get("id", place.name): place for place in event_folders(folder)}
             for event in collection:
-                details = _details(earlier[event.id]) if event.id in earlier else {}
+                details = read_details(earlier[event.id]) if event.id in earlier else {}
                 if details.get("after") not in places:
                     details.pop("after", None)
                 _write_event(event, places[event.id], details)
             for id, place in earlier.items():
                 _carry_over(place, places.get(id))
             if not is_folder(folder):
-                _write_json(folder / MANIFEST, manifest)  # so that a first write, cut short, can be redone
+                write_json(folder / MANIFEST, manifest)  # so that a first write, cut short, can be redone
             if events.exists():
                 for loose in filter(Path.is_file, events.iterdir()):
                     shutil.copy2(loose, new)
@@ -110,67 +110,9 @@ def write_folder(collection: Collection, path: str | PathLike[str]) -> None:
             finally:
                 if old.exists() and not events.exists():
                     old.rename(events)
-            _write_json(folder / MANIFEST, manifest)
+            write_json(folder / MANIFEST, manifest)
     except OSError as error:
         raise UsageError(f"Cannot write {folder}: {error.strerror or error}. Choose another path.") from error
-
-
-def _visible(folder: Path) -> list[Path]:
-    found = folder.iterdir() if folder.is_dir() else ()
-    return sorted(path for path in found if not path.name.startswith((".", "__MACOSX", "Thumbs.db")))
-
-
-def _event_folders(folder: Path) -> list[Path]:
-    return [place for place in _visible(folder / "events") if place.is_dir()]
-
-
-def _text(path: Path) -> str:
-    try:
-        return decode(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-def _object(path: Path, keys: Mapping[str, type], newest: int | None = None) -> dict[str, Any]:
-    """A JSON object whose keys and their types are checked, after its version."""
-    try:
-        found = json.loads(_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON: {error}.") from error
-    if not isinstance(found, dict):
-        raise InputError(f"{path} must hold one JSON object, in braces.")
-    version = found.get("version")
-    if newest and isinstance(version, int) and version > newest:
-        raise InputError(
-            f"{path} has format version {version}, and this Tidings reads up to {newest}. "
-            "Use a newer Tidings."
-        )
-    for key, value in found.items():
-        if key not in keys:
-            raise InputError(f"{path}: {unknown('key', key, keys)}")
-        if value is not None and (type(value) is not keys[key] or (keys[key] is int and value < 1)):
-            kind = {str: "text in quotes", int: "a whole number above 0", list: "a list"}
-            raise InputError(f"{path}: {key} must be {kind.get(keys[key], 'an object')}, not {value!r}.")
-    return {key: value for key, value in found.items() if value is not None}
-
-
-def _manifest(folder: Path) -> dict[str, Any]:
-    if not is_folder(folder):
-        lack = f"it has no {MANIFEST}" if folder.exists() else "there is no such folder"
-        raise InputError(f"{folder} is not a collection: {lack}. Make one with `tidings gold build`.")
-    keys = {"version": int, "name": str, "order": list, "settings": dict}
-    manifest = _object(folder / MANIFEST, keys, VERSION)
-    if "version" not in manifest:
-        raise InputError(f'{folder / MANIFEST} gives no format version. Add "version": {VERSION}.')
-    return manifest
-
-
-def _details(place: Path) -> dict[str, Any]:
-    path = place / "event.json"
-    details = _object(path, _EVENT_KEYS) if path.is_file() else {}
-    if not all(isinstance(entry, dict) for entry in details.get("written", {}).values()):
-        raise InputError(f"{path}: `written` is damaged. Build the collection again, in another folder.")
-    return details
 
 
 def _stored(path: Path, schema: pl.Schema) -> pl.DataFrame:
@@ -183,11 +125,18 @@ def _stored(path: Path, schema: pl.Schema) -> pl.DataFrame:
         raise InputError(f"{path} is damaged ({reason}). Build the collection again.") from error
 
 
+def _is_as_written(files: list[Path], written: Mapping[str, Any]) -> bool:
+    """A table that someone has edited is read like any of their own."""
+    if len(files) != 1 or files[0].name not in written:
+        return False
+    return written[files[0].name].get("digest") in (None, digest(files[0]))
+
+
 def _read_event(place: Path) -> Event:
-    details = _details(place)
+    details = read_details(place)
     written = details.get("written", {})
     parts: dict[str, list[Path]] = {part: [] for part in _PARTS}
-    for path in _visible(place):
+    for path in visible(place):
         if (part := path.name.lower().partition(".")[0]) in parts:
             parts[part].append(path)
         elif near := get_close_matches(part, _PARTS, n=1, cutoff=0.85):
@@ -197,25 +146,32 @@ def _read_event(place: Path) -> Event:
         raise InputError(
             f"{place} has no documents. Add a folder `documents`, or a file such as documents.csv."
         )
-    if "documents.jsonl" in written and sources == [place / "documents.jsonl"]:
+    if _is_as_written(sources, written):
         documents = Documents.of(_stored(sources[0], SCHEMA))
     else:
         from tidings.readers.reading import read
 
         documents = read(sources)
+    stages = _stored(place / "stages.jsonl", STAGES) if "stages.jsonl" in written else None
+    if stages is not None and (
+        lost := {*stages["id"], *stages["repeats"].drop_nulls()} - {*documents.table["id"]}
+    ):
+        raise InputError(
+            f"{place}: the candidate {min(map(str, lost))} is not among the documents. Put it back."
+        )
     return Event(
         id=details.get("id", place.name),
         documents=documents,
         references=_summaries(parts["references"], written),
         systems=_summaries(parts["systems"], written),
         labels=_labels(parts["labels"], written),
-        stages=_stored(place / "stages.jsonl", STAGES) if "stages.jsonl" in written else None,
-        **{key: details.get(key) for key in _DETAILS},
+        stages=stages,
+        **{key: details.get(key) for key in DETAILS},
     )
 
 
 def _labels(files: list[Path], written: Mapping[str, Any]) -> pl.DataFrame | None:
-    if [file.name for file in files] == ["labels.jsonl"] and "labels.jsonl" in written:
+    if _is_as_written(files, written):
         return _stored(files[0], LABELS)
     if not files:
         return None
@@ -232,37 +188,15 @@ def _labels(files: list[Path], written: Mapping[str, Any]) -> pl.DataFrame | Non
 
 def _summaries(places: list[Path], written: Mapping[str, Any]) -> dict[str, str]:
     summaries = {}
-    for path in (path for place in places for path in (_visible(place) if place.is_dir() else [place])):
+    for path in (path for place in places for path in (visible(place) if place.is_dir() else [place])):
         folder = path.parent
         name = written.get(f"{folder.name}/{path.name}", {}).get("name")
         if name is None:
             name = path.stem if path.suffix.lower() in (".txt", ".md") else path.name
         if name in summaries:
             raise InputError(f"{folder} has two summaries named {name!r}. Rename one.")
-        summaries[name] = _text(path).replace("\r\n", "\n").removesuffix("\n")
+        summaries[name] = file_text(path).replace("\r\n", "\n").removesuffix("\n")
     return summaries
-
-
-def _file_names(names: Iterable[str]) -> dict[str, str]:
-    """A file name for each name: itself where every file system allows it, and else a slug with a hash."""
-    chosen: dict[str, str] = {}
-    taken = set()
-    for name in names:
-        slug = re.sub(r"[^A-Za-z0-9_.-]+", "-", name)[:80].strip(".-")
-        if not slug or slug != name or slug.lower() in taken or _DEVICE.match(slug):
-            digest = hashlib.sha256(name.encode("utf-8", "replace")).hexdigest()[:12]
-            slug = f"{slug.replace('.', '-')}-{digest}".lstrip("-")
-        taken.add(slug.lower())
-        chosen[name] = slug
-    return chosen
-
-
-def _write_json(path: Path, value: Mapping[str, Any]) -> None:
-    write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
 def _write_event(event: Event, place: Path, earlier: Mapping[str, Any]) -> None:
@@ -274,24 +208,24 @@ def _write_event(event: Event, place: Path, earlier: Mapping[str, Any]) -> None:
             table.write_ndjson(place / f"{name}.jsonl")
             written[f"{name}.jsonl"] = {}
     for kind, summaries in (("references", event.references), ("systems", event.systems)):
-        for name, stem in _file_names(summaries).items():
+        for name, stem in file_names(summaries).items():
             (place / kind).mkdir(exist_ok=True)
             write_text(place / kind / f"{stem}.txt", summaries[name] + "\n")
             written[f"{kind}/{stem}.txt"] = {"name": name}
     for file, entry in written.items():
-        entry["digest"] = _digest(place / file)
-    details = {key: value for key in ("id", *_DETAILS) if (value := getattr(event, key)) is not None}
-    _write_json(place / "event.json", {**earlier, **details, "written": written})
+        entry["digest"] = digest(place / file)
+    details = {key: value for key in ("id", *DETAILS) if (value := getattr(event, key)) is not None}
+    write_json(place / "event.json", {**earlier, **details, "written": written})
 
 
 def _carry_over(old: Path, new: Path | None) -> None:
     """Copy the files that the user added or edited, or refuse if they have no place."""
-    written = _details(old)["written"]
+    written = read_details(old)["written"]
     for path in filter(Path.is_file, old.rglob("*")):
         name = path.relative_to(old).as_posix()
         if name == "event.json" or path.name == ".DS_Store":
             continue
-        if name in written and written[name].get("digest") == _digest(path):
+        if name in written and written[name].get("digest") == digest(path):
             continue
         if new is None or (new / name).exists():
             raise UsageError(

@@ -1,6 +1,7 @@
 """Labels meet posts: batches become events, each post keeps one label, and what is left over is counted."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -28,6 +29,10 @@ class Tally:
             self.notes.append(f"{saying}: {rows.height:,}{first}.")
 
 
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
+
+
 def labels_by_event(
     labels: Labels, exclude: Sequence[str], merge_batches: bool, tally: Tally
 ) -> pl.DataFrame:
@@ -38,7 +43,7 @@ def labels_by_event(
     events = {}
     for batch in batches:
         name = _BATCH_SUFFIX.sub("", batch) if merge_batches else batch
-        events[batch] = spellings.setdefault(name.casefold(), name)
+        events[batch] = spellings.setdefault(_folded(name), name)
     if len(spellings) > 1 and table["batch"].has_nulls():
         place = table.filter(pl.col("batch").is_null())["place"][0]
         raise InputError(f"{place}: this label names no event, and others name several. Fill in its event.")
@@ -51,9 +56,7 @@ def labels_by_event(
     for name in exclude:
         if not batches:
             raise UsageError(f"Cannot exclude {name!r}: the table of labels names no events or batches.")
-        named = [
-            batch for batch in batches if name.casefold() in (batch.casefold(), events[batch].casefold())
-        ]
+        named = [batch for batch in batches if _folded(name) in (_folded(batch), _folded(events[batch]))]
         if not named:
             raise unknown("batch to exclude", name, batches)
         left_out += named
@@ -106,7 +109,11 @@ def join_posts(labels: pl.DataFrame, posts: pl.DataFrame, every_label: Labels, t
     joined = labelled.join(labels.drop("place"), on="id", maintain_order="left")
     if names := sorted(set(lost["event"]) - set(joined["event"])):
         tally.notes.append(f"Events with none of their posts, left out: {', '.join(names)}.")
-    tally.add("posts_without_time", joined.filter(pl.col("time").is_null()), "Posts with no time, put last")
+    tally.add(
+        "posts_without_time",
+        joined.filter(pl.col("time").is_null()),
+        "Posts with no time, ordered after any with one",
+    )
     return joined
 
 

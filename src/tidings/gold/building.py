@@ -71,6 +71,9 @@ def build(
     )
     chosen = labels_by_event(every_label, exclude, merge_batches, tally)
     rule.check(chosen)
+    misspelled, spellings = rule.near_misses(chosen)
+    saying = f"Labels whose type is only like a wanted one ({', '.join(spellings[:5])}; see --rename)"
+    tally.add("similar_types", misspelled, saying)
     documents = read(posts, posted=True, **reading)
     by_event = join_posts(chosen, documents.table, every_label, tally).partition_by("event", as_dict=True)
     ids = sorted((id for (id,) in by_event), key=str.casefold)

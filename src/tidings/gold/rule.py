@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import polars as pl
 
@@ -36,6 +37,16 @@ class Rule:
     @property
     def holds(self) -> pl.Expr:
         return self.of_type & (pl.col("priority").is_in(self.priorities) if self.priorities else pl.lit(True))
+
+    def near_misses(self, labels: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+        """The labels that lack a wanted type but have one spelled much like it, and those spellings."""
+        own = sorted(set(labels["types"].explode().drop_nulls()) - {*TYPES, *self.types})
+        wanted = [name.lower() for name in self.types]
+        near = [
+            name for name in own if get_close_matches(name, wanted, 1, 0.75) or any(w in name for w in wanted)
+        ]
+        spelled = pl.col("types").list.eval(pl.element().is_in(pl.Series(near, dtype=pl.String).implode()))
+        return labels.filter(spelled.list.any() & ~self.of_type), near
 
     def check(self, labels: pl.DataFrame) -> None:
         """Refuse a rule that these labels cannot meet, since that is nearly always a matter of names."""
