@@ -93,6 +93,13 @@ def test_a_bridge_can_close_twice(update):
     assert update([post(5, "Mill Bridge has reopened to all traffic.", "police")]).lines[0].replaces
     assert not update([post(6, f"RT @police: {BRIDGE['text']}")]).lines
     assert ids(update([post(30, BRIDGE["text"], "police")])) == {"p30"}
+    assert not update([post(31, BRIDGE["text"], "police")]).lines
+
+
+def test_a_closure_that_was_over_before_it_was_shown_is_news_when_it_recurs(update):
+    assert ids(update([BRIDGE, post(5, "Mill Bridge has reopened to all traffic.", "police")])) == {"p5"}
+    assert not update([post(6, BRIDGE["text"], "a slow feed")]).lines
+    assert ids(update([post(30, BRIDGE["text"], "police")])) == {"p30"}
 
 
 def test_what_did_not_fit_is_counted_and_can_be_had(update):

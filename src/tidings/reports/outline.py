@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
+from tidings.documents import IS_REPOST
 from tidings.facts.figure import Claim, Figure
 from tidings.reports.layout import counted
 from tidings.reports.time_axis import TimeAxis, has_clock, spell_span, spell_time
 from tidings.summarizers.brief import Line
 from tidings.text.units import Quote
-from tidings.updates.statements import IS_REPOST
 
 Volume = Sequence[tuple[datetime, int]]
 

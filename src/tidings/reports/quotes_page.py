@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from tidings.documents import IS_REPOST
 from tidings.facts.figure import Claim, Figure
 from tidings.reports import outline as words
 from tidings.reports.formats.page import fragment, page
@@ -18,7 +19,6 @@ from tidings.reports.time_charts import Point, over_time, volume_chart
 from tidings.summarizers.brief import Line
 from tidings.text.cleaning import tidy
 from tidings.text.units import Quote
-from tidings.updates.statements import IS_REPOST
 
 MOST_SOURCES = 25
 _CONTEXT = 200  # characters, each side of a sentence

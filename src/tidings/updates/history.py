@@ -10,7 +10,7 @@ import polars as pl
 
 from tidings.facts.figure import Figure
 from tidings.updates.given_figures import Figures, figure_from
-from tidings.updates.statements import COLUMNS, IS_REPOST, terms
+from tidings.updates.statements import COLUMNS, terms
 
 _RECENTLY_SHOWN = 300
 _HITS_A_TERM = 200
@@ -44,11 +44,7 @@ class History:
         return int(self._values("SELECT coalesce(max(number), 0) + 1 FROM statements")[0])
 
     def add(self, rows: pl.DataFrame) -> None:
-        # A repost is no evidence for a figure, and many of them would crowd out what is.
-        stored = rows.with_columns(
-            time=pl.col("time").dt.epoch("us"),
-            measure=pl.when(~IS_REPOST | pl.col("wording").is_not_null()).then("measure"),
-        )
+        stored = rows.with_columns(pl.col("time").dt.epoch("us"))
         blanks = ", ".join("?" * len(COLUMNS))
         self._database.executemany(f"INSERT INTO statements ({_NAMES}) VALUES ({blanks})", stored.iter_rows())
         firsts = rows.filter(pl.col("wording").is_not_null())

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from tidings.documents import Documents
+from tidings.documents import IS_REPOST, Documents
 from tidings.facts.changes import Changes
 from tidings.facts.figures import latest_figures
 from tidings.progress import stage
@@ -23,6 +23,7 @@ from tidings.updates.given_figures import Figures
 from tidings.updates.history import History
 
 _ATTEMPTS = 3
+_MOST_RESTATED = 100
 _WAS_SHOWN = pl.col("shown").is_not_null()
 
 
@@ -78,39 +79,47 @@ class _Step:
     """New units, and the parts of the history that bear on them: `shown`, and `read`, shown or not."""
 
     def __init__(self, history: History, units: Units, request: Request) -> None:
-        self.history, self.units, self.request = history, units, request
+        self.history, self.request, self.given = history, request, history.figures()
         wordings = statements.wordings(units)
         stored = history.worded(wordings)
-        copied = statements.first_copies(units, stored)
-        self.rows = statements.statements_of(units, copied["first"], wordings, history.next_number())
-        self.given = history.figures()
+        firsts = statements.first_copies(units, stored)
+        rows = statements.statements_of(units, firsts, wordings, history.next_number())
+        quoted = rows.head(len(units))
         self.shown = pl.concat([history.recently_shown(), stored.filter(_WAS_SHOWN)])
+
+        # A copy is no news and no further evidence, unless it overturns what came in between.
+        fresh = firsts.is_null() | self._holding_again(units, quoted, stored)
+        self.fresh = statements.only(units, fresh)
+        self.rows = rows.with_columns(
+            pl.when(pl.col("number").is_in(quoted["number"].filter(fresh).implode())).then("measure")
+        )
+        # Methods pass over any wording that was shown, so they are not told of those that are news after all.
+        self._hidden = stored.filter(pl.col("wording").is_in(wordings.filter(fresh).implode()))
+
         self.has_figures = self.rows["measure"].is_not_null().any()
-        self.read = self.shown
+        self.read, self.waiting = self.shown, rows.clear()
         if self.has_figures or request.more:
             self.read = pl.concat([self.shown, history.evidence((*self.given.current, *self.given.lapsed))])
-        self.waiting = history.waiting() if request.more else self.rows.clear()
-
-        fresh = copied["first"].is_null() | self._holding_again(copied["shown"].is_not_null())
-        self.candidates: Units | None = statements.only(units, fresh)
-        # Methods pass over any wording that was shown, so they are not told of those that are news after all.
-        self._hidden = wordings.filter(fresh)
+        self.candidates: Units | None = self.fresh
         if request.more:
-            passed_over = self.rows["first"].head(len(units)).filter(~fresh & copied["shown"].is_not_null())
-            new = self.rows.filter(~pl.col("first").is_in(passed_over.implode()))
-            self.candidates = statements.units_of(self.waiting, new)
+            self.waiting = history.waiting()
+            wanted = pl.concat([self.waiting["first"], quoted["first"].filter(fresh)])
+            self.candidates = statements.units_of(
+                self.waiting, rows.filter(pl.col("first").is_in(wanted.implode()))
+            )
         self._earlier: Units | None = None
 
-    def _holding_again(self, was_shown: pl.Series) -> pl.Series:
-        """The copies of shown statements that are news, since they overturn what came in between."""
-        quoted = self.rows.head(len(self.units))
-        restated = quoted.select(
-            pl.col("measure").is_not_null() & ~statements.IS_REPOST & was_shown
-        ).to_series()
-        changes = Changes(self.units, statements.units_of(self.shown) if restated.any() else None)
-        standings = ((unit, changes.standing(unit)) for unit in restated.arg_true())
-        again = [unit for unit, standing in standings if standing.replaces and not standing.known]
-        return pl.int_range(len(self.units), eager=True).is_in(again)
+    def _holding_again(self, units: Units, quoted: pl.DataFrame, stored: pl.DataFrame) -> pl.Series:
+        """Which units state afresh what was read and then overturned: a bridge can close twice."""
+        quoted = quoted.with_row_index("unit")
+        restated = quoted.filter(pl.col("wording").is_null(), ~IS_REPOST)
+        restated = restated.sort("time", maintain_order=True).tail(_MOST_RESTATED)
+        again = []
+        if restated.height:
+            changes = Changes(units, statements.units_of(self.shown, stored.join(restated, "first", "semi")))
+            standings = {unit: changes.standing(unit) for unit in restated["unit"]}
+            again = [unit for unit, standing in standings.items() if standing.replaces and not standing.known]
+        return quoted["unit"].is_in(again)
 
     def choose(self) -> tuple[Line, ...]:
         """Choose after the lines last shown, and again without any choice that the history rules out."""
@@ -119,7 +128,7 @@ class _Step:
         for _ in range(_ATTEMPTS):
             if not candidates:
                 break
-            shown = statements.units_of(self.shown.join(self._hidden.to_frame("wording"), "wording", "anti"))
+            shown = statements.units_of(self.shown.join(self._hidden, "first", "anti"))
             task = Task(candidates, request.words, request.query, earlier=shown, explain=request.explain)
             lines = summarize_units(task, request.method).lines
             kept = self._checked(lines)
@@ -137,22 +146,20 @@ class _Step:
         if not lines or self.read.is_empty():
             return list(lines)
         self._earlier = statements.units_of(self.read)
-        units = (self.request.more and self.candidates) or self.units
+        units = self.candidates or self.fresh
         in_fact = Changes(units, self._earlier)
         for_reader = Changes(units, statements.units_of(self.shown)) if forgotten.height else None
         kept = []
         for line in lines:
             unit = units.table["text"].index_of(line.text) or 0
             standing = in_fact.standing(unit)
-            if not standing.replaced and not (
-                standing.known and for_reader and for_reader.standing(unit).known
-            ):
+            known = standing.known and for_reader is not None and for_reader.standing(unit).known
+            if not standing.replaced and not known:
                 kept.append(replace(line, replaces=line.replaces or standing.replaces))
         return kept
 
     def figures(self) -> Figures:
         if not self.has_figures:
             return self.given
-        return self.given.followed_by(
-            latest_figures(self.units, self._earlier or statements.units_of(self.read))
-        )
+        earlier = self._earlier or statements.units_of(self.read)
+        return self.given.followed_by(latest_figures(self.fresh, earlier))

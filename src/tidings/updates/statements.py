@@ -19,7 +19,6 @@ COLUMNS = pl.Schema(
     | dict.fromkeys(("measure", "text"), pl.String())
     | {name: SCHEMA[name] for name in _CREDITS}
 )
-IS_REPOST = pl.col("repost_of").is_not_null() | pl.col("reposted_by").is_not_null()
 _TERM_LENGTH = 5
 
 
@@ -60,16 +59,13 @@ def wordings(units: Units) -> pl.Series:
     return digests(units.table.select(wording(pl.col("text"))).to_series())
 
 
-def first_copies(units: Units, stored: pl.DataFrame) -> pl.DataFrame:
-    """For each unit, the `first` and `shown` of the stored statement that it is a copy of, or nulls."""
+def first_copies(units: Units, stored: pl.DataFrame) -> pl.Series:
+    """For each unit, the number of the stored statement that it is a copy of, or null."""
     texts = pl.concat([units.table.select("text"), stored.select("text")]).with_columns(cut=False)
     groups = copy_groups(texts) if stored.height else pl.int_range(len(units), eager=True)
-    known = stored.select("first", "shown", group=groups[len(units) :]).sort(
-        "shown", "first", nulls_last=True
-    )
-    return pl.DataFrame({"group": groups[: len(units)]}).join(
-        known.unique("group", keep="first"), on="group", how="left", maintain_order="left"
-    )
+    known = stored.with_columns(group=groups[len(units) :]).group_by("group").agg(pl.col("first").min())
+    new = pl.DataFrame({"group": groups[: len(units)]})
+    return new.join(known, on="group", how="left", maintain_order="left")["first"]
 
 
 def statements_of(units: Units, first: pl.Series, wording: pl.Series, start: int) -> pl.DataFrame:
@@ -80,7 +76,7 @@ def statements_of(units: Units, first: pl.Series, wording: pl.Series, start: int
         wording=pl.when(first.is_null()).then(wording),
     )
     others = units.occurrences.unique(["unit", "document"], keep="first", maintain_order=True).join(
-        quoted.select("unit", "text", "measure", "first", quoted="document"), on="unit", maintain_order="left"
+        quoted.select("unit", "text", "first", quoted="document"), on="unit", maintain_order="left"
     )
     # A copy is kept in the quoted one's words, which a text that was cut short may not have.
     whole = ~units.documents.table["cut"].gather(others["document"])
@@ -95,6 +91,9 @@ def units_of(*tables: pl.DataFrame) -> Units | None:
     rows = pl.concat(tables).unique("number").sort("number")
     if rows.is_empty():
         return None
+    # What was shown again dates from then, and not from its first copy.
+    last_shown = pl.col("number").filter(pl.col("shown").is_not_null()).max().over("first")
+    rows = rows.filter(pl.col("shown").is_null() | (pl.col("number") == last_shown))
     units = Units.of(Documents.of(rows))
     places = rows.select(_PLACE)[units.table["document"]]
     table = units.table.with_columns(
