@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tidings.evaluation.comparison.entrants import Entrant
 from tidings.evaluation.comparison.protocol import Protocol
-from tidings.evaluation.comparison.result import EventResult
+from tidings.evaluation.comparison.result import EventResult, Part
 from tidings.summarizers.default.model import trained_on
 
 _NAMED = 8
@@ -52,6 +52,21 @@ def notices(events: Sequence[EventResult], entrants: Sequence[Entrant], protocol
     if len(events) == 1:
         yield "One event gives no interval and no test."
     yield from _method_notes(events)
+
+
+def powerless(parts: Sequence[Part], protocol: Protocol) -> Iterator[str]:
+    """With few events or many tests, even a win on every event cannot be significant."""
+    for part in parts:
+        size = len(part.events)
+        family = (
+            len(part.tests) // len(protocol.metrics) if protocol.correction in ("holm", "bonferroni") else 1
+        )
+        smallest = family * max(2.0 ** (1 - size), 1 / (protocol.resamples + 1))
+        if protocol.test == "permutation" and part.tests and size > 1 and smallest >= protocol.level:
+            yield (
+                f"No difference can be marked: with {size:,} events, the smallest permutation p here is "
+                f"{min(smallest, 1):.3g}. Use more events or resamples, fewer systems, or --test t."
+            )
 
 
 def _method_notes(events: Sequence[EventResult]) -> Iterator[str]:

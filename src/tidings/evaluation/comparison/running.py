@@ -14,7 +14,7 @@ from tidings.collection.public.opening import open_collection
 from tidings.errors import InputError, UsageError, unknown
 from tidings.evaluation.comparison.entrants import Entrant, method_entrants, read_systems
 from tidings.evaluation.comparison.event import Job, evaluate
-from tidings.evaluation.comparison.notices import notices, some
+from tidings.evaluation.comparison.notices import notices, powerless, some
 from tidings.evaluation.comparison.protocol import Protocol
 from tidings.evaluation.comparison.result import HUMANS, Comparison, EventResult, Part
 from tidings.progress import stage, track
@@ -74,6 +74,7 @@ def compare(
         "initial": [result for result in results if not result.after],
         "update": [result for result in results if result.after],
     }
+    parts = [Part.of(name, group, rules, baseline) for name, group in groups.items() if group]
     return Comparison(
         signature(
             "compare", collection=opened.name, events=len(results), **rules.spelled(), baseline=baseline
@@ -82,8 +83,8 @@ def compare(
         rules,
         {entrant.name: entrant.signature for entrant in everyone},
         baseline,
-        [Part.of(name, group, rules, baseline) for name, group in groups.items() if group],
-        (*opened.notes, *notes, *unused, *notices(results, everyone, rules)),
+        parts,
+        (*opened.notes, *notes, *unused, *notices(results, everyone, rules), *powerless(parts, rules)),
     )
 
 

@@ -15,6 +15,7 @@ from tidings.summarizers.task import Method, Selection, Task
 from tidings.text.index import Floats
 
 _TIE_BREAK = 1e-4
+_FEWEST_WORDS = 12  # a shorter unit counts as this long, so that a fragment is not the densest
 
 
 def aspect_scores(counts: Floats) -> Floats:
@@ -42,6 +43,8 @@ def _cover(choice: Choice, ranking: manifold.Ranking, counts: Floats, settings: 
 
 def _weigh(choice: Choice, ranking: manifold.Ranking, counts: Floats, settings: Settings) -> None:
     """Run 2. Units with no aspect all score 0 in the product, so their manifold scores order them."""
+    if settings["tf"] == "relative":
+        counts = counts / np.maximum(np.diff(choice.units.index.offsets), _FEWEST_WORDS)[:, None]
     aspects, ranks = (scores / (scores.max() or 1) for scores in (aspect_scores(counts), ranking.scores))
     if settings["combine"] == "product":
         scores = (aspects + _TIE_BREAK) * ranks
@@ -88,6 +91,9 @@ GUIDED_COVER = _method(
 GUIDED_WEIGHT = _method(
     "The manifold score, weighted by rare aspects (the TAC paper's run 2).",
     _weigh,
+    tf=Parameter(
+        "relative", "An aspect's frequency: for the unit's length, or a count.", ("relative", "count")
+    ),
     combine=Parameter("product", "Multiply the two scores, or add them.", ("product", "linear")),
     weight=Parameter(0.5, "With combine=linear: the aspect score's share.", low=0, high=1),
 )
