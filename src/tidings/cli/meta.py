@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, choose_format, emit, tell
+from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, check_output, choose_format, emit, tell
 
 
 def _repeatable(flag: str, metavar: str, help: str) -> Any:
@@ -70,6 +70,7 @@ def meta(
     from tidings.evaluation import meta_evaluation
 
     chosen = choose_format(format, output, TABLE_FORMATS)
+    check_output(output, [data, *(scores or ())])
     result = meta_evaluation.meta(
         data,
         metric or None,

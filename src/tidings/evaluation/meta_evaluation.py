@@ -59,6 +59,12 @@ def _check(how: Procedure) -> None:
     draw((1, 1), how.resamples, how.resample, how.seed)
 
 
+def _numbered(names: Sequence[str]) -> tuple[list[str], list[int]]:
+    """The distinct names, and places. Sorted, so that the order of rows does not change the draws."""
+    places = {name: place for place, name in enumerate(sorted(set(names)))}
+    return list(places), [places[name] for name in names]
+
+
 def _panel(
     ratings: Ratings,
     values: Mapping[str, Mapping[str, Floats]],
@@ -74,9 +80,8 @@ def _panel(
         and (case == ALL_PEERS or not each.is_model)
         and not np.isnan(each.value(measure, case))
     }
-    # Sorted, so that the order of a table's rows does not change the draws.
-    systems, rows = np.unique([each.system for each in rated.values()], return_inverse=True)
-    topics, columns = np.unique([each.topic[1] for each in rated.values()], return_inverse=True)
+    systems, rows = _numbered([each.system for each in rated.values()])
+    topics, columns = _numbered([each.topic[1] for each in rated.values()])
     if len(systems) < 2:
         return None
     if len(systems) > MOST_SYSTEMS or max(len(systems), how.resamples) * len(topics) > MOST_CELLS:
@@ -93,9 +98,8 @@ def _panel(
 
     human = matrix([each.value(measure, case) for each in rated.values()])
     metrics = {name: matrix(by_case[case][list(rated)]) for name, by_case in values.items()}
-    return Panel(
-        subset, case, measure, *human.shape, len(rated), judge(metrics, human, systems.tolist(), how)
-    )
+    judged = judge(metrics, human, systems, how)
+    return Panel(subset, case, measure, len(systems), len(topics), len(rated), judged)
 
 
 def _column_values(
@@ -161,6 +165,9 @@ def meta(
         CASES if any(each.is_model for each in ratings.summaries) else [NO_MODELS]
     )
     notes = list(ratings.notes)
+    for measure in measures:
+        if unrated := sum(measure not in each.values for each in ratings.summaries):
+            notes.append(f"Summaries left out of {measure}, as they have no such score: {unrated:,}.")
     if metrics is None and not any(
         each.text and ratings.references.get(each.topic) for each in ratings.summaries
     ):

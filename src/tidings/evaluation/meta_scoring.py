@@ -50,7 +50,7 @@ def _scored(
         needed = "people's content units; see pyramid(units=FILE)" if by_units else "summaries and references"
         raise InputError(f"{ratings.name} lacks what {specs[0]} needs: {needed}.")
     owners, candidates, references, names = zip(*rows, strict=True)
-    scores = score(candidates, references, specs, names=names, **options)
+    scores = score(candidates, references, specs, names=names, warn=not by_units, **options)
     scored = {}
     for spec in specs:
         columns = scores[spec].columns()

@@ -78,7 +78,7 @@ def _blocks(panel: "Panel", title: str, how: "Procedure") -> Iterator[Block]:
     plot = interval_plot(list(zip(panel.metrics, columns[0], strict=True)), "Pearson, summary level")
     yield Chart(f"{title}: intervals", plot)
     powers: list[list[Cell]] = [
-        [name, *each.power.agreement, each.power.f, each.power.p]
+        [name, *each.power.agreement, each.power.f, "<0.001" if each.power.p < 0.001 else each.power.p]
         for name, each in panel.metrics.items()
         if each.power
     ]

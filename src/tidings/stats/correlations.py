@@ -16,7 +16,7 @@ COEFFICIENTS = ("pearson", "spearman", "kendall")  # Kendall's is tau-b
 RESAMPLED = ("both", "systems", "topics")
 MOST_RESAMPLES = 100_000
 _ROUNDING = 1e-12  # scores that differ by less than this share of their size are tied
-_CELLS_AT_ONCE = 1 << 18
+_CELLS_AT_ONCE = 1 << 15  # so that a block stays in the processor's cache
 
 
 class Draws(NamedTuple):
@@ -40,13 +40,14 @@ def draw(shape: tuple[int, int], resamples: int = 1000, over: str = "both", seed
     return draws
 
 
-def _differences(values: Floats, present: NDArray[np.bool_]) -> Floats:
-    """Between all pairs in each row; exactly 0 for a tie or a missing score."""
+def _differences(values: Floats, present: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """Between all pairs in each row, with their signs; exactly 0 for a tie or a missing score."""
     values = np.where(present, values, 0)
     values /= np.maximum(np.abs(values).max(axis=1, keepdims=True), np.finfo(float).tiny)
-    differences = values[:, :, None] - values[:, None, :]
-    apart = np.abs(differences) > _ROUNDING * np.abs(values[:, :, None] + values[:, None, :])
-    return differences * (apart & present[:, :, None] & present[:, None, :])
+    margin = np.where(present, _ROUNDING * np.abs(values), np.inf)
+    above = (values - margin)[:, :, None] > (values + margin)[:, None, :]
+    signs = above.view(np.int8) - above.view(np.int8).mT
+    return (values[:, :, None] - values[:, None, :]) * (signs != 0), signs.astype(np.float64)
 
 
 def _coefficients(x: Floats, z: Floats, counts: Floats) -> Floats:
@@ -56,8 +57,7 @@ def _coefficients(x: Floats, z: Floats, counts: Floats) -> Floats:
     signs is twice its mid-rank, less the mean, which gives Spearman's rho. NaN where one side is all ties.
     """
     present = ~(np.isnan(x) | np.isnan(z))
-    dx, dz = _differences(x, present), _differences(z, present)
-    sx, sz = np.sign(dx), np.sign(dz)
+    (dx, sx), (dz, sz) = _differences(x, present), _differences(z, present)
     rx, rz = counts @ sx, counts @ sz
 
     def over_pairs(a: Floats, b: Floats) -> Floats:
@@ -119,7 +119,7 @@ def count_topics(metric: Floats, human: Floats) -> TopicCounts:
     present = ~(np.isnan(metric) | np.isnan(human)).T
     counts = [0, 0, 0, 0]
     for x, z, both in zip(metric.T, human.T, present, strict=True):
-        tied = [not _differences(scores[None], both[None]).any() for scores in (x, z)]
+        tied = [not _differences(scores[None], both[None])[1].any() for scores in (x, z)]
         counts[3 if both.sum() < 2 else 2 if tied[1] else tied[0]] += 1
     return TopicCounts(*counts)
 

@@ -15,7 +15,7 @@ _MEASURES = ("grade", "length_aware_grade")
 
 
 def read(folder: Path, files: Sequence[Path], language: str | None) -> Ratings:
-    """Each summary's mean over its judges. Grades run from 1 to 5, so a 0 is no grade."""
+    """Each summary's mean over its judges. Grades run from 1 to 5; an empty summary has 0."""
     collection = multiling.read(folder, files, language)
     code = collection.events[0].language
     name = next(name for name, (its_code, _) in multiling.LANGUAGES.items() if its_code == code)
@@ -27,15 +27,13 @@ def read(folder: Path, files: Sequence[Path], language: str | None) -> Ratings:
     scores = zip(*(read_scores(table[each].to_list(), lines, each, path) for each in _MEASURES), strict=True)
     grades = defaultdict(list)
     for topic, peer, given in zip(table["topic"], table["peer"], scores, strict=True):
-        if given[0] >= 1:
-            grades[topic, peer].append(given)
+        grades[topic, peer].append(given)
     texts = {(event.id, system): text for event in collection for system, text in event.systems.items()}
     summaries = []
     for (topic, peer), judged in grades.items():
         means = dict(zip(_MEASURES, map(fmean, zip(*judged, strict=True)), strict=True))
         summaries.append(Rated(("", topic), peer, texts.get((topic, peer)), means))
-    notes = collection.notes
-    if ungraded := table.height - sum(map(len, grades.values())):
-        notes += (f"Left out of {path.name} for a grade below 1: {ungraded} of its rows.",)
     references = {("", event.id): event.references for event in collection}
-    return Ratings(collection.name, summaries, references, _MEASURES, stem=code == "en", notes=notes)
+    return Ratings(
+        collection.name, summaries, references, _MEASURES, stem=code == "en", notes=collection.notes
+    )

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -61,21 +62,9 @@ def read_realsumm(paths: Sequence[Path]) -> Ratings:
                     system, text = f"{path.stem}_{file.removesuffix('.txt')}", _lines(entry["system_summary"])
                     summaries.append(Rated(topic, system, text, _numbers(entry["scores"])))
     units = _add_units(paths[0].parent / "pyramid", summaries)
-    differing = [
-        rated.system
-        for rated in summaries
-        if rated.units is not None
-        and not math.isclose(
-            len(rated.units.splitlines()) / len(units[rated.topic]["reference"].splitlines()),
-            rated.values.get(_PYRAMID, math.nan),
-        )
-    ]
-    notes = [
-        f"The units' labels of {system} do not give its human score on {differing.count(system)} articles."
-        for system in dict.fromkeys(differing)
-    ]
+    notes = _drop_stray_labels(summaries, units)
     others = sorted({name for rated in summaries for name in rated.values} - {_PYRAMID})
-    return Ratings("REALSumm", summaries, references, [_PYRAMID], (), others, units, notes=tuple(notes))
+    return Ratings("REALSumm", summaries, references, [_PYRAMID], (), others, units, notes=notes)
 
 
 def _add_units(folder: Path, summaries: Sequence[Rated]) -> dict[Topic, dict[str, str]]:
@@ -91,6 +80,21 @@ def _add_units(folder: Path, summaries: Sequence[Rated]) -> dict[Topic, dict[str
                 marked = zip(units[article], labels[article].split(), strict=True)
                 rated.units = "\n".join(unit for unit, label in marked if int(label))
     return {("", str(article)): {"reference": "\n".join(each)} for article, each in enumerate(units)}
+
+
+def _drop_stray_labels(summaries: Sequence[Rated], units: dict[Topic, dict[str, str]]) -> tuple[str, ...]:
+    """abs.json has a copy of ext.json's bart_out, so the labels of abs_bart_out are those of other texts."""
+    stray = Counter[str]()
+    for rated in summaries:
+        if rated.units is not None:
+            share = len(rated.units.splitlines()) / len(units[rated.topic]["reference"].splitlines())
+            stray[rated.system] += not math.isclose(share, rated.values.get(_PYRAMID, share))
+    for rated in summaries:
+        rated.units = None if stray[rated.system] else rated.units
+    return tuple(
+        f"pyramid leaves out {system}: its unit labels differ from its human score on {count} articles."
+        for system, count in (+stray).items()
+    )
 
 
 def _summeval_rows(path: Path) -> Iterator[tuple[str, str, str, list[str], dict[str, Any]]]:

@@ -43,7 +43,8 @@ def _manual(path: Path, kind: str) -> Iterator[tuple[int, Rated]]:
         # The last Pyramid score is against three models; a peer also has one against all four.
         of_all, of_three, quality, responsiveness = _numbers([cells[2], *cells[-3:]], path, line)
         scores = (of_all if kind == "peer" else of_three, responsiveness, quality)
-        rated = Rated((id[-1], id), cells[1].upper(), None, dict(zip(_MEASURES, scores, strict=True)))
+        given = {name: score for name, score in zip(_MEASURES, scores, strict=True) if not math.isnan(score)}
+        rated = Rated((id[-1], id), cells[1].upper(), None, given)
         rated.is_model, rated.in_case = kind == "model", {("pyramid", ALL_PEERS): of_three}
         yield line, rated
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tidings.metrics.content.statements import Statement
+from tidings.metrics.rouge.words import tokenize
 from tidings.metrics.values import Floats
 from tidings.text.embeddings import Vectors
 
@@ -18,6 +20,8 @@ COMPANY = 1 / 3  # the share of a word's credit that depends on its neighbours
 FADING = 0.7  # each further neighbour counts this much of the last
 REACH = 8  # content words within which a neighbour is near
 ELSEWHERE = 0.5  # what a neighbour earns when it is said, but not near or not on the same side
+COMMON = 0.3  # the weight of a word on ROUGE's long list of stop words, such as "took" or "new"
+WORDING = 0.2  # the share of the score that is plain recall of all words, function words too
 _ROWS_AT_ONCE = 128
 
 
@@ -29,6 +33,8 @@ class Text:
     ) -> None:
         distinct = list(dict.fromkeys(statements))
         words = [word for statement in distinct for word in statement.words]
+        self.spellings = [each.tokens[word.place] for each in distinct for word in each.words]
+        self.bag = Counter(stem for each in distinct for stem in each.stems)
         self.vectors = np.concatenate([vectors[statement] for statement in distinct])
         self.sentence = np.repeat(np.arange(len(distinct)), [len(each.words) for each in distinct])
         self.place = np.array([word.place for word in words])
@@ -36,12 +42,14 @@ class Text:
         self.number = np.array([word.number for word in words])
         self.denied = np.array([word.denied for word in words])
 
+    @cached_property
     def weights(self) -> Floats:
         """They sum to 1. A repeated stem shares one weight, and a phrase of n words weighs √n."""
         _, stem, repeats = np.unique(self.stem, return_inverse=True, return_counts=True)
         opens = (np.diff(self.place, prepend=0) != 1) | (np.diff(self.sentence, prepend=-1) != 0)
         phrase = np.cumsum(opens)
-        weights: Floats = 1 / (repeats[stem] * np.sqrt(np.bincount(phrase)[phrase]))
+        worth = np.array([1 if kept else COMMON for kept in tokenize(self.spellings, stopwords=True)])
+        weights: Floats = worth / (repeats[stem] * np.sqrt(np.bincount(phrase)[phrase]))
         return weights / float(weights.sum())
 
     def blocks(self) -> list[slice]:
@@ -85,6 +93,11 @@ def credits(reference: Text, candidate: Text) -> Floats:
         company = _company(matches, reference.sentence[rows], candidate)
         found.append((matches * (1 - COMPANY + COMPANY * company)).max(axis=1))
     return np.concatenate(found)
+
+
+def recall(reference: Text, candidate: Text) -> float:
+    plain = (reference.bag & candidate.bag).total() / reference.bag.total()
+    return (1 - WORDING) * float(reference.weights @ credits(reference, candidate)) + WORDING * plain
 
 
 def word_pairs(statements: Sequence[Statement]) -> Counter[tuple[str, str]]:

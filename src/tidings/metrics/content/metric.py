@@ -1,6 +1,5 @@
 """The `content` score of a batch. Each distinct sentence is embedded once, and kept only while needed."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
@@ -8,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from tidings.errors import InputError
-from tidings.metrics.content.matching import Text, credits, repeated_share, word_pairs
-from tidings.metrics.content.statements import Statement, statements
+from tidings.metrics.content.matching import Text, recall, repeated_share, word_pairs
+from tidings.metrics.content.statements import Statement, seem_foreign, statements
 from tidings.metrics.texts import warn
 from tidings.metrics.values import Batch, Values
 from tidings.progress import track
 from tidings.text.embeddings import Vectors, embed_words, require_model
-from tidings.text.languages import guess_language
 
 MOST_CHARACTERS = 200_000  # in one text: matching two takes time in the product of their lengths
 _SENTENCES_AT_ONCE = 500
@@ -26,23 +24,15 @@ class _Matcher:
     def __init__(self, read: Mapping[str, list[Statement]], vectors: Mapping[Statement, Vectors]) -> None:
         stems: dict[str, int] = {}
         self.read = read
-        self.text = cache(lambda text: Text(read[text], vectors, stems))
+        arrays = cache(lambda text: Text(read[text], vectors, stems))
         self.pairs = cache(lambda text: word_pairs(read[text]))
-        self.recalls: dict[tuple[str, str], float] = {}
-
-    def recall(self, candidate: str, reference: str) -> float:
-        if (candidate, reference) not in self.recalls:
-            wanted = self.text(reference)
-            self.recalls[candidate, reference] = float(
-                wanted.weights() @ credits(wanted, self.text(candidate))
-            )
-        return self.recalls[candidate, reference]
+        self.recall = cache(lambda reference, candidate: recall(arrays(reference), arrays(candidate)))
 
     def score(self, candidate: str, references: list[str], best: float, repetition: float) -> float:
         references = [reference for reference in references if self.read[reference]]
         if not (references and self.read[candidate]):
             return 0.0
-        recalls = [self.recall(candidate, reference) for reference in references]
+        recalls = [self.recall(reference, candidate) for reference in references]
         repeated = repeated_share(self.pairs(candidate), list(map(self.pairs, references)))
         return float(((1 - best) * np.mean(recalls) + best * max(recalls)) * (1 - repeated) ** repetition)
 
@@ -81,8 +71,7 @@ def content(batch: Batch, settings: Mapping[str, Any]) -> Values:
     references = dict.fromkeys(text for texts in rows for text in texts[1:])
     if empty := sum(not read[text] for text in references):
         warn(f"content skips references of function words alone: {empty:,}. With none left, it is 0.")
-    tokens = Counter(token for text in references for each in read[text] for token in each.tokens)
-    if guess_language(tokens) != "en":
+    if seem_foreign(each for text in references for each in read[text]):
         warn("content is made for English, and these references seem not to be. Prefer ROUGE for them.")
     values = np.zeros(len(rows))
     matchers = track(_matchers(rows, read), "Matching content", len(rows))

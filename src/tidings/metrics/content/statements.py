@@ -5,6 +5,7 @@ The word lists and the splitter are the metric's own, so that no change to a sum
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tidings.text.languages import stems
@@ -58,6 +59,7 @@ _TOKEN = (
 )
 _SENTENCE_ENDS = frozenset(".!?\n")
 _LONGEST = 100  # tokens: what runs on past this is a new sentence, so that the model sees all of it
+_ENOUGH_WORDS, _LEAST_FUNCTION_WORDS = 30, 0.1
 
 
 class Word(NamedTuple):
@@ -69,10 +71,12 @@ class Word(NamedTuple):
 
 class Statement(NamedTuple):
     tokens: tuple[str, ...]
+    stems: tuple[str, ...]  # of all its words
     words: tuple[Word, ...]  # the content words
 
 
 def _normal(text: str) -> str:
+    text = text.encode("utf-8", "ignore").decode()  # the stemmer cannot take a lone surrogate
     text = "\n".join(unicodedata.normalize("NFKC", text).lower().splitlines())
     for pattern, spelling in _RESPELLINGS:
         text = re.sub(pattern, spelling, text)
@@ -81,8 +85,8 @@ def _normal(text: str) -> str:
 
 def _statement(tokens: list[str]) -> Statement:
     plain = [token if token[0].isdigit() else token.replace(".", "") for token in tokens]
-    words, denying = [], 0
-    for place, (token, stem) in enumerate(zip(plain, stems(plain, "en"), strict=True)):
+    stemmed, words, denying = stems(plain, "en"), [], 0
+    for place, (token, stem) in enumerate(zip(plain, stemmed, strict=True)):
         if token in _DENIALS:
             denying = _DENIED_WORDS
         elif token in _CLAUSE_ENDS or (token in _NOT_DENIED and denying == _DENIED_WORDS):
@@ -90,7 +94,7 @@ def _statement(tokens: list[str]) -> Statement:
         elif token[:1].isalnum() and token not in _FUNCTION_WORDS:
             words.append(Word(place, stem, token[0].isdigit() or token in _SCALES, denying > 0))
             denying = max(0, denying - 1)
-    return Statement(tuple(tokens), tuple(words))
+    return Statement(tuple(tokens), tuple(stem for stem in stemmed if stem[:1].isalnum()), tuple(words))
 
 
 def statements(text: str) -> list[Statement]:
@@ -104,3 +108,12 @@ def statements(text: str) -> list[Statement]:
                 sentences.append([])
             sentences[-1].append(token)
     return [statement for tokens in sentences if (statement := _statement([*tokens, "."])).words]
+
+
+def seem_foreign(sentences: Iterable[Statement]) -> bool:
+    """Whether they are mostly in other letters, or are long and yet lack English function words."""
+    words = [token for sentence in sentences for token in sentence.tokens if token.isalpha()]
+    if 2 * sum(map(str.isascii, words)) < len(words):
+        return True
+    function_words = sum(word in _FUNCTION_WORDS for word in words)
+    return len(words) >= _ENOUGH_WORDS and function_words < _LEAST_FUNCTION_WORDS * len(words)
