@@ -75,6 +75,17 @@ def test_judgments_outlast_a_rebuild_and_apply_without_one(build, table):
     assert (first.collection.path / "judgments.sqlite").read_bytes() == store
 
 
+def test_a_gold_edited_by_hand_stays_and_is_noted(build, table):
+    built = build()
+    folder = built.collection.path
+    assert read_folder(folder).notes == ()
+    (folder / "events/event/references/gold.txt").write_text("My own words.")
+    add_judgments(folder, built.collection, read_judgments(table("a.csv", ("id", "new"), ("6", "false"))))
+    opened = read_folder(folder)
+    assert opened["event"].references == {"gold": "My own words."}
+    assert "edited by hand" in opened.notes[0]
+
+
 def test_batches_merge_and_the_first_label_stands(build, table):
     labels = table(
         "batches.csv",

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 
 import polars as pl
 
-from tidings.collection.events import LABELS, STAGES, Collection, Event
+from tidings.collection.events import GOLD, LABELS, STAGES, Collection, Event
 from tidings.collection.judgments.settling import settled
 from tidings.collection.judgments.store import STORE
 from tidings.collection.manifests import (
@@ -47,15 +48,22 @@ def read_folder(path: str | PathLike[str]) -> Collection:
     if not places:
         raise InputError(f"{folder} has no events. Give each a folder in {folder / 'events'}.")
     events = [_read_event(place) for place in track(places, "Reading the collection", len(places))]
+    edited = [event.id for event, place in zip(events, places, strict=True) if _is_gold_edited(place)]
     if (folder / STORE).exists():
         verdicts = settled(folder)
-        events = [judged(event, verdicts[event.id]) for event in events]
+        for at, event in enumerate(events):
+            events[at] = judged(event, verdicts[event.id])
+            if event.id in edited:
+                events[at] = replace(events[at], references=event.references)
     order = {str(id): position for position, id in enumerate(manifest.get("order") or ())}
     events.sort(key=lambda event: order.get(event.id, len(order)))
     notes = tuple(
         f"{event.id}: skipped {count:,} ({reason})."
         for event in events
         for reason, count in event.documents.account.reasons.items()
+    )
+    notes += tuple(
+        f"{id}: the gold reference was edited by hand, so it does not follow judgments." for id in edited
     )
     name = manifest.get("name") or folder.resolve().name
     return Collection(name, tuple(events), manifest.get("settings") or {}, folder, notes)
@@ -130,6 +138,13 @@ def _is_as_written(files: list[Path], written: Mapping[str, Any]) -> bool:
     if len(files) != 1 or files[0].name not in written:
         return False
     return written[files[0].name].get("digest") in (None, digest(files[0]))
+
+
+def _is_gold_edited(place: Path) -> bool:
+    written, name = read_details(place).get("written", {}), f"references/{GOLD}.txt"
+    if "stages.jsonl" not in written or not (place / name).is_file():
+        return False
+    return name not in written or written[name].get("digest") not in (None, digest(place / name))
 
 
 def _read_event(place: Path) -> Event:

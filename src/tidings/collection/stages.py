@@ -22,9 +22,9 @@ def reference(event: Event, ids: Iterable[str]) -> str:
 
 
 def with_stages(event: Event, stages: pl.DataFrame) -> Event:
-    """The event with these stages and their reference. A reference that was edited by hand stays."""
+    """The event with these stages and their reference. Its text is only remade if its posts change."""
     references = dict(event.references)
-    if references.get(GOLD, "") == reference(event, gold_ids(event.stages)):
+    if gold_ids(stages) != gold_ids(event.stages):
         references[GOLD] = reference(event, gold_ids(stages))
         if not references[GOLD]:
             del references[GOLD]
