@@ -126,7 +126,7 @@ def test_a_template_is_read_only_in_part(stream, monkeypatch):
     read = []
     statement = stream_module.Statement
     monkeypatch.setattr(stream_module, "Statement", lambda text: read.append(text) or statement(text))
-    posts = stream(*[f"Water at {n} cm on street {n % 500}, {n} dead" for n in range(5000)])
+    posts = stream(*[f"Water at {n} cm on street {n % 500}. Death toll: {n}" for n in range(5000)])
     assert Changes(posts).standing(0).replaced
     assert len(latest_figures(posts)) == 1
     assert len(read) < 600
@@ -158,7 +158,7 @@ def test_any_jumble_of_the_known_words_is_handled(stream):
         "9:30",
         "死",
     ]
-    pools = [*kinds.values(), *[odd] * 14, *[list(",.:?!-(%+'#") + ["\0", "İ"]] * 4]
+    pools = [*kinds.values(), *[odd] * 14, *[list(",.:?!-(%+'#\0İ")] * 4]
     texts = [" ".join(rng.choice(rng.choice(pools)) for _ in range(rng.randint(1, 14))) for _ in range(1200)]
     for earlier, later in zip(texts, texts[1:], strict=False):  # noqa: RUF007
         assert relate(later, later) == "same"

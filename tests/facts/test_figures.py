@@ -40,7 +40,10 @@ def test_noise_after_the_toll_does_not_move_it(stream, noise, timed):
 
 
 def test_one_official_post_outlives_many_stale_ones(stream):
-    stale = [f"{word} news: 2 dead in the Ondle flood" for word in "abc def ghi jkl mno pqr stu vwx".split()]
+    stale = [
+        f"{word} news: 2 dead in the Ondle flood"
+        for word in ["abc", "def", "ghi", "jkl", "mno", "pqr", "stu", "vwx"]
+    ]
     assert summary(latest_figures(stream(TWO, SEVEN[0], *stale))) == [("dead", 7, None)]
 
 
@@ -156,3 +159,20 @@ def test_a_first_look_names_the_measure():
         None,
         None,
     ]
+
+
+def test_a_denied_toll_is_out_however_many_gave_it(stream):
+    rumours = ["200 dead in Ondle flood", "200 people killed, share this", "Flood has killed 200"]
+    denial = "Claims that 200 people died are false. Four people have died."
+    assert summary(latest_figures(stream(TWO, *rumours, denial))) == [("dead", 4, None)]
+
+
+def test_a_count_replaces_a_round_guess_that_nobody_gives_any_more(stream):
+    guesses = [f"{word} reports 10,000 dead in typhoon" for word in "abcdefghi"]
+    counts = ["UN says 4,460 people are confirmed dead", "Typhoon has killed 4,460"]
+    assert summary(latest_figures(stream(*guesses, *counts))) == [("dead", 4460, None)]
+
+
+def test_each_fire_has_its_own_containment(stream):
+    posts = ["Alder Fire 15% contained", "The Alder Fire is 40% contained", "Pine Fire is 90% contained"]
+    assert summary(latest_figures(stream(*posts))) == [("containment", 40, None), ("containment", 90, "Pine")]

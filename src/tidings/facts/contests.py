@@ -70,7 +70,7 @@ class Contests:
             return False
         final, dated = any(change.final for change in found), stream.dated(entry, other)
         if self._follows(entry, other, around):
-            # A rumour that goes on after its denial replaces nothing, nor does a closure listed after its end.
+            # A rumour after its denial replaces nothing, nor does a closure that is listed after its end.
             answered = any(c.final and (c.kind == "denial" or not dated) for c in changes(new, old))
             return final or not answered or (new.attributed and dated)
         if dated and self._follows(other, entry, around):

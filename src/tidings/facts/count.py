@@ -26,6 +26,7 @@ class Count:
     vague: bool = False  # "dozens"
     hedged: bool = False  # feared, unconfirmed, a range
     total: bool = False  # called a toll or a total
+    denied: bool = False  # said to be false
     revised: bool = False  # said to be a correction
 
     @property
@@ -42,8 +43,10 @@ class Count:
         if self.vague:
             return self.value / 2 <= other.value < self.value * 8
         rounded = self.qualifier not in ("", "at least") and self.value >= _ALWAYS_EXACT and self.unit != "%"
-        if self.value == other.value or not rounded:
-            return self.value == other.value
+        if self.value == other.value or not rounded:  # 37,000 is 36,930 again
+            return self.value == other.value or (
+                self.value % 1000 == 0 and 0 < self.value - other.value < self.value / 200
+            )
         digits = f"{self.value:.0f}"
         step = min(10.0 ** (len(digits) - len(digits.rstrip("0"))), self.value / 8)
         gap = other.value - self.value

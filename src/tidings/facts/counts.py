@@ -36,6 +36,8 @@ _FRACTIONAL = {"magnitude": "quake", "area_burned": "fire", "containment": "fire
 _MOST = {"dead": 5e7, "injured": 5e7, "missing": 5e6, "containment": 100, "magnitude": 9.9}
 _MOST_OF_ANYTHING = 2e8
 _BURNING = ("burn", "scorch", "charred", "blacken", "contain")
+_ADJECTIVES = ("dead", "missing", "injured", "wounded", "displaced")
+_FOUND = ("found", "rescued", "located")
 _LOSING = ("claim", "los", "cost", "take", "took", "taking")
 _CORRECTING = ("revis", "correct")
 _IMPLIED_QUALIFIERS = dict.fromkeys(["tops", "passes", "exceeds", "crosses", "surpasses"], "more than")
@@ -45,7 +47,9 @@ _IMPLIED_QUALIFIERS |= dict.fromkeys(["nears", "approaches"], "nearly")
 def find_counts(clause: Clause, whole: list[Word]) -> Iterator[Count]:
     """The counts of one clause of a text whose words are `whole`. Forecasts and questions give none."""
     shape = clause.shape
-    if shape.endswith("?") or "F" in shape or not ("N" in shape or "!" in shape):
+    if "K" in shape and (ended := _ended(clause)):
+        yield ended
+    if not ("N" in shape or "!" in shape):
         return
     for found in re.finditer(_MAGNITUDE, shape) if "M" in shape or "Z" in shape else ():
         at = found.start(str(found.lastgroup))
@@ -56,9 +60,27 @@ def find_counts(clause: Clause, whole: list[Word]) -> Iterator[Count]:
     while match := forms.search(shape, position):
         parts = {name[0]: match.start(name) for name, text in match.groupdict().items() if text}
         measure = _measure(clause, parts["n"], parts["m"], whole)
+        if measure == "missing" and any(word.text in _FOUND for word in clause.words[match.end() :][:4]):
+            measure = None  # "3 missing hikers have been found"
         position = match.end() if measure else match.start() + 1
         if measure:
             yield from _count(measure, clause, parts["n"], match, whole)
+
+
+def _ended(clause: Clause) -> Count | None:
+    """A count of none, where all of the missing are found or everybody's power is back."""
+    said = {word.text: word for word in clause.words}
+    every = next((said[word] for word in ("all", "both", "everyone", "fully") if word in said), None)
+    if every is None or re.search(r"[fh!?q]", clause.shape) or "most" in said:
+        return None
+    found = "accounted for" in said or ("missing" in said and not said.keys().isdisjoint(_FOUND))
+    if not found and not ("restored" in said and "power" in clause.content):
+        return None
+    group = next((word.text for word in clause.words if word.kind == "G"), "")
+    setting = Setting.of(clause, 0, len(clause.words), None)
+    return Count(
+        "missing" if found else "without_power", 0, every.start, every.end, setting, group=group, total=True
+    )
 
 
 def _is_magnitude(clause: Clause, at: int) -> bool:
@@ -78,6 +100,8 @@ def _measure(clause: Clause, at: int, cue: int, whole: list[Word]) -> str | None
     words, measure = clause.words, clause.words[cue].sense
     counted = re.match(r"\+?o?[wCe+#lS]{0,2}?[PGHz]", clause.shape[at + 1 :])
     noun = counted[0][-1] if counted else clause.kind(at + 1)
+    if cue < at and clause.kind(cue - 1) == "H" and not counted:
+        noun = "H"  # the number of homes destroyed is 40
     if clause.kind(at - 1) == "$" or noun in "zu":
         suits = False
     elif clause.kind(cue) == "H":
@@ -124,7 +148,7 @@ def _counts_people(clause: Clause, at: int, cue: int, noun: str) -> bool:
 
 
 def _is_whole_and_actual(measure: str, clause: Clause, at: int, lead: str) -> bool:
-    """Whether a number is neither a forecast nor denied, and is no part of a count nor an addition to one."""
+    """Whether a number is no forecast or question, and neither part of a count nor an addition to one."""
     before, after = clause.shape[:at].rstrip("qa"), clause.shape[at + 1 :]
     next_word = clause.words[at + 1].text if after else ""
     part = re.search(r"s[^,N]{0,5}$|No[awl]{0,3}$", before) or (
@@ -132,7 +156,7 @@ def _is_whole_and_actual(measure: str, clause: Clause, at: int, lead: str) -> bo
     )
     added = re.match(r"[PG]?\+", after) or (before.endswith("+") and (measure == "dead" or "N" not in before))
     increase = re.search(r"[rR]y$", before) and clause.words[len(before) - 1].text == "by"
-    unreal = re.search(r"f|t2r", lead) or ("!" in lead and clause.kind(at) == "N")
+    unreal = re.search(r"f|t2r", lead) or re.fullmatch(r"[^c&]*\?", after)
     return not (part or added or increase or unreal)
 
 
@@ -164,6 +188,8 @@ def _count(measure: str, clause: Clause, at: int, match: re.Match[str], whole: l
         group=_group(clause, at, said) if measure in _OF_PEOPLE else "",
         vague=bool(number and number.vague),
         hedged="h" in lead or QUALIFIERS.get(qualifier) == -1 or bool(ranged),
+        denied=bool(number)
+        and ("!" in lead or "F" in shape[:at].rpartition(",")[2] + shape[at:].partition(",")[0]),
         total=setting.wide or any("toll" in word or word == "number of" for word in said),
         revised="R" in match[0]
         or not {"down", "lower"}.isdisjoint(said)
@@ -186,7 +212,12 @@ def _group(clause: Clause, at: int, said: list[str]) -> str:
     """Whom a count is of: "3 children died", "40 missing fishermen", "two Tarnians killed"."""
     noun = re.match(r"(?:o?[wCe#lS]{0,2}|[db])([GH])(?!&)|(C)[xdb]", clause.shape[at + 1 :])
     described = re.match(r"[db]w", clause.shape[at + 1 :])
-    if described and re.search(r"[^su]s$", clause.words[at + 2].text):  # "3 missing divers", or "boats"
+    # "3 missing divers", which might as well be boats
+    if (
+        described
+        and clause.words[at + 1].text in _ADJECTIVES
+        and re.search(r"[^su]s$", clause.words[at + 2].text)
+    ):
         return clause.words[at + 2].text
     if not noun and clause.kind(at + 1) in "db":  # "31 soldiers were killed and 200 wounded"
         noun = re.search(r"N(?:[wC]?(G)|(C))x*[db]&q*$", clause.shape[:at])

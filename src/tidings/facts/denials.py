@@ -9,7 +9,7 @@ from tidings.facts.words import CONTENT, Clause, keys_of, senses
 _PERSONAL = ("i", "i'm", "we", "we're", "you", "my", "he", "she", "they", "it")
 _NO_DENIAL = ("don't", "dont", "can't", "cannot", "do", "only", "just", "because", "yet", "even")
 _CALLED_FALSE = r"x[ae]?F(?![wC])|^[Se:]*F(?![wC])|Fc|F[2i]a?[hS]"
-_SOME, _MOST = 0.4, 0.6  # of a clause's words
+_SOME, _MOST, _NEARLY_ALL = 0.4, 0.6, 0.7  # of a clause's words
 
 
 def denied(denial: Statement, claim: Statement) -> frozenset[str]:
@@ -30,11 +30,9 @@ def denied(denial: Statement, claim: Statement) -> frozenset[str]:
                     continue
                 # A rumour comes wrapped in any words. Anything else must be all but the same sentence.
                 rumour = denial.debunks or "h" in other.shape
-                share = len(shared) / max(len(other.content), len(words))
-                if (
-                    (named or share >= _SOME)
-                    if rumour
-                    else share >= _MOST and (named or denial.overlap(claim) >= _SOME)
+                needed = (0 if named else _SOME) if rumour else (_MOST if named else _NEARLY_ALL)
+                if len(shared) >= needed * max(len(other.content), len(words)) and (
+                    rumour or named or not claim.casual
                 ):
                     return shared
     return frozenset()

@@ -20,7 +20,8 @@ NAMES = (
 _MOST_PARTS = 3
 _MOST_EARLIER = 20
 _MOST_CONFLICTS = 3
-_NO_PASSING_REMARK = 100  # people seldom give so large a count of something that is not the news
+_NO_PASSING_REMARK = 20  # a smaller count is as often of some incident as of the event
+_GRAVE = 100_000  # a larger one needs more than one unsourced word
 
 
 def latest_figures(units: Units, earlier: Units | None = None) -> tuple[Figure, ...]:
@@ -45,7 +46,9 @@ def _worth_showing(verdicts: dict[str, Verdict], topic: Topic) -> Iterator[tuple
     if whole:
         # Five officers dead are five dead at the least, whatever a stale post says of everyone.
         groups = [part for part in parts if verdicts.get(part.current.count.group.removesuffix("s")) is part]
-        firmer = [part for part in groups if part.current.support() >= max(2, whole.current.support())]
+        firmer = [
+            part for part in groups if part.current.support() >= max(2 - topic.small, whole.current.support())
+        ]
         whole = None if any(part.current.size > whole.current.size for part in firmer) else whole
     if whole:
         yield whole, None
@@ -62,15 +65,16 @@ def _is_evidence(verdict: Verdict, topic: Topic) -> bool:
         return False
     if value.support() > 1:
         return True
+    if verdict.earlier or (value.attributed and topic.small):
+        return True
     if value.reports[0].casual or (count.hedged and not value.attributed):
-        return (
-            bool(verdict.earlier)
-            or value.attributed
-            or (topic.small and not count.hedged and count.value < 1e4)
-        )
-    telling = count.total or bool(count.setting.hazards)
-    telling = telling or (not topic.large and (value.trusted or count.value >= _NO_PASSING_REMARK))
-    return topic.small or bool(verdict.earlier) or telling or _names_event(value, topic)
+        return topic.small and not count.hedged and count.value < _NO_PASSING_REMARK
+    if topic.small:
+        return True
+    if count.measure == "area_burned" and count.size < _NO_PASSING_REMARK:
+        return False
+    named = count.total or bool(count.setting.hazards) or _names_event(value, topic)
+    return named or (not topic.large and (value.trusted or _NO_PASSING_REMARK <= count.value < _GRAVE))
 
 
 def _names_event(value: Value, topic: Topic) -> bool:
@@ -79,7 +83,11 @@ def _names_event(value: Value, topic: Topic) -> bool:
 
 def _is_part(part: Value, whole: Value, topic: Topic) -> bool:
     count = part.count
-    if count.measure == "magnitude" or (part.size >= whole.size and count.measure != "containment"):
+    if (
+        count.measure == "magnitude"
+        or count.group == "bodies"
+        or (part.size >= whole.size and count.measure != "containment")
+    ):
         return False
     if topic.small:
         return bool(count.setting.place or count.group) or count.measure in ("area_burned", "containment")
@@ -89,8 +97,7 @@ def _is_part(part: Value, whole: Value, topic: Topic) -> bool:
 def _scope(value: Value) -> str:
     """The place that a value counts, and the group of people if it is not everyone."""
     setting, group = value.count.setting, value.count.group
-    named = "" if group else " ".join(sorted(setting.titles)).title()
-    return " in ".join(filter(None, [group, setting.place or named]))
+    return " in ".join(filter(None, [group, setting.place or ("" if group else setting.title)]))
 
 
 def _figure(verdict: Verdict, scope: str | None, stream: Stream) -> Figure:
@@ -98,7 +105,10 @@ def _figure(verdict: Verdict, scope: str | None, stream: Stream) -> Figure:
     count = quoted.count
 
     def claim(value: Value, report: Report) -> Claim:
-        ids = stream.table["id"].gather([report.entry, *(witness.entry for witness in value.witnesses)])
+        others = [
+            w for w in value.witnesses if w.wording != report.wording and w.author != (report.author or "")
+        ]
+        ids = stream.table["id"].gather([other.entry for other in (report, *others)])
         amount = report.count.value
         if report.count.unit != count.unit and count.size:
             amount = float(f"{value.size * count.value / count.size:.3g}")

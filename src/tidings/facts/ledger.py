@@ -22,6 +22,9 @@ _MOST_COUNTS = 12  # of one text
 _MOST_REPORTS = 300  # of one measure in one scope
 _MOSTLY_PAST = 0.3
 _DATING = 4
+_OF_ONE_FIRE = ("area_burned", "containment")
+_ONWARD = 1.2
+_REFUTABLE = 5  # reports, past which a denial needs a source
 _TELLING = 10  # two values of this size or more are seldom equal by chance
 
 
@@ -31,6 +34,8 @@ class Ledger:
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
         reports = list(_reports(stream))
+        self._refuters = _refuters(reports)
+        reports = [report for report in reports if not report.count.denied]
         self.topic = Topic(stream.texts, [report.count.setting for report in reports])
         self._past = self._past_values(reports)
         # Filing twice lets what is plainly the whole event's vouch for the same value elsewhere.
@@ -58,7 +63,8 @@ class Ledger:
         """The entries whose figures replace this one's, and those whose figures it replaces."""
         judged = list(self._judged(entry))
         held = {id(verdict): verdict for count, verdict in judged if verdict.holds(count)}
-        winners = []
+        keys = [(count.measure, count.size) for count in self.stream.statement(entry).counts]
+        winners = [self._refuters[key] for key in keys if key in self._refuters]
         for count, verdict in judged:
             rank = int(self.stream.rank[entry])
             if id(verdict) not in held and verdict.outdates(count, rank, self._is_plain(count)):
@@ -93,13 +99,25 @@ class Ledger:
 
     def _scope(self, count: Count) -> str | None:
         """Which part of the event a count is of, or None if it is of something else."""
-        key, scope = (count.measure, count.size), self.topic.scope(count.setting)
+        key, scope = (
+            (count.measure, count.size),
+            self.topic.scope(count.setting, count.measure in _OF_ONE_FIRE),
+        )
         aftershock = count.measure == "magnitude" and count.setting.further and key not in self._whole
-        if scope is None or aftershock or self._is_past(count) or key in self._past:
+        if scope is None or aftershock or self._is_past(count) or key in self._past or key in self._refuters:
             return None
         scope = f"{count.group.removesuffix('s')} {scope}".strip()
         telling = count.size >= _TELLING or not (self.topic.small or count.setting.local or count.group)
-        return WHOLE if (telling and key in self._whole) or (count.measure, scope) in self._merged else scope
+        if (telling and key in self._whole and count.unit != "%") or (count.measure, scope) in self._merged:
+            return WHOLE
+        # In a long stream, a toll of no place that goes on from the event's is the event's too.
+        placeless = count.total and not (
+            self.topic.small or count.group or count.setting.places or count.setting.local
+        )
+        onward = (
+            size < count.size <= _ONWARD * size for measure, size in self._whole if measure == count.measure
+        )
+        return WHOLE if scope and placeless and count.size >= _TELLING and any(onward) else scope
 
     @cached_property
     def _years(self) -> range:
@@ -161,7 +179,7 @@ def _reports(stream: Stream) -> Iterator[Report]:
     timed = stream.table["time"].n_unique() > 1
     for row in rows.filter(length.cum_sum(reverse=True) <= _MOST_CHARACTERS).iter_rows(named=True):
         statement = stream.read(row["text"])
-        for count in statement.counts[:_MOST_COUNTS]:
+        for count in statement.mentioned[:_MOST_COUNTS]:
             yield Report(
                 count,
                 row["entry"],
@@ -175,6 +193,20 @@ def _reports(stream: Stream) -> Iterator[Report]:
                 and "..." not in row["text"],
                 current=not row["repost"] and (timed or (row["fresh"] and stream.earlier is not None)),
             )
+
+
+def _refuters(reports: list[Report]) -> dict[tuple[str, float], int]:
+    """Values that were called false and not confirmed since, each with the entry that denies it."""
+    refuters = {}
+    for denial in (report for report in reports if report.count.denied and not report.casual):
+        key = denial.count.measure, denial.count.size
+        claims = [r for r in reports if (r.count.measure, r.count.size) == key and not r.count.denied]
+        confirmed = any(
+            claim.attributed and (claim.rank > denial.rank or not denial.attributed) for claim in claims
+        )
+        if not confirmed and (denial.attributed or len(claims) <= _REFUTABLE):
+            refuters[key] = denial.entry
+    return refuters
 
 
 def _wording(statement: Statement, count: Count) -> str:

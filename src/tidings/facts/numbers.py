@@ -18,19 +18,27 @@ _SUFFIXES = {"k": 1e3, "m": 1e6, "mn": 1e6, "mln": 1e6, "mil": 1e6, "bn": 1e9}
 _VAGUE = {"dozens": 24, "scores": 40, "hundreds": 200, "thousands": 2e3, "millions": 2e6}
 _FRACTIONS = {"half": 0.5, "quarter": 0.25}
 _LOOSE_SCALES = {"tens": 10, "hundreds": 100}
+# Two to ten in Spanish, French, Portuguese, Italian and German: numbers only before what is counted.
+_FOREIGN = """dos tres cuatro cinco seis siete ocho nueve diez deux trois quatre cinq six sept huit neuf dix
+    dois três quatro cinco seis sete oito nove dez due tre quattro cinque sei sette otto nove dieci
+    zwei drei vier fünf sechs sieben acht neun zehn"""
+FOREIGN_WORDS = {word: at % 9 + 2 for at, word in enumerate(_FOREIGN.split())}
 
 # For a quick first look, in Polars: every number holds a match of this.
-HINT = rf"\d|(?-u:\b)(?:{'|'.join([*_WORDS, *_SCALES, *_VAGUE])})(?-u:\b)"
+HINT = rf"\d|(?-u:\b)(?:{'|'.join([*_WORDS, *_SCALES, *_VAGUE, *FOREIGN_WORDS])})(?-u:\b)"
 
 _SCALE = rf"[ -](?:{'|'.join(_SCALES)})\b"
-_SPELT = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{'|'.join(_SMALL.split()[1:10])}))?|{_SMALL.replace(' ', '|')})\b"
+_ONES = "|".join(_SMALL.split()[1:10])
+_SPELT = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_ONES}))?|{_SMALL.replace(' ', '|')})\b"
+_COUNTED_IN_MILLIONS = "people|resid|homes|house|cust|evac|displ|famil|acres|without"  # otherwise m is metres
 _NUMBER = (
-    r"(?:(?<![a-z@#_\d])|(?<=\bm)(?=\d[.,]\d))(?:"
-    r"(?P<digits>\d{1,3}(?:(?:[ \xa0\u202f'’]\d{3}){1,3}|(?:, 000)+)(?![\d:]|[.,]\d)|\d{1,15}(?:[.,٫٬]\d{1,6}){0,4}(?!\d))"
-    r"(?P<suffix>(?:k|mn|mln|mil|bn)\b| (?:mln|mil|bn)\b|[ -]?m(?= (?:people|resid|homes|house|cust|evac|displ|famil|acres|without)))?"
-    rf"(?:{_SCALE}){{0,2}}"
+    r"(?:(?<![a-z@#_\d])|(?<=\bm)(?=\d[.,]\d))(?:"  # no part of a word, but for the M of M7.1
+    r"(?P<digits>\d{1,3}(?:(?:[ \xa0\u202f'’]\d{3}){1,3}|(?:, 000)+)(?![\d:]|[.,]\d)"
+    r"|\d{1,15}(?:[.,٫٬]\d{1,6}){0,4}(?!\d))"
+    rf"(?P<suffix>(?:k|mn| ?(?:mln|mil|bn))\b|[ -]?m(?= (?:{_COUNTED_IN_MILLIONS})))?(?:{_SCALE}){{0,2}}"
     rf"|(?P<vague>(?:(?:tens|hundreds) of )?(?:{'|'.join(_VAGUE)})\b)"
-    rf"|(?:{_SPELT}(?: and a half)?|(?:half an?|a quarter of a|a|half)(?={_SCALE}))(?:(?:{_SCALE}){{1,2}}(?: (?:and )?{_SPELT})?){{0,3}})"
+    rf"|(?:{_SPELT}(?: and a half)?|(?:half an?|a quarter of a|a|half)(?={_SCALE}))"
+    rf"(?:(?:{_SCALE}){{1,2}}(?: (?:and )?{_SPELT})?){{0,3}})"
 )
 
 

@@ -41,9 +41,9 @@ def changes(old: Statement, new: Statement) -> Iterator[Change]:
         yield Change("denial", final=new.debunks or "h" in old.shape)
     elif "h" not in new.shape and (not old.debunks or new.attributed or new.has("now")):
         affirmed = denied(old, new)
-        if any(len(affirmed) >= _SAME_WORDING * len(clause.content) > 0 for clause in new.clauses):
-            if not old.casual and (new.attributed or old.overlap(new) >= _LIKE_WORDING):
-                yield Change("state")
+        whole = any(len(affirmed) >= _SAME_WORDING * len(clause.content) > 0 for clause in new.clauses)
+        if whole and not old.casual and (new.attributed or old.overlap(new) >= _LIKE_WORDING):
+            yield Change("state")
 
 
 def _same_place(state: State, before: State, new: Statement, old: Statement) -> bool:

@@ -25,16 +25,10 @@ def _covers(old: Statement, clause: Clause, new: Statement) -> bool:
     fresh = [w for w in clause.words if w.kind in CONTENT and w.sense not in told and w.start not in numbers]
     fresh = [w for w in fresh if w.kind != "C" or len(w.text) < 5 or old.lacks(frozenset([w.text]))]
     states = list(find_states(clause))
-    if any(
-        state.value != before.value and state.is_about(before) for state in states for before in old.states
-    ):
-        if not all(
-            any(s.value == before.value and s.is_about(before) for before in old.states) for s in states
-        ):
-            return False
-    agreed = bool(states) and all(
-        any(s.value == b.value and s.is_about(b) for b in old.states) for s in states
-    )
+    were = [{before.value for before in old.states if state.is_about(before)} for state in states]
+    agreed = bool(states) and all(state.value in was for state, was in zip(states, were, strict=True))
+    if any(were) and not agreed:
+        return False
     if agreed:
         fresh = [word for word in fresh if word.kind != "K"]
     if counts:

@@ -14,13 +14,15 @@ CHANGE = "change"
 _WEAK = frozenset(["lives", "claims", "burning", "burns", "lost", "loss_of", "mag", "ml", "mb", "mw", "ha"])
 _MORE_CUES = {
     "dead": [" lives"],
+    "missing": [" accounted for"],
+    "without_power": ["restored to all", "fully restored"],
     "homes_destroyed": [" homes", "houses lost", "structures lost"],
     "area_burned": [f"{digit}{space}ha" for digit in range(10) for space in ("", " ")],
     "magnitude": [f".{digit} {word}" for digit in range(10) for word in ("quake", "earthq")],
     CHANGE: ["false", "untrue", "hoax", "denie", "deny", "rumo", "not true", "debunk"],
 }
 _SHARES = {"dead": 4, "injured": 2}  # of the texts that are read; any other measure has 1
-_NUMBER = f"{HINT}|no (?:injur|death|fatal)"
+_NUMBER = f"{HINT}|no (?:injur|death|fatal)|restored| accounted for|been found"
 _NEAR = 70  # characters from a cue to its number
 
 
@@ -76,7 +78,7 @@ def shortlist(texts: pl.Series, most: int) -> list[int]:
         .filter(
             (text.str.len_bytes() > text.str.len_chars() + 10)
             | text.str.slice(pl.col("at").cast(pl.Int64).clip(_NEAR) - _NEAR, 2 * _NEAR + 20).str.contains(
-                HINT
+                _NUMBER
             )
         )
         .select("row", measure=pl.col("cue").replace_strict(measures, return_dtype=pl.String))

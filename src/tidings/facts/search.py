@@ -9,6 +9,7 @@ from tidings.facts.stream import Stream
 from tidings.text.index import Index, Integers, Mask
 from tidings.text.languages import stems
 
+_MOST_WORDS = 60
 _MANY = 30
 _COMMON = 0.1
 
@@ -66,7 +67,7 @@ class Search:
         """The entries that hold at least the share `least` of some words, a rare word counting for more."""
         size = len(self._stream.rank)
         scores, total = np.zeros(size, dtype=np.float32), 0.0
-        for word in sorted({part for word in words for part in word.removesuffix("'s").split()})[:60]:
+        for word in sorted(set(" ".join(words).split()))[:_MOST_WORDS]:
             if len(holders := self._holders(word)):
                 weight = np.log(2 + size / len(holders))
                 scores[holders] += weight

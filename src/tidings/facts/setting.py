@@ -26,6 +26,7 @@ class Setting:
     """The circumstances of a figure. Names are in lower case."""
 
     place: str  # where it happened, as written
+    title: str  # what the event is called, as written
     places: frozenset[str]  # the names of places
     titles: frozenset[str]  # the names given to the event
     hazards: frozenset[str]
@@ -58,7 +59,8 @@ class Setting:
         dating = [word for word in _until_comparison(clause.words[:end]) if word.kind in "Yp"]
         years = [word for word in dating if word.kind == "Y"]
         return cls(
-            clause.text[places[0][0].start : places[0][-1].end] if places else "",
+            _written(places, clause),
+            _written(titles, clause),
             frozenset(name for run in places for name in _names(run)),
             frozenset(name for run in titles for name in _names(run)),
             frozenset[str]().union(*kinds),
@@ -72,6 +74,10 @@ class Setting:
             past=len(dating) > len(years),
             year=int(years[0].text) if years else None,
         )
+
+
+def _written(runs: list[list[Word]], clause: Clause) -> str:
+    return clause.text[runs[0][0].start : runs[0][-1].end] if runs else ""
 
 
 def _named(run: list[Word]) -> list[Word]:

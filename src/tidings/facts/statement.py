@@ -6,7 +6,8 @@ from functools import cached_property
 from tidings.facts.count import Count
 from tidings.facts.counts import find_counts
 from tidings.facts.states import State, find_levels, find_states
-from tidings.facts.words import CONTENT, LONGEST_TEXT, Clause, read_words, senses, shape_of
+from tidings.facts.tokenizing import read_words
+from tidings.facts.words import CONTENT, LONGEST_TEXT, Clause, senses, shape_of
 
 # An outlet's name after a headline or before it.
 _CREDIT = r"(?<=[:.])[Cw&ae]{0,3}O[CwOe]{0,2}(?=[.g@]*$)|^[Cwe]{0,2}O+(?=:)"
@@ -36,11 +37,16 @@ class Statement:
 
     @cached_property
     def counts(self) -> tuple[Count, ...]:
+        return tuple(count for count in self.mentioned if not count.denied)
+
+    @cached_property
+    def mentioned(self) -> tuple[Count, ...]:
+        """The counts that it gives and those that it denies."""
         return tuple(count for clause in self.clauses for count in find_counts(clause, self.words))
 
     @cached_property
     def states(self) -> tuple[State, ...]:
-        taken = {count.start for count in self.counts}
+        taken = {count.start for count in self.mentioned}
         found = ((*find_states(clause), *find_levels(clause, taken)) for clause in self.clauses)
         return tuple(dict.fromkeys(state for states in found for state in states))[:30]
 
@@ -52,13 +58,9 @@ class Statement:
     @property
     def casual(self) -> bool:
         """Whether it reads as chat, and not as a report."""
-        return (
-            self.shape.startswith("@")
-            and not self.attributed
-            or self.has(*_CASUAL)
-            or "😂" in self.text
-            or "🤣" in self.text
-        )
+        reply = self.shape.startswith("@") and not self.attributed
+        chatty = any(word.text in _CASUAL and word.kind != "#" for word in self.words)
+        return reply or chatty or "😂" in self.text or "🤣" in self.text
 
     @property
     def debunks(self) -> bool:

@@ -40,6 +40,7 @@ _ORDERING = (
     "new",
     "ordered",
 )
+_SERVICES = ("trains", "service", "services", "flights", "traffic", "lanes", "operations")
 _WISHING = ("pray", "hope", "hoping", "wish")
 _OF_POWER = (
     "without power",
@@ -48,6 +49,7 @@ _OF_POWER = (
     "no power",
     "outage",
     "outages",
+    "power outages",
     "blackout",
 )
 
@@ -149,6 +151,8 @@ def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]
     implied = frozenset(["power"] if cue.text in _OF_POWER else [])
     limit = re.match(r"2[wGPH&,]+", shape[at + 1 : end])
     negated = "!" in shape[max(start, at - 3) : at] or "xF" in shape
+    if re.search(r"!\+", shape[start:at]):
+        return  # "no new closures" ends none
     counted = re.search(r"N(?![uZM])", shape[start:end])
     firm = "h" not in shape[start:at] and not counted and said.isdisjoint(_PARTLY)
     # To speak of an order is not to say that it is back.
@@ -160,6 +164,10 @@ def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]
         rows = {axis: column for axis, column in rows.items() if (axis == "order") == ordered}
     for axis, column in rows.items():
         subject = about if axis == "order" else [w for w in _subject(clause, start, at, end) if w in about]
+        if axis == "open" and len(senses(about, _NOUN)) > 1:  # trains on the Red Line are the Red Line
+            subject = [w for w in subject if w.text not in _SERVICES] or [
+                w for w in about if w.text not in _SERVICES
+            ]
         if not (column and coming) and not (axis == "found" and (counted or "Z" in shape[start:at])):
             yield State(
                 axis,
@@ -206,8 +214,8 @@ def _subject(clause: Clause, start: int, at: int, end: int) -> list[Word]:
     runs = [run for run in runs if run[0] != "n"]  # an age between commas
     if runs:
         return clause.words[start + runs[-1].start() : start + runs[-1].end()]
-    run = re.search(f"{_NOUN}+", clause.shape[at + 1 : end])
-    return clause.words[at + 1 + run.start() : at + 1 + run.end()] if run else []
+    run = re.match(f"[oa:ex]*({_NOUN}+)", clause.shape[at + 1 : end])
+    return clause.words[at + 1 + run.start(1) : at + 1 + run.end()] if run else []
 
 
 def find_levels(clause: Clause, taken: set[int]) -> Iterator[State]:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from tidings.documents import IS_REPOST
 from tidings.facts.statement import Statement
 from tidings.text.index import Integers
 from tidings.text.units import Quote, Units
@@ -68,12 +69,11 @@ class Stream:
         author, time = self.table["author"][other], self.table["time"][other]
         if entry >= self.fresh or self.table["copies"][entry] == 1 or author is None or time is None:
             return False
-        own = pl.col("repost_of").is_null() & pl.col("reposted_by").is_null() & (pl.col("author") == author)
+        own = ~IS_REPOST & (pl.col("author") == author)
         return not self.units.sources(entry).filter(own, pl.col("time") > time).is_empty()
 
 
 def _entries(units: Units, fresh: bool) -> pl.DataFrame:
     documents = units.documents.table[units.table["document"]]
-    repost = pl.col("repost_of").is_not_null() | pl.col("reposted_by").is_not_null()
     own = units.table.select("text", "time", "document", "position", "copies", "kind", fresh=pl.lit(fresh))
-    return own.hstack(documents.select("id", "author", repost=repost))
+    return own.hstack(documents.select("id", "author", repost=IS_REPOST))

@@ -55,8 +55,11 @@ class Topic:
         """Whether a name is one of the event's."""
         return _root(name) in self._names
 
-    def scope(self, setting: Setting) -> str | None:
-        """Which part of the event a figure is of: WHOLE, some names, or None for another kind of event."""
+    def scope(self, setting: Setting, strict: bool) -> str | None:
+        """Which part of the event a figure is of: WHOLE, some names, or None for something else.
+
+        A `strict` figure belongs to whatever it is named after, as each fire has its own area.
+        """
         if setting.hazards and self._hazards and not setting.hazards & self._hazards:
             return None
         places, titles = (
@@ -71,6 +74,8 @@ class Topic:
             return strange or "local"
         if not (places or titles) or (setting.wide and not titles):
             return WHOLE
+        if strict and (others := sorted(name for name in titles if not self.owns(name))):
+            return " ".join(others)
         if not own:
             return strange or " ".join(sorted(titles))
         # "4 dead in Northfield as the Ondle floods" is Northfield's.

@@ -46,6 +46,11 @@ class Value:
         self.trusted |= (report.attributed or report.count.total) and not report.casual
         self.current |= report.current
 
+    @property
+    def is_guess(self) -> bool:
+        """Whether it is as round as 70 or 10,000."""
+        return self.size >= 50 and len(f"{self.count.value:.0f}".rstrip("0")) == 1
+
     def best_first(self) -> list[Report]:
         """The reports, from the most fit to quote: exact, sober, whole, naming a source, and early."""
         return sorted(

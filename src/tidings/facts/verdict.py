@@ -21,7 +21,7 @@ class Verdict:
 
     @classmethod
     def on(cls, reports: Sequence[Report]) -> "Verdict":
-        """Weigh reports that are in time order. Fears and "dozens" count only where there is nothing firmer."""
+        """Weigh reports in time order. Fears and "dozens" count only where there is nothing firmer."""
         exact = [report for report in reports if not report.count.vague]
         weighed = [report for report in exact if not report.count.hedged] or exact or reports
         loose = [report for report in reports if report.count.hedged or report.count.vague] * (
@@ -44,7 +44,7 @@ class Verdict:
         return count.restates(self.current.count) and (not count.vague or self.current.count.vague)
 
     def outdates(self, count: Count, rank: int, plain: bool) -> bool:
-        """Whether the current value replaces a count that does not give it. A `plain` one names no lesser place."""
+        """Whether the current value replaces another count. A `plain` one names no lesser place."""
         current = self.current
 
         def among(values: list[Value]) -> bool:

@@ -10,6 +10,7 @@ from tidings.facts.values import Value, middle
 LEAP = 3  # the ratio past which two values are not two estimates of one thing
 _WILD = 10  # the ratio past which a rise needs a source, and a fall cannot be a correction
 _CROWD = 5  # witnesses for each of a value's own, who go on giving other values
+_CLOSE = 1.25  # the ratio within which a rise is no surprise
 _FEW = 5  # a rise from less than this is measured from this
 
 
@@ -25,34 +26,40 @@ def _highest_standing(values: list[Value]) -> Value:
     ranked = sorted(values, key=lambda value: -value.size)
     for at, value in enumerate(ranked[:-1]):
         lower = ranked[at + 1 :]
-        if not (any(_corrects(other, value, len(values)) for other in lower) or _is_foreign(value, lower)):
-            if not _is_unconfirmed(value, lower):
-                return value
+        corrected = any(_corrects(other, value, crowded=len(values) > _FEW) for other in lower)
+        if not (corrected or _is_foreign(value, lower) or _is_unconfirmed(value, lower)):
+            return value
     return ranked[-1]
 
 
-def _corrects(lower: Value, value: Value, values: int) -> bool:
+def _corrects(lower: Value, value: Value, crowded: bool) -> bool:
     """Whether a lower value has taken over from a higher one."""
-    if lower.size * _WILD < value.size and value.support() > 1:
+    rivals, own, since = lower.support(), value.support(), value.support(lower.first)
+    if lower.size * _WILD < value.size and own > 1:
         return False
     for report in lower.reports:
         if report.count.revised and (report.rank > value.first or not lower.current):
             return value.support(report.rank) <= _CROWD * lower.support(report.rank)
-    if lower.first < value.first or not lower.current or lower.size * LEAP < value.size:
+    if (
+        lower.first < value.first
+        or not lower.current
+        or lower.size * LEAP < value.size
+        or rivals <= 2 * since
+    ):
         return False
-    rivals, own, since = lower.support(), value.support(), value.support(lower.first)
-    if rivals * LEAP < own or rivals <= 2 * since:
+    if value.is_guess and not lower.is_guess and lower.attributed and rivals > 1 and not since:
+        return True  # a count has come after a guess, which nobody gives any more
+    if rivals * LEAP < own:
         return False
-    # Among many values a lower one is mostly a laggard's, and "at least" denies no higher one.
-    alone = values <= LEAP + 1 and (lower.authors & value.authors or (lower.attributed and own == 1))
-    return bool(alone) or rivals >= max(2, LEAP * (own > 1)) and lower.count.qualifier != "more than"
+    if not crowded and (lower.authors & value.authors or (lower.attributed and own == 1)):
+        return True
+    # Among many values a lower one is mostly a laggard's, and "more than" denies no higher one.
+    return rivals >= (2 if own == 1 else LEAP) and lower.count.qualifier != "more than"
 
 
 def _is_foreign(value: Value, lower: list[Value]) -> bool:
     """The toll of something else stays put while this event's climbs beneath it."""
-    climbing = [
-        other for other in lower if other.first > value.first and other.current and other.support() > 1
-    ]
+    climbing = [v for v in lower if v.first > value.first and v.current and v.support() > 1]
     if len(climbing) < 2 or climbing[0].first < climbing[-1].first or 2 * climbing[-1].size > value.size:
         return False
     return sum(other.support() for other in climbing) > value.support(climbing[0].first) + value.support() / 2
@@ -62,11 +69,13 @@ def _is_unconfirmed(value: Value, lower: list[Value]) -> bool:
     """Whether a value has too few witnesses for how far it stands above the others."""
     settled = next((other for other in lower if other.support() > 1 or other.trusted), None)
     leap = value.size / max((settled or lower[0]).size, _FEW)
-    own = value.support()
+    # Lone reports of 13 and of 14 bear each other out.
+    steps = lower[: lower.index(settled)] if settled else lower[:-1]
+    own = value.support() + sum(other.size * _CLOSE >= value.size for other in steps)
     against = sum(other.support(value.first) for other in lower if other.current)
-    if own == 1 and value.reports[0].casual and not all(other.reports[0].casual for other in lower):
-        return True
-    if value.authors & lower[0].authors and not against and not value.reports[0].casual:
+    if own == 1 and value.reports[0].casual:
+        return leap > LEAP or not all(other.reports[0].casual for other in lower)
+    if value.authors & lower[0].authors and not against and leap < _WILD**3:
         return False  # whoever gave the last value gives the next
     if own == 1 and leap > _WILD**2 and (settled or value.count.measure in ("dead", "injured")):
         return True
@@ -77,10 +86,10 @@ def _is_unconfirmed(value: Value, lower: list[Value]) -> bool:
     if leap > LEAP:
         lonely = own == 1 and not value.attributed and settled.support() >= LEAP
         return lonely or against >= (LEAP if own == 1 else _CROWD * own)
-    if own == 1 and not value.trusted and leap > 1.5 and settled.support() >= _CROWD:
+    if own == 1 and not value.trusted and settled.support() >= _CROWD and leap > (_CLOSE if against else 1.5):
         return True
     # A modest rise from a source outlives many stale reposts.
-    return against >= _CROWD * own * (1 + (leap < 1.3) + 2 * value.trusted)
+    return against >= _CROWD * own * (1 + (leap <= _CLOSE) + 2 * value.trusted)
 
 
 def _newest_standing(values: list[Value]) -> Value:

@@ -1,0 +1,124 @@
+"""What only its neighbours show of a word: a name, a label, a year, a closing hashtag."""
+
+import re
+
+from tidings.facts.numbers import FOREIGN_WORDS, Number
+from tidings.facts.words import Word, shape_of
+
+# What, right after a number or right before it, shows that it counts nothing.
+_NAMING_AFTER = (
+    r"(?:st|nd|rd|th|s|er|e|h\d*)\b|[:/]\d| ?(?:[ap]\.?m\b|o'clock|uhr\b|[号號路线線月日年时時点])"
+    r"|[ -](?:years?|yrs?|months?)[ -]olds?\b|-\d+-\d"
+)
+_NAMING_BEFORE = r"(?:\d[:/]|\d-\d+-|\bno\. ?|\b[a-z]{1,2}-|\b[a-z]{3,}-(?=\d)|第|\s-)$"
+_CLOCK = r"\d:\d\d|\d ?[ap]\.?m\b"
+_STREET = r"(?:\S+ ){1,2}(?:street|st|road|rd|avenue|ave|lane|drive|way)\b"
+_DIALLING = ("call", "dial", "text", "tel", "phone", "hotline", "helpline")
+_COMMON_ENDINGS = ("ed", "ing", "ful", "ous", "ive", "gest", "phic", "tion", "ates", "news", "ers")
+_COPULAS = frozenset(["ist", "est", "está", "esta", "è", "je", "jest", "är", "er"])
+_YEARS = range(1700, 2100)
+_COUNTED = "PGHAdtz%u"
+
+
+def mark_names(words: list[Word], text: str) -> None:
+    """A capital makes a name. In a headline, and at the start of a sentence, its place must too."""
+    plain = [word for word in words if word.kind not in ".?,:@Nyaio2&<" and not word.tag]
+    known = [word for word in plain[1:] if word.kind not in "wOm#l"]
+    headline = sum(text[word.start].isupper() for word in known) > max(1, len(known) / 2)
+    uncased = not any(text[word.start].isupper() for word in plain[1:])
+    kinds = f".{shape_of(words)}.."
+    for at, word in enumerate(words):
+        before, after = kinds[at], kinds[at + 2]
+        if word.text == "may" and (before in "Ni" or after == "N"):
+            word.kind = "m"
+        if word.kind != "w" or len(word.text) == 1:
+            continue
+        if word.tag or not text[word.start].isupper():
+            named = word.tag or (uncased and words[at - 1].text in ("in", "near") and after in ".,:g")
+        elif not headline and before not in ".?:":
+            named = True
+        elif word.text.endswith(_COMMON_ENDINGS):
+            named = False
+        elif headline:
+            named = before in "iT<CZ" or (before in "ae" and kinds[at - 1] in "iT<Z") or after in "Z#lt"
+        else:
+            subject = after in "xS" and not word.text.endswith("s")
+            two_capitals = after == "w" and text[words[at + 1].start].isupper()
+            named = (after in "Z#lt:" or subject or two_capitals) and word.sense not in ("power", "water")
+        if named:
+            word.kind = "C"
+
+
+def mark_closing_tags(words: list[Word], text: str) -> None:
+    """The hashtags after a text's last words file it under a topic, unless the sentence needs the first."""
+    first = len(words)
+    while first and (words[first - 1].tag or words[first - 1].kind in "@."):
+        first -= 1
+    needed = first == 0 or words[first - 1].kind in "ioTa<2Zr&"
+    for at, word in enumerate(words[first:]):
+        needed = needed and not (at and text[word.start - 1] == "#")
+        if word.tag and not needed and first:
+            word.kind = "g"
+
+
+def mark_numbers(words: list[Word], lower: str) -> None:
+    """Tell quantities from years and from numbers that name something."""
+    edge = Word("", ".", "", 0, 0)
+    for before, word, after in zip([edge, *words], words, [*words[1:], edge], strict=False):
+        if word.text in FOREIGN_WORDS and after.kind in "dP" and word.kind in "wCm" and not word.number:
+            word.number = Number(float(FOREIGN_WORDS[word.text]), word.start, word.end)
+            word.kind, word.sense = "N", str(FOREIGN_WORDS[word.text])
+        if word.number is None:
+            continue
+        if len(before.text) <= 2 and before.text.isalpha() and lower[before.end : word.start] == "-":
+            before.kind = "#"  # I-90
+        counted = after.kind in _COUNTED or after.kind == "M"
+        adjacent = lower[before.end : word.start] in ("", " ", " #", "-")
+        if len(word.text) == 4 and word.text.isdecimal() and word.number.value in _YEARS:
+            dated = before.text in ("in", "since", "during") or before.kind == "m"
+            dated = dated or (before.text == "of" and after.kind not in "PGHA")
+            if dated or not (counted or before.kind in "qvb2r" or after.kind in "bx"):
+                word.kind = "Y"
+                continue
+        if (
+            re.compile(_NAMING_AFTER).match(lower, word.end)
+            or (
+                word.text[0].isdigit()
+                and re.search(_NAMING_BEFORE, lower[max(0, word.start - 8) : word.start])
+            )
+            or (before.kind in "#m" and adjacent and word.text[0].isdigit() and after.kind not in "PGHA")
+            or (before.kind == "#" and adjacent and not counted)
+            or (before.kind == "C" and adjacent and not counted and after.kind not in "bZw")
+            or (before.kind == "C" and adjacent and after.text.endswith("ed") and after.kind == "w")
+            or after.kind == "m"
+            or (word.text.isdigit() and _is_label(before, word, after, lower))
+            or after.text in _COPULAS
+            or (before.kind == after.kind == "," and word.number.value < 100 and word.text.isdigit())
+            or (word.text == "one" and before.text in ("no", "the", "this", "that", "any", "every"))
+        ):
+            word.kind = "n"
+            word.clock = bool(re.search(_CLOCK, lower[max(0, word.start - 3) : word.end + 4]))
+
+
+def _is_label(before: Word, word: Word, after: Word, lower: str) -> bool:
+    """Such as "Shelter 2 is full", "12 Quay Street", and a telephone number."""
+    subject = before.kind in "wH" and after.text in ("is", "has", "was", "will")
+    address = (
+        after.kind == "C"
+        and before.kind in "i:2"
+        and re.match(_STREET, lower[after.start : after.start + 40])
+    )
+    return bool(
+        subject or address or before.text in _DIALLING or (word.text[0] == "0" and len(word.text) > 1)
+    )
+
+
+def with_lost_breaks(words: list[Word], text: str) -> list[Word]:
+    """A post's line breaks are gone, but "The" before a lower-case verb still opens a sentence."""
+    for at in range(len(words) - 2, 0, -1):
+        word = words[at]
+        if word.kind != "a" or words[at - 1].kind in ".?:,io" or not text[word.start : word.end].istitle():
+            continue
+        if any(w.kind in "xrR" and text[w.start].islower() for w in words[at + 1 : at + 6]):
+            words.insert(at, Word("", ".", "", word.start, word.start))
+    return words
