@@ -36,8 +36,10 @@ def bootstrap_means(
         draws = generator.integers(size, size=(min(step, resamples - first), size))
         for row, row_means in zip(matrix, resampled, strict=True):
             row_means[first : first + step] = row.take(draws).mean(axis=1)
-    lows, highs = np.quantile(resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=1)
-    return list(map(Interval, means.tolist(), lows.tolist(), highs.tolist()))
+    # As np.quantile, whose first call imports all of numpy.ma.
+    ranks = [(resamples - 1) * (1 - confidence) / 2, (resamples - 1) * (1 + confidence) / 2]
+    bounds = (np.interp(ranks, np.arange(resamples), np.sort(row)).tolist() for row in resampled)
+    return [Interval(mean, *pair) for mean, pair in zip(means.tolist(), bounds, strict=True)]
 
 
 def bootstrap_mean(

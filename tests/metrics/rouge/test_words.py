@@ -44,7 +44,7 @@ def test_stems_are_rouges_own():
 
 
 def test_stop_words_go_before_stemming():
-    assert tokenize(["The first news was said", ""], stem=True, stopwords=True) == [["first"], []]
+    assert tokenize(["The first news was said amid", ""], stem=True, stopwords=True) == [["first"], []]
 
 
 def test_words_as_written_cannot_be_stemmed():
