@@ -72,10 +72,11 @@ def _checked_ids(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame
             continue
         ids, damaged = tidy_ids(draft[column])
         if damaged.any():
+            example = draft[column].filter(damaged)[0]
             ledger.refuse(
-                f"{_first_place(draft, damaged, name)}: {column} {draft[column].filter(damaged)[0]} is damaged: "
-                f"it was rounded like a number, as were {damaged.sum():,} in all. Such an id cannot link or "
-                "merge posts. Use the file from before it was opened in a spreadsheet, or import ids as text."
+                f"{_first_place(draft, damaged, name)}: {column} {example} is damaged, "
+                f"rounded like a number ({damaged.sum():,} in all). Such ids cannot link or merge posts. "
+                "Use the file from before it was opened in a spreadsheet."
             )
             void = [each for each in ("key", "link") if each in draft.columns]
             if column == "id":

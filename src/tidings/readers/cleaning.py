@@ -97,6 +97,6 @@ def _is_cut(text: pl.Expr) -> pl.Expr:
     own = pl.when(
         "capped", length >= 270, pl.col("time").fill_null(_LONG_POSTS_SINCE) >= _LONG_POSTS_SINCE
     ).then(text)
-    own = own.str.replace(r"^(?:@\w+ )+", "")
-    unmarked = own.str.len_chars().is_between(270, 280) & own.str.contains(r"\s[^\s#@/]*[\w,;]$")
+    words = own.str.replace(r"^(?:@\w+ )+", "")
+    unmarked = words.str.len_chars().is_between(270, 280) & words.str.contains(r"\s[^\s#@/]*[\w,;]$")
     return marked.fill_null(False) | unmarked.fill_null(False)

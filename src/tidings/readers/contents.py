@@ -34,6 +34,7 @@ _NOT_TEXT = (
     b"\xfd7zXZ",
     b"7z\xbc",
     b"Rar!",
+    b"window.YTD",
 )
 _CONTROLS = re.compile("[\0-\x08\x0e-\x1a]")
 

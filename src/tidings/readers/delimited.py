@@ -51,7 +51,8 @@ def sniff(text: str, names: Collection[str]) -> Dialect:
 
 
 def _dialect(text: str, separator: str, names: Collection[str]) -> Dialect:
-    rows, ends, stream = [], [], io.StringIO(text, newline="\n")
+    rows: list[list[str]] = []
+    ends, stream = [], io.StringIO(text, newline="\n")
     reader = csv.reader(iter(stream.readline, ""), delimiter=separator, skipinitialspace=True)
     try:
         while len(rows) < HEADER_ROWS and (row := next(reader, None)) is not None:
@@ -103,8 +104,9 @@ class _Parser:
         block = pl.Series("row", [text if is_ended else text + "\n"])
         if (frame := self._all_regular(block)) is not None:
             spans = pl.repeat(1, pl.len())
-            if frame.height != block.str.count_matches("\n", literal=True).item():
-                spans += pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
+            for cells in frame:
+                if (is_broken := cells.str.contains("\n", literal=True)).any():
+                    spans += pl.when(is_broken).then(cells).str.count_matches("\n", literal=True).fill_null(0)
             return placed(frame, spans.cum_sum() - spans + line), ""
         shapes = [self.loose_row, *([] if last else [self.open_row]), r".*\n"]
         rows = block.str.extract_all("|".join(shapes)).explode().to_frame()

@@ -23,7 +23,7 @@ _USUAL_KEYS = (
 
 
 def contents(value: Any, names: Collection[str], depth: int = 0) -> list[Any] | None:
-    """The records in a value; None if it is one itself, as is an object that has one of the normal `names`."""
+    """The records in a value; None if it is one itself, as is an object with one of the `names`."""
     if isinstance(value, list):
         return value
     if not isinstance(value, dict) or depth > 2:
@@ -45,10 +45,13 @@ def contents(value: Any, names: Collection[str], depth: int = 0) -> list[Any] | 
     if any(value.get(key) == [] for key in _USUAL_KEYS):
         return []
     objects = [inner for inner in value.values() if isinstance(inner, dict)]
-    if len(objects) == len(value) > 1 and all(normal(key) not in names for key in value):
-        if all(any(normal(key) in names for key in inner) for inner in objects):
-            return [{"id": key} | inner for key, inner in value.items()]
+    if len(objects) == len(value) > 1 and not named and all(_names_one(each, names) for each in objects):
+        return [{"id": key} | inner for key, inner in value.items()]
     return next(filter(None, (contents(inner, names, depth + 1) for inner in objects)), None)
+
+
+def _names_one(record: dict[str, Any], names: Collection[str]) -> bool:
+    return any(normal(key) in names for key in record)
 
 
 def _has_objects(items: list[Any]) -> bool:
@@ -58,12 +61,13 @@ def _has_objects(items: list[Any]) -> bool:
 def _columns_as_rows(value: dict[str, Any]) -> list[Any] | None:
     """`{"text": [...]}`, or pandas' default `{"text": {"0": ...}}`."""
     columns = list(value.values())
-    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
-        if all(key.isdigit() for key in columns[0]):
-            return [{name: column[key] for name, column in value.items()} for key in columns[0]]
-    if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
-        if not all(map(_has_objects, columns)):
-            return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    first = columns[0]
+    if all(isinstance(column, dict) and column.keys() == first.keys() for column in columns):
+        rows = [{name: column[key] for name, column in value.items()} for key in first]
+        return rows if all(key.isdigit() for key in first) else None
+    if all(isinstance(column, list) and len(column) == len(first) for column in columns):
+        rows = [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+        return None if all(map(_has_objects, columns)) else rows
     return None
 
 

@@ -27,7 +27,7 @@ def tidy_ids(column: pl.Series) -> tuple[pl.Series, pl.Series]:
             count = long.str.contains(rounded).sum()
             if count >= least and count > 0.9 * len(long):
                 damaged |= ids.str.contains(rounded).fill_null(False)
-    return (ids.set(damaged, None) if damaged.any() else ids), damaged  # type: ignore[arg-type]
+    return (ids.set(damaged, None) if damaged.any() else ids), damaged
 
 
 def with_made_up_ids(table: pl.DataFrame) -> pl.DataFrame:

@@ -149,21 +149,27 @@ def sample(batch: pl.DataFrame, size: int) -> list[Any]:
 
 
 def leaves(records: Iterable[Any], depth: int = 3) -> dict[str, tuple[str, ...]]:
-    """The keys that lead to each value of these records, by their dotted name."""
-    found: dict[tuple[str, ...], None] = {}
+    """The keys that lead to each value of these records, by their dotted name.
+
+    Where a key holds an object in some records and a value in others, the commoner wins.
+    """
+    lead: dict[tuple[str, ...], int] = {}  # how many more values than objects
 
     def visit(record: dict[str, Any], keys: tuple[str, ...]) -> None:
         for key, value in record.items():
-            if isinstance(value, dict) and len(keys) + 1 < depth:
-                visit(value, (*keys, key))
-            else:
-                found[*keys, key] = None
+            path, is_object = (*keys, key), isinstance(value, dict) and len(keys) + 1 < depth
+            lead[path] = lead.get(path, 0) + (-1 if is_object else value is not None)
+            if is_object:
+                visit(value, path)
 
     for record in records:
         if isinstance(record, dict):
             visit(record, ())
-    parents = {keys[:size] for keys in found for size in range(1, len(keys))}
-    return {".".join(keys): keys for keys in found if keys not in parents}
+    return {
+        ".".join(path): path
+        for path in lead
+        if lead[path] >= 0 and all(lead[path[:size]] < 0 for size in range(1, len(path)))
+    }
 
 
 def fields(
@@ -181,7 +187,7 @@ def fields(
             column = column.struct.field(key)
         columns.append(column.alias(name))
     is_object = pl.col(JSON).str.starts_with("{") & pl.col(JSON).str.ends_with("}")
-    schema = _struct(tree or {JSON: pl.String()}).to_schema()
+    schema = pl.Schema(_struct(tree or {JSON: pl.String()}).to_schema())
     parsed = _parse(batch.select(pl.when(is_object).then(JSON).otherwise(pl.lit("{}"))).to_series(), schema)
     places = batch.select(PLACE)
     if len(odd := batch.select(~is_object).to_series().arg_true()):

@@ -92,7 +92,7 @@ def _with_originals(drafts: pl.DataFrame) -> pl.DataFrame:
     # A table's id may name a row of another table, so there the words must agree.
     fits = own["platform"].is_not_null() | (own["text"].str.head(20) == theirs["text"].str.head(20))
     pairs, own, theirs = (each.filter(fits) for each in (pairs, own, theirs))
-    poster = own["author"].set(own["author"].eq_missing(theirs["author"]), None)  # type: ignore[arg-type]
+    poster = own["author"].set(own["author"].eq_missing(theirs["author"]), None)
     takes_text = own["text"].is_null() | (own["cut"] & ~theirs["cut"])
     filled = [
         theirs["id"].alias("repost_of"),

@@ -12,10 +12,10 @@ from tidings.readers.workbooks import as_text
 
 # The best name comes first. Case, spaces and punctuation do not count.
 _NAMES = {
-    "text": "full_text text tweet_text post_text message_text article_text raw_content body content message "
-    "tweet tweet_content post_content post_body comment_text maintext post comment article caption tweets posts "
-    "messages comments texts texte texto",
-    "id": "id_str tweet_id post_id status_id id message_id comment_id article_id doc_id document_id uid guid _id",
+    "text": "full_text text tweet_text post_text message_text article_text raw_content body content "
+    "message tweet tweet_content post_content post_body comment_text maintext post comment article caption "
+    "tweets posts messages comments texts texte texto",
+    "id": "id_str tweet_id post_id status_id id message_id comment_id article_id doc_id document_id uid guid",
     "time": "unix_timestamp created_utc created_at timestamp datetime time_utc date_utc timestamp_utc "
     "created_at_utc published_at published posted_at publication_date publish_date date_published pub_date "
     "created_time created_date date_created post_date tweet_date tweet_time tweet_created_at date_posted "
@@ -26,8 +26,8 @@ _NAMES = {
     "language": "language lang language_code",
     "repost_of": "repost_of retweet_of retweeted_status_id_str retweeted_status_id retweeted_id",
     "reposted_by": "reposted_by retweeted_by",
-    "reply_to": "reply_to in_reply_to_status_id_str in_reply_to_status_id in_reply_to_id in_reply_to_tweet_id "
-    "parent_id",
+    "reply_to": "reply_to in_reply_to_status_id_str in_reply_to_status_id in_reply_to_id "
+    "in_reply_to_tweet_id parent_id",
     "quote_of": "quote_of quoted_status_id_str quoted_status_id quoted_id quote_tweet_id",
     "platform": "platform",
     "title": "title headline",

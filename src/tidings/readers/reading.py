@@ -22,8 +22,9 @@ from tidings.readers.ledger import Ledger, place
 from tidings.readers.limits import LimitError
 from tidings.readers.merging import merged
 from tidings.readers.options import Options
+from tidings.readers.paths import list_files
 from tidings.readers.records import Records
-from tidings.readers.sources import list_files, open_sources
+from tidings.readers.sources import open_sources
 from tidings.readers.workbooks import is_frame, placed_frame, strings
 
 __all__ = ["list_files", "read"]

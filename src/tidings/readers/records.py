@@ -96,24 +96,12 @@ class Records:
             pl.when(is_string).then('{"text":' + pl.col(JSON) + "}").otherwise(JSON).alias(JSON)
         )
         keys = leaves(sample(batch, _KEYS_SEEN))
-        named = self._named(keys)
-        chosen = plain.choose(keys, named)
+        if batch.height >= 2 * _KEYS_SEEN:
+            keys |= _rare_keys(batch, keys)
+        chosen = plain.choose(keys, self._named(keys))
         if "text" not in chosen:
             return fields(batch, {}).with_columns(pl.col(FAULT).fill_null(self._no_text(keys)))
         self.ledger.describe(self.name, f"records, with {plain.describe(chosen)}")
-        if batch.height >= 2 * _KEYS_SEEN:  # a key that few records have may have been missed
-            rare = [
-                field
-                for field in plain.NAMES
-                if field not in chosen and not any(field == path[0] for path in keys.values())
-            ]
-            found = (
-                batch[JSON].str.extract_many([f'"{field}"' for field in rare]).explode().drop_nulls()
-                if rare
-                else []
-            )
-            for field in sorted({key.strip('"') for key in pl.Series(found).unique()}):
-                keys[field], chosen[field] = (field,), [field]
         paths = {column: keys[column] for columns in chosen.values() for column in columns}
         return plain.draft(fields(batch, paths), chosen, self.name)
 
@@ -144,3 +132,11 @@ class Records:
             f"there is no column {sought} among these: {listing(columns)}. "
             "Head it `text`, or name it with --text-column"
         )
+
+
+def _rare_keys(batch: pl.DataFrame, seen: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """The usual names, for fields that a sample of the records lacked, that some other record has."""
+    chosen, known = plain.choose(seen, {}), {key for path in seen.values() for key in path}
+    sought = [key for field, keys in plain.NAMES.items() if field not in chosen for key in keys]
+    found = batch[JSON].str.extract_many([f'"{key}":' for key in sought if key not in known] or ["\0"])
+    return {key: (key,) for key in found.explode().drop_nulls().unique().sort().str.strip_chars('":')}

@@ -1,14 +1,11 @@
-"""Files, folders and archives, as streams of bytes or of text."""
+"""Files and archives, as streams of bytes or of text."""
 
-import glob
 import gzip
 import io
-import os
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 from functools import cached_property
 from itertools import chain
 from pathlib import Path, PurePath
@@ -16,56 +13,13 @@ from typing import IO, Any
 
 from tidings.errors import InputError
 from tidings.readers import limits
+from tidings.readers.paths import STANDARD_INPUT, is_litter
+from tidings.readers.paths import list_files as list_files
 from tidings.text.decoding import decode
 
-STANDARD_INPUT = Path("-")
 BLOCK_BYTES = 8 * limits.MB
 _ZIP = b"PK\x03\x04"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-
-
-def list_files(inputs: Iterable[str | os.PathLike[str]]) -> list[Path]:
-    """The files that some paths, folders and patterns stand for, each once, in a fixed order."""
-    files = (file for path in inputs for file in _files_in(Path(path)))
-    return list({os.path.realpath(file): file for file in files}.values())
-
-
-def _files_in(path: Path) -> list[Path]:
-    if str(path).startswith("~"):
-        path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for an unknown user)
-    if path == STANDARD_INPUT or (os.path.exists(path) and not path.is_dir()):  # noqa: PTH110
-        return [path]
-    if not os.path.isdir(path):  # noqa: PTH112 (Path's own raises for a very long name)
-        if matches := sorted(glob.glob(str(path), recursive=True)):  # noqa: PTH207
-            return [file for match in matches if Path(match).exists() for file in _files_in(Path(match))]
-        raise _not_found(path)
-    files: list[Path] = []
-    for folder, folders, names in os.walk(path, onerror=_refuse_folder):
-        # A browser saves the pictures and scripts of `page.html` in `page_files`.
-        assets = {f"{PurePath(name).stem}_files" for name in names if name.endswith((".html", ".htm"))}
-        folders[:] = sorted(name for name in folders if not _is_litter(name) and name not in assets)
-        found = (Path(folder, name) for name in sorted(names) if not _is_litter(name))
-        files += [file for file in found if not (file.is_fifo() or file.is_char_device())]
-    if not files:
-        raise InputError(f"The folder {path} holds no files. Name a folder of posts or articles.")
-    return files
-
-
-def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$", "__MACOSX")) or name.lower() in ("thumbs.db", "desktop.ini")
-
-
-def _refuse_folder(error: OSError) -> None:
-    raise InputError(f"Cannot open the folder {error.filename}: {error.strerror}. Check its permissions.")
-
-
-def _not_found(path: Path) -> InputError:
-    if str(path).startswith(("http:", "https:")):
-        return InputError(f"{path} is a link, and Tidings fetches nothing. Save it, and name the file.")
-    beside = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []  # noqa: PTH208
-    nearest = get_close_matches(path.name, beside, n=1, cutoff=0.75)
-    hint = f"Did you mean {path.with_name(nearest[0])}?" if nearest else "Check the path."
-    return InputError(f"There is no file or folder {path}. {hint}")
 
 
 class Source:
@@ -113,9 +67,9 @@ class Source:
     def _texts(self) -> Iterator[str]:
         # Where a character takes several bytes, a line end's byte may be part of another character.
         pieces = [self.data()] if b"\0" in self.head[:1000] else self._whole_lines()
-        for piece in pieces:
-            text = decode(piece, self.name, self.encoding)
-            yield text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        texts = (decode(piece, self.name, self.encoding) for piece in pieces)
+        texts = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text for text in texts)
+        return _ahead(texts) if len(self.head) == BLOCK_BYTES else texts
 
     def _whole_lines(self) -> Iterator[bytes]:
         # A JSON document may be all on one line.
@@ -135,6 +89,17 @@ class Source:
                 raise limits.too_large(f"A line of {self.name}", limit, "Check that it is the right file.")
         if any(held):
             yield b"".join(held)
+
+
+def _ahead(texts: Iterator[str]) -> Iterator[str]:
+    """Unpack and decode the next block while Polars parses this one."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, texts, None)
+        while (text := coming.result()) is not None:
+            coming = pool.submit(next, texts, None)
+            yield text
 
 
 def open_sources(file: Path | IO[Any], encoding: str | None = None) -> Iterator[Source]:
@@ -163,9 +128,10 @@ def _opened(file: Path | IO[Any]) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _explaining(name: str, *damage: type[Exception]) -> Iterator[None]:
+    caught: tuple[type[Exception], ...] = (OSError, EOFError, zlib.error, *damage)
     try:
         yield
-    except (OSError, EOFError, zlib.error, *damage) as error:
+    except caught as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from error
         raise InputError(f"{name} is damaged or incomplete ({error}). Get a new copy of it.") from error
@@ -250,7 +216,7 @@ def _members(archive: Source, budget: _Budget, depth: int) -> Iterator[Source]:
             yield Source(archive.name, iter([data]))
             return
         for member in sorted(opened.infolist(), key=lambda member: member.filename):
-            if not member.is_dir() and not any(map(_is_litter, PurePath(member.filename).parts)):
+            if not member.is_dir() and not any(map(is_litter, PurePath(member.filename).parts)):
                 name = f"{archive.name}/{member.filename}"
                 chunks = _chunks(opened.open(member), name, lambda _: None, *damage)
                 for source in _unpacked(name, chunks, budget, archive.encoding, depth + 1):

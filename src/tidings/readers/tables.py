@@ -12,9 +12,10 @@ from tidings.errors import InputError
 from tidings.readers import workbooks
 from tidings.readers.columns import FAULT, LINE, PLACE, listing, matching, normal_names, refuse_repeated
 from tidings.readers.delimited import delimited_frames, sniff
-from tidings.readers.envelopes import contents, unwrapped
+from tidings.readers.envelopes import contents
 from tidings.readers.json_records import fields, is_json, json_batches, leaves, sample
-from tidings.readers.sources import Source, list_files, open_sources
+from tidings.readers.paths import list_files
+from tidings.readers.sources import Source, open_sources
 
 
 def read_table(
@@ -85,12 +86,7 @@ def _frames(source: Source, names: Collection[str]) -> Iterator[pl.DataFrame]:
             )
         yield from best.values()
     elif is_json(source):
-        opening = partial(contents, names=names)
-        for batch in json_batches(source, opening):
-            is_wrapped = batch.height < 100 and any(
-                opening(value) is not None for value in sample(batch, 100)
-            )
-            for records in unwrapped(batch, opening) if is_wrapped else [batch]:
-                yield fields(records, leaves(sample(records, records.height or 1), depth=1))
+        for batch in json_batches(source, partial(contents, names=names)):
+            yield fields(batch, leaves(sample(batch, batch.height or 1), depth=1))
     elif source.opening.strip():
         yield from delimited_frames(source, sniff(source.opening, names))

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from datetime import date
 
-
 import polars as pl
 
 from tidings.errors import InputError, UsageError

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
 import polars as pl
@@ -14,6 +14,7 @@ from tidings.readers.sources import Source
 
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET = b"PAR1"
+_LONG_NUMBER = "^[0-9]{16,}$"
 _CELL = rb'c r="([A-Z]{1,3})([0-9]{1,12})"[^/>]*>'
 _FAR_CELL = rb'c r="(?:[A-Z]{2,3}[0-9]{1,12}|[A-Z][0-9]{7,12})"[^/>]*>'
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -32,7 +33,12 @@ def sheets(source: Source, names: Collection[str], only: str | None) -> list[tup
         for title in titles:
             sheet = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
             if sheet.width and (only or sheet.visible == "visible"):
-                found.append((title, *_table(sheet.to_polars(), names, source.name)))
+                cells = sheet.to_polars()
+                if cells.select(pl.any_horizontal(pl.all().str.contains(_LONG_NUMBER).any())).item():
+                    # Read as truth values, the cells that hold text are null.
+                    numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="boolean")
+                    cells = _with_rounding_shown(cells, numbers.to_polars())
+                found.append((title, *_table(cells, names, source.name)))
     except fastexcel.FastExcelError as error:
         raise InputError(
             f"{source.name} is not a workbook that can be opened. Save it as xlsx, CSV or plain text."
@@ -52,15 +58,29 @@ def _within_limits(source: Source) -> bytes:
             xml = archive.read(part) if part.startswith("xl/worksheets/") else b""
             if re.search(_FAR_CELL, xml):
                 cells = re.findall(_CELL, xml)
-                width = max(
-                    sum((letter - 64) * 26**at for at, letter in enumerate(column[::-1]))
-                    for column in {column for column, _ in cells}
-                )
+                width = max(map(_column_number, {column for column, _ in cells}))
                 if width * max(int(row) for _, row in cells) > limits.SHEET_CELLS:
                     raise limits.LimitError(
-                        f"A sheet of {source.name} spans more than {limits.SHEET_CELLS:,} cells. Save it as CSV."
+                        f"A sheet of {source.name} spans over {limits.SHEET_CELLS:,} cells. Save it as CSV."
                     )
     return data
+
+
+def _column_number(letters: bytes) -> int:
+    return int(sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters))))
+
+
+def _with_rounding_shown(cells: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
+    """A cell keeps 15 digits of a number. A longer one is given as `1.9E+18`, not to pass for an exact id."""
+
+    def shown(cell: pl.Expr, is_number: pl.Series) -> pl.Expr:
+        rounded = pl.format("{}.{}E+{}", cell.str.head(1), cell.str.slice(1, 14), cell.str.len_bytes() - 1)
+        return pl.when(cell.str.contains(_LONG_NUMBER), is_number).then(rounded).otherwise(cell)
+
+    return cells.with_columns(
+        shown(pl.col(name), number.is_not_null()).alias(name)
+        for name, number in zip(cells.columns, numbers, strict=True)
+    )
 
 
 def _table(cells: pl.DataFrame, names: Collection[str], name: str) -> tuple[int, pl.DataFrame]:

@@ -32,7 +32,7 @@ def _record(at: str) -> Columns:
 def _view(at: str) -> Columns:
     """In a feed, a repost is the original again, with a reason."""
     record, uri, reposter = _record(at + "record."), pl.col(at + "uri"), first("reason.by.", "handle", "did")
-    reposted = pl.when(reposter.is_not_null()).then(first("reason.", "indexedAt", "indexed_at"))
+    reposted: pl.Expr = pl.when(reposter.is_not_null()).then(first("reason.", "indexedAt", "indexed_at"))
     reposted = reposted.str.replace(r"\.[0-9]+", "")  # the fraction is only the server's delay
     repost_id = pl.when(reposter.is_not_null()).then(pl.coalesce("reason.uri", uri + "#" + reposter))
     return record | {
@@ -76,25 +76,23 @@ def _with_whole_links(posts: pl.DataFrame, at: str) -> pl.DataFrame:
     posts = posts.with_columns(links=links.list.sort(descending=True))
     for number in range(min(posts.select(pl.col("links").list.len().max()).item() or 0, _MOST_LINKS)):
         each = pl.col("links").list.get(number, null_on_oob=True).struct
-        start, end, data = (
-            each["start"].clip(0, 1 << 20),
-            each["end"].clip(0, 1 << 20),
-            pl.col(at + "text").cast(pl.Binary),
-        )
-        before, shown, after = (
-            piece.cast(pl.String, strict=False)
-            for piece in (
-                data.bin.slice(0, start),
-                data.bin.slice(start, (end - start).clip(0)),
-                data.bin.slice(end),
-            )
-        )
+        data = pl.col(at + "text").cast(pl.Binary)
+        start, end = (_between_characters(data, each[side]) for side in ("start", "end"))
+        pieces = data.bin.slice(0, start), data.bin.slice(start, (end - start).clip(0)), data.bin.slice(end)
+        before, shown, after = (piece.cast(pl.String) for piece in pieces)
         stem = shown.str.strip_chars_end(".…")
         fits = stem.str.contains(".", literal=True) & each["uri"].str.contains(stem, literal=True)
         fits &= before.str.contains(r"(?:^|[^\w./])$") & after.str.contains(r"^(?:$|\W)")
         whole = pl.when(fits).then(before + each["uri"] + after)
         posts = posts.with_columns(pl.coalesce(whole, at + "text").alias(at + "text"))
     return posts
+
+
+def _between_characters(data: pl.Expr, offset: pl.Expr) -> pl.Expr:
+    """The offset; 0 if it falls inside a character."""
+    offset = offset.fill_null(0).clip(0, 1 << 20)
+    is_inside = data.bin.slice(offset, 1).bin.encode("hex").str.contains("^[89ab]")
+    return pl.when(is_inside).then(0).otherwise(offset)
 
 
 def _export(name: str, marks: tuple[str, ...], at: str, columns: partial[Columns]) -> Export:

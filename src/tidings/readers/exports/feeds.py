@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 import polars as pl
 
@@ -15,15 +16,28 @@ from tidings.readers.sources import Source
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 # Feeds often have a bare `&` or one of HTML's entities. Escaping them also disarms any that a file defines.
-_STRAY = re.compile(
-    r"(<!\[CDATA\[(?:.*?\]\]>|.*))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.DOTALL
-)
+_STRAY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
+_VERBATIM = re.compile(r"(<!\[CDATA\[(?:.*?\]\]>|.*))", re.DOTALL)
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
-_TEASER_END = r"(?:\[(?:…|\.\.\.|&#8230;|&hellip;)\]|…|\.\.\.|&#8230;|&hellip;)\s*(?i:(?:read more|continue reading).{0,120})?$"
+_ELLIPSIS = r"(?:…|\.\.\.|&#8230;|&hellip;)"
+_TEASER_END = rf"{_ELLIPSIS}\]?\s*(?i:(?:read more|continue reading).{{0,120}})?$"
 _FOOTER = r"\s*The post .{1,300} (?:appeared first|first appeared) on .{1,100}$"
 _TRACKING = r"(?:utm_\w+|fbclid|gclid|at_medium|at_campaign)=[^&#]*"
-_FIELDS = ("id", "title", "content", "summary", "time", "author", "url", "language")
-_PIECE = 1 << 16
+_ADDRESS_AND_NAME = re.compile(r"[^\s@]+@\S+ \((.+)\)")
+_ENTRY = ("item", "entry")
+# The tags of each field, the best first.
+_FIELDS = {
+    "id": ("guid", "id"),
+    "title": ("title",),
+    "content": ("encoded", "content"),
+    "summary": ("description", "summary"),
+    "time": ("pubDate", "published", "date", "updated"),
+    "author": ("creator", "author"),
+    "url": ("link",),
+    "language": ("language",),
+}
+_TAGS = {tag: field for field, tags in _FIELDS.items() for tag in tags}
+_HTML_FIELDS = ("title", "content", "summary")
 
 
 def entries(source: Source) -> pl.DataFrame:
@@ -31,10 +45,7 @@ def entries(source: Source) -> pl.DataFrame:
     schema = dict.fromkeys((*_FIELDS, FAULT), pl.String) | {LINE: pl.Int64, RECORD: pl.Int64}
     rows = pl.DataFrame(list(_entries(source)), schema=schema)
     rows = rows.with_columns(
-        without_tags(pl.col("title", "content", "summary"))
-        .str.replace(_FOOTER, "")
-        .str.strip_chars()
-        .replace("", None)
+        without_tags(pl.col(_HTML_FIELDS)).str.replace(_FOOTER, "").str.strip_chars().replace("", None)
     )
     url = pl.col("url").str.replace_all(f"&{_TRACKING}", "").str.replace(rf"\?{_TRACKING}&", "?")
     url = url.str.replace(rf"\?{_TRACKING}", "")
@@ -50,85 +61,77 @@ def entries(source: Source) -> pl.DataFrame:
 
 
 def _entries(source: Source) -> Iterator[dict[str, Any]]:
-    text = _STRAY.sub(lambda found: found[1] or "&amp;", _FORBIDDEN.sub(" ", source.text())).lstrip()
-    parser: Any = XMLPullParser(("start", "end"))
-    opened: list[Element] = []
-    number, inherited = 0, {}
+    document, broken_line = _parsed(source)
+    number = 0
+    for feed in document:
+        channel = next((child for child in feed if _name(child.tag) == "channel"), feed)
+        found = [
+            each for parent in dict.fromkeys([channel, feed]) for each in parent if _name(each.tag) in _ENTRY
+        ]
+        whole = _entry(channel, feed.get(_LANGUAGE))
+        # Of a broken feed, the last entry may be the one that is cut off.
+        if broken_line and found and not found[-1].tail and found[-1] is channel[-1]:
+            found.pop()
+        for element in found:
+            entry, number = _entry(element, whole["language"]), number + 1
+            yield entry | {RECORD: number, "author": entry["author"] or whole["author"] or whole["title"]}
+    if broken_line:
+        yield {LINE: broken_line, FAULT: "the XML is broken there, and the rest of the feed is not read"}
+
+
+def _parsed(source: Source) -> tuple[Element, int | None]:
+    """As much of the XML as is sound, and the line at which it stops being so."""
+    pieces = _VERBATIM.split(_FORBIDDEN.sub(" ", source.text()).lstrip())
+    pieces[::2] = [_STRAY.sub("&amp;", piece) for piece in pieces[::2]]
+    builder, broken_line = TreeBuilder(), None
+    document, parser = builder.start("document", {}), XMLParser(target=builder)
     try:
-        for start in range(0, len(text), _PIECE):
-            parser.feed(text[start : start + _PIECE])
-            for event, element in parser.read_events():
-                if event == "start":
-                    opened.append(element)
-                    if len(opened) > limits.NESTING:
-                        raise limits.LimitError(
-                            f"{source.name} is nested more than {limits.NESTING} deep. Check it."
-                        )
-                    continue
-                opened.pop()
-                if _name(element) in ("item", "entry") and 0 < len(opened) <= 2:
-                    inherited = inherited or _entry(opened[-1], opened[0].get(_LANGUAGE))
-                    entry, number = _entry(element, inherited["language"]), number + 1
-                    yield entry | {
-                        RECORD: number,
-                        "author": entry["author"] or inherited["author"] or inherited["title"],
-                    }
-                    opened[-1].remove(element)
+        parser.feed("".join(pieces))
         parser.close()
     except ParseError as error:
-        yield {
-            LINE: error.position[0],
-            FAULT: "the XML is broken there, and the rest of the feed is not read",
-        }
+        broken_line = error.position[0]
+    level = [document]
+    for _ in range(limits.NESTING):
+        level = [child for parent in level for child in parent if len(child)]
+    if level:
+        raise limits.LimitError(f"{source.name} is nested more than {limits.NESTING} deep. Check the file.")
+    return document, broken_line
 
 
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
+@lru_cache(maxsize=1000)
+def _name(tag: str) -> str:
+    """A tag without its namespace. The tags for media describe an attachment, under the same names."""
+    return "media" if "/mrss" in tag or "itunes" in tag else tag.rpartition("}")[2]
 
 
 def _entry(entry: Element, language: str | None) -> dict[str, Any]:
-    children: dict[str, Element] = {}
-    for child in entry:
-        if (
-            "/mrss" not in child.tag
-            and "itunes" not in child.tag
-            and child.get("rel", "alternate") == "alternate"
-        ):
-            children.setdefault(_name(child), child)
-
-    def text(*names: str) -> str | None:
-        found = (
-            " ".join(next(iter(children[name]), children[name]).itertext()).strip()
-            for name in names
-            if name in children
-        )
-        return next(filter(None, found), None)
-
-    def html(*names: str) -> str | None:
-        return next((_html(children[name]) for name in names if name in children), None)
-
-    author = text("creator", "author")
-    named = re.fullmatch(r"\S+@\S+ \((.+)\)", author or "")  # RSS gives an address, and perhaps a name
-    return {
-        "id": text("guid", "id"),
-        "title": html("title"),
-        "content": html("encoded", "content"),
-        "summary": html("description", "summary"),
-        "time": text("pubDate", "published", "date", "updated"),
-        "author": named[1] if named else author,
-        "url": children["link"].get("href") or text("link") if "link" in children else None,
-        "language": entry.get(_LANGUAGE) or text("language") or language,
-    }
+    children = {_name(each.tag): each for each in reversed(entry) if each.get("rel") in (None, "alternate")}
+    found: dict[str, Any] = dict.fromkeys(_FIELDS)
+    for name, field in _TAGS.items():
+        if not found[field] and (child := children.get(name)) is not None:
+            if field in _HTML_FIELDS:
+                found[field] = _html(child)
+            else:
+                words = (
+                    next((each.text for each in child if _name(each.tag) == "name"), None)
+                    if len(child)
+                    else child.text
+                )
+                found[field] = (child.get("href") or words or "").strip() or None
+    if found["author"] and (named := _ADDRESS_AND_NAME.fullmatch(found["author"])):
+        found["author"] = named[1]
+    found["language"] = entry.get(_LANGUAGE) or found["language"] or language
+    return found
 
 
 def _html(element: Element) -> str:
-    """An element's content as HTML. Atom's is plain text unless it says otherwise; XHTML is child elements."""
+    """An element's content as HTML. Atom's is plain text unless it says otherwise; XHTML is elements."""
     own = element.text or ""
     if len(element):
-        inner = (
-            f"<{_name(child)}>{_xhtml(child)}</{_name(child)}>{escape(child.tail or '')}" for child in element
+        tags = ((_name(child.tag), child) for child in element)
+        return escape(own) + "".join(
+            f"<{tag}>{_xhtml(each)}</{tag}>{escape(each.tail or '')}" for tag, each in tags
         )
-        return escape(own) + "".join(inner)
     is_plain = "Atom}" in element.tag and "html" not in element.get("type", "text")
     return escape(own).replace("\n", "<br>") if is_plain else own
 

@@ -5,7 +5,6 @@ import warnings
 from pathlib import PurePath
 from typing import Any
 
-
 from tidings.errors import InputError
 from tidings.readers import limits
 from tidings.readers.sources import Source

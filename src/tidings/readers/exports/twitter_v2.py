@@ -12,6 +12,7 @@ _REFERENCES = objects("type", "id", "text", note_tweet=_NOTE, author=_USER)
 _POSTS = objects(
     "id", "text", "created_at", "lang", "author_id", note_tweet=_NOTE, referenced_tweets=_REFERENCES
 )
+_POST = pl.Struct(_POSTS.inner.to_schema())  # type: ignore[union-attr]
 _INCLUDES = {"includes.users": objects("id", "username", "protected"), "includes.tweets": _POSTS}
 
 
@@ -84,10 +85,10 @@ STREAM = Export(
     (
         "data.id data.text includes.users",
         "data.id data.text matching_rules",
-        "data.id data.edit_history_tweet_ids",
+        "data.id data.text data.author_id",
     ),
     _columns,
-    {"data": _POSTS.inner, **_INCLUDES},
+    {"data": _POST, **_INCLUDES},
     lambda lines: _flatten(lines.with_columns(pl.concat_list("data"))),
 )
 FLAT = Export(

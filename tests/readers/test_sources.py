@@ -1,0 +1,88 @@
+import gzip
+import io
+import sys
+import zipfile
+
+import pytest
+import xlsxwriter
+
+from tidings import InputError, read
+from tidings.readers import limits, sources
+from tidings.readers.paths import list_files
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+POSTS = b"".join(b'{"id": "%d", "text": "Water at %d cm"}\n' % (number, number) for number in range(50))
+
+
+def zipped(**members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def with_large_window(data):
+    packer = zstd.ZstdCompressor(
+        options={zstd.CompressionParameter.window_log: 31, zstd.CompressionParameter.compression_level: 1}
+    )
+    return packer.compress(data) + packer.flush()
+
+
+@pytest.mark.parametrize(
+    "pack", [gzip.compress, with_large_window, lambda data: zipped(a=gzip.compress(data))]
+)
+def test_compressed_files_are_known_by_content_and_a_cut_off_one_is_refused(file, pack):
+    assert list(read(file("packed", pack(POSTS)))) == list(read(file("plain", POSTS)))
+    with pytest.raises(InputError, match="damaged or incomplete"):
+        read(file("cut", pack(POSTS)[:-30]))
+
+
+def test_a_folder_is_read_in_order_and_what_is_not_text_is_counted(file, tmp_path):
+    for name in ("b/M1.english", "a", ".hidden", "b/~$lock.xlsx"):
+        file(name, f"This is {name}.")
+    file("c.png", b"\x89PNG\r\n\x1a\n\0\0")
+    assert [path.name for path in list_files([tmp_path, tmp_path / "a"])] == ["a", "c.png", "M1.english"]
+    documents = read(tmp_path)
+    assert (documents.table["id"].to_list(), documents.account.skipped) == (["a", "M1.english"], 1)
+    with pytest.raises(InputError, match=r"c\.png"):
+        read(tmp_path / "c.png")
+
+
+def test_a_file_cut_off_inside_a_character_loses_only_that_record(file):
+    documents = read(file("a.jsonl", '{"text": "pañales"}\n{"text": "🌊🌊'.encode()[:-1]))
+    assert (documents.table["text"].to_list(), documents.account.skipped) == (["pañales"], 1)
+
+
+def test_lines_are_numbered_across_blocks(file, monkeypatch):
+    monkeypatch.setattr(sources, "BLOCK_BYTES", 500)
+    documents = read(file("a.jsonl", POSTS + b'\n{"text": oops}\n{"text": "Last", "score": NaN}\n'))
+    assert len(documents) == 51 and "line 52" in documents.account.notes[-1]
+
+
+def test_input_past_a_limit_is_refused(file, monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.MB)
+    monkeypatch.setattr(limits, "RECORD_BYTES", limits.MB)
+    blank = b"\n" * 2 * limits.MB
+    with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "text")
+        sheet.write("XFD1048576", "x")
+    for path in (
+        file("a.gz", gzip.compress(blank)),
+        file("a.zip", zipped(a=blank)),
+        file("b.gz", gzip.compress(gzip.compress(gzip.compress(gzip.compress(POSTS))))),
+        file("a.txt", b"rain " * limits.MB),
+        file("a.jsonl", POSTS + b'{"a":' + b"[" * 100_000 + b"]" * 100_000 + b"}"),
+        file("a.json", b"[" * 100_000),
+        file("b.json", b'{"text": "x", "a":' + b"[" * 300 + b"]" * 300 + b"}"),
+        file("a.xml", b"<rss>" + b"<a>" * 100_000),
+        file("a.csv", b"text" + b",a" * 5_000 + b"\n"),
+        tmp_path / "far.xlsx",
+    ):
+        with pytest.raises(limits.LimitError):
+            read(path)

@@ -1,0 +1,202 @@
+import csv
+import io
+import json
+import random
+import zipfile
+from datetime import datetime
+
+import pandas
+import polars as pl
+import pytest
+import xlsxwriter
+
+from tidings import InputError, UsageError, read
+from tidings.readers import sources
+from tidings.readers.tables import read_table
+
+HEADER = ["id", "text", "time", "author"]
+ROWS = [
+    ["1900427924075450372", 'Café shut, "for now"; see\nQuay St.', "2025-03-14 06:05:00", "ana"],
+    ["1900436732113854471", "Se necesitan pañales – £5 each", "2025-03-14 06:40:00", "bo"],
+]
+CLEAN = [(id, text, datetime.fromisoformat(time + "Z"), author) for id, text, time, author in ROWS]
+
+
+def saved(rows, separator=",", end="\n", **options):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n", **options).writerows(rows)
+    return text.getvalue().replace("\n", end)
+
+
+def documents(source, **options):
+    return read(source, strict=True, **options).table.select(HEADER).rows()
+
+
+@pytest.mark.parametrize(
+    ("separator", "encoding", "end", "name"),
+    [
+        (",", "utf-8", "\n", "posts.csv"),
+        (";", "utf-8-sig", "\r\n", "POSTS.CSV"),
+        (";", "cp1252", "\r", "posts"),
+        ("\t", "utf-16", "\r\n", "posts.txt"),
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(file, separator, encoding, end, name):
+    header = ["", " Tweet ID", "Full Text ", "CREATED AT", "User_Name", ""]
+    first, second = (["", *row, ""] for row in ROWS)
+    rows = [["Posts"], [], header, first, [""] * 6, [], header, second, []]
+    assert documents(file(name, saved(rows, separator, end).encode(encoding))) == CLEAN
+
+
+def test_json_frames_and_parquet_read_the_same(file, tmp_path):
+    records = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+    frame = pl.DataFrame(records).with_columns(pl.col("time").str.to_datetime(), pl.col("id").cast(pl.Int64))
+    frame.write_parquet(tmp_path / "posts.parquet")
+    for source in (
+        records,
+        frame,
+        frame.lazy(),
+        pandas.DataFrame(frame.to_dict(as_series=False)),
+        tmp_path / "posts.parquet",
+        io.StringIO(saved([HEADER, *ROWS])),
+        file("a.jsonl", records),
+        file("b.json", json.dumps(records, indent=2).encode("utf-16")),
+        file("c.json", json.dumps({"count": 2, "results": records})),
+        file("d.json", pandas.DataFrame(records).to_json()),
+        file("e.json", pandas.DataFrame(records).to_json(orient="split")),
+        file("f.json", "\n".join(json.dumps(record, indent=1) for record in records)),
+    ):
+        assert documents(source) == CLEAN, source
+
+
+def test_a_workbook_with_a_title_date_cells_and_other_sheets(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx", {"default_date_format": "dd/mm/yy hh:mm"}) as book:
+        book.add_worksheet("Notes").write("A1", "Collected on Friday")
+        sheet = book.add_worksheet("Posts")
+        sheet.write("B1", "Flood")
+        for number, row in enumerate(
+            [HEADER, *([id, text, time.replace(tzinfo=None), by] for id, text, time, by in CLEAN)]
+        ):
+            sheet.write_row(number + 2, 1, row)
+    assert documents(tmp_path / "a.xlsx") == CLEAN
+    assert read_table(tmp_path / "a.xlsx", {"author": []})["line"].to_list() == [4, 5]
+
+
+def test_an_open_document_sheet(tmp_path):
+    def cell(text):
+        return f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in (HEADER, ROWS[1])
+    )
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr(
+            "content.xml",
+            f'<office:spreadsheet><table:table table:name="A">{rows}</table:table></office:spreadsheet>',
+        )
+    assert documents(tmp_path / "a.ods") == CLEAN[1:]
+
+
+def test_ids_that_were_rounded_are_damaged(tmp_path, file):
+    frame = pl.DataFrame({"id": [1900427924075450372, 1900436732113854471], "text": ["Shut", "Open"]})
+    frame.write_excel(tmp_path / "a.xlsx")
+    padded = file("a.csv", "id,text\n1900427924075450000,Shut\n1900427924075450000,Open\n")
+    for source in (tmp_path / "a.xlsx", padded, frame.cast({"id": pl.Float64})):
+        found = read(source)
+        assert len(found) == 2 and not found.table["id"].str.starts_with("19004").any(), source
+        assert "damaged" in found.account.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("row", "fault"),
+    [
+        ("2,Shut, for now,bo", "line 4: it has 4 fields"),
+        ('2,"Shut for now,bo', "line 4: a quotation mark is never closed"),
+        ("2,,bo", "line 4: it has no text"),
+        ("2,Shut for\nnow and later,bo", "line 4: a line break outside quotation marks"),
+    ],
+)
+def test_a_bad_row_is_skipped_and_named(file, row, fault):
+    path = file("a.csv", f'id,text,author\n1,"Two\nlines",ana\n{row}\n3,5" of rain,cy\n4,"Last, whole"\n')
+    found = read(path)
+    assert found.table["text"].to_list() == ["Two\nlines", '5" of rain', "Last, whole"]
+    assert fault in found.account.notes[1]
+    with pytest.raises(InputError, match=fault):
+        read(path, strict=True)
+
+
+def test_one_column_keeps_its_commas_and_a_tab_file_its_quotation_marks(file):
+    assert read(file("a.csv", 'text\nShut, for now\n\n"Open, later"\n')).table["text"].to_list() == [
+        "Shut, for now",
+        "Open, later",
+    ]
+    assert read(file("a.tsv", 'id\ttext\n1\t"Help" she said\n')).table["text"].to_list() == [
+        '"Help" she said'
+    ]
+
+
+def test_columns_can_be_named_and_a_wrong_name_is_refused(file):
+    path = file("a.csv", "Nr;Wortlaut;Wer\n1;Brücke zu;ana\n")
+    with pytest.raises(InputError, match=r"Nr, Wortlaut, Wer.*--text-column"):
+        read(path)
+    assert documents(path, text_column="wortlaut", author_column="Wer", id_column="Nr") == [
+        ("1", "Brücke zu", None, "ana")
+    ]
+    with pytest.raises(UsageError, match="author column 'Who'"):
+        read(path, text_column="Wortlaut", author_column="Who")
+    with pytest.raises(InputError, match="two different columns"):
+        read(file("b.csv", "text,text\na,b\n"))
+
+
+def test_a_date_and_a_time_column_are_joined(file):
+    assert documents(file("a.csv", "Date,Time,Message\n14/03/2025,6:05 AM,Shut\n"))[0][2] == CLEAN[0][2]
+
+
+def test_a_rare_key_in_a_long_file_is_not_missed(file):
+    records = [{"text": f"Post {number}"} for number in range(3000)]
+    records[1501]["username"] = "ana"
+    assert read(file("a.jsonl", records)).table["author"].count() == 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_tables_read_as_pythons_csv_wrote_them_across_blocks(file, monkeypatch, seed):
+    monkeypatch.setattr(sources, "BLOCK_BYTES", 700)
+    chance = random.Random(seed)
+    pieces = ["a", "é", "🌊", ",", ";", "\t", '"', '""', "\n", " ", "\\", "'"]
+    rows = [
+        [str(number), *("x" + "".join(chance.choices(pieces, k=chance.randrange(9))) + "y" for _ in "ab")]
+        for number in range(120)
+    ]
+    quoting = chance.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+    text = saved(
+        [["id", "a", "b"], *rows], chance.choice(",;\t"), chance.choice(["\n", "\r\n"]), quoting=quoting
+    )
+    table = read_table(file("a.csv", text), {"id": [], "a": [], "b": []})
+    assert table.select("id", "a", "b").rows() == list(map(tuple, rows))
+    assert table["line"][-1] == 121 + sum(cell.count("\n") for row in rows[:-1] for cell in row)
+
+
+def test_read_table_finds_columns_and_keeps_the_others(file):
+    wanted = {"id": ["post id"], "types": ["categories"], "note": []}
+    path = file("a.json", '[\n{"postID": 1900427924075450372, "Categories": ["a"], "line": " x "}\n]')
+    assert read_table(path, wanted, ["id"]).to_dicts() == [
+        {"id": "1900427924075450372", "types": '["a"]', "note": None, "line": 2, "line_": "x"}
+    ]
+    with pytest.raises(InputError, match="no note column"):
+        read_table(path, wanted)
+    with pytest.raises(InputError, match="line 3: it has 3 fields"):
+        read_table(file("a.csv", "id,note\n1,a\n2,b,c\n"), wanted, ["id"])
+
+
+def test_a_text_that_is_no_string_spoils_only_its_record(file):
+    found = read(
+        file("a.jsonl", [{"id": 1, "text": "Shut"}, {"id": 2, "text": {"a": 1}}, {"id": 3, "text": ["b"]}])
+    )
+    assert (found.table["text"].to_list(), found.account.skipped) == (["Shut"], 2)
+
+
+def test_lines_that_hold_only_lists_are_still_rows(file):
+    path = file("a.jsonl", [{"references": ["a", "b"]}, {"references": ["c"]}])
+    assert read_table(path, {"references": []})["references"].to_list() == ['["a", "b"]', '["c"]']

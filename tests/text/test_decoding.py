@@ -1,0 +1,23 @@
+import pytest
+
+from tidings import InputError
+from tidings.text.decoding import decode
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["", "café", "Se necesitan pañales – “£5”\n"])
+def test_the_usual_encodings(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["It hadn\x92t rained for a week.", "🌊🌊!!@@##½¾"])
+def test_valid_utf_8_is_always_read_as_that(text):
+    assert decode(text.encode()) == text
+
+
+def test_another_encoding_or_a_mixture_is_refused_unless_named():
+    text = "Мост закрыт, вода поднимается."
+    assert decode(text.encode("cp1251"), encoding="cp1251") == text
+    for data in (text.encode("cp1251"), "The café is shut until noon. ".encode() * 9 + b"\xe9 "):
+        with pytest.raises(InputError, match="UTF-8"):
+            decode(data)
