@@ -166,3 +166,7 @@ def test_any_jumble_of_the_known_words_is_handled(stream):
     units = stream(*texts[:200])
     found = standings(units, stream(*texts[200:400], hour=-200))
     assert all(s.replaced_by is None or not found[s.replaced_by].replaced for s in found)
+
+
+def test_the_order_of_undated_articles_reverses_nothing(stream):
+    assert replaced(stream(CLOSED, OPEN, timed=False, kind="article")) == [False, False]

@@ -176,3 +176,10 @@ def test_a_count_replaces_a_round_guess_that_nobody_gives_any_more(stream):
 def test_each_fire_has_its_own_containment(stream):
     posts = ["Alder Fire 15% contained", "The Alder Fire is 40% contained", "Pine Fire is 90% contained"]
     assert summary(latest_figures(stream(*posts))) == [("containment", 40, None), ("containment", 90, "Pine")]
+
+
+@pytest.mark.parametrize(
+    "remark", ["Police did not say how the 7 dead were found", "Fake news ignores 7 dead"]
+)
+def test_a_negation_near_a_toll_does_not_deny_it(stream, remark):
+    assert summary(latest_figures(stream(TWO, *SEVEN, remark))) == [("dead", 7, None)]

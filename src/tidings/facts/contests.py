@@ -69,6 +69,8 @@ class Contests:
         if not found:
             return False
         final, dated = any(change.final for change in found), stream.dated(entry, other)
+        if not dated and stream.table["kind"][entry] == "article":
+            return final  # the order of files is no clock
         if self._follows(entry, other, around):
             # A rumour after its denial replaces nothing, nor does a closure that is listed after its end.
             answered = any(c.final and (c.kind == "denial" or not dated) for c in changes(new, old))

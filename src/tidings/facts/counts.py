@@ -31,6 +31,7 @@ _FORMS = "|".join(
     ]
 )
 _MAGNITUDE = r"[MZ][^N]{0,7}R[yx]?(?:<N)?2[aM]*(?P<n1>N)|M[:ox2]{0,2}q?(?P<n2>N)|(?P<n3>N)(?=(?:ia|o)?M|e?Z)"
+_DENIED = r"![xvb]?q*N|N[^N]*x[ae]?F(?![wC])|(?:^|[Sx])F[:coS2hy]{0,3}q*N"
 _OF_PEOPLE = ("dead", "injured", "missing", "evacuated", "displaced")
 _FRACTIONAL = {"magnitude": "quake", "area_burned": "fire", "containment": "fire"}  # and the event implied
 _MOST = {"dead": 5e7, "injured": 5e7, "missing": 5e6, "containment": 100, "magnitude": 9.9}
@@ -173,6 +174,10 @@ def _count(measure: str, clause: Clause, at: int, match: re.Match[str], whole: l
         possible and (number or words[at].text == "no") and _is_whole_and_actual(measure, clause, at, lead)
     ):
         return
+    phrase = shape[:at].rpartition(",")[2] + shape[at:].partition(",")[0]
+    denied = bool(re.search(_DENIED, phrase))
+    if number and not denied and ("!" in lead or "F" in phrase):
+        return  # doubted or negated, but not plainly called false
     said = [word.text for word in words[first:last]]
     qualifier = _qualifier(clause, at, said)
     setting = Setting.of(clause, first, last, _FRACTIONAL.get(measure))
@@ -188,8 +193,7 @@ def _count(measure: str, clause: Clause, at: int, match: re.Match[str], whole: l
         group=_group(clause, at, said) if measure in _OF_PEOPLE else "",
         vague=bool(number and number.vague),
         hedged="h" in lead or QUALIFIERS.get(qualifier) == -1 or bool(ranged),
-        denied=bool(number)
-        and ("!" in lead or "F" in shape[:at].rpartition(",")[2] + shape[at:].partition(",")[0]),
+        denied=denied,
         total=setting.wide or any("toll" in word or word == "number of" for word in said),
         revised="R" in match[0]
         or not {"down", "lower"}.isdisjoint(said)

@@ -16,7 +16,7 @@ from tidings.facts.verdict import Verdict
 from tidings.facts.words import LONGEST_TEXT
 from tidings.text.units import Units
 
-_MOST_TEXTS = 450
+_MOST_TEXTS = 360
 _MOST_CHARACTERS = 150_000
 _MOST_COUNTS = 12  # of one text
 _MOST_REPORTS = 300  # of one measure in one scope
@@ -64,7 +64,7 @@ class Ledger:
         judged = list(self._judged(entry))
         held = {id(verdict): verdict for count, verdict in judged if verdict.holds(count)}
         keys = [(count.measure, count.size) for count in self.stream.statement(entry).counts]
-        winners = [self._refuters[key] for key in keys if key in self._refuters]
+        winners = [self._refuters[key] for key in keys if self._refuters.get(key, entry) != entry]
         for count, verdict in judged:
             rank = int(self.stream.rank[entry])
             if id(verdict) not in held and verdict.outdates(count, rank, self._is_plain(count)):

@@ -15,20 +15,18 @@ MEASURE_WORDS = {
     "dead": {
         "d": """dead died die dies perish perished drowned drown slain lives lost_their_lives
             lose_their_lives shot_dead bodies muertos muertas muerto fallecidos murieron morts mort tués
-            mortos morti tote toten todesopfer doden ölü tewas patay погибших νεκροί νεκρούς mrtvých قتيلا
-            قتلى הרוגים""",
-        "v": "kill kills killing mueren погибли",
+            mortos morti tote toten todesopfer""",
+        "v": "kill kills killing mueren",
         "b": "killed murdered",
         "t": "death_toll toll death_count deaths death fatalities fatality muertes décès vittime",
     },
     "injured": {
-        "d": """heridos heridas lesionados blessés feridos feriti verletzte gewonden yaralı sugatan раненых
-            пострадавших τραυματίες zraněných جريحا جرحى פצועים""",
+        "d": """heridos heridas lesionados blessés feridos feriti verletzte""",
         "v": "injure injures injuring wounds wounding hurts",
         "b": "injured wounded hurt",
         "t": "injuries injury injury_toll",
     },
-    "missing": {"d": "missing unaccounted desaparecidos desaparecidas disparus dispersi vermisste nawawala"},
+    "missing": {"d": "missing unaccounted desaparecidos desaparecidas disparus dispersi vermisste"},
     "evacuated": {
         "d": """flee fled fleeing flees evacuees from_their_homes from_homes leave_their_homes
             left_their_homes moved_to_safety under_evacuation under_mandatory_evacuation evacuados evacuadas
@@ -133,7 +131,7 @@ DENIALS = f"{_NEGATIONS} {_FALSEHOODS}"
 _KINDS = {
     # people at large, some of them, homes, and what is counted but is not people
     "P": """people person persons ppl residents others individuals victims citizens villagers inhabitants
-        civilians customers humans souls personas personnes pessoas persone menschen человек человека""",
+        civilians customers humans souls personas personnes pessoas persone menschen""",
     "G": """children child kids babies women woman men man girls boys students student teenagers teens
         teachers pupils officers officer cops policemen deputies firefighters firefighter firemen responders
         soldiers troops workers tourists foreigners nationals climbers passengers prisoners inmates patients
@@ -224,8 +222,8 @@ _KINDS = {
 
 # The last word of a place's name, which many other places share.
 PLACE_ENDINGS = frozenset(
-    """ridge creek park canyon valley river lake mountain hill hills island islands bay beach coast city province
-    state springs falls forest gulch peak school bridge airport hospital complex""".split()  # noqa: SIM905
+    """ridge creek park canyon valley river lake mountain hill hills island islands bay beach coast city
+    province state springs falls forest gulch peak school bridge airport hospital complex""".split()  # noqa: SIM905
 )
 
 # Words that make the same statement. Those of one measure or one state do so as well.

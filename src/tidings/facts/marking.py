@@ -12,6 +12,7 @@ _NAMING_AFTER = (
 )
 _NAMING_BEFORE = r"(?:\d[:/]|\d-\d+-|\bno\. ?|\b[a-z]{1,2}-|\b[a-z]{3,}-(?=\d)|第|\s-)$"
 _CLOCK = r"\d:\d\d|\d ?[ap]\.?m\b"
+_REST_OF_DATE = r"\.?,? (?:de )?(?:[^\s\d]+ )?(?:de )?\d{4}\b"  # in any language
 _STREET = r"(?:\S+ ){1,2}(?:street|st|road|rd|avenue|ave|lane|drive|way)\b"
 _DIALLING = ("call", "dial", "text", "tel", "phone", "hotline", "helpline")
 _COMMON_ENDINGS = ("ed", "ing", "ful", "ous", "ive", "gest", "phic", "tion", "ates", "news", "ers")
@@ -91,6 +92,11 @@ def mark_numbers(words: list[Word], lower: str) -> None:
             or (before.kind == "C" and adjacent and not counted and after.kind not in "bZw")
             or (before.kind == "C" and adjacent and after.text.endswith("ed") and after.kind == "w")
             or after.kind == "m"
+            or (
+                not counted
+                and word.number.value <= 31
+                and re.match(_REST_OF_DATE, lower[word.end : word.end + 30])
+            )
             or (word.text.isdigit() and _is_label(before, word, after, lower))
             or after.text in _COPULAS
             or (before.kind == after.kind == "," and word.number.value < 100 and word.text.isdigit())

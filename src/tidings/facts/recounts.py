@@ -4,7 +4,7 @@ import re
 
 from tidings.facts.count import CUMULATIVE, SAME_SHOCK, Count
 from tidings.facts.statement import Statement
-from tidings.facts.words import Word
+from tidings.facts.words import Word, shape_of
 
 _SAME_WORDING = 0.75  # shares of words in common
 _LIKE_WORDING = 0.4
@@ -118,7 +118,7 @@ def _frames(statement: Statement) -> dict[tuple[str, ...], list[str]]:
             word.sense for word in words if word.kind == "N"
         ]
         for words in parts
-        if any(word.kind != "N" for word in words)
+        if re.search(r"N[^N]|[^N]{2}", shape_of(words))  # more than a label and its number
     }
 
 

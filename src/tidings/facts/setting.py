@@ -14,7 +14,7 @@ _PLACE = (
 )
 # "the Ondle flood", "Cyclone Ada", "quake hits Tarn"
 _TITLE = r"C+(?=[eNM#w]{0,2}[Zt])|Z[eir]{1,2}w?C+(?![Cl])|ZC+|^C+(?=:)"
-_LOCAL = r"[iT<][^,&c]{0,4}l|Cl|Pl|^[aw]{0,2}l"
+_LOCAL = r"[iT<][^,&c]{0,4}l|Cw?l|Pl|^[aw]{0,2}l"
 _THE_PLACE = (
     r"\b(?:the|this|our) (?:town|county|district|village)\b(?! of)"  # the one that the story is about
 )

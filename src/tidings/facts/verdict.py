@@ -101,7 +101,12 @@ def _history(values: list[Value], current: Value) -> list[Value]:
     ]
     if current.count.measure not in CUMULATIVE:
         return [value for value in before if value.support() * 10 >= current.support()]
-    if not current.current:
+    if not current.current:  # with no clock, a tiny value may as well be one country's as the first
+        before = [
+            value
+            for value in before
+            if value.size * 100 >= current.size or value.count.total or not value.size
+        ]
         before.sort(key=lambda value: (value.size > current.size, value.size))
     runs: list[tuple[int, list[Value]]] = [(0, [])]
     for value in before:
