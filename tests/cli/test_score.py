@@ -42,6 +42,7 @@ def recalls(ran):
         {"c.txt": CANDIDATES.replace(" ", "\u2028"), "r.txt": REFERENCES, "again.txt": REFERENCES},
         {"c.jsonl": records("bridge shut", "café open now"), "r.json": '[["bridge is shut"], "café open"]'},
         {"c.jsonl": records({"text": "bridge shut"}, {"text": ["café open", "now"]}), "r.txt": REFERENCES},
+        {"c.jsonl": json.dumps([{"text": "bridge shut"}, {"text": "café open"}]), "r.txt": REFERENCES},
         {"c.out": records({"Summary": "bridge shut"}, {"Summary": "café open now"}), "r.txt": REFERENCES},
         {
             "c.jsonl": records({"id": 7, "prediction": "bridge shut"}, {"id": 8, "prediction": "café open"}),

@@ -74,7 +74,7 @@ def _read_side(path: Path, role: str) -> Pairs:
         return read_columns(path, role, text)
     if role == "both":
         raise InputError(f"Name the references after {path}, or give one table with both columns.")
-    lines = text.removesuffix("\n").split("\n")
+    lines = text.removesuffix("\n").split("\n") if text else []
     return Pairs(lines, [[line] for line in lines], are_lines=True)
 
 

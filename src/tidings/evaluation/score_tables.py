@@ -16,6 +16,7 @@ _CANDIDATE = ["candidate", "prediction", "hypothesis", "system summary", "genera
 _CANDIDATE += ["candidates", "predictions", "output", "decoded", "pred", "hyp"]
 _REFERENCE = ["references", "reference", "target", "gold", "reference summary", "highlights", "refs", "ref"]
 _NUMBERED_REFERENCE = re.compile(r"(?:ref|reference|gold|target)[\W_]*\d+", re.IGNORECASE)
+_WHOLE_LIST = re.compile(r"\s*\[ *[\n{]")
 _LIST_OR_RECORD = re.compile(r'[\[{][\s\[{]*"|\[\]')
 
 
@@ -38,7 +39,7 @@ def _parsed(cell: str) -> Any:
 
 def _json_values(path: Path, text: str) -> list[Any] | None:
     """The items of a JSON list, or of JSON lines; None for other JSON, which may wrap a table."""
-    if path.suffix.lower() == ".json":
+    if path.suffix.lower() == ".json" or _WHOLE_LIST.match(text):
         with suppress(ValueError, RecursionError):
             return whole if isinstance(whole := json.loads(text), list) else None
     values = []
