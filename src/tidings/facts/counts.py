@@ -119,7 +119,8 @@ def _measure(clause: Clause, at: int, cue: int, whole: list[Word]) -> str | None
         )
     elif measure == "without_power":
         restored = any(word.text.startswith("restor") for word in words[max(0, min(at, cue) - 3) : cue])
-        suits = not restored and (at < cue or noun in "PH")
+        faults = "outages" in words[cue].text and noun not in "PH" and len(words[at].text) < 3
+        suits = not restored and not faults and (at < cue or noun in "PH")
     else:
         suits = _counts_people(clause, at, cue, noun) and (noun != "H" or measure == "evacuated")
     return measure if suits else None

@@ -26,7 +26,11 @@ def denied(denial: Statement, claim: Statement) -> frozenset[str]:
                     continue
                 theirs = keys_of(other.words) - denial.content
                 named = shared & keys_of(clause.words)
-                if (theirs and (mine or not named)) or not shared & senses(other.words, "wKbdvGH"):
+                if (
+                    (mine and theirs)
+                    or ((mine or theirs) and not named)
+                    or not shared & senses(other.words, "wKbdvGH")
+                ):
                     continue
                 # A rumour comes wrapped in any words. Anything else must be all but the same sentence.
                 rumour = denial.debunks or "h" in other.shape

@@ -73,6 +73,8 @@ def mark_numbers(words: list[Word], lower: str) -> None:
             continue
         if len(before.text) <= 2 and before.text.isalpha() and lower[before.end : word.start] == "-":
             before.kind = "#"  # I-90
+        if before.text == "m" and before.end == word.start:
+            before.kind, before.sense = "M", "magnitude"  # M7.1
         counted = after.kind in _COUNTED or after.kind == "M"
         adjacent = lower[before.end : word.start] in ("", " ", " #", "-")
         if len(word.text) == 4 and word.text.isdecimal() and word.number.value in _YEARS:

@@ -33,9 +33,10 @@ _SPELT = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_ONES}))?|{_SMALL.replace
 _COUNTED_IN_MILLIONS = "people|resid|homes|house|cust|evac|displ|famil|acres|without"  # otherwise m is metres
 _NUMBER = (
     r"(?:(?<![a-z@#_\d])|(?<=\bm)(?=\d[.,]\d))(?:"  # no part of a word, but for the M of M7.1
-    r"(?P<digits>\d{1,3}(?:(?:[ \xa0\u202f'’]\d{3}){1,3}|(?:, 000)+)(?![\d:]|[.,]\d)"
+    r"(?P<money>(?<=[$£€]))?(?P<digits>\d{1,3}(?:(?:[ \xa0\u202f'’]\d{3}){1,3}|(?:, 000)+)(?![\d:]|[.,]\d)"
     r"|\d{1,15}(?:[.,٫٬]\d{1,6}){0,4}(?!\d))"
-    rf"(?P<suffix>(?:k|mn| ?(?:mln|mil|bn))\b|[ -]?m(?= (?:{_COUNTED_IN_MILLIONS})))?(?:{_SCALE}){{0,2}}"
+    rf"(?P<suffix>(?:k|mn| ?(?:mln|mil|bn))\b|[ -]?m(?(money)\b|(?= (?:{_COUNTED_IN_MILLIONS}))))?"
+    rf"(?:{_SCALE}){{0,2}}"
     rf"|(?P<vague>(?:(?:tens|hundreds) of )?(?:{'|'.join(_VAGUE)})\b)"
     rf"|(?:{_SPELT}(?: and a half)?|(?:half an?|a quarter of a|a|half)(?={_SCALE}))"
     rf"(?:(?:{_SCALE}){{1,2}}(?: (?:and )?{_SPELT})?){{0,3}})"

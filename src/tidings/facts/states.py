@@ -135,6 +135,8 @@ def _is_cue(clause: Clause, at: int) -> bool:
     if _is_order(word) or word.text.startswith("closure"):  # not "evacuation centre", nor "ALERT:"
         modifier = after in "wC#" and not clause.words[at + 1].text.endswith(("ed", "ing", "ns"))
         return word.kind != "g" and not modifier and not (at == 0 and after == ":")
+    if word.text == "close":
+        return before not in "xay"
     if word.text == "found":
         return before == "x" or any(
             w.text in ("safe", "alive", "dead") for w in clause.words[at + 1 : at + 2]
@@ -177,7 +179,7 @@ def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]
                 keys_of(about),
                 senses(words[at + 1 : at + 1 + limit.end()]) if limit else frozenset(),
                 ending=column == 2 and not negated,
-                firm=firm,
+                firm=firm and (bool(column) or axis not in ("custody", "found")),  # these end for good
             )
 
 
@@ -224,7 +226,8 @@ def find_levels(clause: Clause, taken: set[int]) -> Iterator[State]:
     quantities = [at for at, kind in enumerate(shape) if kind == "N"]
     for at in quantities[:8] if not shape.endswith("?") else ():
         number = words[at].number
-        former = clause.kind(at - 1) == "<" and "2" in shape[at:]  # from 4 m to 3 m
+        # The first number of "from 4 m to 3 m", and the second of "one of two".
+        former = (clause.kind(at - 1) == "<" and "2" in shape[at:]) or shape[:at].endswith("No")
         if not number or number.vague or number.start in taken or former or re.search("[fp]", shape[:at]):
             continue
         unit = [words[at - 1]] if clause.kind(at - 1) == "$" else words[at + 1 : at + 2]

@@ -73,6 +73,8 @@ def _is_unconfirmed(value: Value, lower: list[Value]) -> bool:
     steps = lower[: lower.index(settled)] if settled else lower[:-1]
     own = value.support() + sum(other.size * _CLOSE >= value.size for other in steps)
     against = sum(other.support(value.first) for other in lower if other.current)
+    if settled and not (value.current or settled.current) and leap > _CLOSE:
+        against = settled.support()  # with no clock, any of them may have come later
     if own == 1 and value.reports[0].casual:
         return leap > LEAP or not all(other.reports[0].casual for other in lower)
     if value.authors & lower[0].authors and not against and leap < _WILD**3:
