@@ -15,6 +15,7 @@ POLARS = {
     ".jsonl": "read_ndjson(path, ignore_errors=True)",
     ".ndjson": "read_ndjson(path, ignore_errors=True)",
     ".json": "read_json(path)",
+    ".xlsx": "read_excel(path)",
     ".parquet": "read_parquet(path)",
 }
 # What makes each sample's posts distinct: X's and Mastodon's ids, Bluesky's keys, Reddit's, a feed's.
@@ -53,6 +54,10 @@ def files(data, folder, plain, exported):
         yield folder / f"one_bad_record.{suffix}", plain
     table.head(exported).write_json(folder / "plain.json")
     yield folder / "plain.json", exported
+    table.head(exported).with_columns(table["time"].head(exported).dt.replace_time_zone(None)).write_excel(
+        folder / "plain.xlsx"
+    )
+    yield folder / "plain.xlsx", exported
     for sample in sorted(SAMPLES.iterdir()):
         if not re.search("expected|damaged|comments|zeeschuimer_x.csv", sample.name):
             (folder / sample.name).write_text(multiplied(sample, exported), encoding="utf-8")

@@ -4,7 +4,7 @@ import re
 import polars as pl
 import pytest
 
-from tidings import InputError, read
+from tidings import InputError, read, summarize
 
 X_CUT = {"cut": [10]}
 FOURCAT = {"cut": [10], "unrelated": [4]}
@@ -206,3 +206,9 @@ def test_trec_is_keeps_every_labelled_post_and_takes_the_time_from_the_id(data):
     assert documents["time"].dt.epoch("s").to_list() == [
         ((int(id) >> 22) + 1288834974657) // 1000 for id in documents["id"]
     ]
+
+
+def test_a_brief_quotes_the_end_of_a_long_post_only_where_the_export_has_it(samples):
+    assert "Tap water is not safe to drink." in summarize(samples / "zeeschuimer_x.ndjson").text
+    cut = summarize(samples / "twarc_csv.csv").text
+    assert "all weekend" in cut and "Tap water" not in cut

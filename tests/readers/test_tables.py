@@ -200,3 +200,11 @@ def test_a_text_that_is_no_string_spoils_only_its_record(file):
 def test_lines_that_hold_only_lists_are_still_rows(file):
     path = file("a.jsonl", [{"references": ["a", "b"]}, {"references": ["c"]}])
     assert read_table(path, {"references": []})["references"].to_list() == ['["a", "b"]', '["c"]']
+
+
+def test_a_note_below_the_table_is_no_post_and_prose_is_no_table(file):
+    assert read(file("a.csv", "text,id\nShut,1\n\nTotal: 1 row\n")).account.to_dict()["read"] == 1
+    prose = "".join(f"Road {number} shut, police say\n" for number in range(6))
+    assert read(file("a.txt", prose)).table["kind"].to_list() == ["article"]
+    with pytest.raises(InputError, match="--text-column"):
+        read(file("b.txt", prose.replace(", ", "\t")))

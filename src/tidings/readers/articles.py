@@ -11,8 +11,9 @@ _CLOCK = re.compile(
     r"\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?(?: ?[A-Z]{1,4}\b| ?[+-]\d\d:?\d\d)?", re.IGNORECASE
 )
 _LABEL = re.compile(r"(?i)^(?:published|posted|date)\b:?\s*")
-# A day, a word and a year, at the end of a line of five words at most: a date in some other language.
-_FOREIGN_DATE = re.compile(r"(?:\S+ ){0,2}\S{0,3}\d{1,2}\.? ?[^\s\d]+(?: de)?[ ,،]*(?:19|20)\d\d\W*")
+# A day and a word, in either order, and then a year, in five words at most: a date in another language.
+_DAY_AND_MONTH = r"\S{0,3}\d{1,2}\.? ?[^\s\d]+(?: de)?[ ,،]*|[^\s\d]+ \d{1,2}[ ,،]+"
+_FOREIGN_DATE = re.compile(rf"(?:\S+ +){{0,2}}(?:{_DAY_AND_MONTH})\d{{4}}\W*")
 _SHORTEST_BODY = 200
 
 

@@ -107,8 +107,12 @@ def _is_table(dialect: Dialect, source: Source, records: Records) -> bool:
             first_line in ("text", "Text", "TEXT") or first_line == records.ledger.options.text_column
         )
     is_brief = all(len(cell.split()) <= 4 for cell in dialect.header)
-    is_regular = dialect.fitting == 1 and dialect.rows >= 3 and (dialect.separator == "\t" or is_brief)
-    return is_regular or (is_brief and (dialect.known >= 2 or (has_text and dialect.fitting >= 0.8)))
+    is_spaced = f"{dialect.separator} " in source.opening[: dialect.start]
+    is_regular = dialect.fitting == 1 and dialect.rows >= 3 and not is_spaced
+    is_headed = dialect.known + has_text >= 2 and (
+        dialect.fitting >= 0.5 or (dialect.known > 1 and not is_spaced)
+    )
+    return is_regular or (is_brief and is_headed)
 
 
 def _sheets(source: Source, names: set[str], ledger: Ledger) -> Iterator[Part]:

@@ -120,7 +120,11 @@ class _Parser:
         regular, odd = rows.filter("regular"), rows.filter(~pl.col("regular"))
         frames = [placed(self._regular(regular["row"]), regular[LINE])]
         if odd.height:
-            frames.append(self._odd(odd, cut_line=None if is_ended else rows[LINE][-1]))
+            end = rows[LINE][-1]
+            is_apart = last and text.rstrip("\n").endswith("\n\n" + rows["row"][-1].rstrip("\n"))
+            frames.append(
+                self._odd(odd, cut_line=None if is_ended else end, note_line=end if is_apart else None)
+            )
         return pl.concat(frames).sort(LINE), held
 
     def _all_regular(self, block: pl.Series) -> pl.DataFrame | None:
@@ -146,7 +150,7 @@ class _Parser:
         frame = pl.read_csv(header + data, separator=self.separator, infer_schema=False)
         return frame.rename(dict(zip(frame.columns, self.schema, strict=True)))
 
-    def _odd(self, rows: pl.DataFrame, cut_line: int | None) -> pl.DataFrame:
+    def _odd(self, rows: pl.DataFrame, cut_line: int | None, note_line: int | None) -> pl.DataFrame:
         width, lines = len(self.schema), rows[LINE].to_list()
         split = [self._cells(row.removesuffix("\n")) for row in rows["row"]]
         faults: list[str | None] = []
@@ -159,6 +163,8 @@ class _Parser:
                 faults.append(f"it has {len(cells)} fields, and the header has {width}")
             elif len(cells) < width and lines[number] == cut_line and len(cells) > 1 and len(split) == 1:
                 faults.append("the file ends in the middle of it")
+            elif len(cells) == 1 < width and lines[number] == note_line:
+                faults.append("it is a note below the table")
             else:
                 faults.append(None)
         # Other short rows only lack their empty last cells.

@@ -24,7 +24,8 @@ def tidy_ids(column: pl.Series) -> tuple[pl.Series, pl.Series]:
         # A spreadsheet keeps 15 digits, and a float 17, and each pads with zeros. One true id in ten
         # thousand ends so too, so the column is judged as a whole.
         for rounded, least in ((r"^[0-9]{15}0{3,5}$", 1), (r"^[0-9]{17}0{2,3}$", 4)):
-            count = long.str.contains(rounded).sum()
+            # Zeros further forward show a round number that someone chose.
+            count = (long.str.contains(rounded) & ~long.str.head(15).str.contains("00000")).sum()
             if count >= least and count > 0.9 * len(long):
                 damaged |= ids.str.contains(rounded).fill_null(False)
     return (ids.set(damaged, None) if damaged.any() else ids), damaged

@@ -33,10 +33,12 @@ def is_json(source: Source) -> bool:
 
 
 def _is_lines(opening: str) -> bool:
-    """Whether most of the first lines are each one object. The first may be cut, or be a program's log."""
+    """Whether the first line, or else most of the first lines, are each one object."""
     lines = [line for line in opening.split("\n", 20)[:20] if line.strip()]
     objects = sum(line.startswith("{") and len(line) > 3 for line in lines)
-    return len(lines) > 1 and objects * 2 >= len(lines) and not re.match(r"\s*(?:\[\s*\{|\{\s*\n)", opening)
+    if len(lines) < 2 or re.match(r"\s*(?:\[\s*\{|\{\s*\n)", opening):
+        return False
+    return objects * 2 >= len(lines) or isinstance(load(lines[0]), dict)
 
 
 def json_batches(source: Source, opener: Opener) -> Iterator[pl.DataFrame]:

@@ -64,7 +64,7 @@ class Ledger:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.reasons.items())
         remedy = "To read private posts, give --include-private." if self.reasons.get(PRIVATE) else None
         remedy = remedy or self.first_fault or "Give posts or articles that have text."
-        return InputError(f"Nothing could be read from {what}: {reasons or 'it is empty'}. {remedy}")
+        return InputError(f"Nothing could be read from {what}: {reasons or 'it has no records'}. {remedy}")
 
 
 def place(name: str, line: int | None, record: int | None) -> str:

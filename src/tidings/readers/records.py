@@ -44,7 +44,7 @@ class Records:
         chosen = plain.choose(frame.columns, named)
         if "text" not in chosen:
             raise InputError(f"{self.name}: {self._no_text(frame.columns)}.")
-        self.ledger.describe(self.name, f"a table, with {plain.describe(chosen)}")
+        self.ledger.describe(self.name, f"a table, with {plain.describe(chosen)}{_undated(chosen)}")
         return plain.draft(frame, chosen, self.name)
 
     def from_json(self, batches: Iterable[pl.DataFrame], depth: int = 0) -> Iterator[pl.DataFrame]:
@@ -101,7 +101,7 @@ class Records:
         chosen = plain.choose(keys, self._named(keys))
         if "text" not in chosen:
             return fields(batch, {}).with_columns(pl.col(FAULT).fill_null(self._no_text(keys)))
-        self.ledger.describe(self.name, f"records, with {plain.describe(chosen)}")
+        self.ledger.describe(self.name, f"records, with {plain.describe(chosen)}{_undated(chosen)}")
         paths = {column: keys[column] for columns in chosen.values() for column in columns}
         return plain.draft(fields(batch, paths), chosen, self.name)
 
@@ -132,6 +132,10 @@ class Records:
             f"there is no column {sought} among these: {listing(columns)}. "
             "Head it `text`, or name it with --text-column"
         )
+
+
+def _undated(chosen: Collection[str]) -> str:
+    return "" if "time" in chosen else ", and no time (--time-column names one)"
 
 
 def _rare_keys(batch: pl.DataFrame, seen: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
