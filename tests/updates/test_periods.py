@@ -34,7 +34,7 @@ def test_quiet_periods_and_undated_posts_are_left_out_and_counted():
 def test_each_period_quotes_only_itself_within_the_budget(flood):
     for period in flood.periods:
         assert period.end - period.start == timedelta(hours=12)
-        assert 0 < len(period.text.split()) <= 60
+        assert 0 < len(period.text.split()) <= 100
         assert all(period.start <= line.time < period.end for line in period.lines)
 
 

@@ -156,12 +156,12 @@ def test_a_stream_in_pieces_ends_on_the_right_toll_and_says_nothing_twice(update
 
 def test_news_that_was_not_delivered_comes_again(update):
     def fail(result):
-        raise ConnectionError
+        raise sqlite3.OperationalError("the caller's own database")
 
-    with pytest.raises(ConnectionError):
+    with pytest.raises(sqlite3.OperationalError):
         update([BRIDGE], deliver=fail)
     delivered = []
-    assert delivered == [] and [update([BRIDGE], deliver=delivered.append)] == delivered
+    assert [update([BRIDGE], deliver=delivered.append)] == delivered
     assert ids(delivered[0]) == {"p0"}
     assert not update([BRIDGE]).lines
 

@@ -57,7 +57,7 @@ def timeline(
     inputs: Inputs,
     reading: Reading,
     every: Annotated[str, typer.Option(metavar="LENGTH", help="The period: 30m, 6h, 1d, 1w, 1mo.")] = "1d",
-    words: Annotated[int, typer.Option(help="The most words for each period.")] = 60,
+    words: Annotated[int, typer.Option(help="The most words for each period.")] = 100,
     method: Method = "brief",
     query: Query = None,
     explain: Explain = False,

@@ -88,7 +88,7 @@ class Timeline(Result):
 def timeline(
     source: Any,
     every: str | timedelta = "1d",
-    words: int = 60,
+    words: int = 100,
     method: str = "brief",
     query: str | None = None,
     explain: bool = False,

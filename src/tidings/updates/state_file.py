@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tidings.errors import InputError, UsageError
@@ -50,9 +50,12 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
     """Hold the state, making it if need be. Changes are saved only if the block ends well."""
     turn = _turns.setdefault(path.resolve(), threading.Lock())
     _wait(path, lambda: turn.acquire(timeout=0.2))
-    try:
+    with ExitStack() as held:
+        held.callback(turn.release)
         _check_header(path)
-        with closing(sqlite3.connect(path.resolve(), timeout=0.2, isolation_level=None)) as database:
+        with explained(path):
+            database = sqlite3.connect(path.resolve(), timeout=0.2, isolation_level=None)
+            held.callback(database.close)
             _wait(path, lambda: _begin(database))
             if _version(database) == 0:
                 # Saved apart, so that the header is on disk before a large first run spills its pages.
@@ -61,8 +64,16 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
                 _wait(path, lambda: _begin(database))
             _check_version(path, _version(database))
             database.execute("PRAGMA cache_size = -65536")
-            yield database
+        yield database
+        with explained(path):
             database.commit()
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors about a state into ones that say what to do."""
+    try:
+        yield
     except sqlite3.DatabaseError as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
             raise InputError(
@@ -72,8 +83,6 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
             f"Cannot save the state {path}: {error}. Check that its folder exists, can be written to and has "
             "room. Nothing was marked as read."
         ) from error
-    finally:
-        turn.release()
 
 
 def _check_header(path: Path) -> None:

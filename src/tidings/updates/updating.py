@@ -15,7 +15,7 @@ from tidings.summarizers.brief import Brief
 from tidings.summarizers.volume import volume
 from tidings.updates.history import History
 from tidings.updates.news import News, Request, advance
-from tidings.updates.state_file import transaction
+from tidings.updates.state_file import explained, transaction
 from tidings.updates.statements import document_keys
 
 
@@ -68,10 +68,11 @@ def update(
     documents = read(source, **reading)
     stage("Looking for new documents")
     keys = document_keys(documents.table)
-    with transaction(Path(state).expanduser()) as database:
-        history = History(database)
-        new = Documents(documents.table.filter(history.unseen(keys)), documents.account)
-        news = advance(history, new, request)
+    with transaction(path := Path(state).expanduser()) as database:
+        with explained(path):
+            history = History(database)
+            new = Documents(documents.table.filter(history.unseen(keys)), documents.account)
+            news = advance(history, new, request)
         result = Update(
             signature=request.signature(more=more),
             lines=news.lines,
