@@ -63,6 +63,10 @@ def test_merging_both_ways_gives_one_state_and_an_old_copy_undoes_nothing(cli, c
     assert (settled(folder)["flood"].known, settled(folder)["flood"].new) == ({"f1": None}, {"f2"})
 
 
+def test_an_export_never_replaces_the_collection(cli, worked):
+    assert "would lose it" in cli("annotate", worked, "--export", worked / "collection.json").err
+
+
 def test_agreement_is_reported(cli, worked):
     (task,) = json.loads(cli("annotate", worked, "--agreement", "--format", "json").out)["tasks"]
     assert (task["items"], task["agreed"], task["disputed"], task["pairs"][0]["kappa"]) == (2, 1, 0, 0)

@@ -51,6 +51,15 @@ def test_a_removed_subevent_hides_its_answers_until_it_is_put_back(api, folder):
     assert settled(folder)["flood"].coverage == {("f1", one["id"]): "whole"}
 
 
+def test_a_subevent_needs_words_and_a_real_date(api):
+    assert api.post("subevents", 422, text=" \n")["error"].startswith("text")
+    assert api.post("subevents", 422, text="Rain", date="2025-02-30")["error"].startswith("date")
+    broken = '{"annotator": "\\ud800", "event": "flood", "text": "\\ud800"}'
+    assert api.client.post(
+        "/api/subevents", content=broken, headers={"content-type": "application/json"}
+    ).is_client_error
+
+
 def test_an_upload_is_named_by_its_own_name_alone(api, folder):
     api.post("import", annotator=None, files=[upload("some/folder/Cy.csv", b"id,new\nf4,false\n")])
     assert settled(folder)["flood"].known == {"f4": None}

@@ -3,12 +3,12 @@
 import datetime
 from typing import Annotated, Literal
 
-from pydantic import Base64Bytes, BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, Base64Bytes, BaseModel, Field
 
 from tidings.collection.judgments.records import LONGEST_TEXT
 
 Task = Literal["redundancy", "filter", "coverage"]
-Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_TEXT)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(lambda text: " ".join(text.split()))]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 
 

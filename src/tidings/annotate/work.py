@@ -26,7 +26,10 @@ class Work:
 
     def again(self) -> "Work":
         """The same work, after a write."""
-        return Work(self.store, self.posts, self.task, self.annotator, self.history)
+        work = Work(self.store, self.posts, self.task, self.annotator, self.history)
+        if self.task == r.COVERAGE:
+            work.team = self.team  # its answers change neither the gold nor the sub-events
+        return work
 
     def _own(self, task: str, after: int = 0) -> list[Judgment]:
         return self.store.history(

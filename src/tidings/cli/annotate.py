@@ -1,11 +1,21 @@
 """`tidings annotate`."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, choose_format, emit, tell, write
+from tidings.cli.output import (
+    TABLE_FORMATS,
+    Output,
+    TableFormat,
+    check_output,
+    choose_format,
+    emit,
+    tell,
+    write,
+)
 from tidings.errors import UsageError
 
 
@@ -60,6 +70,8 @@ def annotate(
 
     if sum(map(bool, (imports, export, export_paper, agreement))) > 1:
         raise UsageError("Give one of --import, --export, --export-paper and --agreement at a time.")
+    own = [collection / "collection.json", collection / "judgments.sqlite"]
+    check_output(export or output, chain(own, imports or (), collection.glob("events/**/*")))
     if imports:
         chosen = choose_format(format, output)
         imported = library.import_judgments(

@@ -1,5 +1,6 @@
 """Adding judgments from elsewhere to a store. It is a union, so order and repetition are harmless."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -11,8 +12,9 @@ import polars as pl
 
 from tidings.collection.events import Event
 from tidings.collection.judgments import records as r
-from tidings.collection.judgments.files import OTHERS, Incoming
+from tidings.collection.judgments.files import Incoming
 from tidings.collection.judgments.records import Judgment
+from tidings.collection.judgments.rows import OTHERS
 from tidings.collection.judgments.settling import settle
 from tidings.collection.judgments.store import opened
 from tidings.errors import InputError
@@ -107,26 +109,34 @@ def _placed(
     judgments: Sequence[Judgment], events: Sequence[Event], skipped: Counter[str]
 ) -> Iterator[Judgment]:
     """Each judgment in its event. One that names none goes to every event where its post is a candidate."""
-    spellings = {event.id.casefold(): event.id for event in events} | {event.id: event.id for event in events}
+    spellings = {_plain(event.id): event.id for event in events} | {event.id: event.id for event in events}
     wanted = list({one.post for one in judgments})
     holders = _holders({event.id: event.documents.table for event in events}, wanted)
     candidacies = _holders({event.id: event.stages for event in events}, wanted)
     _refuse_posts(judgments, events)
+    strangers: Counter[str] = Counter()
     for one in judgments:
-        named = spellings.get(one.event) or spellings.get(one.event.casefold())
+        named = spellings.get(one.event) or spellings.get(_plain(one.event))
         if one.task == r.SUBEVENT and not one.event:
             raise InputError(
                 f"{one.source} does not say which event its sub-events are in. Add a column named event, "
                 "or import it together with the table that has one."
             )
         if one.event and not named:
-            skipped["for events that are not in the collection"] += 1
+            strangers[one.event] += 1
         elif named and (one.task == r.SUBEVENT or named in holders[one.post]):
             yield one._replace(event=named)
         elif not named and holders[one.post]:
             yield from (one._replace(event=id) for id in candidacies[one.post] or holders[one.post])
         else:
             skipped["for posts that are not in the collection"] += 1
+    if strangers:
+        names = ", ".join([*map(repr, list(strangers)[:3]), *["…"] * (len(strangers) > 3)])
+        skipped[f"for events that are not in the collection ({names})"] = strangers.total()
+
+
+def _plain(event: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", event).casefold().rstrip(".").split())
 
 
 def _holders(tables: Mapping[str, pl.DataFrame | None], posts: list[str]) -> dict[str, list[str]]:

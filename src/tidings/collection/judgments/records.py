@@ -56,6 +56,10 @@ class Judgment(NamedTuple):
         return self.value, self.repeats, self.text, self.date, self.start, self.end
 
 
+def is_valid(task: str, value: str) -> bool:
+    return task in VALUES and value in (*VALUES[task], WITHDRAWN)
+
+
 def latest(history: Iterable[Judgment]) -> dict[Key, Judgment]:
     """The last word under each key, by time and then by order. Keys come in order of first mention."""
     found: dict[Key, Judgment] = {}
