@@ -67,6 +67,8 @@ def test_lines_are_numbered_across_blocks(file, monkeypatch):
 def test_input_past_a_limit_is_refused(file, monkeypatch, tmp_path):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.MB)
     monkeypatch.setattr(limits, "RECORD_BYTES", limits.MB)
+    repeated = '<table:table-row table:number-rows-repeated="90000">'
+    repeated += '<table:table-cell table:number-columns-repeated="1000" office:value-type="string">'
     blank = b"\n" * 2 * limits.MB
     with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
         sheet = book.add_worksheet()
@@ -83,6 +85,7 @@ def test_input_past_a_limit_is_refused(file, monkeypatch, tmp_path):
         file("a.xml", b"<rss>" + b"<a>" * 100_000),
         file("a.csv", b"text" + b",a" * 5_000 + b"\n"),
         tmp_path / "far.xlsx",
+        file("far.ods", zipped(**{"content.xml": repeated})),
     ):
         with pytest.raises(limits.LimitError):
             read(path)

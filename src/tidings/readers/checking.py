@@ -39,7 +39,8 @@ def _checked_text(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFram
             "The file was probably once saved in the wrong encoding."
         )
     # Polars gives a null character for half of a surrogate pair.
-    return draft.with_columns(pl.coalesce(text.str.replace_many({"\0": "\ufffd", "\r\n": "\n"}), "text"))
+    text = text.str.replace_all("\0", "\ufffd", literal=True).str.replace_all(r"\r\n?", "\n")
+    return draft.with_columns(pl.coalesce(text, "text"))
 
 
 def _checked_times(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame:

@@ -109,7 +109,7 @@ def open_sources(file: Path | IO[Any], encoding: str | None = None) -> Iterator[
     name = (
         "standard input" if file == STANDARD_INPUT else str(file if isinstance(file, Path) else "the stream")
     )
-    with _explaining(name), _opened(file) as stream:
+    with explaining(name), _opened(file) as stream:
         budget = _Budget(name)
         yield from _unpacked(name, _chunks(stream, name, budget.earn), budget, encoding, 0)
 
@@ -127,7 +127,7 @@ def _opened(file: Path | IO[Any]) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _explaining(name: str, *damage: type[Exception]) -> Iterator[None]:
+def explaining(name: str, *damage: type[Exception]) -> Iterator[None]:
     caught: tuple[type[Exception], ...] = (OSError, EOFError, zlib.error, *damage)
     try:
         yield
@@ -156,7 +156,7 @@ def _chunks(
     stream: Any, name: str, count: Callable[[int], None], *damage: type[Exception]
 ) -> Iterator[bytes]:
     """Chunks of `BLOCK_BYTES`; only the last is shorter."""
-    with _explaining(name, *damage):
+    with explaining(name, *damage):
         while chunk := stream.read(BLOCK_BYTES):
             count(len(chunk))
             yield chunk
@@ -210,7 +210,7 @@ def _members(archive: Source, budget: _Budget, depth: int) -> Iterator[Source]:
 
     data = archive.data()
     damage = (zipfile.BadZipFile, RuntimeError)  # the second is for a password or an unknown method
-    with _explaining(archive.name, *damage), zipfile.ZipFile(io.BytesIO(data)) as opened:
+    with explaining(archive.name, *damage), zipfile.ZipFile(io.BytesIO(data)) as opened:
         budget.spend(sum(member.file_size for member in opened.infolist()))
         if _WORKBOOK_PARTS & set(opened.namelist()) or "[Content_Types].xml" in opened.namelist():
             yield Source(archive.name, iter([data]))

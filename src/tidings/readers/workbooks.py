@@ -8,15 +8,12 @@ from typing import Any
 import polars as pl
 
 from tidings.errors import InputError, unknown
-from tidings.readers import limits
 from tidings.readers.columns import HEADER_ROWS, LINE, header_names, header_row, placed, without_empty_rows
 from tidings.readers.sources import Source
 
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET = b"PAR1"
 _LONG_NUMBER = "^[0-9]{16,}$"
-_CELL = rb'c r="([A-Z]{1,3})([0-9]{1,12})"[^/>]*>'
-_FAR_CELL = rb'c r="(?:[A-Z]{2,3}[0-9]{1,12}|[A-Z][0-9]{7,12})"[^/>]*>'
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -24,8 +21,12 @@ def sheets(source: Source, names: Collection[str], only: str | None) -> list[tup
     """Each visible sheet that has rows: its name, how many of the normal `names` it has, and its rows."""
     import fastexcel
 
+    from tidings.readers.grids import check_grids
+
+    if (data := source.data()).startswith(WORKBOOK[0]):
+        check_grids(data, source.name)
     try:
-        book = fastexcel.read_excel(_within_limits(source))
+        book = fastexcel.read_excel(data)
         titles = [title for title in book.sheet_names if only is None or title.lower() == only.lower()]
         if only is not None and not titles:
             raise unknown(f"sheet of {source.name}", only, book.sheet_names)
@@ -44,30 +45,6 @@ def sheets(source: Source, names: Collection[str], only: str | None) -> list[tup
             f"{source.name} is not a workbook that can be opened. Save it as xlsx, CSV or plain text."
         ) from error
     return found
-
-
-def _within_limits(source: Source) -> bytes:
-    """A sheet is loaded as a full grid, so one stray cell in a far corner would exhaust the memory."""
-    import zipfile
-
-    data = source.data()
-    if not data.startswith(WORKBOOK[0]):
-        return data
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for part in archive.namelist():
-            xml = archive.read(part) if part.startswith("xl/worksheets/") else b""
-            if re.search(_FAR_CELL, xml):
-                cells = re.findall(_CELL, xml)
-                width = max(map(_column_number, {column for column, _ in cells}))
-                if width * max(int(row) for _, row in cells) > limits.SHEET_CELLS:
-                    raise limits.LimitError(
-                        f"A sheet of {source.name} spans over {limits.SHEET_CELLS:,} cells. Save it as CSV."
-                    )
-    return data
-
-
-def _column_number(letters: bytes) -> int:
-    return int(sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters))))
 
 
 def _with_rounding_shown(cells: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
