@@ -14,7 +14,8 @@ _REPEATED = re.compile(rb"""-repeated=["']([0-9]{1,18})""")
 
 
 def check_grids(data: bytes, name: str) -> None:
-    with explaining(name, zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+    damage = (zipfile.BadZipFile, ValueError, RuntimeError)
+    with explaining(name, *damage), zipfile.ZipFile(io.BytesIO(data)) as archive:
         sizes = [
             (_ods_cells if part == "content.xml" else _xlsx_cells)(archive.read(part))
             for part in archive.namelist()

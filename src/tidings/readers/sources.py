@@ -131,6 +131,8 @@ def explaining(name: str, *damage: type[Exception]) -> Iterator[None]:
     caught: tuple[type[Exception], ...] = (OSError, EOFError, zlib.error, *damage)
     try:
         yield
+    except InputError:
+        raise
     except caught as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from error
@@ -209,7 +211,7 @@ def _members(archive: Source, budget: _Budget, depth: int) -> Iterator[Source]:
     import zipfile
 
     data = archive.data()
-    damage = (zipfile.BadZipFile, RuntimeError)  # the second is for a password or an unknown method
+    damage = (zipfile.BadZipFile, ValueError, RuntimeError)  # the last is for a password or an unknown method
     with explaining(archive.name, *damage), zipfile.ZipFile(io.BytesIO(data)) as opened:
         budget.spend(sum(member.file_size for member in opened.infolist()))
         if _WORKBOOK_PARTS & set(opened.namelist()) or "[Content_Types].xml" in opened.namelist():
