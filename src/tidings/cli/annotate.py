@@ -2,7 +2,7 @@
 
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -19,45 +19,45 @@ from tidings.cli.output import (
 from tidings.errors import UsageError
 
 
-def _option(*flags: str, metavar: str | None = None, help: str, **settings: Any) -> Any:
-    return typer.Option(*flags, metavar=metavar, help=help, **settings)
-
-
 def annotate(
     collection: Annotated[
         Path, typer.Argument(metavar="COLLECTION", help="A folder that `gold build` made.")
     ],
-    port: Annotated[int, _option(metavar="N", help="0 takes any free port.")] = 8765,
-    host: Annotated[str, _option(metavar="ADDRESS", help="Any but loopback needs a token.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = 8765,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")
+    ] = "127.0.0.1",
     token: Annotated[
-        str | None, _option(envvar="TIDINGS_TOKEN", help="Default: a new one, where one is needed.")
+        str | None, typer.Option(envvar="TIDINGS_TOKEN", help="Default: a new one, where one is needed.")
     ] = None,
     allow_hosts: Annotated[
-        list[str] | None, _option("--allow-host", metavar="NAME", help="Another name of this machine.")
+        list[str] | None, typer.Option("--allow-host", metavar="NAME", help="Another name of this machine.")
     ] = None,
     imports: Annotated[
         list[Path] | None,
-        _option(
+        typer.Option(
             "--import", "--merge", metavar="PATH", help="Add judgments, sub-events or another copy's work."
         ),
     ] = None,
     export: Annotated[
-        Path | None, _option(metavar="FILE", help="Write the judgments as .csv or .json.")
+        Path | None, typer.Option(metavar="FILE", help="Write the judgments as .csv or .json.")
     ] = None,
-    history: Annotated[bool, _option("--history", help="Export replaced judgments too.")] = False,
+    history: Annotated[bool, typer.Option("--history", help="Export replaced judgments too.")] = False,
     export_paper: Annotated[
-        Path | None, _option(metavar="FOLDER", help="Write the settled judgments as the tweet paper's files.")
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Write the settled judgments as the tweet paper's files."),
     ] = None,
-    agreement: Annotated[bool, _option("--agreement", help="Report kappa and alpha.")] = False,
+    agreement: Annotated[bool, typer.Option("--agreement", help="Report kappa and alpha.")] = False,
     annotator: Annotated[
         str | None,
-        _option(metavar="NAME", help="Whose rows to export, or whose the unnamed imported rows are."),
+        typer.Option(metavar="NAME", help="Whose rows to export, or whose the unnamed imported rows are."),
     ] = None,
     event: Annotated[
-        str | None, _option(metavar="ID", help="The one event to report, or that of imported rows with none.")
+        str | None,
+        typer.Option(metavar="ID", help="The one event to report, or that of imported rows with none."),
     ] = None,
     day_first: Annotated[
-        bool | None, _option("--day-first/--month-first", help="How to read a date like 03/04/2025.")
+        bool | None, typer.Option("--day-first/--month-first", help="How to read a date like 03/04/2025.")
     ] = None,
     format: TableFormat = None,
     output: Output = None,
