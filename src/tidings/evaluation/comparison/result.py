@@ -144,7 +144,8 @@ def _tests(
     return [
         Test(
             metric,
-            *pair,
+            system=pair[0],
+            against=pair[1],
             difference=float(row.mean()),
             wins=int((row > 0).sum()),
             ties=int((row == 0).sum()),

@@ -64,7 +64,8 @@ def cluster_walk(index: Index, clusters: Integers, source: float, damping: float
     shares = inverse(source * themes * cosines(np.ones(size)) + (1 - source) * cosines(themes))
 
     def step(scores: Floats) -> Floats:
-        return source * cosines(themes * scores * shares) + (1 - source) * themes * cosines(scores * shares)
+        sent: Floats = source * cosines(themes * scores * shares)
+        return sent + (1 - source) * themes * cosines(scores * shares)
 
     return settle(step, np.ones(size), damping)
 

@@ -30,10 +30,10 @@ def _cover(choice: Choice, ranking: manifold.Ranking, counts: Floats, settings: 
     lowered = neighbour_penalty(ranking.graph, ranking.scores, settings["diversity"])
     covered = np.zeros(has.shape[1], dtype=bool)
     while True:
-        unit = choice.best(left, has[:, ~covered].any(axis=1))
+        unit = choice.best(left, has @ ~covered)
         if unit is None and settings["fill"]:
             covered[:] = False
-            unit = choice.best(left, has.any(axis=1) if has[choice.free].any() else None)
+            unit = choice.best(left, has @ ~covered if has[choice.free].any() else None)
         if unit is None:
             return
         choice.take(unit, standing(ranking.scores, unit))
