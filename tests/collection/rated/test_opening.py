@@ -14,7 +14,7 @@ HEADER = "topic,system,summary,reference,human\n"
 def write(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+        (folder / name).write_text(text, encoding="utf-8")
     return folder
 
 
@@ -54,6 +54,12 @@ def test_a_table_as_people_save_it(tmp_path):
 def test_a_bad_table_is_refused_with_its_place(tmp_path, text, message):
     with pytest.raises(TidingsError, match=message):
         table(tmp_path, text)
+
+
+def test_a_name_typed_another_way_is_one_system_and_a_misspelt_one_is_named(tmp_path):
+    ratings = table(tmp_path, HEADER + "1,lead,x,r,3\n2,Lead.,x,r,3\n3,ｌｅａｄ,x,r,3\n4,laed,x,r,3\n")
+    assert [each.system for each in ratings.summaries] == ["lead", "lead", "lead", "laed"]
+    assert "misspelt: lead, laed" in ratings.notes[0]
 
 
 def test_outside_scores_are_joined_and_strays_counted(tmp_path):

@@ -3,7 +3,8 @@
 import json
 import math
 import re
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from statistics import fmean
@@ -61,8 +62,13 @@ _FLAGS = dict.fromkeys(("true", "yes", "y", "1", "x"), True) | dict.fromkeys(
 )
 
 
+def folded(name: str) -> str:
+    """A name without what typing varies: letter case and width, spacing, and a closing full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
 def keyed_rows(table: pl.DataFrame, source: object) -> dict[tuple[Topic, str], list[int]]:
-    """The rows of each summary. Names that differ only in letter case are one, in their first spelling."""
+    """The rows of each summary. Names that are the same once folded are one, in their first spelling."""
     spellings: dict[tuple[str, str], str] = {}
     rows = defaultdict(list)
     for row, (line, *cells) in enumerate(table.select("line", *KEYS).iter_rows()):
@@ -70,7 +76,7 @@ def keyed_rows(table: pl.DataFrame, source: object) -> dict[tuple[Topic, str], l
             if cell is None and (key != "set" or table["set"].count()):
                 raise InputError(f"{source}, line {line}: the {key} is empty. Fill it in, or remove the row.")
         topic, system, subset = (
-            spellings.setdefault((key, (cell or "").casefold()), cell or "")
+            spellings.setdefault((key, folded(cell or "")), cell or "")
             for key, cell in zip(KEYS, cells, strict=True)
         )
         rows[(subset, topic), system].append(row)
@@ -155,6 +161,9 @@ def read(data: Any, source: str, human: Sequence[str]) -> Ratings:
         [each for each in rest if each not in numeric],
     )
     notes = [f"Summaries with several rows, whose scores are averaged: {repeated:,}."] * bool(repeated)
+    covered = Counter(rated.system for rated in summaries if not rated.is_model)
+    partial = [system for system, count in covered.items() if count < len(listed)]
+    notes += [f"Systems that lack some topics, or are misspelt: {listing(partial)}."] * bool(partial)
     notes += [f"Columns not used: {listing(unused)}."] * bool(unused)
     # People's other scores are not metrics.
     columns = [column for column in numeric if not _HUMAN.fullmatch(normal(column))]
