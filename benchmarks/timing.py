@@ -68,6 +68,20 @@ def real_posts(data, count):
     return real.head(count).with_row_index("id").cast({"id": pl.String})
 
 
+def gold_standard(data, folder):
+    """Build the tweet paper's collection in a folder."""
+    import tidings
+
+    trecis = data / "trecis"
+    return tidings.gold.build(
+        trecis / "tweets",
+        trecis / "labels-2018-2019.json",
+        Path(folder, "trecis"),
+        exclude=["fireYMM2016C", "shootingDallas2017D"],
+        judgments=trecis / "annotations",
+    )
+
+
 def show(columns, rows):
     """Print a Markdown table, each row as soon as it comes."""
     print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")

@@ -25,6 +25,7 @@ SCHEMA = pl.Schema(
         "cut": pl.Boolean(),  # never null; the export lost the end of the text
     }
 )
+IS_REPOST = pl.col("repost_of").is_not_null() | pl.col("reposted_by").is_not_null()
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import os
 import sys
 import warnings
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -40,8 +39,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for module in COMMAND_MODULES:
-        if find_spec(f"tidings.cli.{module}"):
-            import_module(f"tidings.cli.{module}").register(app)
+        import_module(f"tidings.cli.{module}").register(app)
     return app
 
 

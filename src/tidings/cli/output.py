@@ -24,6 +24,19 @@ TABLE_FORMATS = (*PROSE_FORMATS, "csv", "latex")
 _EXTENSIONS = {".md": "markdown", ".htm": "html", ".tex": "latex"} | {
     f".{name}": name for name in TABLE_FORMATS
 }
+_OTHER_PROGRAMS = {
+    ".pdf",
+    ".doc",
+    ".docx",
+    ".odt",
+    ".xls",
+    ".xlsx",
+    ".ods",
+    ".png",
+    ".parquet",
+    ".gz",
+    ".zip",
+}
 
 Format = Annotated[str | None, typer.Option("--format", help="text, markdown, json or html.")]
 TableFormat = Annotated[
@@ -103,6 +116,10 @@ def choose_format(format: str | None, output: Path | None, formats: tuple[str, .
     """The format asked for, or the one that the file's extension implies. Call it before the work."""
     check_output(output)
     chosen = format.lower() if format else _EXTENSIONS.get(output.suffix.lower() if output else "", "text")
+    if not format and output and output.suffix.lower() in _OTHER_PROGRAMS:
+        raise UsageError(
+            f"Cannot write a {output.suffix} file. Name another, or give --format: {', '.join(formats)}."
+        )
     if chosen not in formats:
         raise unknown("format", chosen, formats)
     return chosen

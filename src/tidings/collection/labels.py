@@ -14,7 +14,7 @@ import polars as pl
 from tidings.collection.events import LABELS, PRIORITIES
 from tidings.errors import InputError
 from tidings.readers.ids import tidy_ids
-from tidings.readers.sources import list_files
+from tidings.readers.paths import list_files
 from tidings.readers.tables import read_table
 from tidings.text.decoding import decode
 

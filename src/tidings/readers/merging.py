@@ -8,7 +8,7 @@ from tidings.readers.ids import numbered, with_made_up_ids
 from tidings.readers.ledger import Ledger
 
 _ROW = "#row"
-_WORLDWIDE_ID = 15  # characters; an id so long names the same post in a plain table as in an export
+WORLDWIDE_ID = 15  # characters; an id so long names the same post in a plain table as in an export
 
 
 def merged(drafts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
@@ -44,7 +44,7 @@ def _once_each(drafts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     suspects = rows.filter(pl.any_horizontal(repeats))
     if not suspects.height:
         return drafts
-    borrowed = pl.when(pl.col("id").str.len_bytes() >= _WORLDWIDE_ID).then(pl.col("key").max().over("id"))
+    borrowed = pl.when(pl.col("id").str.len_bytes() >= WORLDWIDE_ID).then(pl.col("key").max().over("id"))
     content = pl.struct("platform", "id", "text", "author", "time").struct.json_encode()
     known = pl.sum_horizontal(
         pl.col("author", "time", "url", "repost_of", "reply_to", "quote_of").is_not_null()

@@ -27,8 +27,6 @@ from tidings.readers.records import Records
 from tidings.readers.sources import open_sources
 from tidings.readers.workbooks import is_frame, placed_frame, strings
 
-__all__ = ["list_files", "read"]
-
 _UNREADABLE_FILE = "unreadable files"
 
 

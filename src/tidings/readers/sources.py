@@ -14,7 +14,6 @@ from typing import IO, Any
 from tidings.errors import InputError
 from tidings.readers import limits
 from tidings.readers.paths import STANDARD_INPUT, is_litter
-from tidings.readers.paths import list_files as list_files
 from tidings.text.decoding import decode
 
 BLOCK_BYTES = 8 * limits.MB

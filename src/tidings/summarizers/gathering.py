@@ -15,10 +15,10 @@ from tidings.documents import Account, Documents
 from tidings.errors import InputError, UsageError
 from tidings.progress import track
 from tidings.readers.drafts import DUPLICATE
-from tidings.readers.reading import list_files, read
+from tidings.readers.merging import WORLDWIDE_ID
+from tidings.readers.paths import list_files
+from tidings.readers.reading import read
 from tidings.summarizers.default.shortlist import MANY, Screen, keep, listed
-
-_WORLDWIDE_ID = 15  # characters; a shorter id may be a row number
 
 
 def gather(documents: Documents, screen: Screen | None) -> tuple[Documents, pl.Series]:
@@ -46,7 +46,7 @@ def _survey(file: Path, is_named: bool, reading: Mapping[str, Any], screen: Scre
         nothing = Documents.of(pl.DataFrame(schema={"text": pl.String}))
         documents = replace(nothing, account=Account(0, {"unreadable files": 1}, (str(error),)))
     keys, ranks = screen.rank(documents.table)
-    is_worldwide = pl.col("id").str.len_bytes() >= _WORLDWIDE_ID
+    is_worldwide = pl.col("id").str.len_bytes() >= WORLDWIDE_ID
     record = pl.struct("platform", "id", "text", "author", "time")
     identity = pl.when(is_worldwide).then(pl.col("id").hash()).otherwise(record.hash())
     census = documents.table.select("time", post=pl.col("kind") == "post", identity=identity)

@@ -8,19 +8,26 @@ MENTION = r"(?-u:\B)@[A-Za-z0-9_]+(?:[.@][A-Za-z0-9_-]+)*"
 # Scripts that are written without spaces between words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
+# A link takes with it the brackets around it, and at the end the mark that introduced it.
+_LINK_IN_ITS_PLACE = rf"(?: ?[:|–—]| -)(?:\s*{LINK})+\s*$| ?\({LINK}\)| ?{LINK}"
 _ODD_SPACE = r"[\s\x1c-\x1f]{2,}|[[\s\x1c-\x1f]--[ ]]"
 _UP_TO_LAST_SENTENCE_END = r"""^(.*[^.\s]{2}(?:[.!?।؟]["”’)]?\s|[。！？]))"""
+_ABBREVIATION = (
+    r"(?i-u:\b(st|mt|ft|dr|mrs?|ms|gov|sen|rep|gen|lt|sgt|capt|col|prof|dept|brgy|hwy|approx|est|no|vs"
+    r"|jan|feb|aug|sept?|oct|nov|dec))\."
+)
 _CHARACTERS_A_WORD = 2
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
     """The text on one line, without links."""
-    return text.str.replace_all(LINK, "").str.replace_all(_ODD_SPACE, " ").str.strip_chars(" ")
+    return text.str.replace_all(_LINK_IN_ITS_PLACE, "").str.replace_all(_ODD_SPACE, " ").str.strip_chars(" ")
 
 
 def without_last_fragment(text: pl.Expr) -> pl.Expr:
     """The whole sentences of a tidied text that was cut short; empty where there is none."""
-    return text.str.extract(_UP_TO_LAST_SENTENCE_END).str.strip_chars(" ").fill_null("")
+    whole = text.str.replace_all(_ABBREVIATION, "${1}_").str.extract(_UP_TO_LAST_SENTENCE_END)
+    return text.str.head(whole.str.len_chars()).str.strip_chars(" ").fill_null("")
 
 
 def word_cost(text: pl.Expr) -> pl.Expr:

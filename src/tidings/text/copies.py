@@ -10,7 +10,7 @@ _OPENING = (
     r"^(?:[^\p{L}\p{N}@#<>$-]|(?:rt|mt|via) @[a-z0-9_]+|#breaking(?:news)? "
     r"|(?:breaking(?: news)?|just in|updated?|latest|icymi|alert|news|video|photos?) ?[:|–—-])+"
 )
-_CREDIT = r"(?:via|by|cc|h/t):? @[a-z0-9_]+"
+_CREDIT = r"(?:via|cc|h/t):? @[a-z0-9_]+"
 _CLOSING = rf"(?:[ (|–—-]+(?:#\w+|{_CREDIT})[.,!)]*)+[^\p{{L}}\p{{N}}?]*$"
 # A sign, a decimal point and a question mark all change what is said.
 _KEPT = r"(?:\B-)?[0-9]+(?:[.,:][0-9]+)*|[\p{L}\p{M}\p{N}]+|[<>?%$€£]"

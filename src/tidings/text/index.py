@@ -47,7 +47,7 @@ class Index:
 
     @classmethod
     def of_words(cls, lists: pl.Series, language: str | None = None) -> "Index":
-        """Index lists of words. Each distinct word is stemmed once, and stems are numbered in sorted order."""
+        """Index lists of words. Each distinct word is stemmed once; stems are numbered in sorted order."""
         offsets = np.concatenate([[0], np.cumsum(lists.list.len().to_numpy(), dtype=np.int64)])
         words = lists.explode().alias("word")
         distinct = words.value_counts().sort(["count", "word"], descending=[True, False])

@@ -9,6 +9,10 @@ from tidings.text.languages import stop_words
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _SENTENCE_ENDS = tuple('.!?।؟。！？"”’»):')
+# "PORT ELLERY, March 14 (Wire) - ". A lone word in capitals may be a warning, so needs a comma or bracket.
+_DATELINE = re.compile(
+    r"[A-ZÀ-Þ][A-ZÀ-Þ.' -]{2,30}(?:,[\w .,]{2,35}(?:\([^()]{2,20}\))?|\([^()]{2,20}\)) ?(?:--|[-–—_]) +(?=\S)"
+)
 _WIDEST_WRAP = 120
 # The splitter's time grows faster than its input, so a very long paragraph goes to it in pieces.
 _PIECE = 10_000
@@ -45,8 +49,10 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
 def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, in code points, without the white space around it."""
     flat = text.replace("\n", " ").replace("\r", " ")
-    spans = []
+    spans: list[tuple[int, int]] = []
     for start, end in _paragraphs(text):
+        if len(spans) < 3 and (dateline := _DATELINE.match(flat, start, end)):
+            start = dateline.end()
         while start < end:
             stop = min(end, start + _PIECE)
             sentences = sentencex.segment(language, flat[start:stop])

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from tidings.documents import Documents, iso_time
+from tidings.documents import IS_REPOST, Documents, iso_time
 from tidings.progress import track
 from tidings.text.cleaning import tidy, without_last_fragment, word_cost
 from tidings.text.copies import copy_groups
@@ -120,7 +120,7 @@ def split(documents: Documents) -> pl.DataFrame:
             "author",
             "repost_of",
             "cut",
-            repost=pl.col("repost_of").is_not_null() | pl.col("reposted_by").is_not_null(),
+            repost=IS_REPOST,
             text=tidy(pl.coalesce("sentence", "text")),
         )
         .filter(pl.col("text") != "")

@@ -1,7 +1,7 @@
 """Fitting both stages of the salience model.
 
-People who label differ most in how much they call urgent, so each event keeps its own base rate, and the model
-learns only which of an event's posts stand out.
+People who label differ most in how much they call urgent, so each event keeps its own base rate, and the
+model learns only which of an event's posts stand out.
 """
 
 from collections import Counter
@@ -65,7 +65,8 @@ def fit(examples: Sequence[Examples], vectors: Lexicon) -> Model:
     folds = deal(examples)
     moments = [
         _moments(
-            [(streams[i], examples[i].targets, weights[i]) for i in np.flatnonzero(folds == fold)], learned
+            [(streams[i], examples[i].targets, weights[i]) for i in np.flatnonzero(folds == fold).tolist()],
+            learned,
         )
         for fold in range(folds.max() + 1)
     ]
@@ -101,7 +102,7 @@ def _vocabulary(examples: Sequence[Examples], vectors: Lexicon) -> tuple[Lexicon
     wanted = spread.filter(pl.col("count") >= min(_EVENTS_A_STEM, len(examples) // 2 + 1))["stem"][
         :_MOST_STEMS
     ]
-    meaningful = vectors.vectors.any(axis=1)
+    meaningful = np.asarray(vectors.vectors.any(axis=1))
     stems = vectors.stems.filter(meaningful)
     added = wanted.filter(~wanted.is_in(stems.implode()))
     padded = np.pad(vectors.vectors[meaningful], ((0, len(added)), (0, 0)))

@@ -58,11 +58,15 @@ def measure(example: Examples, matched: Sequence[int], brief: Sequence[int]) -> 
         )
     urgent = pl.col("priority").is_in(["High", "Critical"]).fill_null(False)
     ids = example.event.documents.table["id"][table["document"][list(brief)]]
-    shares = labels.filter(pl.col("id").is_in(ids.implode())).select(
-        urgent.mean(), pl.col("types").list.contains("Irrelevant").mean()
+    urgent_share, irrelevant_share = (
+        labels.filter(pl.col("id").is_in(ids.implode()))
+        .select(urgent.mean(), pl.col("types").list.contains("Irrelevant").mean())
+        .row(0)
     )
     lines = tuple(table["text"][list(brief)])
-    return Measures(example.event.id, rouge, *shares.row(0), labels.select(urgent.sum()).item(), lines)
+    return Measures(
+        example.event.id, rouge, urgent_share, irrelevant_share, labels.select(urgent.sum()).item(), lines
+    )
 
 
 def try_model(example: Examples, model: Model, settings: Sequence[Mapping[str, Any]]) -> list[Measures]:

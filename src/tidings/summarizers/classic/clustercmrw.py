@@ -65,7 +65,7 @@ def cluster_walk(index: Index, clusters: Integers, source: float, damping: float
 
     def step(scores: Floats) -> Floats:
         sent: Floats = source * cosines(themes * scores * shares)
-        return sent + (1 - source) * themes * cosines(scores * shares)
+        return np.asarray(sent + (1 - source) * themes * cosines(scores * shares))
 
     return settle(step, np.ones(size), damping)
 

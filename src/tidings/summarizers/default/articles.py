@@ -19,17 +19,18 @@ _EARLY_SENTENCES = 3.0  # the weight of an early place falls by 1/e over this ma
 _FINISHED = r"""[.!?।|؟。！？۔։።;]\s*["”“’»')\]]*$"""
 _BOILERPLATE = (
     r"(?i)©|\ball rights reserved\b|\b(?:click|tap) here\b|\b(?:subscribe|sign up) (?:to|for|now|today)\b"
-    r"|\b(?:we|site|website) uses? cookies\b|\bfollow us\b|\bshare this\b|\bthis (?:article|story) (?:was|has|is)\b"
+    r"|\b(?:we|site|website) uses? cookies\b"
+    r"|\bfollow us\b|\bshare this\b|\bthis (?:article|story) (?:was|has|is)\b"
     r"|^\W*(?:copyright|advertisement|read more|related:|see also|(?:additional )?(?:reporting|editing) by"
     r"|(?:photo|photograph|image|picture|video)s?(?: credit| caption)? ?:)"
 )
 # Openings that lean on the sentence before, in the languages that we could write a list for.
 _LEANING = (
-    r"(?i)^\W*(?:he|she|they|it|his|her|their|its|this|these|those|that|such|both|but|and|so|however|also|instead"
-    r"|meanwhile|moreover|therefore|yet|the (?:other|latter|former|same)"
-    r"|il|ils|elle|elles|cela|ceci|cette|ces|mais|cependant|toutefois|pero|él|ella|ellos|esto|sin embargo|además"
-    r"|er|sie|dies|aber|ele|ela|eles|isso|он|она|они|это|однако|ale|tento|tato|toto|αυτό|αυτή|αυτός|ωστόσο"
-    r"|הוא|היא|הם|אולם|وأضاف|لكن|ولكن|उन्होंने|उसने|यह|लेकिन)[ ,'’]"
+    r"(?i)^\W*(?:he|she|they|it|his|her|their|its|this|these|those|that|such|both|but|and|so|however|also"
+    r"|instead|meanwhile|moreover|therefore|yet|the (?:other|latter|former|same)"
+    r"|il|ils|elle|elles|cela|ceci|cette|ces|mais|cependant|toutefois|pero|él|ella|ellos|esto|además"
+    r"|sin embargo|er|sie|dies|aber|ele|ela|eles|isso|он|она|они|это|однако|ale|tento|tato|toto"
+    r"|αυτό|αυτή|αυτός|ωστόσο|הוא|היא|הם|אולם|وأضاف|لكن|ولكن|उन्होंने|उसने|यह|लेकिन)[ ,'’]"
 )
 _UNNAMED_SPEAKER = r"""["”'],? ?(?:he|she|they) (?:said|says|added|told|wrote)\b"""
 
@@ -41,7 +42,7 @@ def article_strand(units: Units, rows: Integers, steering: Floats, settings: Map
     said = _occurrences(units, rows, prose)
     place = np.searchsorted(rows, said["unit"].to_numpy())
     earliness = np.exp(-said["rank"].to_numpy().astype(float) / _EARLY_SENTENCES)
-    # A headline says what matters, though it is no sentence to quote; the rest that is not prose says nothing.
+    # A headline says what matters, though it is no sentence to quote; other non-prose says nothing.
     counted = prose[place] | (said["position"].to_numpy() == 0)
     weight = (1 + settings["early"] * earliness) * counted * steering[rows][place]
 
@@ -96,7 +97,7 @@ def _is_prose(table: pl.DataFrame) -> Mask:
 
 
 def _is_furniture(units: Units, rows: Integers) -> Mask:
-    """A site's standing text, in any language: many articles hold it, yet no other sentence uses its words."""
+    """A site's standing text, in any language: many articles hold it, yet no other sentence has its words."""
     held = units.index.counts[rows].sign()
     elsewhere = held @ (held.sum(axis=0) > 1) / np.maximum(np.diff(held.indptr), 1)
     copies = units.table["copies"].to_numpy()[rows]

@@ -11,56 +11,61 @@ def _any(words: str) -> str:
 WHAT_HAPPENED, WARNINGS = "what happened", "warnings and requests"
 SECTIONS = (WHAT_HAPPENED, "casualties", "damage", WARNINGS, "response")
 
-_HAZARDS = """flood earthquake quake~ tremor aftershock tsunami wildfire bushfire fires?~ blaze hurricane typhoon cyclone
-    tornado storm blizzard heatwave drought landslide mudslide avalanche erupt volcan shooting shooter gunm[ae]n
-    shots?_fired bomb explosion blast~ terror airstrike shelling missile hostage stabbing crash derail capsiz outbreak
-    spill~ leak~ disaster emergency magnitude landfall"""
+_HAZARDS = """flood earthquake quake~ tremor aftershock tsunami wildfire bushfire fires?~ blaze
+    hurricane typhoon cyclone tornado storm blizzard heatwave drought landslide mudslide avalanche erupt
+    volcan shooting shooter gunm[ae]n shots?_fired bomb explosion blast~ terror airstrike shelling
+    missile hostage stabbing crash derail capsiz outbreak spill~ leak~ disaster emergency magnitude
+    landfall"""
 # A cue counts for its section, and the section with the most weight takes the line.
 _CUES = {
     WHAT_HAPPENED: (
         0.6,
-        """strikes?~ struck hits?~ magnitude epicent landfall opened_fire broke_out erupt out_of_control rising
-        burst explosions?~ spread winds?~ hectares acres~""",
+        """strikes?~ struck hits?~ magnitude epicent landfall opened_fire broke_out erupt
+        out_of_control rising burst explosions?~ spread winds?~ hectares acres~""",
     ),
     "casualties": (
         1.6,
-        """dead~ deaths?~ die[sd]~ killed kills~ killing_(?:at_least|[0-9]) fatalit toll~ casualt injur wounded hurt~
-        missing~ bod(?:y|ies)~ drown hospitali[sz]ed critical_condition lives_lost unaccounted""",
+        """dead~ deaths?~ die[sd]~ killed kills~ killing_(?:at_least|[0-9]) fatalit toll~ casualt injur
+        wounded hurt~ missing~ bod(?:y|ies)~ drown hospitali[sz]ed critical_condition lives_lost
+        unaccounted""",
     ),
     "damage": (
         1.0,
-        """damag destroy destruction collaps flatten washed_(?:away|out) submerged inundated under_?water~ outage
-        without_(?:power|electricity|water) power_(?:cut|lines|is_out) blackout cut_off closed closure shut~ reopen
-        blocked impassable cancell?ed suspended homeless displaced rubble wreck burn(?:ed|t)_down cracks?~""",
+        """damag destroy destruction collaps flatten washed_(?:away|out) submerged inundated
+        under_?water~ outage without_(?:power|electricity|water) power_(?:cut|lines|is_out) blackout
+        cut_off closed closure shut~ reopen blocked impassable cancell?ed suspended homeless displaced
+        rubble wreck burn(?:ed|t)_down cracks?~""",
     ),
     WARNINGS: (
         1.1,
-        """warn alert~ advis urge[sd]?~ evacuat(?:ion_(?:order|notice|alert)|e~) mandatory must_leave leave_now avoid~
-        do_not~ stay_(?:away|inside|indoors|out|off) take_(?:shelter|cover) higher_ground boil~ unsafe not_safe curfew
-        lockdown please pls~ need(?:s|ed)?~ urgent appeal donate~ prepare~ sos~ signal_(?:no|#)""",
+        """warn alert~ advis urge[sd]?~ evacuat(?:ion_(?:order|notice|alert)|e~) mandatory must_leave
+        leave_now avoid~ do_not~ stay_(?:away|inside|indoors|out|off) take_(?:shelter|cover)
+        higher_ground boil~ unsafe not_safe curfew lockdown please pls~ need(?:s|ed)?~ urgent appeal
+        donate~ prepare~ sos~ signal_(?:no|#)""",
     ),
     "response": (
         0.8,
-        """rescue[drs] rescue_(?:team|work|op|effort) relief aid~ shelters?~ evacuees evacuated (?:reception|evacuation)_cent
-        deploy crews?~ firefighters troops soldiers military volunteers red_cross donat(?:ed|ion) pledg fund
-        state_of_(?:emergency|calamity|disaster) declare arrest custody charged investigat restor clean_?up
-        distribut deliver recovery assist""",
+        """rescue[drs] rescue_(?:team|work|op|effort) relief aid~ shelters?~ evacuees evacuated
+        (?:reception|evacuation)_cent deploy crews?~ firefighters troops soldiers military volunteers
+        red_cross donat(?:ed|ion) pledg fund state_of_(?:emergency|calamity|disaster) declare arrest
+        custody charged investigat restor clean_?up distribut deliver recovery assist""",
     ),
 }
 _STUCK = _any(
-    """trapped stranded marooned buried pinned stuck_(?:on|in|under|at|inside|upstairs) can(?:no|')t_get_out
-    under_(?:the_)?(?:rubble|debris) on_(?:the|our|their|my|a)_roof not_breathing unconscious atrapad coinc[ée] pi[ée]g[ée]
-    soterrad ilhad eingeschlossen intrappolat"""
+    """trapped stranded marooned buried pinned stuck_(?:on|in|under|at|inside|upstairs)
+    can(?:no|')t_get_out under_(?:the_)?(?:rubble|debris) on_(?:the|our|their|my|a)_roof not_breathing
+    unconscious atrapad coinc[ée] pi[ée]g[ée] soterrad ilhad eingeschlossen intrappolat"""
 )
 _PLEA = _any(
-    """sos~ mayday please_(?:help|send|rescue|come|hurry|call) pl[sz]_(?:help|send|rescue) help_(?:us|me|them|needed|please)
-    help! send_(?:an?_)?(?:help|boat|rescue|ambulance|someone) we_need urgent
-    needs?_(?:an?_|to_be_|urgent_|immediate_)?(?:help|boat|rescu|ambulance|evacuat|assistance)
+    """sos~ mayday please_(?:help|send|rescue|come|hurry|call) pl[sz]_(?:help|send|rescue)
+    help_(?:us|me|them|needed|please) help! send_(?:an?_)?(?:help|boat|rescue|ambulance|someone) we_need
+    urgent needs?_(?:an?_|to_be_|urgent_|immediate_)?(?:help|boat|rescu|ambulance|evacuat|assistance)
     ayuda~ auxilio socorro secours aidez hilfe aiuto"""
 )
 _ASKS_FOR_RESCUE = _any(
-    r"""needs?_(?:an?_|to_be_|urgent_|immediate_)?(?:rescued?~|rescuing|ambulance) rescue_(?:needed|us|me)~
-    send_(?:an?_)?(?:boat|ambulance|rescue) (?:we|i)(?:_are|'re|_am|'m)_(?:still_)?(?:trapped|stranded)"""
+    r"""needs?_(?:an?_|to_be_|urgent_|immediate_)?(?:rescued?~|rescuing|ambulance)
+    rescue_(?:needed|us|me)~ send_(?:an?_)?(?:boat|ambulance|rescue)
+    (?:we|i)(?:_are|'re|_am|'m)_(?:still_)?(?:trapped|stranded)"""
 )
 
 

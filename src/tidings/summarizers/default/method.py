@@ -76,7 +76,7 @@ class Briefing:
         return factors, notes
 
     def _of_kind(self, kind: str) -> Integers:
-        return self.candidates[(self.task.units.table["kind"][self.candidates] == kind).to_numpy()]
+        return self.candidates.compress((self.task.units.table["kind"][self.candidates] == kind).to_numpy())
 
     @cached_property
     def posts(self) -> list[Posts]:

@@ -66,7 +66,7 @@ class Linear:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A linear stage that reads a post alone, and trees that weigh its scores against the event's other posts."""
+    """A linear stage that reads a post alone, and trees that weigh its scores against the other posts."""
 
     lexicon: Lexicon
     linear: Linear

@@ -1,5 +1,6 @@
 """The strands of a stream of posts: calls for rescue, posts that the model knows, and other languages."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -45,11 +46,13 @@ def judge(units: Units, rows: Integers, model: Model, steering: Floats) -> list[
     )
     rescue, alarm = marks.collect().to_numpy().T
     known = familiar(stream, model)
+    # A few stray posts in another language get no strand, and compete with the rest on their bigrams alone.
+    main = known
     if min(known[sample].mean(), (~known[sample]).mean()) < _LEAST_LANGUAGE_SHARE:
-        known[:] = known[sample].mean() > 0.5
+        main = np.full(len(rows), known[sample].mean() > 0.5)
     # The shipped model knows emergencies. A user's own is trusted on the user's own topic.
     trust = 1.0
-    if known.any() and model is shipped():
+    if known[sample].any() and model is shipped():
         trust = float(np.interp(alarm[sample][known[sample]].mean(), _EMERGENCY, (0, 1)))
     trusts = np.where(known, np.where(alarm | rescue, 1, trust), 0)
 
@@ -61,11 +64,11 @@ def judge(units: Units, rows: Integers, model: Model, steering: Floats) -> list[
         copies = stream.table["copies"].to_numpy()
         by_model = _varied(promise(stream.wording.index, model))
         score = np.where(trusts > 0.5, by_model, -1 - stream.draws / copies) + np.log(steering[rows]) + rescue
-        return places[np.union1d(best(score[places], POOL), best(-stream.draws[places], SAMPLE))]
+        return np.take(places, np.union1d(best(score[places], POOL), best(-stream.draws[places], SAMPLE)))
 
     judged = []
     reason = "Likely to matter" if trust > 0.5 else "Widely said"
-    for members, why in ((known, reason), (~known, "Widely said in its language")):
+    for members, why in ((main, reason), (~main, "Widely said in its language")):
         if not members.any():
             continue
         places, share = pool(members), members[sample].mean()
@@ -126,4 +129,6 @@ def _readability(text: pl.Expr) -> pl.Expr:
         ),
         (tags > 0.35 * pl.col("words"), 0.5),
     ]
-    return pl.reduce(pl.Expr.mul, [pl.when(fault).then(factor).otherwise(1.0) for fault, factor in faults])
+    return math.prod(
+        (pl.when(fault).then(factor).otherwise(1.0) for fault, factor in faults), start=pl.lit(1.0)
+    )

@@ -1,7 +1,7 @@
 """How likely each post of an event is to be urgent, and to be irrelevant.
 
-The trees see the first stage's scores beside those of the post's neighbours in words and in time. Every feature
-is relative to a fair sample of the event, so that it carries to an event of another size, place and kind.
+The trees see the first stage's scores beside those of the post's neighbours in words and in time. Every
+feature is relative to a fair sample of the event, so that it carries to another size, place and kind.
 """
 
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from tidings.documents import IS_REPOST
 from tidings.summarizers.default.model import IRRELEVANT, MAIN_HEADS, PRIORITY, Lexicon, Model
 from tidings.summarizers.default.wording import Wording, draws, shapes
 from tidings.text.index import Floats, Index, Integers, Mask, unit_rows
@@ -46,7 +47,7 @@ class Stream:
         looks = self.units.documents.table[self.table["document"]].select(
             "author",
             linked=pl.col("text").str.contains("http", literal=True),
-            repost=pl.col("repost_of").is_not_null(),
+            repost=IS_REPOST,
         )
         return shapes(self.table.hstack(looks))
 

@@ -1,7 +1,8 @@
 """Of very many posts, the few thousand that the costly steps should see.
 
-Every post is scored. Each quota keeps the best texts by a value that depends on the text's own copies alone, so
-the shortlist of a whole is the shortlist of its parts' shortlists: parts can be ranked anywhere, in any order.
+Every post is scored. Each quota keeps the best texts by a value that depends on the text's own copies alone,
+so the shortlist of a whole is the shortlist of its parts' shortlists: parts can be ranked anywhere, in any
+order.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a post says by itself: its stems, their meaning, and its shape. The model's first stage reads these."""
+"""What a post says by itself: its stems, their meaning, and its shape. The first stage reads these."""
 
 import zlib
 from dataclasses import dataclass
@@ -71,7 +71,7 @@ class Wording:
 
 
 def promise(index: Index, model: Model) -> Floats:
-    """A cheap stand-in for the first stage's priority: one weight a word, summed, whatever else is indexed."""
+    """A cheap stand-in for the first stage's priority: one weight a word, whatever else is indexed."""
     lexicon, linear = model.lexicon, model.linear
     weights = linear.weights[:, PRIORITY].astype(np.float64)
     by_stem, by_meaning = np.split(weights[:-SHAPES], [len(linear.learned)])

@@ -1,0 +1,113 @@
+import random
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+import tidings
+from tidings.summarizers.default.cues import SECTIONS
+
+EXAMPLE = Path(__file__).parents[3] / "examples" / "flood.csv"
+START = datetime(2025, 3, 14, tzinfo=UTC)
+
+
+def timed(*texts, start=0):
+    return [
+        {"id": str(at), "text": text, "time": START + timedelta(hours=at)}
+        for at, text in enumerate(texts, start)
+    ]
+
+
+def sympathy(count):
+    generator = random.Random(0)
+    parts = (
+        ["Thoughts and prayers for", "My heart goes out to", "Sending love to", "So sad for", "Thinking of"],
+        ["everyone in", "the people of", "all the families in", "my friends in", "those affected in"],
+        ["Harrowmere", "the valley", "our lovely town", "the old quarter"],
+        ["tonight", "today", "right now", "at this awful time", "this morning"],
+        ["stay strong", "god bless", "we love you", "no words", "so heartbreaking", "take care"],
+    )
+    return [" ".join(generator.choice(part) for part in parts) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "Two neighbours are trapped upstairs on Quay Street. We need a boat.",
+        "my mum is stuck in the attic at 4 Weir Lane, water still coming up, pls help",
+        "Gas main ruptured beside Northfield School, police evacuating everyone within 500 m",
+    ],
+)
+def test_a_lone_urgent_post_is_not_lost_under_sympathy(call):
+    posts = [*sympathy(1500), *["Pray for Harrowmere"] * 1000]
+    posts.insert(700, call)
+    assert call in tidings.summarize(posts, words=60).text
+
+
+def test_the_example_has_the_news_in_sections_and_no_stale_toll():
+    brief = tidings.summarize(EXAMPLE)
+    order = [(SECTIONS.index(line.section), line.time) for line in brief.lines]
+    assert order == sorted(order)
+    assert "grandfather is trapped" in brief.text
+    assert "risen to 5" not in brief.text
+    assert (brief.figures[0].name, brief.figures[0].value) == ("dead", 7)
+
+
+def test_a_changed_toll_replaces_the_old_one():
+    old, new = (f"Police say {count} people have died in the Harrowmere flood." for count in (2, 3))
+    (line,) = tidings.summarize(timed(old, new)).lines
+    assert (line.text, [quote.text for quote in line.replaces]) == (new, [old])
+
+
+def test_after_gives_only_what_is_new_or_changed():
+    read = timed("Police say 2 people have died in the Harrowmere flood.", "Mill Bridge is closed to cars.")
+    later = timed(
+        "Police say 3 people have died in the Harrowmere flood.", "MILL BRIDGE IS CLOSED TO CARS", start=5
+    )
+    (line,) = tidings.summarize(read + later, after=read).lines
+    assert (line.id, line.replaces[0].id) == ("5", "0")
+    assert tidings.summarize(read, after=read).notes == ("Nothing new.",)
+
+
+def test_a_query_steers_and_says_when_it_cannot():
+    def about_power(**options):
+        return sum("power" in line.text.lower() for line in tidings.summarize(EXAMPLE, 100, **options).lines)
+
+    assert about_power(query="power") >= about_power() + 2
+    assert "query" in tidings.summarize(EXAMPLE, query="zeppelin").notes[0]
+
+
+def test_another_language_gets_its_share():
+    spanish = [
+        f"{what} {where}, según los vecinos de la zona."
+        for what in ("El agua sigue subiendo", "No hay luz desde anoche", "Se necesitan mantas y comida")
+        for where in ("junto al río", "en el barrio viejo", "cerca de la estación", "detrás del mercado")
+    ]
+    english = tidings.read(EXAMPLE).table["text"].unique(maintain_order=True).head(80).to_list()
+    assert {line.text for line in tidings.summarize(english + spanish, words=150).lines} & set(spanish)
+
+
+def test_articles_give_sentences_that_stand_alone():
+    footer = "Harrowmere Herald is owned by Ondle Newspapers Limited of Paternoster Row."
+    leads = [
+        "The River Ondle burst its banks at Harrowmere on Friday.",
+        "Mill Bridge was closed on Friday after the River Ondle burst its banks.",
+        "Volunteers opened a shelter at Northfield School for families from Quay Street.",
+    ]
+    leaning = "He said the River Ondle burst its banks at Mill Bridge."
+    articles = [
+        {"text": f"Flood latest\n\n{lead} {leaning}\n\n{footer}", "kind": "article"} for lead in leads
+    ]
+    assert {line.text for line in tidings.summarize(articles, words=36).lines} <= set(leads)
+
+
+def test_explain_says_why_only_when_asked():
+    assert all(line.why is None for line in tidings.summarize(EXAMPLE).lines)
+    assert any(
+        line.why.startswith("Calls for rescue") for line in tidings.summarize(EXAMPLE, explain=True).lines
+    )
+
+
+def test_a_category_labels_the_lines():
+    brief = tidings.summarize(EXAMPLE, category="disaster")
+    assert "WHO_AFFECTED" in {aspect for line in brief.lines for aspect in line.aspects}
