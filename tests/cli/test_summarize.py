@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -66,11 +67,12 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_ctrl_c_ends_quietly_and_writes_nothing(tmp_path):
     command = [*COMMAND, "summarize", "-", "-o", tmp_path / "b.md"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits "ignore"
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed) as process:
         process.stdin.write(b"The bridge is shut. " * 20_000)  # more than a pipe holds, so it is being read
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read().strip(), list(tmp_path.iterdir())) == (130, b"", [])
+        assert (process.wait(30), process.stderr.read().strip(), list(tmp_path.iterdir())) == (130, b"", [])
 
 
 def test_help_loads_no_heavy_library():

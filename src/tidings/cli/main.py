@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from tidings.cli.interrupts import INTERRUPTED, enforce_ctrl_c
 from tidings.cli.output import showing_progress, tell
 from tidings.errors import TidingsError
 from tidings.version import __version__
@@ -45,6 +46,8 @@ def build_app() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run one command, and exit: 2 for a user's mistake, and quietly on Ctrl-C or a closed pipe."""
+    if arguments is None:  # the process is ours
+        enforce_ctrl_c()
     try:
         with warnings.catch_warnings(), showing_progress():
             warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
@@ -53,7 +56,7 @@ def main(arguments: list[str] | None = None) -> None:
         tell(f"error: {error}")
         sys.exit(2)
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(INTERRUPTED)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

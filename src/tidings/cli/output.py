@@ -75,6 +75,7 @@ class _Bar:
 
 
 _bar = _Bar()
+clear_progress = _bar.clear
 
 
 @contextmanager

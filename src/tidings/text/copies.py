@@ -19,7 +19,7 @@ _SHORTEST_PREFIX = 40
 
 def wording(text: pl.Expr) -> pl.Expr:
     """What all copies of a tidied text share."""
-    core = text.str.to_lowercase().str.replace(_OPENING, "").str.replace(_CLOSING, "")
+    core = text.str.normalize("NFC").str.to_lowercase().str.replace(_OPENING, "").str.replace(_CLOSING, "")
     words = core.str.replace_all("&", " and ", literal=True).str.extract_all(_KEPT).list.join(" ")
     words = (" " + words).str.replace_all(" the ", " ", literal=True)
     words = words.str.replace_all(r",([0-9]{3})(?-u:\b)", "$1")

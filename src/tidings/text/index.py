@@ -24,7 +24,7 @@ TOKEN = rf"[0-9]+(?:[.,][0-9]+)+|{_LETTER}+(?:'(?:t|m|re|ve|ll|d)(?-u:\b))?|[{UN
 
 def tokens(text: pl.Expr) -> pl.Expr:
     """A tidied text's lower-cased words and numbers. A hashtag is its word; a mention is not a word."""
-    plain = text.str.to_lowercase().str.replace_all("’", "'", literal=True)
+    plain = text.str.normalize("NFC").str.to_lowercase().str.replace_all("’", "'", literal=True)
     return plain.str.replace_all(MENTION, " ").str.extract_all(TOKEN)
 
 
