@@ -2,10 +2,11 @@ import random
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import tidings
-from tidings.summarizers.default.cues import SECTIONS
+from tidings.summarizers.default.cues import SECTIONS, calls_for_rescue
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "flood.csv"
 START = datetime(2025, 3, 14, tzinfo=UTC)
@@ -42,6 +43,27 @@ def test_a_lone_urgent_post_is_not_lost_under_sympathy(call):
     posts = [*sympathy(1500), *["Pray for Harrowmere"] * 1000]
     posts.insert(700, call)
     assert call in tidings.summarize(posts, words=60).text
+
+
+@pytest.mark.parametrize(
+    ("text", "is_call"),
+    [
+        ("Mother and two dogs trapped on the roof at 4 Weir Lane, please help", True),
+        ("Please help the dogs stranded by the flood", False),
+        ("If you need to be rescued, hang a white sheet from a window", False),
+    ],
+)
+def test_a_call_for_rescue_is_for_people_and_is_no_advice(text, is_call):
+    assert pl.select(calls_for_rescue(pl.lit(text))).item() is is_call
+
+
+def test_calls_that_do_not_fit_are_counted():
+    streets = ["Weir Lane", "Quay Street", "Heron Close", "Tanners Row", "Mill Road", "Ash Drive"]
+    calls = [f"Family trapped at {at + 2} {street}, please send a boat" for at, street in enumerate(streets)]
+    brief = tidings.summarize([*sympathy(200), *calls], words=60)
+    shown = sum(line.text in calls for line in brief.lines)
+    assert shown >= 2
+    assert f"not shown: {len(calls) - shown} " in brief.notes[0]
 
 
 def test_the_example_has_the_news_in_sections_and_no_stale_toll():

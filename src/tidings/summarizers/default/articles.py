@@ -101,7 +101,7 @@ def _is_furniture(units: Units, rows: Integers) -> Mask:
     held = units.index.counts[rows].sign()
     elsewhere = held @ (held.sum(axis=0) > 1) / np.maximum(np.diff(held.indptr), 1)
     copies = units.table["copies"].to_numpy()[rows]
-    return np.asarray((copies >= 3) & (copies > 2 * np.median(copies)) & (elsewhere < 0.4))
+    return np.asarray((copies >= 3) & (copies > 2 * np.quantile(copies, 0.25)) & (elsewhere < 0.4))
 
 
 def _standalone(table: pl.DataFrame) -> Floats:

@@ -52,7 +52,7 @@ _CUES = {
     ),
 }
 _STUCK = _any(
-    """trapped stranded marooned buried pinned stuck_(?:on|in|under|at|inside|upstairs)
+    """trapped stranded marooned buried_(?:under|alive|in~) pinned stuck_(?:on|in|under|at|inside|upstairs)
     can(?:no|')t_get_out under_(?:the_)?(?:rubble|debris) on_(?:the|our|their|my|a)_roof not_breathing
     unconscious atrapad coinc[ée] pi[ée]g[ée] soterrad ilhad eingeschlossen intrappolat"""
 )
@@ -67,6 +67,21 @@ _ASKS_FOR_RESCUE = _any(
     rescue_(?:needed|us|me)~ send_(?:an?_)?(?:boat|ambulance|rescue)
     (?:we|i)(?:_are|'re|_am|'m)_(?:still_)?(?:trapped|stranded)"""
 )
+_ADVICE = _any("if_(?:you|u|any) those_who who_needs?~")  # on how to call for rescue
+_ANIMALS = _any("dogs?~ cats?~ pets?~ pupp kitten animal horses?~ cattle cows?~ sheep livestock")
+_PEOPLE = _any(
+    """people person famil resident neighbou?r student patient m[ae]n~ wom[ae]n lady mum~ mom~ mother dad~
+    father parent sister brother wife husband son~ daughter friend child kids?~ bab(?:y|ies) grand elderly
+    (?:we|i)(?:_are|'re|_am|'m)~"""
+)
+_FRAIL = _any(
+    """child kids?~ bab(?:y|ies) infant grand elderly (?:years?|yrs?)[_-]old pregnant wheelchair disabled
+    injured bleeding unconscious breathing oxygen insulin"""
+)
+_ADDRESS = _any(
+    """(?:street|st|road|rd|avenue|ave|lane|close|drive|row|block|floor|building|school|village)~
+    (?:at|address:?)_[0-9]"""
+)
 
 
 def _lower(text: pl.Expr) -> pl.Expr:
@@ -76,7 +91,14 @@ def _lower(text: pl.Expr) -> pl.Expr:
 def calls_for_rescue(text: pl.Expr) -> pl.Expr:
     """Someone cannot get out, and help is asked for."""
     text = _lower(text)
-    return (text.str.contains(_STUCK) & text.str.contains(_PLEA)) | text.str.contains(_ASKS_FOR_RESCUE)
+    asks = (text.str.contains(_STUCK) & text.str.contains(_PLEA)) | text.str.contains(_ASKS_FOR_RESCUE)
+    has = pl.when(asks).then(text).str.contains  # few ask, so few are read further
+    return asks & ~has(_ADVICE) & ~(has(_ANIMALS) & ~has(_PEOPLE))
+
+
+def rescue_detail(text: pl.Expr) -> pl.Expr:
+    """How much of what a rescuer needs a call gives: that someone is stuck, who, how frail, and where."""
+    return pl.sum_horizontal(map(_lower(text).str.contains, (_STUCK, _PLEA, _PEOPLE, _FRAIL, _ADDRESS)))
 
 
 def tells_of_emergency(text: pl.Expr) -> pl.Expr:

@@ -18,7 +18,7 @@ from tidings.summarizers.default.articles import article_strand
 from tidings.summarizers.default.cover import Choice, Likeness, cover
 from tidings.summarizers.default.explaining import explain
 from tidings.summarizers.default.model import Model, load, shipped
-from tidings.summarizers.default.posts import Posts, judge, post_strand
+from tidings.summarizers.default.posts import CALLS, Posts, judge, post_strand
 from tidings.summarizers.default.steering import already_read, steering
 from tidings.summarizers.default.strands import Strand, best
 from tidings.summarizers.task import Method, Pick, Selection, Task
@@ -149,6 +149,9 @@ def _run(task: Task, settings: Mapping[str, Any]) -> Selection:
         return Selection(
             [], (*notes, "Nothing new." if task.earlier is not None else "No current line fits.")
         )
+    calls = {int(unit) for posts in briefing.posts if posts.reason == CALLS for unit in posts.stream.rows}
+    if unshown := len(calls - {choice.unit for choice in choices}):
+        notes += (f"Posts that look like calls for rescue and are not shown: {unshown:,} or more.",)
     selection = Selection(briefing.arrange(choices), notes)
     return with_aspects(selection, task.units, task.category) if task.category else selection
 

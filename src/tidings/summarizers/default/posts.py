@@ -1,8 +1,8 @@
-"""The strands of a stream of posts: calls for rescue, posts that the model knows, and other languages."""
+"""The strands of a stream of posts: calls for rescue, the main run, lone alarms, and other languages."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,15 +10,23 @@ import polars as pl
 
 from tidings.summarizers.default import cues
 from tidings.summarizers.default.model import Model, shipped
+from tidings.summarizers.default.quotability import quotability
 from tidings.summarizers.default.salience import SAMPLE, Salience, Stream, familiar, salience
 from tidings.summarizers.default.strands import Strand, best
 from tidings.summarizers.default.wording import promise
 from tidings.text.index import Floats, Integers, Mask
 from tidings.text.units import Units
 
+CALLS = "Calls for rescue"
 POOL = 3000  # of many posts, the trees see this many that the first stage ranks highest, and the fair sample
 ALIKE = 50  # and of those, this many from one template
-_RESCUE_SHARE = 0.15
+_CALL_SHARE = 0.13  # for each of up to three detailed calls
+_DETAILED = 3
+_MOST_CALLS = 500
+_LONE_SHARE = 0.05
+_RARE = 0.01  # where more of the posts are lone alarms, coverage finds enough of them
+_ALARMING = 0.15  # a promise that about a tenth of an emergency's posts reach
+_ON_TOPIC = 0.1  # a post that is steered lower gets no line on its own merit
 _LEAST_LANGUAGE_SHARE = 0.05
 _EMERGENCY = (0.05, 0.15)  # the shares of posts that tell of one, between which the model comes to be trusted
 _OVERDRAW = 1.5  # budgets' worth of posts that are expected to be good
@@ -34,7 +42,20 @@ class Posts:
     share: float
     reason: str
     trust: Floats  # in the model, for each post
-    capped: bool = False
+    merit: Floats | None = None  # a log score, for posts that deserve a line though nobody repeats them
+
+    @property
+    def odds(self) -> Floats:
+        return self.trust * (self.salience.urgent - self.salience.irrelevant / 2)
+
+    def on_merit(self, places: Integers, merit: Floats, share: float, reason: str) -> list["Posts"]:
+        """Some of these posts, with a share of their own; nothing where there are none."""
+        if not len(places):
+            return []
+        scores = Salience(*(values[places] for values in vars(self.salience).values()))
+        return [
+            Posts(self.stream.take(places), scores, share * self.share, reason, self.trust[places], merit)
+        ]
 
 
 def judge(units: Units, rows: Integers, model: Model, steering: Floats) -> list[Posts]:
@@ -54,6 +75,7 @@ def judge(units: Units, rows: Integers, model: Model, steering: Floats) -> list[
     trust = 1.0
     if known[sample].any() and model is shipped():
         trust = float(np.interp(alarm[sample][known[sample]].mean(), _EMERGENCY, (0, 1)))
+    promises = promise(stream.wording.index, model)
     trusts = np.where(known, np.where(alarm | rescue, 1, trust), 0)
 
     def pool(members: Mask) -> Integers:
@@ -62,7 +84,7 @@ def judge(units: Units, rows: Integers, model: Model, steering: Floats) -> list[
             return places
         # Where the model is not trusted, the pool is a fair draw that leans toward what was copied most.
         copies = stream.table["copies"].to_numpy()
-        by_model = _varied(promise(stream.wording.index, model))
+        by_model = _varied(promises)
         score = np.where(trusts > 0.5, by_model, -1 - stream.draws / copies) + np.log(steering[rows]) + rescue
         return np.take(places, np.union1d(best(score[places], POOL), best(-stream.draws[places], SAMPLE)))
 
@@ -73,15 +95,38 @@ def judge(units: Units, rows: Integers, model: Model, steering: Floats) -> list[
             continue
         places, share = pool(members), members[sample].mean()
         pooled = stream.take(places)
-        scores = salience(pooled, model)
-        if len(calls := np.flatnonzero(rescue[places])):
-            of_calls = Salience(*(values[calls] for values in vars(scores).values()))
-            trusted = trusts[places[calls]]
-            judged.append(
-                Posts(pooled.take(calls), of_calls, _RESCUE_SHARE * share, "Calls for rescue", trusted, True)
-            )
-        judged.append(Posts(pooled, scores, share, why, trusts[places]))
+        posts = Posts(pooled, salience(pooled, model), share, why, trusts[places])
+        wanted = steering[pooled.rows] > _ON_TOPIC
+        alarming = (known & alarm & ~rescue & (promises > _ALARMING))[places]
+        judged += [
+            *_calls(posts, wanted & rescue[places]),
+            posts,
+            *_lone_alarms(posts, wanted & alarming, promises[places]),
+        ]
     return judged
+
+
+def _calls(posts: Posts, members: Mask) -> list[Posts]:
+    """Calls for rescue: first those that say who and where, and that nobody has passed on."""
+    places = np.flatnonzero(members)
+    table = posts.stream.table[places]
+    detail = table.select(cues.rescue_detail(pl.col("text"))).to_series().to_numpy()
+    merit = posts.odds[places] + detail
+    share = _CALL_SHARE * np.clip((detail >= _DETAILED).sum(), 1, 3)
+    kept = best(merit, _MOST_CALLS)
+    vectors = posts.stream.wording.index.take(places[kept]).vectors
+    heard = (vectors @ vectors.T > 0.4) @ table["copies"].to_numpy()[kept]
+    return posts.on_merit(places[kept], merit[kept] - np.log(np.maximum(heard, 1)), share, CALLS)
+
+
+def _lone_alarms(posts: Posts, alarming: Mask, promises: Floats) -> list[Posts]:
+    """Coverage favours what many say, so among chatter or sympathy it would pass over the only witness."""
+    templated = pl.Series(promises).is_duplicated().to_numpy()  # their numbers alone differ
+    lone = alarming & (posts.salience.repeats < 1) & ~templated
+    if lone[posts.stream.sample].mean() > _RARE:
+        return []
+    merit = (posts.odds + 5 * promises)[lone]
+    return posts.on_merit(np.flatnonzero(lone), merit, _LONE_SHARE, "Urgent, and said by few")
 
 
 def _varied(scores: Floats) -> Floats:
@@ -93,42 +138,24 @@ def _varied(scores: Floats) -> Floats:
 def post_strand(posts: Posts, words: int, steering: Floats, settings: Mapping[str, Any]) -> Strand:
     """Expected coverage: weight each post by its chance of belonging in an ideal brief, and sum by bigram."""
     stream, table = posts.stream, posts.stream.table
+    lengths, steer = table["words"].to_numpy(), steering[stream.rows]
+    bigrams = stream.units.index.take(stream.rows).bigrams()[0].sign()
+    usable = steer * table.select(quotability(pl.col("text"), pl.col("words"))).to_series().to_numpy()
+    strand = partial(Strand, posts.reason, posts.share, stream.rows, bigrams)
+    if posts.merit is not None:
+        worth, cost = np.zeros(bigrams.shape[1]), np.ones(len(lengths))
+        return strand(None, worth, cost, np.exp(posts.merit) * usable**2, capped=True)
     urgent = posts.trust * np.minimum(posts.salience.urgent, 3)
     irrelevant = posts.trust * posts.salience.irrelevant
-    lengths, steer = table["words"].to_numpy(), steering[stream.rows]
     # An ideal brief says a thing once, however many posts reword it.
     chance = np.exp(urgent) * steer * table["copies"].to_numpy() ** 0.1 / np.sqrt(1 + posts.salience.repeats)
     chance *= _OVERDRAW * words / (chance @ lengths)
-    bigrams = stream.units.index.take(stream.rows).bigrams()[0].sign()
     expected = bigrams.T @ chance
-    quality = np.exp(settings["urgency"] * urgent - settings["relevance"] * irrelevant) * steer
     ranks = np.searchsorted(np.sort(urgent[stream.sample]), urgent) / len(stream.sample)
-    return Strand(
-        posts.reason,
-        posts.share,
-        stream.rows,
-        bigrams,
+    return strand(
         expected,
         worth=-np.expm1(-expected),
         cost=np.maximum(lengths, _SHORT) ** 0.9,
-        quality=quality * table.select(_readability(pl.col("text"))).to_series().to_numpy(),
-        urgency=ranks if urgent.any() and not posts.capped else None,
-        capped=posts.capped,
-    )
-
-
-def _readability(text: pl.Expr) -> pl.Expr:
-    """Under 1 for a post that a reader could not use as it stands."""
-    tags = text.str.count_matches("#", literal=True) + text.str.count_matches("@", literal=True)
-    faults = [
-        (text.str.contains(r"(?:…|\.\.\.)\W*(?:[#@]\w+\W*)*$"), 0.6),  # trails off
-        (text.str.contains(r"(?:^|\W)RT\W"), 0.6),  # someone else's words inside
-        (
-            text.str.contains(r"(?i):$|\b(?:live (?:blog|updates?)|click|watch live|read more|here[:.]?$)"),
-            0.7,
-        ),
-        (tags > 0.35 * pl.col("words"), 0.5),
-    ]
-    return math.prod(
-        (pl.when(fault).then(factor).otherwise(1.0) for fault, factor in faults), start=pl.lit(1.0)
+        quality=np.exp(settings["urgency"] * urgent - settings["relevance"] * irrelevant) * usable,
+        urgency=ranks if urgent.any() else None,
     )
