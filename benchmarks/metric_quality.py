@@ -6,7 +6,7 @@ from timing import parser, show
 
 import tidings
 from tidings.collection.rated.opening import open_ratings
-from tidings.evaluation.meta_scoring import metric_values
+from tidings.evaluation.meta_evaluation.scoring import metric_values
 
 METRICS = [
     *("rouge-1", "rouge-2", "rouge-l", "rouge-su4", "be", "rouge-mix"),

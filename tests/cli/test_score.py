@@ -53,9 +53,21 @@ def recalls(ran):
         {"both.csv": 'Candidate;Ref 1;Ref 2\nbridge shut;bridge is;shut\n"café\nopen";café open;\n'},
         {"c.txt": CANDIDATES, "r.jsonl": records({"refs": ["bridge is", "shut"]}, {"refs": ["café\ud83c"]})},
         {"both.csv": 'candidate,reference\n[1] bridge shut,bridge is shut\n"[""café open""]",café open\n'},
+        # Lists as pandas saves Python's and NumPy's.
+        {"both.csv": ",pred,refs\n0,bridge shut,\"['bridge is', 'shut']\"\n1,café open,['café' 'open']\n"},
+        {"both.csv": "summary,model_output\nbridge is shut,bridge shut\ncafé open,café open\n"},
+        {"both.csv": "output,Reference A,Reference B\nbridge shut,bridge is,shut\ncafé open,café,\n"},
+        {"c.txt": CANDIDATES, "r.txt": records(["bridge is", "shut"], ["café", "open"])},
+        {"c.txt": CANDIDATES, "r.jsonl": records({"refs": [{"text": "bridge is shut"}]}, {"refs": "café"})},
+        {"c.json": '{"a": "bridge shut", "b": "café"}', "r.json": '{"b": ["café"], "a": "bridge is shut"}'},
+        {
+            "c.csv": "doc_id,summary,predicted_summary\n7,x,bridge shut\n8,x,café open\n",
+            "r.csv": "Doc ID,summary\n8,café open\n7,bridge is shut\n",
+        },
         {
             **{"c/a.txt": "bridge\nshut", "c/a.b.txt": "café open", "c/.DS_Store": "x"},
             **{"r/a.1.txt": "bridge is", "r/a.2.txt": "shut", "r/a.b/first": "café open"},
+            **{"r/a.1.txt~": "a backup", "r/a.txt.bak": "another", "r/desktop.ini": "x"},
         },
     ],
 )
@@ -79,6 +91,27 @@ def test_a_blank_last_line_is_a_candidate_where_a_reference_faces_it(run):
 def test_an_empty_candidate_in_json_lines_stays(run):
     files = {"c.jsonl": records({"text": ""}, {"text": "café open"}), "r.txt": REFERENCES}
     assert recalls(run(files, "--format", "json")) == [0, 1]
+
+
+def test_columns_can_be_named_and_those_read_are_told(run):
+    files = {"t.csv": "system,Their Text,output\nbridge shut,bridge is shut,x\ncafé,café,x\n"}
+    ran = run(files, "--candidate-column", "System", "--reference-column", "their text", "--format", "json")
+    assert recalls(ran) == RECALLS
+    assert ran.err == "t.csv: candidates from System and references from their text.\n"
+    assert "no 'mine' column" in run(files, "--candidate-column", "mine").err
+
+
+@pytest.mark.parametrize(
+    ("rows", "warning"),
+    [
+        ([{"model": name, "pred": "a", "ref": "a"} for name in ("one", "two")], "systems (one, two)"),
+        ([{"pred": ["A b.", "C d."], "reference": ["A b.", "C d."]}], "taken as several references"),
+        ([{"pred": "A b.<n>C d.", "ref": "A b."}], "The tag <n> is scored as a word"),
+    ],
+)
+def test_a_doubtful_reading_is_warned_of(run, rows, warning):
+    ran = run({"both.jsonl": records(*rows)})
+    assert ran.code == 0 and warning in ran.err
 
 
 def test_the_output_never_replaces_an_input(run):
@@ -118,6 +151,8 @@ def test_tables(run):
         ),
         ({"c.jsonl": records({"other": "x"}), "r.txt": "x"}, "no candidate column"),
         ({"c.jsonl": records({"text": {"a": "x"}}), "r.txt": "x"}, "c.jsonl"),
+        ({"c.txt": "x", "r.jsonl": records(["the", "dam", "has", "burst"])}, "lists of words"),
+        ({"c/a.html": "<p>x</p>", "r/a.txt": "x"}, "a.html: a summary must be plain text"),
         ({"c.jsonl": records("x", 5), "r.txt": "x\ny"}, "item 2 holds 5"),
         ({"c.jsonl": '{"text": "x"}\n{"text": "cut', "r.txt": "x\ny"}, "line 2"),
     ],

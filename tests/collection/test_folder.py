@@ -143,3 +143,14 @@ def test_version_1_opens(tmp_path):
     (document,) = event.documents
     assert (document["text"], document["time"]) == ("&amp;", "2025-03-14T06:05:00Z")
     assert (event.references, event.stages.height) == ({"g/1": "&amp;"}, 1)
+
+
+def test_a_backup_is_no_reference_and_another_format_is_refused(tmp_path):
+    files = {"documents.csv": "text\nThe quay is shut.\n", "references/first.txt": "Quay shut.\n"}
+    files |= {
+        f"references/{name}": "old" for name in ("first.txt~", "first.bak", "desktop.ini", "~$first.txt")
+    }
+    by_hand(tmp_path, {f"events/a/{name}": text for name, text in files.items()})
+    assert read_folder(tmp_path)["a"].references == {"first": "Quay shut."}
+    with pytest.raises(InputError, match=r"references\.jsonl: a summary must be plain text"):
+        read_folder(by_hand(tmp_path, {"events/a/references.jsonl": '{"text": "Quay shut."}'}))

@@ -87,6 +87,17 @@ def test_the_two_kinds_of_l():
         assert score(*unsplit, "rouge-lsum", sentences=sentences)["rouge-lsum"].f[0] == 1
 
 
+def test_paragraphs_of_several_sentences_are_unsplit_too():
+    paragraphs = "The school is open. Our bridge was shut. Rain goes on.\nStay at home. Help is near."
+    with pytest.warns(TidingsWarning, match="the references have several sentences"):
+        score("Stay at home.", paragraphs, "rouge-lsum")
+
+
+def test_a_tag_that_marks_sentences_is_no_word():
+    texts = "<t> school open </t> <t> bridge shut </t>", "bridge shut\nschool open"
+    assert score(*texts, "rouge-lsum", sentences="<t>")["rouge-lsum"].f[0] == 1
+
+
 def test_repeats_are_clipped_and_alpha_weighs_precision():
     assert parts(score("rain rain rain", "rain stops")) == pytest.approx([1 / 2, 1 / 3, 0.4])
     assert parts(score("rain rain rain", "rain stops", alpha=1))[2] == pytest.approx(1 / 3)

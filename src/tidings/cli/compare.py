@@ -26,7 +26,8 @@ def _inputs(collection: Path, systems: list[str]) -> Iterator[Path]:
     ):
         yield from collection.glob(pattern)
     for system in systems:
-        yield from Path(system if Path(system).exists() else system.partition("=")[2] or system).glob("*")
+        path = Path(system if Path(system).exists() else system.partition("=")[2] or system)
+        yield from (path, *path.glob("*"))
 
 
 def compare(
@@ -42,7 +43,10 @@ def compare(
     ] = None,
     system: Annotated[
         list[str] | None,
-        _option("A folder of summaries, each named for its event. Repeatable.", metavar="[NAME=]DIR"),
+        _option(
+            "A folder of summaries named for their events, or a table of id and summary. Repeatable.",
+            metavar="[NAME=]DIR",
+        ),
     ] = None,
     metric: Annotated[
         list[str] | None, _option("Repeatable. Default: rouge-1, rouge-2, rouge-su4.", metavar="SPEC")
@@ -59,6 +63,9 @@ def compare(
     stem: Annotated[bool | None, _option("Stem words before scoring (English).")] = None,
     stopwords: Annotated[bool | None, _option("Leave out stop words before scoring (English).")] = None,
     tokens: Annotated[str | None, _option("unicode (default), ascii or whitespace.")] = None,
+    sentences: Annotated[
+        str | None, _option("Where they end, for rouge-lsum and rouge-w: auto (default) or lines.")
+    ] = None,
     strip: Annotated[
         str | None, _option("Remove from both sides: links (default), mentions (and links) or none.")
     ] = None,

@@ -54,6 +54,10 @@ def meta(
         typer.Option(help="Several references: pooled, mean (SummEval's default), best or best-f."),
     ] = None,
     tokens: Annotated[str, typer.Option(help="unicode; ascii, as ROUGE-1.5.5; or whitespace.")] = "unicode",
+    sentences: Annotated[
+        str | None,
+        typer.Option(help="Where they end, for rouge-lsum and rouge-w: auto, lines or a separator."),
+    ] = None,
     baseline: Annotated[
         str | None, typer.Option(help="The metric to test the others against; by default, the first.")
     ] = None,
@@ -84,6 +88,7 @@ def meta(
         stem=stem,
         combine=combine,
         tokens=tokens.lower(),
+        sentences=sentences,
         baseline=baseline,
         resamples=resamples,
         resample=resample,

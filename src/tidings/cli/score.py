@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, check_output, choose_format, emit, write
+from tidings.cli.output import (
+    TABLE_FORMATS,
+    Output,
+    TableFormat,
+    check_output,
+    choose_format,
+    emit,
+    tell,
+    write,
+)
 from tidings.errors import InputError
 
 _METRIC_HELP = (
@@ -50,6 +59,12 @@ def score(
     alpha: Annotated[float, typer.Option(help="The weight of precision in F.")] = 0.5,
     seed: Annotated[int, typer.Option(help="For the bootstrap intervals.")] = 0,
     whole: Annotated[bool, typer.Option("--whole", help="Each file is one summary.")] = False,
+    candidate_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A table's column of candidates.")
+    ] = None,
+    reference_column: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A table's column of references. Repeatable.")
+    ] = None,
     each: Annotated[bool, typer.Option("--each", help="A row for each candidate, not the means.")] = False,
     format: TableFormat = None,
     output: Output = None,
@@ -57,12 +72,16 @@ def score(
     """Score summaries against references."""
     from dataclasses import replace
 
-    from tidings.evaluation.score_files import read_pairs
+    from tidings.evaluation.pairs.aligning import Columns
+    from tidings.evaluation.pairs.files import read_pairs
     from tidings.metrics import scoring
 
     check_output(output, [candidates, *(references or [])])
     chosen = choose_format(format, output, TABLE_FORMATS)
-    pairs = read_pairs(candidates, references or [], whole)
+    named = Columns(candidate_column, tuple(reference_column or ()))
+    pairs = read_pairs(candidates, references or [], whole, named)
+    for note in pairs.notes:
+        tell(note)
     try:
         scores = scoring.score(
             pairs.candidates,
@@ -76,7 +95,6 @@ def score(
             sentences=sentences,
             combine=combine.lower(),
             alpha=alpha,
-            sources=pairs.sources,
             names=pairs.names,
             seed=seed,
         )

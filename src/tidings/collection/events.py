@@ -1,7 +1,7 @@
 """A collection in memory: events, each with its documents and what a summary of them is judged against."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -48,6 +48,15 @@ class Event:
     stages: pl.DataFrame | None = None
     systems: Mapping[str, str] = field(default_factory=dict)  # other systems' summaries, by name
     language: str | None = None
+
+
+def skipped(events: Iterable[Event]) -> tuple[str, ...]:
+    """Notes on the documents that reading left out."""
+    return tuple(
+        f"{event.id}: skipped {count:,} ({reason})."
+        for event in events
+        for reason, count in event.documents.account.reasons.items()
+    )
 
 
 @dataclass(frozen=True, eq=False)

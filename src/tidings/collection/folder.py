@@ -12,7 +12,7 @@ from typing import Any
 
 import polars as pl
 
-from tidings.collection.events import GOLD, LABELS, STAGES, Collection, Event
+from tidings.collection.events import GOLD, LABELS, STAGES, Collection, Event, skipped
 from tidings.collection.judgments.settling import settled
 from tidings.collection.judgments.store import STORE
 from tidings.collection.manifests import (
@@ -22,13 +22,12 @@ from tidings.collection.manifests import (
     digest,
     event_folders,
     file_names,
-    file_text,
     is_folder,
     read_details,
     read_manifest,
-    visible,
     write_json,
 )
+from tidings.collection.plain_files import summary_text, visible
 from tidings.collection.stages import judged
 from tidings.documents import SCHEMA, Documents
 from tidings.errors import InputError, TidingsWarning, UsageError
@@ -57,12 +56,7 @@ def read_folder(path: str | PathLike[str]) -> Collection:
                 events[at] = replace(events[at], references=event.references)
     order = {str(id): position for position, id in enumerate(manifest.get("order") or ())}
     events.sort(key=lambda event: order.get(event.id, len(order)))
-    notes = tuple(
-        f"{event.id}: skipped {count:,} ({reason})."
-        for event in events
-        for reason, count in event.documents.account.reasons.items()
-    )
-    notes += tuple(
+    notes = skipped(events) + tuple(
         f"{id}: the gold reference was edited by hand, so it does not follow judgments." for id in edited
     )
     name = manifest.get("name") or folder.resolve().name
@@ -207,10 +201,10 @@ def _summaries(places: list[Path], written: Mapping[str, Any]) -> dict[str, str]
         folder = path.parent
         name = written.get(f"{folder.name}/{path.name}", {}).get("name")
         if name is None:
-            name = path.stem if path.suffix.lower() in (".txt", ".md") else path.name
+            name = path.stem if path.suffix.lower() in (".txt", ".md", ".json") else path.name
         if name in summaries:
             raise InputError(f"{folder} has two summaries named {name!r}. Rename one.")
-        summaries[name] = file_text(path).replace("\r\n", "\n").removesuffix("\n")
+        summaries[name] = summary_text(path)
     return summaries
 
 

@@ -8,9 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from tidings.collection.plain_files import file_text, visible
 from tidings.errors import InputError, unknown
 from tidings.files import write_text
-from tidings.text.decoding import decode
 
 MANIFEST = "collection.json"
 VERSION = 1
@@ -26,20 +26,8 @@ def is_folder(path: str | PathLike[str]) -> bool:
     return (Path(path) / MANIFEST).is_file()
 
 
-def visible(folder: Path) -> list[Path]:
-    found = folder.iterdir() if folder.is_dir() else ()
-    return sorted(path for path in found if not path.name.startswith((".", "__MACOSX", "Thumbs.db")))
-
-
 def event_folders(folder: Path) -> list[Path]:
     return [place for place in visible(folder / "events") if place.is_dir()]
-
-
-def file_text(path: Path) -> str:
-    try:
-        return decode(path.read_bytes(), str(path))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def _object(path: Path, keys: Mapping[str, type], newest: int | None = None) -> dict[str, Any]:

@@ -1,13 +1,13 @@
 """Labels meet posts: batches become events, each post keeps one label, and what is left over is counted."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
 
 from tidings.collection.labels import Labels
+from tidings.collection.names import folded
 from tidings.errors import InputError, UsageError, unknown
 
 ONLY_EVENT = "event"  # the id where the labels name none
@@ -29,10 +29,6 @@ class Tally:
             self.notes.append(f"{saying}: {rows.height:,}{first}.")
 
 
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
-
-
 def labels_by_event(
     labels: Labels, exclude: Sequence[str], merge_batches: bool, tally: Tally
 ) -> pl.DataFrame:
@@ -43,7 +39,7 @@ def labels_by_event(
     events = {}
     for batch in batches:
         name = _BATCH_SUFFIX.sub("", batch) if merge_batches else batch
-        events[batch] = spellings.setdefault(_folded(name), name)
+        events[batch] = spellings.setdefault(folded(name), name)
     if len(spellings) > 1 and table["batch"].has_nulls():
         place = table.filter(pl.col("batch").is_null())["place"][0]
         raise InputError(f"{place}: this label names no event, and others name several. Fill in its event.")
@@ -56,7 +52,7 @@ def labels_by_event(
     for name in exclude:
         if not batches:
             raise UsageError(f"Cannot exclude {name!r}: the table of labels names no events or batches.")
-        named = [batch for batch in batches if _folded(name) in (_folded(batch), _folded(events[batch]))]
+        named = [batch for batch in batches if folded(name) in (folded(batch), folded(events[batch]))]
         if not named:
             raise unknown("batch to exclude", name, batches)
         left_out += named

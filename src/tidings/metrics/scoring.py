@@ -1,5 +1,6 @@
 """`tidings.score`."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -16,7 +17,7 @@ from tidings.metrics.rouge.limits import cut
 from tidings.metrics.rouge.notices import describe_dropped, describe_too_long
 from tidings.metrics.scores import Scores
 from tidings.metrics.table import resolve
-from tidings.metrics.texts import Texts, arrange, one_each
+from tidings.metrics.texts import Texts, arrange
 from tidings.metrics.values import Batch, Compute, Floats, Overlap, Values
 from tidings.spec import signature
 
@@ -97,6 +98,8 @@ def _reshape(texts: Texts, sentences: str, words: int | None, size: int | None, 
 
             text = "\n".join(map(str.strip, segment("en", text.encode(errors="replace").decode())))
         elif sentences != "lines":
+            if tag := re.fullmatch(r"</?(\w+)>", sentences):
+                text = re.sub(f"</?{tag[1]}>", sentences, text)
             text = "\n".join(map(str.strip, text.split(sentences)))
         return cut(text, words, size, tokens == "ascii")
 
@@ -145,7 +148,6 @@ def score(
     sentences: str = "lines",
     combine: str = "pooled",
     alpha: float = 0.5,
-    sources: str | Iterable[str] | None = None,
     names: Sequence[str] | None = None,
     seed: int = 0,
     warn: bool = True,
@@ -160,7 +162,6 @@ def score(
     `combine`: several references are "pooled"; or the "best" by recall or "best-f" is taken; or their "mean";
         or "jackknife" and "jackknife-best" average the pooled or best score over leaving each one out.
     `alpha`: F = R P / ((1 - alpha) P + alpha R).
-    `sources`: what each candidate summarizes, for the metrics that use it.
     `names`: what to call the candidates in messages and tables. `seed`: for the intervals.
     """
     scored = given = arrange(candidates, references, names)
@@ -174,8 +175,9 @@ def score(
         raise UsageError(
             f"Each metric is a string, and each other setting a single value: {error}."
         ) from error
-    if words or bytes or sentences != "lines":
-        scored = _reshape(given, sentences, words, bytes, tokens)
+    splitting = "lines" if sentences == "auto" and not prepared.by_lines else sentences
+    if words or bytes or splitting != "lines":
+        scored = _reshape(given, splitting, words, bytes, tokens)
     try:
         counted, status = count(scored.candidates, scored.references, scored.sizes, prepared.plan)
     except TypeError:
@@ -183,11 +185,14 @@ def score(
         raise
     if status:
         _account_for(status, counted, given, scored, tokens, warn)
+    if warn and ("<" in scored.candidates[0] or "<" in scored.references[0]):
+        checks.warn_if_tagged(scored)
     if prepared.by_lines and warn and sentences != "auto":
         checks.warn_if_unsplit(scored)
     found: Mapping[str, Overlap | Values | int] = prepared.rows
     if prepared.others:
-        originals = None if sources is None else one_each(sources, "sources", given.candidates)
-        batch = Batch(scored.candidates, scored.grouped(), originals, stem, stopwords, tokens, combine, alpha)
+        if splitting == "auto":  # the other metrics find sentences in their own ways
+            scored = _reshape(given, "lines", words, bytes, tokens)
+        batch = Batch(scored.candidates, scored.grouped(), stem, stopwords, tokens, combine, alpha)
         found = {**found, **{spec: compute(batch, settings) for spec, compute, settings in prepared.others}}
     return Scores(found=found, counted=counted, signature=prepared.signature, seed=seed, names=given.names)

@@ -38,13 +38,9 @@ class Resolved(NamedTuple):
 
 
 def _other_rows() -> Mapping[str, Metric]:
-    from tidings.metrics.content_rows import ROWS
+    from tidings.metrics.other_rows import ROWS
 
     return ROWS
-
-
-def all_metrics() -> dict[str, Metric]:
-    return {**_ROUGE, **_other_rows()}
 
 
 def resolve(text: str) -> Resolved:

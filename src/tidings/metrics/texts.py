@@ -10,7 +10,8 @@ from typing import Any
 from tidings.errors import InputError, TidingsWarning
 
 _NAMED_AT_MOST = 5
-_SAMPLED = 100
+_SAMPLED, _SAMPLED_CHARACTERS = 20, 1000
+_SENTENCE_TAG = re.compile(r"</?[nqst]>|<br>")
 _SENTENCE_END = re.compile(r"""(?:[^\W\d_]{4}|\s)[.!?]["'”’)]* +\w|[。！？।]\s*\w""")
 
 
@@ -35,7 +36,7 @@ class Texts:
         return noun + ", ".join(shown) + more
 
 
-def as_list(given: Any, what: str) -> list[Any]:
+def _as_list(given: Any, what: str) -> list[Any]:
     """One string, or the items of a list, array or column."""
     if type(given) is list:
         return given
@@ -50,8 +51,8 @@ def as_list(given: Any, what: str) -> list[Any]:
     return list(given.to_list() if hasattr(given, "to_list") else given)
 
 
-def one_each(given: Any, what: str, candidates: list[str]) -> list[Any]:
-    items = as_list(given, what)
+def _one_each(given: Any, what: str, candidates: list[str]) -> list[Any]:
+    items = _as_list(given, what)
     if len(items) != len(candidates):
         remedy = "one reference, or one list of them" if what == "references" else "one"
         raise InputError(
@@ -66,20 +67,20 @@ def arrange(candidates: Any, references: Any, names: Any) -> Texts:
     if isinstance(candidates, str):
         if isinstance(references, str) and names is None:
             return Texts([candidates], [references], None, None)
-        references = as_list(references, "references")
+        references = _as_list(references, "references")
         references = references if len(references) == 1 else [references]
-    candidates = as_list(candidates, "candidates")
-    groups = one_each(references, "references", candidates)
+    candidates = _as_list(candidates, "candidates")
+    groups = _one_each(references, "references", candidates)
     if not candidates:
         raise InputError("There is nothing to score: no candidates were given.")
     if names is not None:
-        names = one_each(names, "names", candidates)
+        names = _one_each(names, "names", candidates)
     kinds = set(map(type, groups))
     if kinds == {str}:
         return Texts(candidates, groups, None, names)
     if not kinds <= {list, tuple}:
         groups = [
-            as_list(group, "references") if isinstance(group, Iterable) else [group] for group in groups
+            _as_list(group, "references") if isinstance(group, Iterable) else [group] for group in groups
         ]
     texts = Texts(candidates, list(chain.from_iterable(groups)), list(map(len, groups)), names)
     if not all(groups):
@@ -114,11 +115,25 @@ def warn(message: str) -> None:
     warnings.warn(message, TidingsWarning, stacklevel=4)
 
 
+def warn_if_tagged(texts: Texts) -> None:
+    """Some data sets and models mark every text's sentences with tags, so the first pair tells."""
+    if tag := _SENTENCE_TAG.search(f"{texts.candidates[0]} {texts.references[0]}"):
+        warn(f'The tag {tag[0]} is scored as a word. If it marks sentences, set sentences to "{tag[0]}".')
+
+
+def _is_unsplit(sample: list[str]) -> bool:
+    """Whether more sentences end within lines than at line breaks."""
+    text = " ".join(each.strip()[:_SAMPLED_CHARACTERS] for each in sample)
+    breaks = text.count("\n")
+    if breaks and text.isascii() and text.count(". ") <= breaks + len(sample):  # the pattern is slow
+        return False
+    return sum(len(_SENTENCE_END.findall(each, 0, _SAMPLED_CHARACTERS)) for each in sample) > breaks
+
+
 def warn_if_unsplit(texts: Texts) -> None:
     """Lsum and W of sentences on one line are really L. A sample of the texts is enough to tell."""
     for what, side in (("candidates", texts.candidates), ("references", texts.references)):
-        sample = side[:: len(side) // _SAMPLED + 1]
-        if not any("\n" in text.strip() for text in sample) and any(map(_SENTENCE_END.search, sample)):
+        if _is_unsplit(side[:: len(side) // _SAMPLED + 1]):
             warn(
                 f"rouge-lsum and rouge-w take each line as a sentence, but the {what} have several sentences "
                 'on one line. Put line breaks between them, or set sentences to "auto" or to their separator.'

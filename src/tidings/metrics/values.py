@@ -44,7 +44,6 @@ class Batch:
 
     candidates: list[str]
     references: list[list[str]]
-    sources: list[str] | None = None  # what each candidate summarizes
     stem: bool | str = False
     stopwords: bool = False
     tokens: str = "unicode"

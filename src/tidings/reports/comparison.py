@@ -77,8 +77,8 @@ def _means(result: Comparison, part: Part, title: str) -> Table:
     notes = ["Brackets hold 95% bootstrap intervals over events."] * (len(part.events) > 1)
     if result.baseline and part.tests and len(part.events) > 1:
         notes.append(
-            f"▲ and ▼: above or below {result.baseline} at p < {protocol.level:g} "
-            f"({_TESTS[protocol.test]}, {_CORRECTIONS[protocol.correction]})."
+            f"Marks point up or down where a system is above or below {result.baseline} "
+            f"at p < {protocol.level:g} ({_TESTS[protocol.test]}, {_CORRECTIONS[protocol.correction]})."
         )
     for system, spreads in part.spreads.items():
         deviations = ", ".join(f"{spread:.4f}" for spread in spreads.values())

@@ -8,7 +8,7 @@ from tidings.reports.charts import interval_plot, scatter
 from tidings.reports.layout import Block, Cell, Chart, Estimate, Report, Table, counted
 
 if TYPE_CHECKING:
-    from tidings.evaluation.meta_results import Correlation, MetaEvaluation, Panel, Procedure
+    from tidings.evaluation.meta_evaluation.results import Correlation, MetaEvaluation, Panel, Procedure
 
 _CASES = {"no-models": "No Models", "all-peers": "All Peers"}
 _COEFFICIENTS = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall tau-b"}
@@ -29,7 +29,7 @@ _ALL_PEERS = (
 
 
 def _estimate(found: "Correlation", how: "Procedure", best: float) -> Estimate:
-    mark = ("+" if found.difference > 0 else "-") if found.p < how.significance else ""
+    mark = ("▲" if found.difference > 0 else "▼") if found.p < how.significance else ""
     interval = None if math.isnan(found.low + found.value) else (found.low, found.high)
     return Estimate(found.value, interval, mark, found.value == best)
 
@@ -102,7 +102,7 @@ def _method(result: "MetaEvaluation") -> Iterator[str]:
         f"of the {over}."
     )
     marks = (
-        f" + and - mark a metric above or below {how.baseline} "
+        f" Marks point up or down where a metric is above or below {how.baseline} "
         f"(paired bootstrap, Holm-corrected, p < {how.significance:g})."
     )
     yield _LEVELS + (intervals + marks * (len(result.panels[0].metrics) > 1)) * bool(how.resamples)

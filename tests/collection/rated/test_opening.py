@@ -40,6 +40,22 @@ def test_a_table_as_people_save_it(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        ",topic,system,summary,references,human\n0,7.0,a,Rain.,\"['It fell.', 'Wet.']\",3\n",
+        "topic,system,text,generation,Ref A,Ref B,Relevance (1-5)\n7,a,Long.,Rain.,It fell.,Wet.,3\n",
+        'topic,system,summary,prediction,human\n7,a,"[""It fell."", ""Wet.""]",Rain.,3\nAverage,a,,,3\n',
+        "topic,system,summary,human summary 1,human summary 2,Rater 1,Rater 2\n7,a,Rain.,It fell.,Wet.,2,4\n",
+    ],
+)
+def test_every_layout_gives_the_same_summary(tmp_path, text):
+    ratings = table(tmp_path, text, scores=[[{"topic": 7, "system": "a", "mine": 1}]])
+    (rated,), (measure,) = ratings.summaries, ratings.measures
+    assert (rated.text, rated.values[measure], ratings.columns) == ("Rain.", 3, ["mine"])
+    assert list(ratings.references[rated.topic].values()) == ["It fell.", "Wet."]
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         (HEADER + "1,a,x,r,3\n1,b,x,r,good\n", "line 3: human is 'good'"),
@@ -65,7 +81,7 @@ def test_a_name_typed_another_way_is_one_system_and_a_misspelt_one_is_named(tmp_
 def test_outside_scores_are_joined_and_strays_counted(tmp_path):
     rows = [{"topic": 1, "system": "A", "mine": 0.5}, {"topic": 2, "system": "a", "mine": 0.1}]
     ratings = table(tmp_path, HEADER + "1,a,x,r,3\n", scores=[rows])
-    assert ratings.summaries[0].values == {"human": 3, "mine": 0.5} and ratings.notes[0].endswith(": 1.")
+    assert ratings.summaries[0].values == {"human": 3, "mine": 0.5} and ratings.notes[-1].endswith(": 1.")
     for bad, message in ((rows[1:], "named like '1'"), (rows + rows, "scored twice")):
         with pytest.raises(TidingsError, match=message):
             table(tmp_path, HEADER + "1,a,x,r,3\n", scores=[bad])

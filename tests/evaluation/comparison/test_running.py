@@ -232,3 +232,28 @@ def test_multilings_published_rouge(data):
             metric,
             topic,
         )
+
+
+def test_lsum_does_not_depend_on_who_broke_their_lines():
+    sentences = ["Two people are missing.", "The bridge is shut."]
+    systems = {"lines": "\n".join(sentences), "prose": " ".join(sentences)}
+    collection = one(references={"a": " ".join(reversed(sentences))}, systems=systems)
+    for setting, expected in ((None, 1), ("lines", 0.5)):
+        result = tidings.compare(collection, "none", metrics="rouge-lsum", sentences=setting)
+        assert result["prose"]["rouge-lsum"].mean == expected
+        assert result["lines"]["rouge-lsum"].mean == 1
+
+
+def test_a_system_may_be_a_table(collection, tmp_path):
+    table = tmp_path / "mine.csv"
+    table.write_text("event,summary\nBirch,The bridge at Birch is shut\nOak,Rain\n")
+    result = tidings.compare(collection, systems=table)
+    assert [event.outcomes["mine"].text for event in result.events[:2]] == ["", "The bridge at Birch is shut"]
+    assert len(result.failures) == 5 and "named for no event, such as Oak" in result.notes[0]
+    table.write_text("event,summary\nBirch,Rain\nBirch,Snow\n")
+    with pytest.raises(tidings.InputError, match="two summaries of Birch"):
+        tidings.compare(collection, systems=table)
+
+
+def test_the_latex_caption_has_no_sign_that_pdflatex_lacks(collection):
+    assert "unicodeor" not in tidings.compare(collection, ["lead", "random"], draws=2).render("latex")

@@ -4,8 +4,9 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from tidings.collection.events import Collection
+from tidings.collection.events import Collection, skipped
 from tidings.collection.folder import MANIFEST, is_folder, read_folder
+from tidings.collection.plain_files import is_litter
 from tidings.collection.public import fairsumm, multiling, tac, timeline17
 from tidings.errors import InputError, UsageError
 
@@ -26,6 +27,8 @@ def open_collection(path: str | os.PathLike[str] | Collection, language: str | N
     found = [name for name, reader in _READERS.items() if reader.recognises(files)]
     if len(found) > 1:
         raise InputError(f"{folder} holds {' and '.join(found)}. Name the folder of one of them.")
+    if not found and (folder / "events").is_dir():
+        raise InputError(f'{folder} has no {MANIFEST}. Add one that holds {{"version": 1}}.')
     if not found:
         raise InputError(
             f"{folder} is not a collection: it has no {MANIFEST}, and is not {', '.join(_READERS)} as "
@@ -36,12 +39,7 @@ def open_collection(path: str | os.PathLike[str] | Collection, language: str | N
     else:
         _refuse(language)
         collection = _READERS[found[0]].read(folder, files)
-    skipped = tuple(
-        f"{event.id}: skipped {count:,} ({reason})."
-        for event in collection
-        for reason, count in event.documents.account.reasons.items()
-    )
-    return replace(collection, notes=collection.notes + skipped)
+    return replace(collection, notes=collection.notes + skipped(collection))
 
 
 def _refuse(language: str | None) -> None:
@@ -58,8 +56,8 @@ def folder_files(folder: Path) -> list[Path]:
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        files += [Path(parent, name) for name in names if not name.startswith((".", "Thumbs.db"))]
+        folders[:] = sorted(name for name in folders if not is_litter(name))
+        files += [Path(parent, name) for name in names if not is_litter(name)]
         if len(files) > _MOST_FILES:
             raise InputError(f"{folder} has over {_MOST_FILES:,} files. Name the collection's own folder.")
     return sorted(files)

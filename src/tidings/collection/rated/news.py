@@ -64,7 +64,9 @@ def read_realsumm(paths: Sequence[Path]) -> Ratings:
     units = _add_units(paths[0].parent / "pyramid", summaries)
     notes = _drop_stray_labels(summaries, units)
     others = sorted({name for rated in summaries for name in rated.values} - {_PYRAMID})
-    return Ratings("REALSumm", summaries, references, [_PYRAMID], (), others, units, notes=notes)
+    return Ratings(
+        "REALSumm", summaries, references, [_PYRAMID], (), others, units, sentences="lines", notes=notes
+    )
 
 
 def _add_units(folder: Path, summaries: Sequence[Rated]) -> dict[Topic, dict[str, str]]:

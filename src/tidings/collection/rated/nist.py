@@ -94,7 +94,9 @@ def read(files: Sequence[Path]) -> Ratings:
         (id[-1], id): {name: text for name, text in named.items() if name.isalpha()}
         for id, named in texts.items()
     }
-    return Ratings("TAC", summaries, references, _MEASURES, list(columns), notes=tuple(notes))
+    return Ratings(
+        "TAC", summaries, references, _MEASURES, list(columns), sentences="lines", notes=tuple(notes)
+    )
 
 
 def is_run(path: Path) -> bool:

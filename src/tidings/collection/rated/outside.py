@@ -8,7 +8,7 @@ from typing import Any
 from tidings.collection.rated import nist, table
 from tidings.collection.rated.numbers import is_numeric
 from tidings.collection.rated.ratings import Rated, Ratings
-from tidings.collection.rated.table import folded
+from tidings.collection.rated.table import name_key
 from tidings.errors import InputError
 from tidings.readers.tables import read_table
 
@@ -20,12 +20,12 @@ def _add_table(data: Any, source: str, ratings: Ratings) -> tuple[list[str], int
         raise InputError(f"{source} has no column of numbers beside its topic and system. Add the scores.")
     known: dict[tuple[str, str], list[Rated]] = defaultdict(list)
     for rated in ratings.summaries:
-        known[folded(rated.topic[1]), folded(rated.system)].append(rated)
+        known[name_key(rated.topic[1]), name_key(rated.system)].append(rated)
     keyed, unmatched = table.keyed_rows(scores, source), 0
     means = table.mean_scores(scores, columns, list(keyed.values()), source)
     for (((subset, topic), system), rows), values in zip(keyed.items(), means, strict=True):
-        alike = known[folded(topic), folded(system)]
-        found = [rated for rated in alike if not subset or folded(rated.topic[0]) in (folded(subset), "")]
+        alike = known[name_key(topic), name_key(system)]
+        found = [rated for rated in alike if not subset or name_key(rated.topic[0]) in (name_key(subset), "")]
         if len(found) > 1 or len(rows) > 1:
             remedy = (
                 "is in several sets. Add a set column" if len(found) > 1 else "is scored twice. Keep one row"

@@ -37,4 +37,5 @@ class Ratings:
     units: Mapping[Topic, Mapping[str, str]] = field(default_factory=dict)  # each reference's, one a line
     combine: str = "pooled"  # how ROUGE is usually run on this data
     stem: bool = True
+    sentences: str = "auto"  # or "lines", where the data has a sentence on each
     notes: tuple[str, ...] = ()  # sentences on what reading left out or decided

@@ -1,6 +1,6 @@
 """Who is compared: methods, a user's functions, and summaries that were made elsewhere."""
 
-import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from tidings.collection.events import Event
+from tidings.collection.plain_files import summary_text, visible
 from tidings.errors import InputError, UsageError, unknown
+from tidings.evaluation.pairs.files import read_side
 from tidings.spec import spell
 from tidings.summarizers.methods import METHODS, resolve_method
-from tidings.text.decoding import decode
 
 
 @dataclass(frozen=True)
@@ -60,15 +61,13 @@ def read_systems(systems: Any, events: Sequence[Event]) -> tuple[list[tuple[str,
             if strangers := [id for id in source if id not in ids]:
                 raise unknown(f"event in the system {name}:", str(strangers[0]), ids)
             found.append((str(name), {id: as_text(text) for id, text in source.items() if text is not None}))
-        elif isinstance(source, str | PathLike) and Path(source).is_dir():
-            summaries, unused = _read_folder(Path(source), ids)
+        elif isinstance(source, str | PathLike) and Path(source).exists():
+            summaries, unused = (_read_folder if Path(source).is_dir() else _read_table)(Path(source), ids)
             found.append((str(name), summaries))
             if unused:
-                notes.append(f"{source}: {len(unused):,} files are named for no event, such as {unused[0]}.")
+                notes.append(f"{source}: {len(unused):,} are named for no event, such as {unused[0]}.")
         else:
-            raise InputError(
-                f"The system {name} must be a folder with a file for each event: {source} is not."
-            )
+            raise InputError(f"The system {name} must be a folder or a table of summaries: {source} is not.")
     return found, notes
 
 
@@ -87,7 +86,9 @@ def _named(source: Any) -> tuple[str, Any]:
     if not isinstance(source, str | PathLike):
         raise UsageError("Give systems as folders, or by name: {name: {event id: summary}}.")
     name, equals, folder = str(source).partition("=")
-    return (name, folder) if equals and not Path(source).exists() else (Path(source).resolve().name, source)
+    if equals and not Path(source).exists():
+        return name, folder
+    return Path(source).stem if Path(source).is_file() else Path(source).resolve().name, source
 
 
 def _read_folder(folder: Path, ids: Sequence[str]) -> tuple[dict[str, str], list[str]]:
@@ -95,7 +96,7 @@ def _read_folder(folder: Path, ids: Sequence[str]) -> tuple[dict[str, str], list
     known = {id.lower(): id for id in ids} | {id: id for id in ids}
     paths: dict[str, Path] = {}
     unused = []
-    for path in sorted(folder.glob("[!.]*")):
+    for path in visible(folder):
         parts = path.name.split(".")
         stems = (".".join(parts[:count]) for count in range(len(parts), 0, -1))
         id = next(filter(None, (known.get(stem) or known.get(stem.lower()) for stem in stems)), None)
@@ -107,18 +108,19 @@ def _read_folder(folder: Path, ids: Sequence[str]) -> tuple[dict[str, str], list
             )
     if not paths:
         raise InputError(f"{folder} has no file that is named for an event, such as {ids[0]}.txt.")
-    return {id: _read_summary(path) for id, path in paths.items()}, unused
+    return {id: summary_text(path).strip() for id, path in paths.items()}, unused
 
 
-def _read_summary(path: Path) -> str:
-    if path.suffix.lower() in (".html", ".htm", ".docx", ".pdf", ".rtf", ".csv", ".jsonl", ".xml"):
-        raise InputError(f"{path}: a summary must be plain text, or the JSON of a brief. Save it as .txt.")
-    try:
-        text = decode(path.read_bytes(), str(path)).replace("\r\n", "\n").strip()
-        if path.suffix.lower() == ".json":
-            return "\n".join(line["text"] for line in json.loads(text)["lines"])
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except (json.JSONDecodeError, RecursionError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is not the JSON of a brief. Save the summary as plain text.") from error
-    return text
+def _read_table(path: Path, ids: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+    """A row for each event, with its id and its summary."""
+    rows = read_side(path, "candidate")
+    if rows.names is None:
+        raise InputError(
+            f"{path} has no id column. Give a table of id and summary, or a folder with a file an event."
+        )
+    if twice := [id for id, count in Counter(rows.names).items() if count > 1]:
+        raise InputError(f"{path} has two summaries of {twice[0]}. Give each system a file.")
+    summaries = {id: text for id, text in zip(rows.names, rows.candidates, strict=True) if id in ids}
+    if not summaries:
+        raise InputError(f"No id in {path} is that of an event, such as {ids[0]}.")
+    return summaries, [id for id in rows.names if id not in summaries]

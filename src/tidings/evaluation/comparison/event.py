@@ -19,7 +19,6 @@ from tidings.evaluation.comparison.entrants import Entrant, as_text
 from tidings.evaluation.comparison.protocol import Protocol
 from tidings.evaluation.comparison.result import HUMANS, EventResult, Outcome
 from tidings.metrics.scoring import score
-from tidings.metrics.table import resolve
 from tidings.spec import Spec, spell
 from tidings.summarizers.methods import TOPIC_FOCUSED
 from tidings.summarizers.pipeline import select
@@ -191,9 +190,7 @@ class _Work:
     def _score(
         self, texts: Sequence[str], references: Sequence[Sequence[str]], combine: str
     ) -> dict[str, dict[str, Any]]:
-        protocol, sources = self.protocol, None
-        if not all(resolve(metric).measure for metric in protocol.metrics):
-            sources = self._stripped(["\n".join(self.event.documents.table["text"])]) * len(texts)
+        protocol = self.protocol
         stripped = dict(zip(self.references, self._stripped(self.references), strict=True))
         scores = score(
             self._stripped(texts),
@@ -203,7 +200,7 @@ class _Work:
             stopwords=protocol.stopwords,
             tokens=protocol.tokens,
             combine=combine,
-            sources=sources,
+            sentences=protocol.sentences,
             warn=False,
         )
         return {metric: scores[metric].columns() for metric in protocol.metrics}

@@ -12,6 +12,7 @@ from tidings.stats.significance import CORRECTIONS
 _CHOICES = {
     "measure": ("f", "recall", "precision"),
     "tokens": ("unicode", "ascii", "whitespace"),
+    "sentences": ("auto", "lines"),
     "combine": ("pooled", "best", "best-f", "mean"),
     "strip": ("links", "mentions", "none"),
     "topics": ("focused", "all", "none"),
@@ -28,6 +29,7 @@ PROTOCOLS: dict[str, dict[str, Any]] = {
         "measure": "recall",
         "stem": True,
         "tokens": "ascii",
+        "sentences": "lines",
         "strip": "none",
         "jackknife": True,
         "truncate": True,
@@ -57,6 +59,7 @@ class Protocol:
     stem: bool = False
     stopwords: bool = False
     tokens: str = "unicode"
+    sentences: str = "auto"
     combine: str = "pooled"
     jackknife: bool = False
     test: str = "permutation"

@@ -42,7 +42,7 @@ def compare(
 
     `methods`: specs and functions, in a list or by name; every method, unless `systems` is given. A function
         takes an event's documents and the budget, and `query`, `category` and `after` if it names them.
-    `systems`: folders with a file for each event, or `{name: {event id: summary}}`.
+    `systems`: folders with a file for each event, tables of id and summary, or `{name: {event id: summary}}`.
     `protocol`: "tac", "multiling", "posts" or "tweet-paper". `settings`, the fields of `Protocol` (`metrics`,
         `words`, `stem`, `jackknife`, ...), change it.
     `baseline`: what the others are tested against; `random`, or else the first. `all_pairs` tests every pair.

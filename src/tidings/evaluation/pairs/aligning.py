@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from tidings.errors import InputError
 
@@ -13,8 +14,15 @@ class Pairs:
     candidates: list[str]
     references: list[list[str]]
     names: list[str] | None = None
-    sources: list[str] | None = None
     are_lines: bool = False
+    notes: tuple[str, ...] = ()  # which columns were read, and how the rows were paired
+
+
+class Columns(NamedTuple):
+    """A table's columns of candidates and references, where the user names them."""
+
+    candidate: str | None = None
+    references: tuple[str, ...] = ()
 
 
 def _without_blank_ends(sides: list[Pairs]) -> list[Pairs]:
@@ -55,6 +63,9 @@ def pair_up(sides: list[Pairs], paths: list[Path]) -> Pairs:
     """The first file's candidates, each with its references from all the other files."""
     ours, *others = _without_blank_ends(sides)
     groups = [_aligned(ours, theirs, paths[0], path) for theirs, path in zip(others, paths[1:], strict=True)]
-    return replace(
-        ours, references=[[text for group in row for text in group] for row in zip(*groups, strict=True)]
-    )
+    notes = [note for side in sides for note in side.notes]
+    if notes:
+        by_id = all(side.names is not None for side in sides)
+        notes.append("Paired by id." if by_id else "Paired by order where a file has no id column.")
+    references = [[text for group in row for text in group] for row in zip(*groups, strict=True)]
+    return replace(ours, references=references, notes=tuple(notes))

@@ -22,9 +22,7 @@ def _computed(
         folds = [(row, fold) for row, each in enumerate(batch.references) for fold in leave_one_out(each)]
         owners, references = [row for row, _ in folds], [fold for _, fold in folds]
         candidates = [batch.candidates[row] for row in owners]
-        values = function(
-            replace(batch, candidates=candidates, references=references, sources=None), settings
-        )
+        values = function(replace(batch, candidates=candidates, references=references), settings)
         return Values(means_by_owner(values.value, owners))
 
     return compute

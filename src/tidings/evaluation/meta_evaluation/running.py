@@ -1,4 +1,4 @@
-"""`tidings.meta`: which metric agrees with people."""
+"""`meta`: settle what to judge, score it, and judge it on each set, case and human measure."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,9 +10,9 @@ import numpy as np
 from tidings.collection.rated.opening import open_ratings
 from tidings.collection.rated.ratings import ALL_PEERS, CASES, NO_MODELS, Ratings
 from tidings.errors import InputError, UsageError, unknown
-from tidings.evaluation.meta_judging import judge
-from tidings.evaluation.meta_results import MetaEvaluation, Panel, Procedure, find_metric
-from tidings.evaluation.meta_scoring import metric_values
+from tidings.evaluation.meta_evaluation.judging import judge
+from tidings.evaluation.meta_evaluation.results import MetaEvaluation, Panel, Procedure, find_metric
+from tidings.evaluation.meta_evaluation.scoring import metric_values
 from tidings.metrics.table import resolve
 from tidings.progress import track
 from tidings.readers.columns import matching
@@ -126,6 +126,7 @@ def meta(
     stem: bool | None = None,
     combine: str | None = None,
     tokens: str = "unicode",
+    sentences: str | None = None,
     baseline: str | None = None,
     resamples: int = 1000,
     resample: str = "both",
@@ -140,7 +141,7 @@ def meta(
     `human`, `cases` ("no-models", "all-peers"), `sets`: which to report; by default, all that the data has.
     `scores`: tables of topic, system and outside metrics' scores, or AESOP runs. `columns`: which to judge.
     `parts`: of metrics that have several: "recall", "precision", "f".
-    `stem`, `combine`, `tokens`: as for `score`; the first two default to what is usual for the data.
+    `stem`, `combine`, `sentences`, `tokens`: as for `score`; the first three default to what suits the data.
     `baseline`: the metric that the others are tested against; by default the first.
     `resample`: "both", "systems" or "topics". `test`: for pairs of systems: "tukey", "bonferroni" or "lsd".
     """
@@ -181,6 +182,7 @@ def meta(
         "stem": ratings.stem if stem is None else stem,
         "combine": _chosen("way to combine references", combine or ratings.combine, _COMBINATIONS)[0],
         "tokens": tokens,
+        "sentences": sentences or ratings.sentences,
     }
     values = metric_values(ratings, cases, specs, parts, **options)
     for column, by_case in _column_values(ratings, cases, columns):

@@ -1,42 +1,32 @@
 """Candidates and their references, from files of lines, tables or folders."""
 
+import json
 import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from tidings.collection.plain_files import file_text, plain_text, summary_text, visible
 from tidings.errors import InputError
-from tidings.evaluation.score_pairs import Pairs, pair_up
-from tidings.text.decoding import decode
+from tidings.evaluation.pairs.aligning import Columns, Pairs, pair_up
 
 _TABLE_NAME = re.compile(
     r"\.(jsonl?|ndjson|[ct]sv|xlsx?|ods|parquet)(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE
 )
-_LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
-_LINE_BREAK = re.compile(r"\r*\n")
+_UNNAMED = Columns()
 
 
 def _read_text(path: Path) -> str:
-    try:
-        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    text = decode(data, str(path)).removeprefix("\ufeff")
-    return _LINE_BREAK.sub("\n", text) if "\n" in text else text.replace("\r", "\n")
+    return plain_text(sys.stdin.buffer.read(), "Standard input") if str(path) == "-" else file_text(path)
 
 
-def _listed(folder: Path) -> list[Path]:
-    try:
-        return sorted(
-            path for path in folder.iterdir() if path.name[0] != "." and path.name.lower() not in _LITTER
-        )
-    except OSError as error:
-        raise InputError(f"Cannot read the folder {folder}: {error.strerror}. Check the path.") from error
+def _read_summary(path: Path) -> str:
+    return _read_text(path) if str(path) == "-" else summary_text(path)
 
 
 def _from_folders(candidates: Path, references: Sequence[Path]) -> Pairs:
     """`a.txt` goes with `a.txt`, `a.1.txt`, `a.B.md`, or the files of a folder `a`."""
-    files = _listed(candidates)
+    files = visible(candidates)
     stems = [file.stem for file in files]
     rows = {stem: row for row, stem in enumerate(stems)}
     if len(rows) < len(files):
@@ -44,13 +34,15 @@ def _from_folders(candidates: Path, references: Sequence[Path]) -> Pairs:
     rows |= {file.name: row for row, file in enumerate(files)}
     groups: list[list[Path]] = [[] for _ in files]
     for folder in references:
-        entries, strays, served = _listed(folder), [], set()
+        if not folder.is_dir():
+            raise InputError(f"Cannot read the folder {folder}. With a folder of candidates, name folders.")
+        entries, strays, served = visible(folder), [], set()
         for entry in entries:
             name = entry.name
             while name and name not in rows:
                 name = name.rpartition(".")[0]
             if name:
-                groups[rows[name]] += _listed(entry) if entry.is_dir() else [entry]
+                groups[rows[name]] += visible(entry) if entry.is_dir() else [entry]
                 served.add(rows[name])
             else:
                 strays.append(entry)
@@ -60,25 +52,38 @@ def _from_folders(candidates: Path, references: Sequence[Path]) -> Pairs:
                 f"{len(unmatched):,} have no match by name, such as {unmatched[0]}. "
                 "For a.txt, name the references a.txt, or a.1.txt, a.2.txt and so on."
             )
-    texts = [list(map(_read_text, group)) for group in groups]
-    return Pairs(list(map(_read_text, files)), texts, [file.name for file in files])
+    texts = [list(map(summary_text, group)) for group in groups]
+    return Pairs(list(map(summary_text, files)), texts, [file.name for file in files])
 
 
-def _read_side(path: Path, role: str) -> Pairs:
-    """One file's texts. As `role` says, they are candidates, references, or both."""
+def _is_json(text: str) -> bool:
+    """Whatever the file's name: records, or a JSON list or string on every line."""
+    if re.match(r'\s*(\[\s*)?\{\s*"', text):
+        return True
+    try:
+        lines = text.rstrip().split("\n")
+        return all(line[:1] in ('"', "[") and isinstance(json.loads(line), str | list) for line in lines)
+    except (ValueError, RecursionError):
+        return False
+
+
+def read_side(path: Path, role: str, named: Columns = _UNNAMED) -> Pairs:
+    """One file's texts. The `role` is candidate, reference or both."""
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
     text = None if _TABLE_NAME.search(path.name) and not is_json else _read_text(path)
-    if text is None or is_json or text.lstrip().startswith('{"'):
-        from tidings.evaluation.score_tables import read_columns
+    if text is None or is_json or _is_json(text):
+        from tidings.evaluation.pairs.tables import read_columns
 
-        return read_columns(path, role, text)
+        return read_columns(path, role, text, named)
     if role == "both":
         raise InputError(f"Name the references after {path}, or give one table with both columns.")
     lines = text.removesuffix("\n").split("\n") if text else []
     return Pairs(lines, [[line] for line in lines], are_lines=True)
 
 
-def read_pairs(candidates: Path, references: Sequence[Path], whole: bool = False) -> Pairs:
+def read_pairs(
+    candidates: Path, references: Sequence[Path], whole: bool = False, named: Columns = _UNNAMED
+) -> Pairs:
     """With `whole`, each file is one summary. Without references, one table holds both sides."""
     if list(map(str, [candidates, *references])).count("-") > 1:
         raise InputError("Standard input can be read only once. Name the other files.")
@@ -87,8 +92,8 @@ def read_pairs(candidates: Path, references: Sequence[Path], whole: bool = False
             raise InputError(f"Name the folder of references after {candidates}.")
         return _from_folders(candidates, references)
     if whole:
-        return Pairs([_read_text(candidates)], [list(map(_read_text, references))], [str(candidates)])
+        return Pairs([_read_summary(candidates)], [list(map(_read_summary, references))], [str(candidates)])
     if not references:
-        return _read_side(candidates, "both")
-    sides = [_read_side(candidates, "candidate"), *(_read_side(path, "reference") for path in references)]
-    return pair_up(sides, [candidates, *references])
+        return read_side(candidates, "both", named)
+    sides = [read_side(path, "reference", named) for path in references]
+    return pair_up([read_side(candidates, "candidate", named), *sides], [candidates, *references])

@@ -1,0 +1,51 @@
+"""Folders of summaries, one to a file, as people and their editors leave them."""
+
+import json
+import re
+from pathlib import Path
+
+from tidings.errors import InputError
+from tidings.text.decoding import decode
+
+_LITTER = re.compile(r"(?i)(\.|~\$|__macosx).*|thumbs\.db|desktop\.ini|.*(~|\.bak|\.orig|\.swp)|#.*#")
+_NOT_PLAIN = re.compile(r"(?i)\.(html?|xml|docx?|odt|pdf|rtf|[ct]sv|jsonl|ndjson|xlsx?|ods|parquet)")
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file is hidden, a backup, or the operating system's own."""
+    return _LITTER.fullmatch(name) is not None
+
+
+def visible(folder: Path) -> list[Path]:
+    """What a folder holds, in order; nothing if there is no such folder."""
+    try:
+        found = folder.iterdir() if folder.is_dir() else ()
+        return sorted(path for path in found if not is_litter(path.name))
+    except OSError as error:
+        raise InputError(f"Cannot read the folder {folder}: {error.strerror}. Check the path.") from error
+
+
+def plain_text(data: bytes, name: str) -> str:
+    """The text, with each line ended by a line feed alone."""
+    text = decode(data, name).removeprefix("\ufeff")
+    return re.sub(r"\r*\n", "\n", text) if "\n" in text else text.replace("\r", "\n")
+
+
+def file_text(path: Path) -> str:
+    try:
+        return plain_text(path.read_bytes(), str(path))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def summary_text(path: Path) -> str:
+    """A file that is one summary. Another format is refused, as its markup would be scored as words."""
+    if _NOT_PLAIN.fullmatch(path.suffix):
+        raise InputError(f"{path}: a summary must be plain text, or the JSON of a brief. Save it as .txt.")
+    text = file_text(path).removesuffix("\n")
+    if path.suffix.lower() != ".json":
+        return text
+    try:
+        return "\n".join(line["text"] for line in json.loads(text)["lines"])
+    except (json.JSONDecodeError, RecursionError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is not the JSON of a brief. Save the summary as plain text.") from error

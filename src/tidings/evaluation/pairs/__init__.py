@@ -1,0 +1,1 @@
+"""The candidates and references of `tidings score`, read from files and paired."""
