@@ -8,6 +8,7 @@ import pytest
 import tidings
 from tidings import InputError, TidingsError, UsageError, read
 from tidings.documents import SCHEMA
+from tidings.errors import TidingsWarning
 
 THREE = "The bridge is shut. The school is open. The river is rising."
 
@@ -23,18 +24,40 @@ def test_a_lone_string_is_an_article_and_a_list_is_posts():
 
 
 @pytest.mark.parametrize(
-    "path", ["psots.csv", "exports", "my data/flood posts.csv", "https://a.example/b", ["a.csv", "Shut."]]
+    "path", ["psots.csv", "exports", "my data/flood posts.csv", "https://a.example/b", ["a.csv", "b/c d.csv"]]
 )
 def test_a_mistyped_path_is_an_error(path):
     with pytest.raises(InputError, match=r"no file or folder|fetches nothing"):
         read(path)
 
 
-def test_a_post_that_is_a_folders_name_opens_nothing(file, tmp_path, monkeypatch):
-    file("help/secret.txt", "PASSWORD")
-    monkeypatch.chdir(tmp_path)
-    posts = ["help", ".", "-", "🌊🌊", "The bridge is shut"]
-    assert read(posts).table["text"].to_list() == posts
+@pytest.fixture
+def working_folder(file, tmp_path, monkeypatch):
+    file("work/help/notes.txt", "In the folder")
+    file("work/a.csv", "text\nIn the table\n")
+    monkeypatch.chdir(tmp_path / "work")
+
+
+@pytest.mark.parametrize(
+    "post", [".", "..", "../", "/", "-", "~", "*", "?", "*/*", "24/7", "and/or", "[a-z]*"]
+)
+def test_a_lone_post_in_a_list_opens_nothing(working_folder, post):
+    assert read([post]).table["text"].to_list() == [post]
+
+
+@pytest.mark.parametrize(
+    "posts", [["help"], ["a.csv", "Shut"], ["help/notes.txt", "Shut"], [["a.csv"], ["Shut"]]]
+)
+def test_a_post_that_is_a_files_name_opens_nothing_and_is_pointed_out(working_folder, posts):
+    with pytest.warns(TidingsWarning, match="pathlib.Path"):
+        assert not read(posts).table["text"].str.starts_with("In the").any()
+
+
+@pytest.mark.parametrize(
+    "paths", [["help", "a.csv"], ["help/", "*.csv"], ["./help", ["a.csv"]], ["help/*", "a.csv"]]
+)
+def test_a_list_of_paths_is_opened(working_folder, paths):
+    assert read(paths).table["text"].to_list() == ["In the folder", "In the table"]
 
 
 @pytest.mark.parametrize(

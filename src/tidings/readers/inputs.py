@@ -1,48 +1,61 @@
 """Which of a caller's strings are paths, and which are texts."""
 
-import glob
 import os
 import re
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from tidings.documents import Documents
-from tidings.errors import UsageError
+from tidings.errors import TidingsWarning, UsageError
 from tidings.readers.workbooks import is_frame
 
-_SUFFIX = r"\.(?:csv|tsv|txt|md|json|jsonl|ndjson|parquet|xlsx?|ods|xml|rss|atom|html?|gz|zst|zip)"
-_FILE_NAME = re.compile(rf"(?!.*https?://)\S+{_SUFFIX}", re.IGNORECASE)
-_SPACED_FILE_NAME = re.compile(rf"(?!.*https?://)(?!.*[.!?] ).+{_SUFFIX}", re.IGNORECASE)
+_SUFFIX = r"\.(?:csv|tsv|txt|md|json|jsonl|ndjson|parquet|xlsx?|ods|xml|rss|atom|html?|gz|zst|bz2|xz|zip)"
+_FILE_NAME = re.compile(rf"(?!.*https?://)(?!.*[.!?] ).+{_SUFFIX}", re.IGNORECASE)
 _ONE_WORD = re.compile(r"(?=.*[A-Za-z0-9])[!-~]+|\S*[/\\]\S*")
 _LONGEST_PATH = 1000
 
 
 def items(source: Any) -> list[Any]:
-    """The inputs in a source, with each string that names a file made a `Path`."""
+    """The inputs in a source, with each string that names a file made a `Path`.
+
+    The strings of a list are all paths or all posts, so that no post can open a file by what it says.
+    """
     if isinstance(source, str):
-        return [Path(source) if _is_path(source) else source]
-    if _is_one(source):
-        return [source]
-    if isinstance(source, bytes) or not isinstance(source, Iterable):
-        raise UsageError(
-            f"Cannot read {type(source).__name__!r}. Give a path, a text, dicts, a frame, or a list of those."
-        )
-    listed = sorted(source, key=str) if isinstance(source, set | frozenset) else list(source)
+        return [Path(source) if _may_be_path(source) else source]
+    listed = list(_flattened(source))
     strings = [item for item in listed if isinstance(item, str)]
-    # Among texts, a post that happens to be a folder's name must not open it.
-    if all(map(_is_path, strings)) and any(_exists(each) or _looks_like_file(each) for each in strings):
+    if all(_is_plainly_path(each) or _is_bare_name(each) for each in strings) and any(
+        map(_is_plainly_path, strings)
+    ):
         return [Path(item) if isinstance(item, str) else item for item in listed]
-    return [Path(item) if isinstance(item, str) and _names_a_file(item) else item for item in listed]
+    for text in strings[:100]:
+        if _is_bare_name(text) or (_is_plainly_path(text) and os.path.lexists(text)):
+            message = f"{text!r} is read as a post. To read that file or folder, give it as a pathlib.Path."
+            warnings.warn(message, TidingsWarning, 3)
+    return listed
 
 
-def _is_one(source: Any) -> bool:
-    return (
+def _flattened(source: Any) -> Iterator[Any]:
+    if (
         isinstance(source, os.PathLike | Mapping | Documents)
         or is_frame(source)
         or is_stream(source)
         or is_result(source)
-    )
+    ):
+        yield source
+    elif isinstance(source, bytes) or not isinstance(source, Iterable):
+        raise UsageError(
+            f"Cannot read {type(source).__name__!r}. Give a path, a text, dicts, a frame, or a list of those."
+        )
+    else:
+        for item in sorted(source, key=str) if isinstance(source, set | frozenset) else source:
+            yield from [item] if is_text(item) else _flattened(item)
+
+
+def is_text(item: Any) -> bool:
+    return item is None or isinstance(item, str | float)  # pandas' missing text is NaN
 
 
 def is_stream(source: Any) -> bool:
@@ -54,28 +67,32 @@ def is_result(source: Any) -> bool:
     return hasattr(source, "report") and hasattr(source, "to_dict")
 
 
-def _exists(text: str) -> bool:
-    return text == "-" or os.path.lexists(text)
+def _fits_a_path(text: str) -> bool:
+    return 0 < len(text) <= _LONGEST_PATH and "\n" not in text and "\0" not in text
 
 
-def _looks_like_file(text: str) -> bool:
-    return not text.startswith("http") and bool(
-        _SPACED_FILE_NAME.fullmatch(text) or "/" in text or glob.has_magic(text)
+def _may_be_path(text: str) -> bool:
+    """A lone string is taken for a path readily: an article is seldom one word."""
+    return _fits_a_path(text) and bool(
+        text == "-"
+        or os.path.lexists(text)
+        or _ONE_WORD.fullmatch(text)
+        or _FILE_NAME.fullmatch(text)
+        or _is_plainly_path(text)
     )
 
 
-def _is_path(text: str) -> bool:
-    if not text or len(text) > _LONGEST_PATH or "\n" in text or "\0" in text:
+def _is_plainly_path(text: str) -> bool:
+    """A file's name with its extension, or a name in a folder that is there."""
+    if not _fits_a_path(text) or not re.search(r"\w|\*\.", text):
         return False
-    in_a_folder = (
-        "/" in text.strip("/") and Path(text).parent.name.strip(".") and _exists(str(Path(text).parent))
-    )
-    return bool(
-        _exists(text) or _ONE_WORD.fullmatch(text) or _SPACED_FILE_NAME.fullmatch(text) or in_a_folder
-    )
+    folder = os.path.dirname(text)  # noqa: PTH120 (Path drops the slash of `articles/` and `./articles`)
+    if _FILE_NAME.fullmatch(text) and (" " not in text or folder):
+        return True
+    is_in_folder = bool(folder.strip("/")) and os.path.lexists(os.path.expanduser(folder))  # noqa: PTH111
+    return is_in_folder or (bool(folder or _FILE_NAME.fullmatch(text)) and os.path.lexists(text))
 
 
-def _names_a_file(text: str) -> bool:
-    if "." not in text[-8:-1] or len(text) > _LONGEST_PATH:
-        return False
-    return bool(_FILE_NAME.fullmatch(text) or (_SPACED_FILE_NAME.fullmatch(text) and _exists(text)))
+def _is_bare_name(text: str) -> bool:
+    """A word that the working folder happens to hold."""
+    return _fits_a_path(text) and text[0].isalnum() and os.path.lexists(text)

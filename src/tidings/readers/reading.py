@@ -33,7 +33,9 @@ _UNREADABLE_FILE = "unreadable files"
 def read(source: Any, *, strict: bool = False, posted: bool = False, **options: Any) -> Documents:
     """Read posts and articles from files, folders, texts, dicts or frames; a list may mix them.
 
-    A lone string is a path if it looks like one, and otherwise an article; strings in a list are posts.
+    A lone string is a path if it looks like one, and otherwise an article. The strings of a list are
+    posts, unless all of them are paths.
+
     A bad record is skipped and counted in the result's `account`, unless `strict`. `posted` adds a column
     of that name, with each record's own text: a repost's has its `RT @name:` and is often cut short.
 
@@ -77,7 +79,7 @@ def _drafts(items: list[Any], is_lone: bool, ledger: Ledger) -> Iterator[pl.Data
 
 
 def _sort(item: Any) -> str:
-    if isinstance(item, str) or item is None or isinstance(item, float):  # pandas' missing text is NaN
+    if inputs.is_text(item):
         return "text"
     if isinstance(item, Mapping) or inputs.is_result(item):
         return "record"
@@ -107,10 +109,8 @@ def _object(item: Any, ledger: Ledger) -> Iterator[pl.DataFrame]:
             for draft in drafts
         ]
         yield from _checked([(name, numbered)], ledger)
-    elif inputs.is_stream(item):
-        yield from _checked(_file(item, False, ledger), ledger)
     else:
-        yield from _drafts(inputs.items(item), False, ledger)
+        yield from _checked(_file(item, False, ledger), ledger)
 
 
 def _files(paths: list[Path], ledger: Ledger) -> Iterator[Part]:
