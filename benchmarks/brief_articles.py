@@ -31,7 +31,7 @@ def multiling(data, words, classic):
             metrics=["rouge-2"],
         )
         for system in [*GRID, *classic, *ENTRANTS]:
-            if system in result.parts[0].systems_by_name:
+            if system in result.systems:
                 found = scores.setdefault(system, np.full((len(LANGUAGES), 10), np.nan))
                 found[place] = result.values(system, "rouge-2")
     tried = np.array([scores.pop(spec) for spec in GRID])

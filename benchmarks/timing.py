@@ -8,6 +8,12 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+import polars as pl
+
+import tidings
+from tidings.collection.public.opening import open_collection
+
 TIDINGS = str(Path(sys.executable).with_name("tidings"))
 
 
@@ -18,17 +24,18 @@ def parser(description):
     return options
 
 
-def seconds(call, repeats=3):
-    """The median time of a call."""
+def seconds(call, repeats=3, before=lambda: None):
+    """The median time of a call. `before` is not timed."""
     times = []
     for _ in range(repeats):
+        before()
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
 
 
-def process(*command, repeats=3):
+def process(*command, repeats=3, before=lambda: None):
     """The median time of a whole process, and its peak memory in MB."""
     peaks = []
 
@@ -41,20 +48,17 @@ def process(*command, repeats=3):
                 raise SystemExit(f"{' '.join(map(str, command))} failed:\n{ended.stderr}")
             peaks.append(int(peak.read().split()[-1]) / 1024)
 
-    return seconds(run, repeats), max(peaks)
+    return seconds(run, repeats, before), max(peaks)
 
 
 def real_posts(data, count):
-    """`count` TREC-IS posts with distinct texts, as a table of id, text, time and author.
+    """`count` TREC-IS posts with distinct texts, as a table of id, text, time and author."""
+    return spliced(tidings.read(data / "trecis" / "tweets").table, count)
 
-    Past the real ones, each post is the first half of one and the second half of another.
-    """
-    import numpy as np
-    import polars as pl
 
-    import tidings
-
-    real = tidings.read(data / "trecis" / "tweets").table.unique("text", maintain_order=True)
+def spliced(posts, count):
+    """`count` distinct posts. Past the real ones, each is the first half of one and the second of another."""
+    real = posts.unique("text", maintain_order=True)
     real = real.select("text", "time", "author").sample(fraction=1, shuffle=True, seed=0)
     if count > real.height:
         first, second = np.random.default_rng(0).integers(real.height, size=(2, int(count * 1.1)))
@@ -68,10 +72,18 @@ def real_posts(data, count):
     return real.head(count).with_row_index("id").cast({"id": pl.String})
 
 
+def real_articles(data, count):
+    """`count` Timeline17 articles. Past the real ones, they come again with a word added to each line."""
+    real = pl.concat(event.documents.table for event in open_collection(data / "timeline17"))
+    real = real.select("text", "time", "kind").sample(fraction=1, shuffle=True, seed=0)
+    marked = [
+        pl.col("text").str.replace_all(r"(?m)^(\w+) ", f"$1 w{turn} ") for turn in range(count // real.height)
+    ]
+    return pl.concat([real, *map(real.with_columns, marked)]).head(count)
+
+
 def gold_standard(data, folder):
     """Build the tweet paper's collection in a folder."""
-    import tidings
-
     trecis = data / "trecis"
     return tidings.gold.build(
         trecis / "tweets",

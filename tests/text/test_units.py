@@ -1,3 +1,4 @@
+import unicodedata
 from datetime import UTC, datetime
 
 import polars as pl
@@ -75,3 +76,9 @@ def test_sentences_have_offsets_into_their_article():
         "🌊 Floods came.",
         "The school\nis a shelter.",
     ]
+
+
+def test_composed_and_decomposed_accents_are_one_text():
+    text = "Évacuation du café près de la rivière"
+    both = units([text, unicodedata.normalize("NFD", text)])
+    assert both.table["copies"].to_list() == [2]

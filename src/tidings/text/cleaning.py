@@ -16,12 +16,19 @@ _ABBREVIATION = (
     r"(?i-u:\b(st|mt|ft|dr|mrs?|ms|gov|sen|rep|gen|lt|sgt|capt|col|prof|dept|brgy|hwy|approx|est|no|vs"
     r"|jan|feb|aug|sept?|oct|nov|dec))\."
 )
+_COMBINING = r"[\u0300-\u036f\u0653-\u0655\u0958-\u095f\u1100-\u11ff\u3099\u309a]"
 _CHARACTERS_A_WORD = 2
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
     """The text on one line, without links."""
     return text.str.replace_all(_LINK_IN_ITS_PLACE, "").str.replace_all(_ODD_SPACE, " ").str.strip_chars(" ")
+
+
+def folded(text: pl.Expr) -> pl.Expr:
+    """The text in lower case, with accents composed, however a keyboard wrote them."""
+    decomposed = pl.when(text.str.contains(_COMBINING)).then(text)  # few are, and composing is slow
+    return pl.coalesce(decomposed.str.normalize("NFC"), text).str.to_lowercase()
 
 
 def without_last_fragment(text: pl.Expr) -> pl.Expr:

@@ -6,6 +6,8 @@ Copies have the same words in the same order. Case, punctuation, articles, a lea
 
 import polars as pl
 
+from tidings.text.cleaning import folded
+
 _OPENING = (
     r"^(?:[^\p{L}\p{N}@#<>$-]|(?:rt|mt|via) @[a-z0-9_]+|#breaking(?:news)? "
     r"|(?:breaking(?: news)?|just in|updated?|latest|icymi|alert|news|video|photos?) ?[:|–—-])+"
@@ -19,11 +21,11 @@ _SHORTEST_PREFIX = 40
 
 def wording(text: pl.Expr) -> pl.Expr:
     """What all copies of a tidied text share."""
-    core = text.str.normalize("NFC").str.to_lowercase().str.replace(_OPENING, "").str.replace(_CLOSING, "")
+    core = folded(text).str.replace(_OPENING, "").str.replace(_CLOSING, "")
     words = core.str.replace_all("&", " and ", literal=True).str.extract_all(_KEPT).list.join(" ")
     words = (" " + words).str.replace_all(" the ", " ", literal=True)
     words = words.str.replace_all(r",([0-9]{3})(?-u:\b)", "$1")
-    return pl.when(words == " ").then(text).otherwise(words)
+    return pl.coalesce(words.replace(" ", None), text)
 
 
 def copy_groups(texts: pl.DataFrame) -> pl.Series:

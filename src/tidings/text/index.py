@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from tidings.text.cleaning import MENTION, UNSPACED
+from tidings.text.cleaning import MENTION, UNSPACED, folded
 from tidings.text.languages import guess_language, stems, stop_words
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ TOKEN = rf"[0-9]+(?:[.,][0-9]+)+|{_LETTER}+(?:'(?:t|m|re|ve|ll|d)(?-u:\b))?|[{UN
 
 def tokens(text: pl.Expr) -> pl.Expr:
     """A tidied text's lower-cased words and numbers. A hashtag is its word; a mention is not a word."""
-    plain = text.str.normalize("NFC").str.to_lowercase().str.replace_all("’", "'", literal=True)
+    plain = folded(text).str.replace_all("’", "'", literal=True)
     return plain.str.replace_all(MENTION, " ").str.extract_all(TOKEN)
 
 

@@ -29,15 +29,15 @@ class Measures:
     lines: tuple[str, ...]
 
 
-def _bare(lines: Sequence[str]) -> str:
+def bare(lines: Sequence[str]) -> str:
     """Without links and mentions."""
     text = tidy(pl.col("text").str.replace_all(MENTION, ""))
     return "\n".join(pl.DataFrame({"text": lines}, {"text": pl.String}).select(text).to_series())
 
 
 def references(example: Examples) -> list[str]:
-    bare = (_bare(reference.splitlines()) for reference in example.event.references.values())
-    return [reference for reference in bare if any(map(str.isalnum, reference))]
+    stripped = (bare(reference.splitlines()) for reference in example.event.references.values())
+    return [reference for reference in stripped if any(map(str.isalnum, reference))]
 
 
 def reference_budget(example: Examples) -> int:
@@ -52,7 +52,7 @@ def measure(example: Examples, matched: Sequence[int], brief: Sequence[int]) -> 
     assert labels is not None
     rouge = None
     if gold := references(example):
-        summary = _bare(table[list(matched)].sort("time", "document")["text"].to_list())
+        summary = bare(table[list(matched)].sort("time", "document")["text"].to_list())
         rouge = float(
             score([summary], [gold], ["rouge-2"], stem=True, warn=False)["rouge-2"].columns()["f"][0]
         )

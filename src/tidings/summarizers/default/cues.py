@@ -90,10 +90,12 @@ def _lower(text: pl.Expr) -> pl.Expr:
 
 def calls_for_rescue(text: pl.Expr) -> pl.Expr:
     """Someone cannot get out, and help is asked for."""
-    text = _lower(text)
-    asks = (text.str.contains(_STUCK) & text.str.contains(_PLEA)) | text.str.contains(_ASKS_FOR_RESCUE)
-    has = pl.when(asks).then(text).str.contains  # few ask, so few are read further
-    return asks & ~has(_ADVICE) & ~(has(_ANIMALS) & ~has(_PEOPLE))
+    has = pl.element().str.contains
+    asks = (has(_STUCK) & has(_PLEA)) | has(_ASKS_FOR_RESCUE)
+    is_call = asks & ~has(_ADVICE) & ~(has(_ANIMALS) & ~has(_PEOPLE))
+    # Few texts hold a cue, and the others' lists are empty, so they are read only once.
+    cued = _lower(text).str.extract_all(f"(?s)^.*(?:{_STUCK}|{_ASKS_FOR_RESCUE}).*")
+    return cued.list.eval(is_call).list.any()
 
 
 def rescue_detail(text: pl.Expr) -> pl.Expr:

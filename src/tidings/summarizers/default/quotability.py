@@ -14,8 +14,8 @@ _FAULTS = {
         0.7,
     ),
     "points to something else": (
-        r"(?i)\b(?:live (?:blog|updates?|stream|coverage)|click|watch live|watch:|read more|follow @|check out"
-        r"|photos?|pics?|pictures|images|infographic|gallery|slideshow|scenes from|need to know)\b",
+        r"(?i)\b(?:live (?:blog|updates?|stream|coverage)|click|watch live|watch:|read more|follow @"
+        r"|check out|photos?|pics?|pictures|images|infographic|gallery|slideshow|scenes from|need to know)\b",
         0.65,
     ),
     "speaks to one person": (r"^@\w+ [^:]", 0.75),

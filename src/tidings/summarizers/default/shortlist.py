@@ -5,6 +5,7 @@ so the shortlist of a whole is the shortlist of its parts' shortlists: parts can
 order.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,7 @@ from tidings.text.index import Index
 
 MANY = 50_000  # up to this many posts, none is left off
 _BATCH = 100_000
+_MOST_THREADS = 8  # each holds a batch in memory
 _SOME = 500
 
 
@@ -37,21 +39,22 @@ class Screen:
 
     def rank(self, documents: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
         """Each document's key, which its copies share (null for an article), and the best keys' ranks."""
-        keys, best = [], []
-        read = pl.DataFrame({"text": self.read}, {"text": pl.String}).select(wording(pl.col("text")).hash())[
-            "text"
-        ]
-        batches = range(0, max(documents.height, 1), _BATCH)
-        for start in track(batches, "Scoring posts", len(batches)):
+        read = pl.DataFrame({"text": self.read}, {"text": pl.String}).select(wording(pl.col("text")).hash())
+
+        def rank_batch(start: int) -> tuple[pl.Series, pl.DataFrame]:
             batch = documents.slice(start, _BATCH).select(
                 "id", "time", text=pl.when(kind="post").then("text")
             )
             texts = self._score(batch["text"].drop_nulls().unique())
             batch = batch.join(texts, on="text", how="left", maintain_order="left")
-            keys.append(batch["key"])
-            unread = batch.filter(~pl.col("key").is_in(read.implode()))
+            unread = batch.filter(~pl.col("key").is_in(read.to_series().implode()))
             # A draw by id favours the texts with many copies.
-            best.append(keep(unread.with_columns(id=pl.col("id").hash()).drop("text")))
+            return batch["key"], keep(unread.with_columns(id=pl.col("id").hash()).drop("text"))
+
+        starts = range(0, max(documents.height, 1), _BATCH)
+        with ThreadPoolExecutor(min(pl.thread_pool_size(), _MOST_THREADS)) as pool:
+            ranked = track(pool.map(rank_batch, starts), "Scoring posts", len(starts))
+            keys, best = zip(*ranked, strict=True)
         return pl.concat(keys), keep(pl.concat(best))
 
     def _score(self, texts: pl.Series) -> pl.DataFrame:
