@@ -170,3 +170,16 @@ def test_any_jumble_of_the_known_words_is_handled(stream):
 
 def test_the_order_of_undated_articles_reverses_nothing(stream):
     assert replaced(stream(CLOSED, OPEN, timed=False, kind="article")) == [False, False]
+
+
+def test_a_first_toll_that_says_where_the_event_is_goes_out_of_date(stream):
+    first = "The death toll from the flood that has hit towns in Corrin and Ellery has risen to 80."
+    assert replaced(stream(first, "The death toll has passed 120.")) == [True, False]
+    assert replaced(stream("The death toll has passed 120.", first)) == [False, False]
+
+
+def test_a_wild_rumour_is_recalled_only_to_a_reader_who_heard_it(stream):
+    rumour = "Hearing 200 dead in the Ondle flood"
+    assert [quote.text for quote in standings(stream(TWO, rumour, THREE))[2].replaces] == [TWO]
+    (standing,) = standings(stream(THREE, hour=2), stream(TWO, rumour))
+    assert [quote.text for quote in standing.replaces] == [rumour, TWO]

@@ -9,20 +9,23 @@ from tidings.facts.setting import Setting
 from tidings.facts.words import Clause, Word
 
 _NOUN = r"(?:[wCe+#lS]{0,2}[PGH](?:&[wC]?[PGHw])?)"
+# "... in the town of Tarn have", "..., most of them children, were"
+_ASIDE = r"(?:,?s[^dbs,:]{1,6}(?<!N)(?<!NP),?|(?:[i<][awlC#o]{1,4}|[,:][^dbvtN,:]{1,8}[,:])(?=x))"
 _RANGE = r"(?:N[2&]?)??"
 _NOT_ANOTHERS = r"(?![PGH]?x*[db](?!:?q*N))"  # in "killed, 3 injured" the 3 belongs to what follows it
 # In each form, group n is the number and group m is the word for the measure.
 _FORMS = "|".join(
     [
         # 12 people, including two children, have died; 40% contained; 8,000 acres
-        rf"{_RANGE}(?P<n1>N)(?:\+?o?{_NOUN}(?:[iT]a?[C#l]{{1,3}})?|[%+])?(?:,?s[^dbs,:]{{1,6}},?)?[xhf2]{{0,5}}"
+        rf"{_RANGE}(?P<n1>N)(?:\+?o?{_NOUN}(?:[iT]a?[C#l]{{1,3}})?|[%+])?{_ASIDE}?[xhf2]{{0,5}}"
         r"(?P<m1>[dA]|b(?!q*N(?![PGH]?x*[dbt])))",
         # 5 deaths; no injuries
         rf"{_RANGE}(?P<n2>[N!])%?[x+e]{{0,2}}(?:[ZC]w?|So)?(?P<m2>t)(?![:2r]q*N)",
         # kills at least 12
         rf"(?P<m3>[vb])[xa]?q*{_RANGE}(?P<n3>N)(?![N2]N?[PG]){_NOT_ANOTHERS}",
         # the toll from the flood rose from 9 to 12; the number of people injured is 40
-        r"(?:eP?x*(?=[db])|(?=t))(?P<m4>[tdb])(?:[^Ntdbvs,]|N(?=[MZ])){0,16}?(?:[rRx2:]|(?<=t)[oi]?|[rxZC]i)"
+        r"(?:eP?x*(?=[db])|(?=t))(?P<m4>[tdb])"
+        r"(?:[^Ntdbvs,]|N(?=[MZ])|,c[^N,]{1,10},|(?<=r),(?=r)){0,22}?(?:[rRx2:]|(?<=t)[oi]?|[rxZC]i)"
         rf"(?:[y<]q*N2)?a?q*{_RANGE}(?P<n4>N)(?![MZ]){_NOT_ANOTHERS}",
         # Injured: 40; missing list drops to 156
         rf"(?P<m5>[db])(?::|[^N,]{{0,6}}?[rR](?:<N)?2)q*(?P<n5>N){_NOT_ANOTHERS}",
@@ -48,7 +51,7 @@ _IMPLIED_QUALIFIERS |= dict.fromkeys(["nears", "approaches"], "nearly")
 def find_counts(clause: Clause, whole: list[Word]) -> Iterator[Count]:
     """The counts of one clause of a text whose words are `whole`. Forecasts and questions give none."""
     shape = clause.shape
-    if "K" in shape and (ended := _ended(clause)):
+    if ("K" in shape or "xd" in shape) and (ended := _ended(clause)):
         yield ended
     if not ("N" in shape or "!" in shape):
         return
@@ -69,11 +72,15 @@ def find_counts(clause: Clause, whole: list[Word]) -> Iterator[Count]:
 
 
 def _ended(clause: Clause) -> Count | None:
-    """A count of none, where all of the missing are found or everybody's power is back."""
+    """The last count, where all of the missing are found, all power is back or a fire is fully contained."""
     said = {word.text: word for word in clause.words}
     every = next((said[word] for word in ("all", "both", "everyone", "fully") if word in said), None)
     if every is None or re.search(r"[fh!?q]", clause.shape) or "most" in said:
         return None
+    if every.text == "fully" and "contained" in said:
+        setting = Setting.of(clause, 0, len(clause.words), "fire")
+        named = any(word.sense == "fire" for word in clause.words)
+        return Count("containment", 100, every.start, every.end, setting, unit="%") if named else None
     found = "accounted for" in said or ("missing" in said and not said.keys().isdisjoint(_FOUND))
     if not found and not ("restored" in said and "power" in clause.content):
         return None
@@ -153,8 +160,12 @@ def _is_whole_and_actual(measure: str, clause: Clause, at: int, lead: str) -> bo
     """Whether a number is no forecast or question, and neither part of a count nor an addition to one."""
     before, after = clause.shape[:at].rstrip("qa"), clause.shape[at + 1 :]
     next_word = clause.words[at + 1].text if after else ""
-    part = re.search(r"s[^,N]{0,5}$|No[awl]{0,3}$", before) or (
-        re.match(r"s|oa", after) and next_word[:2] != "in"
+    # "40 injured, including 3 badly hurt" gives a part; "two children among 12 dead" gives the whole.
+    included = re.search(r"s[^,N]{0,5}$", before)
+    part = (
+        (included and (included[0] != "s" or any(word.sense == measure for word in clause.words[:at])))
+        or re.search(r"No[awl]{0,3}$", before)
+        or (re.match(r"s|oa", after) and next_word[:2] != "in")
     )
     added = re.match(r"[PG]?\+", after) or (before.endswith("+") and (measure == "dead" or "N" not in before))
     increase = re.search(r"[rR]y$", before) and clause.words[len(before) - 1].text == "by"
@@ -195,7 +206,8 @@ def _count(measure: str, clause: Clause, at: int, match: re.Match[str], whole: l
         vague=bool(number and number.vague),
         hedged="h" in lead or QUALIFIERS.get(qualifier) == -1 or bool(ranged),
         denied=denied,
-        total=setting.wide or any("toll" in word or word == "number of" for word in said),
+        total=setting.wide
+        or any("toll" in word or word in ("number of", "total", "death count") for word in said),
         revised="R" in match[0]
         or not {"down", "lower"}.isdisjoint(said)
         or bool(re.match(r"[^N]{0,6}!q*N", shape[at + 1 :]))  # "9 died, not 12"

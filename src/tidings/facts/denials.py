@@ -42,6 +42,12 @@ def denied(denial: Statement, claim: Statement) -> frozenset[str]:
     return frozenset()
 
 
+def _predicate(clause: Clause) -> frozenset[str]:
+    """What is said to have happened: the "reopened" of "rumours that the bridge has reopened are false"."""
+    said = re.finditer(r"[Kdbv]|(?<=x)w", clause.shape)
+    return frozenset(clause.words[match.start()].sense for match in said)
+
+
 def _negated(clause: Clause, statement: Statement) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
     """What a clause denies: all its words, and those of them that a claim must hold."""
     shape, words = clause.shape, clause.words
@@ -50,7 +56,7 @@ def _negated(clause: Clause, statement: Statement) -> Iterator[tuple[frozenset[s
     refuted = re.search(_CALLED_FALSE, shape) or any(w.kind == "F" and w.text.startswith("de") for w in words)
     if refuted and "!" not in shape:
         if clause.content:
-            yield clause.content, frozenset()
+            yield clause.content, _predicate(clause) or clause.content
         elif "!" not in statement.shape:  # "The dam has burst? False."
             yield statement.content, frozenset()
     for match in re.finditer(rf"![xaSeho]{{0,4}}([{CONTENT}])", shape):

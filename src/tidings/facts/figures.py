@@ -9,6 +9,7 @@ from tidings.facts.stream import Stream
 from tidings.facts.topic import WHOLE, Topic
 from tidings.facts.values import Report, Value
 from tidings.facts.verdict import Verdict
+from tidings.facts.weighing import LEAP
 from tidings.text.units import Units
 
 __all__ = ["NAMES", "latest_figures", "may_hold_figure"]
@@ -65,7 +66,9 @@ def _is_evidence(verdict: Verdict, topic: Topic) -> bool:
         return False
     if value.support() > 1:
         return True
-    if verdict.earlier or (value.attributed and topic.small):
+    # Among thousands of texts, any lone count has smaller ones before it. It must go on from them.
+    onward = verdict.earlier and not (topic.large and value.size > LEAP * max(verdict.earlier[-1].size, 1))
+    if onward or (value.attributed and topic.small):
         return True
     if value.reports[0].casual or (count.hedged and not value.attributed):
         return topic.small and not count.hedged and count.value < _NO_PASSING_REMARK
@@ -73,8 +76,11 @@ def _is_evidence(verdict: Verdict, topic: Topic) -> bool:
         return True
     if count.measure == "area_burned" and count.size < _NO_PASSING_REMARK:
         return False
-    named = count.total or bool(count.setting.hazards) or _names_event(value, topic)
-    return named or (not topic.large and (value.trusted or _NO_PASSING_REMARK <= count.value < _GRAVE))
+    if topic.large:
+        sourced = value.attributed and count.value >= _GRAVE
+        return count.total or sourced or (bool(count.setting.hazards) and _names_event(value, topic))
+    named = bool(count.setting.hazards) or _names_event(value, topic)
+    return named or count.total or value.trusted or _NO_PASSING_REMARK <= count.value < _GRAVE
 
 
 def _names_event(value: Value, topic: Topic) -> bool:

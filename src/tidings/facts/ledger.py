@@ -13,6 +13,7 @@ from tidings.facts.stream import Stream
 from tidings.facts.topic import WHOLE, Topic
 from tidings.facts.values import Report
 from tidings.facts.verdict import Verdict
+from tidings.facts.weighing import LEAP
 from tidings.facts.words import LONGEST_TEXT
 from tidings.text.units import Units
 
@@ -45,7 +46,9 @@ class Ledger:
         self._whole = {
             (m, r.count.size) for (m, scope), found in filed.items() if scope == WHOLE for r in found
         }
-        self._merged = {key for key in filed if self._stands_for_whole(key, filed)}
+        self._merged = {
+            key for key in filed if self._stands_for_whole(key, filed) or _leads_up_to_whole(key, filed)
+        }
         self.verdicts = {
             key: Verdict.on(found[-_MOST_REPORTS:]) for key, found in self._file(reports).items()
         }
@@ -74,7 +77,11 @@ class Ledger:
         values = [value for verdict in held.values() for value in verdict.earlier]
         losers = [min(value.reports, key=lambda report: report.entry < fresh).entry for value in values]
         for verdict in held.values():
-            loose = [report for report in verdict.loose if not verdict.holds(report.count)]
+            # A wild rumour is worth recalling only to a reader who has heard it.
+            likely = [
+                r for r in verdict.loose if r.entry >= fresh or r.count.size <= LEAP * verdict.current.size
+            ]
+            loose = [report for report in likely if not verdict.holds(report.count)]
             losers += [
                 r.entry for r in loose[-3:] if verdict.outdates(r.count, r.rank, self._is_plain(r.count))
             ]
@@ -165,6 +172,19 @@ class Ledger:
             if not named:
                 return False
         return not any(p.rank > w.rank and p.count.size < w.count.size for p in placed for w in whole)
+
+
+def _leads_up_to_whole(key: tuple[str, str], filed: dict[tuple[str, str], list[Report]]) -> bool:
+    """An event's first tolls often say where it is. The later ones, a little higher, need not."""
+    whole = filed.get((key[0], WHOLE), [])
+    return bool(whole) and all(
+        count.total
+        and count.setting.hazards
+        and not (count.setting.local or count.setting.titles or count.group)
+        and rank < whole[0].rank
+        and count.size <= whole[0].count.size <= LEAP * count.size
+        for count, rank in ((report.count, report.rank) for report in filed[key])
+    )
 
 
 @lru_cache(maxsize=1)

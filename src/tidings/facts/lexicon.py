@@ -15,13 +15,15 @@ MEASURE_WORDS = {
     "dead": {
         "d": """dead died die dies perish perished drowned drown slain lives lost_their_lives
             lose_their_lives shot_dead bodies muertos muertas muerto fallecidos murieron morts mort tués
-            mortos morti tote toten todesopfer""",
-        "v": "kill kills killing mueren",
+            mortos morti tote toten todesopfer getötet ums_leben""",
+        "v": """kill kills killing mueren claimed_the_lives_of claims_the_lives_of claiming_the_lives_of
+            took_the_lives_of""",
         "b": "killed murdered",
         "t": "death_toll toll death_count deaths death fatalities fatality muertes décès vittime",
     },
     "injured": {
-        "d": """heridos heridas lesionados blessés feridos feriti verletzte""",
+        "d": """suffered_injuries sustained_injuries treated_for_injuries with_injuries heridos heridas
+            lesionados blessés feridos feriti verletzte verletzt""",
         "v": "injure injures injuring wounds wounding hurts",
         "b": "injured wounded hurt",
         "t": "injuries injury injury_toll",
@@ -29,20 +31,21 @@ MEASURE_WORDS = {
     "missing": {"d": "missing unaccounted desaparecidos desaparecidas disparus dispersi vermisste"},
     "evacuated": {
         "d": """flee fled fleeing flees evacuees from_their_homes from_homes leave_their_homes
-            left_their_homes moved_to_safety under_evacuation under_mandatory_evacuation evacuados evacuadas
-            évacués evacuati evakuiert""",
+            left_their_homes moved_to_safety under_evacuation under_mandatory_evacuation moved_to_shelters
+            moved_to_relief_camps shifted_to_relief_camps evacuados evacuadas évacués evacuati evakuiert""",
         "v": "evacuates evacuation_of evacuations_of",
         "b": "evacuated evacuate evacuating",
     },
     "displaced": {
-        "d": "homeless desplazados déplacés desalojados desabrigados sfollati",
+        "d": "homeless lost_their_homes desplazados déplacés desalojados desabrigados sfollati",
         "v": "displace displaces displacing",
         "b": "displaced",
     },
     "homes_destroyed": {
-        "d": "destruidas détruites",
+        "d": "reduced_to_ashes reduced_to_rubble destruidas détruites",
         "v": "destroy destroys destroying razes flattens burns burning claims loss_of",
-        "b": "destroyed razed flattened levelled leveled burned burnt gutted lost washed_away swept_away",
+        "b": """destroyed razed flattened levelled leveled burned burnt gutted consumed lost washed_away
+            swept_away""",
     },
     "without_power": {
         "d": """without_power without_electricity lost_power lose_power no_power no_electricity
@@ -92,25 +95,26 @@ AREA_IN_HECTARES = {
 STATES = {
     "open": (
         """closed close closes closing closure closures shut shuts shut_down blocked impassable suspended
-        suspends halted halts grounded cancelled canceled out_of_service cerrado cerrada fermé fermée
-        gesperrt""",
+        suspends halted halts grounded cancelled canceled out_of_service sealed_off cordoned_off cerrado
+        cerrada fermé fermée gesperrt""",
         "open opens opened running operating operational passable abierto abierta ouvert ouverte geöffnet",
         """reopen reopens reopened re_open re_opens re_opened resume resumes resumed now_clear restarted
-        restarts reopening back_open open_again running_again back_in_service restored reabierto reabierta
-        rouvert rouverte""",
+        restarts reopening back_open open_again running_again back_in_service restored cleared reabierto
+        reabierta rouvert rouverte""",
     ),
     "order": (
         """order orders warning warnings advisory notice alert watch curfew lockdown ban state_of_emergency
         restrictions quarantine shelter_in_place evacuation evacuations evacuate""",
         "",
         """lifted lifts lift cancelled canceled cancels rescinded rescinds ended ends expired called_off
-        withdrawn revoked no_longer_in_effect no_longer_in_place no_longer_in_force all_clear is_over""",
+        withdrawn revoked no_longer_in_effect no_longer_in_place no_longer_in_force all_clear is_over
+        downgraded scraps scrapped can_return allowed_to_return free_to_return""",
     ),
     "supply": (
         """is_out are_out went_out is_down are_down is_off outage outages blackout cut cut_off power_outages
         knocked_out offline without_power without_electricity lost_power no_power""",
         "online",
-        "restored restores back_on back_up back_online is_back reconnected",
+        "restored restores back_on back_up back_online is_back reconnected working_again",
     ),
     "found": ("missing unaccounted trapped stranded", "", "found rescued located freed accounted_for"),
     "custody": (
@@ -118,14 +122,15 @@ STATES = {
         "",
         "in_custody into_custody arrested captured caught apprehended detained",
     ),
-    "safe": ("unsafe contaminated", "safe", ""),
+    "safe": ("unsafe contaminated undrinkable do_not_drink", "safe", ""),
+    "room": ("is_full are_full now_full at_capacity", "has_space has_room have_space have_room", ""),
     "control": ("out_of_control uncontained", "", "under_control contained extinguished put_out being_held"),
 }
 
 _NEGATIONS = """not no never cannot can't isn't aren't wasn't weren't hasn't haven't hadn't didn't doesn't
     don't isnt arent wasnt hasnt didnt doesnt dont no_longer nobody none pas nicht kein keine não non не"""
 _FALSEHOODS = """false untrue hoax fake debunked deny denies denied denying unfounded baseless incorrect
-    not_true no_truth no_evidence falso faux falsch"""
+    refute refutes refuted dismiss dismisses not_true no_truth no_evidence falso faux falsch"""
 DENIALS = f"{_NEGATIONS} {_FALSEHOODS}"
 
 _KINDS = {
@@ -153,13 +158,15 @@ _KINDS = {
         reported reportedly officially known said found remain remains remained left listed declared
         pronounced believed presumed thought currently so_far seriously critically badly slightly completely
         totally fully forced forces force forcing ordered told urged recorded got get all both just only
-        since will_stay will_remain stay stays los el_número_de la_cifra_de sont ont été han fueron""",
+        since will_stay will_remain stay stays aboard on_board taken_to_hospital los el_número_de número_de
+        la_cifra_de sont ont été han fueron kamen wurden""",
     # a figure moves, or is corrected
     "r": """surges surged rise rises rose risen rising climb climbs climbed climbing jump jumps jumped soars
         soared hit hits reach reaches reached reaching top tops topped pass passes passed surpasses
         surpassed exceeds exceeded crosses crossed nears approaches stand stands stood sits totals exceed
         near_to increase grow grows grew grown increases increased mounts raised raises up ups put puts
-        brings bringing swells doubles updated past sube asciende monte sale steigt""",
+        bring brings bringing taking passing topping surpassing gone_up_to goes_up_to went_up_to now_number
+        swells doubles updated past sobe sube asciende monte sale steigt""",
     "R": """revised revises revise lowered lowers reduced reduces downgraded downgrades upgraded corrected
         correction drops dropped falls fell fallen falling""",
     # forecast, hearsay, negation, falsehood, the past
@@ -168,7 +175,8 @@ _KINDS = {
         won't pray praying hope hoping hopefully imagine wish risk threatens threatened threatening
         until""",
     "h": """may feared fear fears unconfirmed possibly possible maybe rumour rumor rumours rumors rumoured
-        rumored hearing heard apparently allegedly""",
+        rumored hearing heard apparently allegedly earlier_said earlier_reported earlier_reports
+        initially_said initially_reported initial_reports""",
     "!": _NEGATIONS,
     "F": _FALSEHOODS,
     "p": """last_year last_month last_century last_decade years_ago months_ago weeks_ago decades_ago
@@ -182,7 +190,7 @@ _KINDS = {
     "T": "total overall nationwide countrywide statewide altogether in_all across",
     "i": "in at near off outside on en à",
     "o": "of",
-    "2": "to",
+    "2": "to para",
     "<": "from",
     "&": "and & or y et",
     ";": "but while whereas however although though",
@@ -212,13 +220,16 @@ _KINDS = {
     "e": """breaking breakingnews update updates latest video photos photo watch_live live read rt mt icymi
         urgent please pls omg wow sad sadly tragic tragically terrible horrible awful horrific deadly
         devastating powerful strong massive major huge big severe violent super tropical flash mass today
-        tonight yesterday morning afternoon evening monday tuesday wednesday thursday friday saturday sunday
-        leave leaves leaving strikes struck strike rocks rocked jolts shakes shook slams batters claimed
-        number_of reminder fyi bilan details info story preliminary provisional initial final current
-        overnight fatal worst heavy historic record freak killer rare sudden fierce giant monster serious
-        multiple numerous mandatory caused really very yet effect in_effect in_place in_force issued issues
-        imposed further_notice until_further_notice again currently heads_up continues continue note""",
+        tonight yesterday morning afternoon evening leave leaves leaving strikes struck strike rocks rocked
+        jolts shakes shook slams batters claimed number_of reminder fyi bilan details info story preliminary
+        provisional initial final current overnight fatal worst heavy historic record freak killer rare
+        sudden fierce giant monster serious multiple numerous mandatory caused really very yet effect
+        in_effect in_place in_force issued issues imposed further_notice until_further_notice again currently
+        heads_up continues continue note""",
 }
+
+ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 # The last word of a place's name, which many other places share.
 PLACE_ENDINGS = frozenset(
@@ -241,6 +252,7 @@ def entries() -> dict[str, tuple[str, str]]:
     table = dict.fromkeys(stop_words("en"), ("y", ""))
     table |= {word: ("K", "") for columns in STATES.values() for word in " ".join(columns).split()}
     table |= {word: (kind, "") for kind, words in _KINDS.items() for word in words.split()}
+    table |= dict.fromkeys(WEEKDAYS, ("e", ""))
     table |= {word: ("Z", "") for words in HAZARDS.values() for word in words.split()}
     table |= dict.fromkeys(QUALIFIERS, ("q", ""))
     table |= {word: ("A", unit) for unit, (_, words) in AREA_IN_HECTARES.items() for word in words.split()}

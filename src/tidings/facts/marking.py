@@ -1,7 +1,8 @@
-"""What only its neighbours show of a word: a name, a label, a year, a closing hashtag."""
+"""What only its neighbours show of a word: a name, a label, a year, a measure, a closing hashtag."""
 
 import re
 
+from tidings.facts.lexicon import MEASURE_WORDS, ORDINALS
 from tidings.facts.numbers import FOREIGN_WORDS, Number
 from tidings.facts.words import Word, shape_of
 
@@ -10,10 +11,13 @@ _NAMING_AFTER = (
     r"(?:st|nd|rd|th|s|er|e|h\d*)\b|[:/]\d| ?(?:[ap]\.?m\b|o'clock|uhr\b|[号號路线線月日年时時点])"
     r"|[ -](?:years?|yrs?|months?)[ -]olds?\b|-\d+-\d"
 )
-_NAMING_BEFORE = r"(?:\d[:/]|\d-\d+-|\bno\. ?|\b[a-z]{1,2}-|\b[a-z]{3,}-(?=\d)|第|\s-)$"
+_NAMING_BEFORE = r"(?:\d[:/]|\d-\d+-|\bno\. ?|\b[a-z]{1,2}-|\b[a-z]{3,}-(?=\d)|第|\s[-/])$"
 _CLOCK = r"\d:\d\d|\d ?[ap]\.?m\b"
 _REST_OF_DATE = r"\.?,? (?:de )?(?:[^\s\d]+ )?(?:de )?\d{4}\b"  # in any language
-_STREET = r"(?:\S+ ){1,2}(?:street|st|road|rd|avenue|ave|lane|drive|way)\b"
+_STREET = (
+    r"(?:\S+ ){1,2}(?:street|st|road|rd|avenue|ave|lane|drive|way|row|close|court|place|terrace|crescent"
+    r"|square|blvd)\b"
+)
 _DIALLING = ("call", "dial", "text", "tel", "phone", "hotline", "helpline")
 _COMMON_ENDINGS = ("ed", "ing", "ful", "ous", "ive", "gest", "phic", "tion", "ates", "news", "ers")
 _COPULAS = frozenset(["ist", "est", "está", "esta", "è", "je", "jest", "är", "er"])
@@ -66,9 +70,9 @@ def mark_numbers(words: list[Word], lower: str) -> None:
     """Tell quantities from years and from numbers that name something."""
     edge = Word("", ".", "", 0, 0)
     for before, word, after in zip([edge, *words], words, [*words[1:], edge], strict=False):
-        if word.text in FOREIGN_WORDS and after.kind in "dP" and word.kind in "wCm" and not word.number:
-            word.number = Number(float(FOREIGN_WORDS[word.text]), word.start, word.end)
-            word.kind, word.sense = "N", str(FOREIGN_WORDS[word.text])
+        if value := _count_in_context(before, word, after):
+            word.number = Number(float(value), word.start, word.end)
+            word.kind, word.sense = "N", str(value)
         if word.number is None:
             continue
         if len(before.text) <= 2 and before.text.isalpha() and lower[before.end : word.start] == "-":
@@ -108,16 +112,46 @@ def mark_numbers(words: list[Word], lower: str) -> None:
             word.clock = bool(re.search(_CLOCK, lower[max(0, word.start - 3) : word.end + 4]))
 
 
+def _count_in_context(before: Word, word: Word, after: Word) -> int | None:
+    """The value of a word that is a count only before what it counts: "dos muertos", "a third death"."""
+    if word.text in ORDINALS and before.text in ("a", "an") and after.kind in "Pt":
+        return ORDINALS.index(word.text) + 2
+    return FOREIGN_WORDS.get(word.text) if after.kind in "dP" and word.kind in "wCm" else None
+
+
+def mark_measures(words: list[Word]) -> None:
+    """Words that name a measure only in their place: "40 houses collapsed", "bringing the total to 15"."""
+    measure, shape = "", shape_of(words)
+    for at, word in enumerate(words):
+        if word.text == "collapsed" and at and words[at - 1].sense == "home" and "N" in shape[:at][-3:]:
+            word.kind, word.sense = "d", "homes_destroyed"
+        elif (
+            measure
+            and word.text == "total"
+            and re.search(r"ra?e?$", shape[:at])
+            and shape[at + 1 :][:1] == "2"
+        ):
+            word.kind, word.sense = "t", measure
+        elif word.sense in MEASURE_WORDS or word.kind == "N":
+            # The total is of what was counted last.
+            measure = word.sense if word.kind != "N" else measure * (shape[at - 1] in "vb")
+
+
 def _is_label(before: Word, word: Word, after: Word, lower: str) -> bool:
     """Such as "Shelter 2 is full", "12 Quay Street", and a telephone number."""
-    subject = before.kind in "wH" and after.text in ("is", "has", "was", "will")
+    subject = before.kind in "wH" and after.text.partition(" ")[0] in ("is", "has", "was", "will")
     address = (
         after.kind == "C"
         and before.kind in "i:2"
         and re.match(_STREET, lower[after.start : after.start + 40])
     )
+    party = lower.endswith(("family of ", "group of "), 0, word.start) and after.kind not in "dbx"
     return bool(
-        subject or address or before.text in _DIALLING or (word.text[0] == "0" and len(word.text) > 1)
+        subject
+        or address
+        or party
+        or before.text in _DIALLING
+        or (word.text[0] == "0" and len(word.text) > 1)
     )
 
 

@@ -4,9 +4,28 @@ import re
 from collections.abc import Sequence
 
 from tidings.facts.count import Count
+from tidings.facts.lexicon import WEEKDAYS
 from tidings.facts.statement import Statement
-from tidings.facts.states import find_states
+from tidings.facts.states import find_states, is_order
 from tidings.facts.words import CONTENT, Clause, Word
+
+# These carry no fact beside a toll, but turn any other statement: "mandatory", "closed until Friday".
+_TURNING_KINDS = "rR+"
+_TURNING = frozenset(
+    [
+        *WEEKDAYS,
+        "all",
+        "some",
+        "again",
+        "found",
+        "mandatory",
+        "major",
+        "massive",
+        "severe",
+        "serious",
+        "fatal",
+    ]
+)
 
 
 def repeats(new: Statement, read: Sequence[Statement]) -> bool:
@@ -30,9 +49,12 @@ def _covers(old: Statement, clause: Clause, new: Statement) -> bool:
     if any(were) and not agreed:
         return False
     if agreed:
-        fresh = [word for word in fresh if word.kind != "K"]
+        fresh = [word for word in fresh if word.kind != "K" or is_order(word)]
     if counts:
         return not _adds_to_counts(fresh, counts, clause, old) and ("!" in clause.shape) <= ("!" in old.shape)
+    fresh += [
+        w for w in clause.words if (w.kind in _TURNING_KINDS or w.text in _TURNING) and w.sense not in told
+    ]
     return not fresh and any(_says_it_so(other, clause, agreed) for other in old.clauses)
 
 
@@ -56,11 +78,12 @@ def _adds_to_counts(fresh: list[Word], counts: list[Count], clause: Clause, old:
 
 
 def _says_it_so(old: Clause, new: Clause, agreed: bool) -> bool:
-    """The same words may be denied, doubted, forecast or attached to other numbers."""
+    """The same words may be denied, doubted, forecast or put in other roles."""
     moods = [{kind for kind in clause.shape if kind in "!Ff?"} for clause in (old, new)]
-    numbers = [[w.sense for w in c.words if w.kind in "Nn" and w.sense in new.content] for c in (old, new)]
+    roles = [[w.sense for w in c.words if w.kind in "NnG" and w.sense in new.content] for c in (old, new)]
     return (
         (agreed or (moods[0] == moods[1] and 2 * len(new.content & old.content) >= len(new.content)))
+        and ("F" in new.shape) <= ("F" in old.shape)
         and ("h" in old.shape) <= ("h" in new.shape)
-        and (numbers[0] == numbers[1] or sorted(numbers[0]) != sorted(numbers[1]))
+        and (roles[0] == roles[1] or sorted(roles[0]) != sorted(roles[1]))
     )

@@ -5,24 +5,29 @@ from functools import cache
 
 import polars as pl
 
-from tidings.facts.lexicon import AREA_IN_HECTARES, MEASURE_WORDS, STATES
+from tidings.facts.lexicon import AREA_IN_HECTARES, MEASURE_WORDS, ORDINALS, STATES
 from tidings.facts.numbers import HINT
 from tidings.facts.words import LONGEST_TEXT
 
 CHANGE = "change"
 # Too common on their own to be worth a closer look.
-_WEAK = frozenset(["lives", "claims", "burning", "burns", "lost", "loss_of", "mag", "ml", "mb", "mw", "ha"])
+_WEAK = frozenset(
+    ["lives", "claims", "burning", "burns", "consumed", "lost", "loss_of", "mag", "ml", "mb", "mw", "ha"]
+)
 _MORE_CUES = {
     "dead": [" lives"],
     "missing": [" accounted for"],
     "without_power": ["restored to all", "fully restored"],
-    "homes_destroyed": [" homes", "houses lost", "structures lost"],
+    "homes_destroyed": [" homes", "houses lost", "houses collapsed", "structures lost"],
     "area_burned": [f"{digit}{space}ha" for digit in range(10) for space in ("", " ")],
     "magnitude": [f".{digit} {word}" for digit in range(10) for word in ("quake", "earthq")],
     CHANGE: ["false", "untrue", "hoax", "denie", "deny", "rumo", "not true", "debunk"],
 }
 _SHARES = {"dead": 4, "injured": 2}  # of the texts that are read; any other measure has 1
-_NUMBER = f"{HINT}|no (?:injur|death|fatal)|restored| accounted for|been found"
+_NUMBER = (
+    f"{HINT}|a (?:{'|'.join(ORDINALS)}) |no (?:injur|death|fatal)|restored| accounted for|been found"
+    "|fully contained"
+)
 _NEAR = 70  # characters from a cue to its number
 
 

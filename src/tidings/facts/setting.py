@@ -10,7 +10,7 @@ from tidings.facts.words import Clause, Word
 # "in northern Tarn, Ellery", "evacuated from Quay Street", "Tarn village", "Tarn reports"
 _PLACE = (
     r"(?:[iT]|(?<=[bd])<)[ae]{0,2}(?:w?C+|[wl#]{1,2}oC+)(?:[,&]C+(?![CSO]))?(?!C|e?[Zt])"
-    r"|C+(?=l)|[#l]n|^C+(?=:q*N|[Sx][qx]*N)"
+    r"|C+(?=l)|[#l]n|^C+(?=:q*N|[Sx](?:wy)?[qx]*N)"
 )
 # "the Ondle flood", "Cyclone Ada", "quake hits Tarn"
 _TITLE = r"C+(?=[eNM#w]{0,2}[Zt])|Z[eir]{1,2}w?C+(?![Cl])|ZC+|^C+(?=:)"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from tidings.facts.lexicon import STATES
-from tidings.facts.words import Clause, Word, keys_of, senses
+from tidings.facts.words import Clause, Word, keys_of, senses, shape_of
 
 LEVEL = "level"
 _NOUN = "[wCnZHGl#Kdtbv]"
@@ -42,15 +42,20 @@ _ORDERING = (
 )
 _SERVICES = ("trains", "service", "services", "flights", "traffic", "lanes", "operations")
 _WISHING = ("pray", "hope", "hoping", "wish")
-_OF_POWER = (
-    "without power",
-    "without electricity",
-    "lost power",
-    "no power",
-    "outage",
-    "outages",
-    "power outages",
-    "blackout",
+# After these, a state is asked for or waited for.
+_AWAITING = (
+    r"demand\w*|urg(?:e[sd]?|ing)|wants?|ask\w*|try|trying|work(?:ing)? to|calls? for|wait\w*"
+    r"|whether|when|once"
+)
+# What a cue is about, where it says so itself.
+_IMPLIED = {
+    "power": "without power|without electricity|lost power|no power|outages?|power outages|blackout",
+    "evacuated": "can return|allowed to return|free to return",
+}
+# Only a supply is "out", "down" or "back".
+_SUPPLIES = (
+    r"power|water|gas|suppl|internet|network|phone|mobil|cell|signal|servic|line|light|grid|communic|web"
+    r"|site|system"
 )
 
 
@@ -64,6 +69,7 @@ class State:
     words: frozenset[str]  # those, and the others that are about it
     keys: frozenset[str]  # the names and labels among them
     limit: frozenset[str] = frozenset()  # whom it holds for: "closed to lorries"
+    members: frozenset[str] = frozenset()  # the first word of each name, if it holds for a list of places
     ending: bool = False  # its word says that the other state came first: "reopened"
     gauged: bool = False  # a level in a physical unit, which may well fall
     firm: bool = True  # neither hearsay nor true of only some
@@ -108,7 +114,7 @@ def _state_words() -> dict[str, list[tuple[str, int]]]:
     return table
 
 
-def _is_order(word: Word) -> bool:
+def is_order(word: Word) -> bool:
     return ("order", 0) in _state_words().get(word.text, ())
 
 
@@ -120,19 +126,21 @@ def find_states(clause: Clause) -> Iterator[State]:
         return
     # An order is in force unless it is said to be over.
     ends = [at for at in cues if ("order", 2) in table[words[at].text]]
-    cues = [at for at in cues if not _is_order(words[at]) or not ends or _stays(clause, at, ends)]
+    cues = [at for at in cues if not is_order(words[at]) or not ends or _stays(clause, at, ends)]
     for at in cues[:8]:
         start, end = _reach(shape, at, [cue for cue in cues if abs(cue - at) > 1])
         lead = shape[start:at]
-        infinitive = re.search(r"2x?$", lead) and not (_is_order(words[at]) and lead.endswith("x2"))
-        if "f" not in lead and "p" not in lead and not infinitive:
+        infinitive = re.search(r"2x?$", lead) and not (is_order(words[at]) and lead.endswith("x2"))
+        phrase = words[max(shape.rfind(mark, 0, at) for mark in ",:") + 1 : at]
+        awaited = re.search(rf"\b(?:{_AWAITING})\b", " ".join(word.text for word in phrase))
+        if "f" not in lead and "p" not in lead and not infinitive and not awaited:
             yield from _states_at(clause, start, at, end)
 
 
 def _is_cue(clause: Clause, at: int) -> bool:
     """Whether a word that can name a state does so here."""
     word, before, after = clause.words[at], clause.kind(at - 1), clause.kind(at + 1)
-    if _is_order(word) or word.text.startswith("closure"):  # not "evacuation centre", nor "ALERT:"
+    if is_order(word) or word.text.startswith("closure"):  # not "evacuation centre", nor "ALERT:"
         modifier = after in "wC#" and not clause.words[at + 1].text.endswith(("ed", "ing", "ns"))
         return word.kind != "g" and not modifier and not (at == 0 and after == ":")
     if word.text == "close":
@@ -142,15 +150,15 @@ def _is_cue(clause: Clause, at: int) -> bool:
             w.text in ("safe", "alive", "dead") for w in clause.words[at + 1 : at + 2]
         )
     if word.text in _ONLY_AFTER_A_VERB:
-        return before in "x!" and clause.words[at - 1].text not in ("be", "get")
+        return before in "x!" and clause.words[at - 1].text not in ("be", "get", "stay")
     return word.kind != "g"
 
 
 def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]:
     words, shape, table = clause.words, clause.shape, _state_words()
     cue, said = words[at], {word.text for word in words[max(0, start - 1) : end]}
-    about = [word for word in words[start:end] if word.text not in table or _is_order(word)]
-    implied = frozenset(["power"] if cue.text in _OF_POWER else [])
+    about = [word for word in words[start:end] if word.text not in table or is_order(word)]
+    implied = frozenset(sense for sense, cues in _IMPLIED.items() if re.fullmatch(cues, cue.text))
     limit = re.match(r"2[wGPH&,]+", shape[at + 1 : end])
     negated = "!" in shape[max(start, at - 3) : at] or "xF" in shape
     if re.search(r"!\+", shape[start:at]):
@@ -158,12 +166,14 @@ def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]
     counted = re.search(r"N(?![uZM])", shape[start:end])
     firm = "h" not in shape[start:at] and not counted and said.isdisjoint(_PARTLY)
     # To speak of an order is not to say that it is back.
-    firm = firm and not (_is_order(cue) and said.isdisjoint(_ORDERING))
+    firm = firm and not (is_order(cue) and said.isdisjoint(_ORDERING))
     coming = any(word.kind == "f" and word.text != "until" for word in words[at + 1 : end + 1])
     rows = dict(table[cue.text])
     if "order" in rows:  # a cancelled warning is over; a cancelled train is not running
-        ordered = any(map(_is_order, about))
+        ordered = bool(implied) or any(map(is_order, about))
         rows = {axis: column for axis, column in rows.items() if (axis == "order") == ordered}
+    if not (implied or any(re.match(_SUPPLIES, word.sense) for word in about)):
+        rows.pop("supply", None)
     for axis, column in rows.items():
         subject = about if axis == "order" else [w for w in _subject(clause, start, at, end) if w in about]
         if axis == "open" and len(senses(about, _NOUN)) > 1:  # trains on the Red Line are the Red Line
@@ -178,9 +188,19 @@ def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]
                 senses(about) | implied,
                 keys_of(about),
                 senses(words[at + 1 : at + 1 + limit.end()]) if limit else frozenset(),
+                _members(words[start:end]),
                 ending=column == 2 and not negated,
                 firm=firm and (bool(column) or axis not in ("custody", "found")),  # these end for good
             )
+
+
+def _members(words: list[Word]) -> frozenset[str]:
+    name = r"[Cw#l]{0,2}[Cn][#l]?"
+    listed = re.search(rf"(?:{name},)*{name},?&a?{name}", shape_of(words))
+    if not listed or any(word.text == "between" for word in words[: listed.start()]):
+        return frozenset()
+    keys = re.finditer(r"([Cn])[^,&]*", listed[0])
+    return frozenset(words[listed.start() + key.start()].sense for key in keys)
 
 
 def _specific(subject: frozenset[str]) -> frozenset[str]:

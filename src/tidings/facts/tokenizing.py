@@ -4,9 +4,9 @@ import re
 from functools import cache, lru_cache
 
 from tidings.facts.lexicon import HAZARDS, entries, synonyms
-from tidings.facts.marking import mark_closing_tags, mark_names, mark_numbers, with_lost_breaks
+from tidings.facts.marking import mark_closing_tags, mark_measures, mark_names, mark_numbers, with_lost_breaks
 from tidings.facts.numbers import find_numbers, lowered
-from tidings.facts.words import LONGEST_TEXT, Word
+from tidings.facts.words import LONGEST_TEXT, Word, shape_of
 from tidings.text.languages import stems
 
 # A number has been masked as \0\1\1... Each character of Chinese and Japanese is a word.
@@ -16,6 +16,7 @@ _TOKEN = (
     r"|#?[^\W\u3040-\u9fff][^\s\0-&(-/:-@\[-^`{-\xb1\xbb\u2000-\u9fff\ufe0f\U0001f000-\U0001faff]*"
     r"|(?<= )[-–—]+(?= )|[.!?]+|[,:;|(%$£€₹¥&<>~—•…。，]"
 )
+_ALSO_OF_NUMBERS = ("is over", "is down", "are down", "is back", "back up")
 _MARKS = dict.fromkeys(".!;|•…。", ".") | dict.fromkeys(",(，", ",") | dict.fromkeys(":-–—", ":")
 
 
@@ -71,6 +72,7 @@ def read_words(text: str) -> list[Word]:
     words = _join_phrases(words)
     mark_names(words, text)
     mark_numbers(words, lower)
+    mark_measures(words)
     mark_closing_tags(words, text)
     return with_lost_breaks(words, text)
 
@@ -82,6 +84,8 @@ def _join_phrases(words: list[Word]) -> list[Word]:
             parts = words[first : first + length]
             phrase = " ".join([word.text for word in parts])
             if len(parts) == length and phrase in known:
+                if phrase in _ALSO_OF_NUMBERS and re.match("2?N", shape_of(words[first + length :][:2])):
+                    break  # "is over 100" and "is down to 12" tell of no state
                 words[first : first + length] = [
                     Word(phrase, *_look_up(phrase), parts[0].start, parts[-1].end)
                 ]
