@@ -98,6 +98,11 @@ def test_a_tag_that_marks_sentences_is_no_word():
     assert score(*texts, "rouge-lsum", sentences="<t>")["rouge-lsum"].f[0] == 1
 
 
+def test_references_that_a_csv_file_made_one_text_are_warned_of():
+    with pytest.warns(TidingsWarning, match="printed list"):
+        score(["bridge shut"], ["['bridge is shut', 'bridge closed']"])
+
+
 def test_repeats_are_clipped_and_alpha_weighs_precision():
     assert parts(score("rain rain rain", "rain stops")) == pytest.approx([1 / 2, 1 / 3, 0.4])
     assert parts(score("rain rain rain", "rain stops", alpha=1))[2] == pytest.approx(1 / 3)

@@ -185,8 +185,8 @@ def score(
         raise
     if status:
         _account_for(status, counted, given, scored, tokens, warn)
-    if warn and ("<" in scored.candidates[0] or "<" in scored.references[0]):
-        checks.warn_if_tagged(scored)
+    if warn and ("<" in scored.candidates[0] or "<" in scored.references[0] or "]" in scored.references[0]):
+        checks.warn_if_marked_up(scored)
     if prepared.by_lines and warn and sentences != "auto":
         checks.warn_if_unsplit(scored)
     found: Mapping[str, Overlap | Values | int] = prepared.rows

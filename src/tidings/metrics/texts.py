@@ -12,6 +12,7 @@ from tidings.errors import InputError, TidingsWarning
 _NAMED_AT_MOST = 5
 _SAMPLED, _SAMPLED_CHARACTERS = 20, 1000
 _SENTENCE_TAG = re.compile(r"</?[nqst]>|<br>")
+_PRINTED_LIST = re.compile(r"""\[['"].*['"]\]""", re.DOTALL)
 _SENTENCE_END = re.compile(r"""(?:[^\W\d_]{4}|\s)[.!?]["'”’)]* +\w|[。！？।]\s*\w""")
 
 
@@ -115,10 +116,12 @@ def warn(message: str) -> None:
     warnings.warn(message, TidingsWarning, stacklevel=4)
 
 
-def warn_if_tagged(texts: Texts) -> None:
-    """Some data sets and models mark every text's sentences with tags, so the first pair tells."""
+def warn_if_marked_up(texts: Texts) -> None:
+    """Tags that mark sentences, and lists that a CSV file made text, are in every pair: the first tells."""
     if tag := _SENTENCE_TAG.search(f"{texts.candidates[0]} {texts.references[0]}"):
         warn(f'The tag {tag[0]} is scored as a word. If it marks sentences, set sentences to "{tag[0]}".')
+    if _PRINTED_LIST.fullmatch(texts.references[0]):
+        warn("A reference looks like a printed list, and is scored as one text. Pass the list itself.")
 
 
 def _is_unsplit(sample: list[str]) -> bool:

@@ -257,3 +257,10 @@ def test_a_system_may_be_a_table(collection, tmp_path):
 
 def test_the_latex_caption_has_no_sign_that_pdflatex_lacks(collection):
     assert "unicodeor" not in tidings.compare(collection, ["lead", "random"], draws=2).render("latex")
+
+
+def test_a_word_is_no_flag_and_no_measure():
+    with pytest.raises(tidings.UsageError, match="truncate must be True or False"):
+        tidings.compare(one(), "lead", truncate="no")
+    with pytest.raises(tidings.UsageError, match="Unknown measure 'r'"):
+        tidings.compare(one(), "lead").values("lead", "rouge-2", "r")

@@ -20,7 +20,7 @@ from tidings.evaluation.comparison.protocol import Protocol
 from tidings.evaluation.comparison.result import HUMANS, EventResult, Outcome
 from tidings.metrics.scoring import score
 from tidings.spec import Spec, spell
-from tidings.summarizers.methods import TOPIC_FOCUSED
+from tidings.summarizers.methods import METHODS, TOPIC_FOCUSED
 from tidings.summarizers.pipeline import select
 from tidings.summarizers.task import Task
 from tidings.text.cleaning import LINK, MENTION, tidy, word_cost
@@ -149,10 +149,11 @@ class _Work:
         if parsed.name == "random":
             return self._draws(dict(parsed.given))
         task = replace(self.task, words=self.budget)
-        if self.protocol.topics == "all" or (
-            self.protocol.topics == "focused" and parsed.name in TOPIC_FOCUSED
-        ):
+        if self.protocol.topics == "all":
             task = replace(task, query=self.event.title, category=self.event.category)
+        elif self.protocol.topics == "focused" and parsed.name in TOPIC_FOCUSED:
+            guided = "aspects" in METHODS[parsed.name].parameters
+            task = replace(task, query=self.event.title, category=self.event.category if guided else None)
         return self._select(task, [spec])
 
     def _draws(self, given: Mapping[str, Any]) -> _Made:

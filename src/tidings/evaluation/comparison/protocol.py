@@ -90,6 +90,9 @@ class Protocol:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise unknown(f"value of {name}", str(getattr(self, name)), choices)
+        for name in ("truncate", "stopwords", "jackknife"):
+            if getattr(self, name) not in (True, False):
+                raise UsageError(f"{name} must be True or False, not {getattr(self, name)!r}.")
         for name, least in _LEAST.items():
             if not isinstance(value := getattr(self, name), Integral) or int(value) < least:
                 raise UsageError(f"{name} must be a whole number from {least}, not {value!r}.")

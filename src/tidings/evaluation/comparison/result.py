@@ -29,6 +29,8 @@ class Outcome:
 
     def draws(self, metric: str, measure: str) -> Floats:
         columns = self.scores[metric]
+        if measure not in columns and "value" not in columns:
+            raise unknown("measure", measure, columns)
         return columns[measure if measure in columns else "value"]
 
     def means(self) -> dict[str, dict[str, float]]:
