@@ -182,3 +182,20 @@ def test_damaged_exports_never_crash(samples, file, seed):
                 table.schema == SCHEMA
                 and not table.select("id", "text", "kind", "cut").null_count().sum_horizontal()[0]
             )
+
+
+@pytest.mark.parametrize("end", ["… [+2345 chars]", "... See more"])
+def test_a_teasers_last_fragment_is_not_quoted(end):
+    assert [line.text for line in tidings.summarize([f"The river rose. Tap water is{end}"]).lines] == [
+        "The river rose."
+    ]
+
+
+def test_a_long_post_on_any_platform_can_be_quoted_by_the_sentence():
+    long = " ".join(f"Street {number} is under {number}0 cm of water." for number in range(1, 60))
+    reddit = {"id": "a", "created_utc": 1741932300, "title": "Flood report", "selftext": long}
+    chat = {"id": 1, "type": "public_channel", "messages": [{"id": 1, "type": "message", "text": long}]}
+    for record in (reddit, chat):
+        assert 40 <= tidings.summarize(record, words=50).words <= 50
+        assert read(record, kind="post").table["kind"][0] == "post"
+    assert read(["@somebody " * 70 + "Shut. Stay away."]).table["kind"][0] == "post"

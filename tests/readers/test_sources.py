@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import io
+import lzma
 import sys
 import zipfile
 
@@ -7,7 +9,7 @@ import pytest
 import xlsxwriter
 
 from tidings import InputError, read
-from tidings.readers import limits, sources
+from tidings.readers import limits, records
 from tidings.readers.paths import list_files
 
 if sys.version_info >= (3, 14):
@@ -34,7 +36,14 @@ def with_large_window(data):
 
 
 @pytest.mark.parametrize(
-    "pack", [gzip.compress, with_large_window, lambda data: zipped(a=gzip.compress(data))]
+    "pack",
+    [
+        gzip.compress,
+        bz2.compress,
+        lzma.compress,
+        with_large_window,
+        lambda data: zipped(a=gzip.compress(data)),
+    ],
 )
 def test_compressed_files_are_known_by_content_and_a_cut_off_one_is_refused(file, pack):
     assert list(read(file("packed", pack(POSTS)))) == list(read(file("plain", POSTS)))
@@ -59,7 +68,7 @@ def test_a_file_cut_off_inside_a_character_loses_only_that_record(file):
 
 
 def test_lines_are_numbered_across_blocks(file, monkeypatch):
-    monkeypatch.setattr(sources, "BLOCK_BYTES", 500)
+    monkeypatch.setattr(limits, "BLOCK_BYTES", 500)
     documents = read(file("a.jsonl", POSTS + b'\n{"text": oops}\n{"text": "Last", "score": NaN}\n'))
     assert len(documents) == 51 and "line 52" in documents.account.notes[-1]
 
@@ -89,3 +98,38 @@ def test_input_past_a_limit_is_refused(file, monkeypatch, tmp_path):
     ):
         with pytest.raises(limits.LimitError):
             read(path)
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, with_large_window, lambda data: zipped(a=data)])
+@pytest.mark.parametrize("row", [b"a\n", b"rain " * 200 + b"\n"])
+def test_a_bomb_is_refused_before_any_of_it_is_parsed(file, monkeypatch, pack, row):
+    monkeypatch.setattr(limits, "BLOCK_BYTES", limits.MB)
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 10 * limits.MB)
+    small, large = (b"text\n" + row * (size // len(row)) for size in (100_000, 9 * limits.MB))
+    assert len(read(file("small", pack(small)))) == 100_000 // len(row)
+    monkeypatch.delattr(records.Records, "from_table")
+    with pytest.raises(limits.LimitError, match="unpack it first"):
+        read(file("bomb", pack(large if len(row) == 2 else large * 2)))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "remedy"),
+    [
+        ("messages.html", '<html><title>Exported Data</title><div class="page_wrap">Shut', "as JSON"),
+        ("a.mhtml", "From: <Saved by Blink>\nSubject: Flood\n", "HTML only"),
+        ("a.xls", "<html><table><tr><td>text<tr><td>Shut</table></html>", "as CSV"),
+        ("a.docx", zipped(**{"word/document.xml": "<a/>"}), "plain text"),
+        ("a.pdf", "%PDF-1.7", "plain text"),
+    ],
+)
+def test_a_file_of_another_format_is_refused_with_its_remedy(file, name, content, remedy):
+    with pytest.raises(InputError, match=remedy):
+        read(file(name, content))
+
+
+def test_the_account_says_when_a_file_is_not_unicode(file):
+    mixed = read(file("a.csv", "text\ncafé\n".encode() + "café\n".encode("cp1252")))
+    assert (
+        "Windows-1252" in mixed.account.notes[1] and "line 2: letters look garbled" in mixed.account.notes[2]
+    )
+    assert len(read(file("b.csv", "text\ncafé\n")).account.notes) == 1

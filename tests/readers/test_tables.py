@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 from tidings import InputError, UsageError, read
-from tidings.readers import sources
+from tidings.readers import limits
 from tidings.readers.tables import read_table
 
 HEADER = ["id", "text", "time", "author"]
@@ -162,7 +162,7 @@ def test_a_rare_key_in_a_long_file_is_not_missed(file):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_random_tables_read_as_pythons_csv_wrote_them_across_blocks(file, monkeypatch, seed):
-    monkeypatch.setattr(sources, "BLOCK_BYTES", 700)
+    monkeypatch.setattr(limits, "BLOCK_BYTES", 700)
     chance = random.Random(seed)
     pieces = ["a", "é", "🌊", ",", ";", "\t", '"', '""', "\n", " ", "\\", "'"]
     rows = [
@@ -208,3 +208,51 @@ def test_a_note_below_the_table_is_no_post_and_prose_is_no_table(file):
     assert read(file("a.txt", prose)).table["kind"].to_list() == ["article"]
     with pytest.raises(InputError, match="--text-column"):
         read(file("b.txt", prose.replace(", ", "\t")))
+
+
+def texts(source):
+    return read(source).table["text"].to_list()
+
+
+def test_a_value_that_is_a_usual_name_does_not_make_its_row_the_header(file):
+    path = file("a.csv", "Nr,Art,Wortlaut\n1,Bild,Zu\n2,post,Offen\n3,post,Hoch\n")
+    with pytest.raises(InputError, match="Nr, Art, Wortlaut"):
+        read(path)
+    assert len(read(path, text_column="Wortlaut")) == 3
+
+
+def test_rows_above_the_header_are_counted(file):
+    assert "2 rows above" in read(file("a.csv", "Flood\nFrom:,x\n\nid,text\n1,Shut\n")).account.notes[0]
+
+
+def test_stray_quotation_marks_join_no_rows_of_a_tab_file(file):
+    rows = ['"Shut', "Open", 'said the mayor"', '"Stay" she says']
+    assert (
+        texts(file("a.tsv", "id\ttext\n" + "".join(f"{at}\t{row}\n" for at, row in enumerate(rows)))) == rows
+    )
+    assert texts(file("b.tsv", 'id\ttext\n1\t"Shut\nOpen"\n')) == ["Shut\nOpen"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        (r'"He said \"shut\", then left"', 'He said "shut", then left'),
+        (r'"In C:\"', "In C:\\"),
+        (r"b'It\xe2\x80\x99s shut\n\'now\''", "It’s shut\n'now'"),
+        ("<p>Shut<br>now</p>", "Shut\nnow"),
+        ("Close it with </div> or <b>not</b>", "Close it with </div> or <b>not</b>"),
+        ("Shut\0\0", "Shut"),
+        *((nothing, "The title") for nothing in ("", "NA", "nan", "#NAME?")),
+    ],
+)
+def test_a_text_as_scripts_and_spreadsheets_leave_it(file, cell, text):
+    assert texts(file("a.csv", f"id,text,title\n1,{cell},The title\n2,Open,\n")) == [text, "Open"]
+
+
+def test_a_removed_post_in_a_table_is_counted(file):
+    assert read(file("a.csv", "body\n[removed]\nOpen\n")).account.reasons == {"deleted": 1}
+
+
+def test_mongoexports_wrapped_values():
+    record = {"id": {"$numberLong": ROWS[0][0]}, "text": "Shut", "date": {"$date": "2025-03-14T06:05:00Z"}}
+    assert read(record).table.select("id", "time").row(0) == (CLEAN[0][0], CLEAN[0][2])

@@ -15,9 +15,8 @@ def test_valid_utf_8_is_always_read_as_that(text):
     assert decode(text.encode()) == text
 
 
-def test_another_encoding_or_a_mixture_is_refused_unless_named():
+def test_another_encoding_can_be_named_and_bytes_that_fit_none_are_refused():
     text = "Мост закрыт, вода поднимается."
     assert decode(text.encode("cp1251"), encoding="cp1251") == text
-    for data in (text.encode("cp1251"), "The café is shut until noon. ".encode() * 9 + b"\xe9 "):
-        with pytest.raises(InputError, match="UTF-8"):
-            decode(data)
+    with pytest.raises(InputError, match="--encoding"):
+        decode("橋は閉鎖、水位上昇。".encode("shift_jis"))

@@ -9,7 +9,9 @@ from tidings.readers.drafts import completed
 from tidings.readers.ids import RELATIONS, tidy_ids
 from tidings.readers.ledger import Ledger, place
 from tidings.readers.times import parse_times
-from tidings.text.decoding import GARBLED
+
+# UTF-8 that was taken for Windows-1252 at some time.
+_GARBLED = "â€[™œ\u009d“”¦˜]|Ã[©¨¤¶¼±³¡§£ª]|ðŸ"
 
 
 def checked(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame:
@@ -30,16 +32,21 @@ def _checked_text(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFram
     text = draft["text"]
     if (huge := text.str.len_bytes() > limits.RECORD_BYTES).any():
         raise limits.too_large(f"{_first_place(draft, huge, name)}: the text", limits.RECORD_BYTES)
-    if not (odd := text.str.contains(rf"[\x00\r]|{GARBLED}")).any():
+    signs = (pl.col("text").str.contains(sign, literal=True) for sign in ("\0", "\r", "â€", "Ã", "ðŸ"))
+    if not (odd := draft.select(pl.any_horizontal(signs)).to_series()).any():
         return draft
     text = draft.select(pl.when(odd).then("text")).to_series()
-    if (garbled := text.str.contains(GARBLED)).any():
+    if (garbled := text.str.contains(_GARBLED)).any():
         ledger.warnings.append(
             f"{_first_place(draft, garbled, name)}: letters look garbled, in {garbled.sum():,} of the texts. "
-            "The file was probably once saved in the wrong encoding."
+            "The file mixes encodings, or was once saved in the wrong one."
         )
-    # Polars gives a null character for half of a surrogate pair.
-    text = text.str.replace_all("\0", "\ufffd", literal=True).str.replace_all(r"\r\n?", "\n")
+    # Null characters pad a fixed-width field, and Polars gives one for half of a surrogate pair.
+    text = (
+        text.str.strip_chars_end("\0")
+        .str.replace_all("\0", "\ufffd", literal=True)
+        .str.replace_all(r"\r\n?", "\n")
+    )
     return draft.with_columns(pl.coalesce(text, "text"))
 
 

@@ -2,19 +2,21 @@
 
 import polars as pl
 
-from tidings.documents import IS_REPOST
 from tidings.readers.drafts import NO_TEXT
 from tidings.readers.markup import decode_entities
 
 _NAME = r"[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*"
 # In a chain the words are the last name's. After a comment, `RT @name` stays: it says whose words follow.
 _PREFIX = rf"^(?:(?:RT|Rt|rt):? ?@{_NAME}(?: ?:\s*|\s+))+"
-_LONGEST_POST = 600  # characters; a longer text that no platform claims is an article
+_LONGEST_POST = 600  # characters; a longer text would take much of a brief, so it is split like an article
 _OLD_CODES = {"in": "id", "iw": "he", "ji": "yi"}
 _PLACEHOLDERS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "<NA>", "NaT", "-"]
 
 _CUT_LINK = r"\s(?:ht|htt|https?:?/?)? ?(?:…|\.\.\.)$"
+# How NewsAPI, and a page that folds long posts, end a text that they cut.
+_TEASER_END = r"(?:…|\.\.\.) ?(?:\[\+?[0-9]+ chars\]|S(?:ee|how) [Mm]ore)$"
 _ELLIPSIS = r"(?:…|\.\.\.)$"
+_LINK_TO_THE_REST = r"… https?://t\.co/[A-Za-z0-9]+$"
 _LONG_POSTS_SINCE = pl.datetime(2023, 2, 8, time_zone="UTC")
 
 
@@ -29,47 +31,74 @@ def cleaned(drafts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
     for column in ("text", "title", "posted"):
         decoded = decode_entities(drafts.select(pl.when(raw).then(column)).to_series())
         drafts = drafts.with_columns(pl.coalesce(decoded, column).str.strip_chars().alias(column))
-    prefix = pl.col("prefix")
     code = (
         pl.col("language")
         .str.normalize("NFKC")
         .str.to_lowercase()
         .str.extract(r"^\s*([a-z]{2})(?:[-_.]|\s*$)")
     )
-    is_long = pl.col("platform").is_null() & (text.str.len_chars() > _LONGEST_POST) & ~pl.col("cut")
-    return (
-        drafts.lazy()
-        .with_columns(
-            pl.col("author", "reposted_by").pipe(blank_to_null).str.strip_prefix("@"),
-            pl.col("url", "title", "platform").pipe(blank_to_null),
-            language=code.replace(_OLD_CODES),
-            posted=pl.coalesce("posted", text),
-            prefix=pl.when(raw, text.str.contains(_PREFIX)).then(text).str.extract_all(_PREFIX).list.first(),
-            cut=pl.col("cut") | (raw & _is_cut(text)).fill_null(False),
-        )
-        .with_columns(
-            text=pl.when(prefix.is_null()).then(text).otherwise(text.str.strip_prefix(prefix.fill_null(""))),
-            author=pl.coalesce(prefix.str.extract_all(f"@{_NAME}").list.last().str.slice(1), "author"),
-            reposted_by=pl.when(prefix.is_not_null(), ~IS_REPOST | pl.col("reposted_by").is_null())
-            .then("author")
-            .otherwise("reposted_by"),
-        )
-        .with_columns(
-            # What is left of a link that a repost cut off: `htt…`.
-            text=pl.coalesce(
-                pl.when(prefix.is_not_null(), text.str.contains(r" ht\S{0,5}…$"))
-                .then(text)
-                .str.replace(_CUT_LINK, ""),
-                text,
-            ),
-            kind=pl.coalesce(
-                pl.lit(kind, pl.String), "kind", pl.when(is_long).then(pl.lit("article")), pl.lit("post")
-            ),
-            skip=pl.coalesce("skip", pl.when(text == "").then(pl.lit(NO_TEXT))),
-        )
-        .drop("prefix")
-        .collect()
+    drafts = _with_cuts(drafts).with_columns(
+        pl.col("author", "reposted_by").pipe(blank_to_null).str.strip_prefix("@"),
+        pl.col("url", "title", "platform").pipe(blank_to_null),
+        language=code.replace(_OLD_CODES),
+        posted=pl.coalesce("posted", text),
     )
+    drafts = _without_prefixes(drafts)
+    is_long = _is_long(drafts["text"])
+    return drafts.with_columns(
+        kind=pl.coalesce(
+            pl.lit(kind, pl.String), "kind", pl.when(is_long).then(pl.lit("article")), pl.lit("post")
+        ),
+        skip=pl.coalesce("skip", pl.when(text == "").then(pl.lit(NO_TEXT))),
+    )
+
+
+def _is_long(text: pl.Series) -> pl.Series:
+    """Links and the names that a reply is addressed to do not count."""
+    is_long = text.str.len_bytes() > _LONGEST_POST
+    rows = is_long.arg_true()
+    words = text[rows].str.replace_all(r"@\w+ |https?://\S+", "")
+    return is_long.scatter(rows, words.str.len_chars() > _LONGEST_POST)
+
+
+def _without_prefixes(drafts: pl.DataFrame) -> pl.DataFrame:
+    """The words after `RT @name:` are that name's, and the record's author only passed them on."""
+    text = pl.col("text")
+    rows = drafts.select(~pl.col("clean") & text.str.contains(_PREFIX)).to_series().arg_true()
+    if not len(rows):
+        return drafts
+    words = text.str.replace(_PREFIX, "")
+    found = drafts.select("text", "author", "reposted_by")[rows].select(
+        # What is left of a link that a repost cut off: `htt…`.
+        text=pl.when(words.str.contains(r" ht\S{0,5}…$"))
+        .then(words.str.replace(_CUT_LINK, ""))
+        .otherwise(words),
+        author=text.str.extract_all(_PREFIX)
+        .list.first()
+        .str.extract_all(f"@{_NAME}")
+        .list.last()
+        .str.slice(1),
+        reposted_by=pl.coalesce("reposted_by", "author"),
+    )
+    return drafts.with_columns(drafts[column.name].scatter(rows, column) for column in found)
+
+
+def _with_cuts(drafts: pl.DataFrame) -> pl.DataFrame:
+    """Few texts end as a cut one does, and only those are looked at."""
+    text = pl.col("text")
+    ends_so = text.str.contains(rf"{_TEASER_END}|{_ELLIPSIS}|{_LINK_TO_THE_REST}")
+    is_suspect = ~pl.col("clean") & (ends_so | (pl.col("capped") & (text.str.len_bytes() >= 270)))
+    rows = drafts.select(is_suspect).to_series().arg_true()
+    is_teaser = text.str.contains(_TEASER_END)
+    found = drafts.select("text", "cut", "capped", "platform", "time")[rows].select(
+        pl.col("cut") | is_teaser | _is_cut(text), is_teaser=is_teaser
+    )
+    drafts = drafts.with_columns(drafts["cut"].scatter(rows, found["cut"]))
+    if found["is_teaser"].any():
+        drafts = drafts.with_columns(
+            pl.when("clean").then(text).otherwise(text.str.replace(_TEASER_END, "…"))
+        )
+    return drafts
 
 
 def _is_cut(text: pl.Expr) -> pl.Expr:
@@ -91,7 +120,7 @@ def _is_cut(text: pl.Expr) -> pl.Expr:
             & (text.str.ends_with("…") | (length.is_between(136, 140)))
         )
         | (words_end & at_limit & text.str.ends_with("…"))
-        | (near_limit & text.str.contains(r"… https?://t\.co/[A-Za-z0-9]+$"))
+        | (near_limit & text.str.contains(_LINK_TO_THE_REST))
     )
     # A long post is cut at the last word that fits. The names that a reply begins with do not count.
     own = pl.when(

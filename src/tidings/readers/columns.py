@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import polars as pl
 
@@ -18,6 +19,7 @@ HEADER_ROWS = 50  # how far down a header may be
 _REPEATED = " (repeated)"
 
 
+@lru_cache(maxsize=4096)
 def normal(name: str) -> str:
     """A header without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name.strip()
@@ -54,6 +56,7 @@ def header_row(rows: Sequence[Sequence[str | None]], names: Collection[str]) -> 
     """Which of the first rows is the header, and how many of the normal `names` it has.
 
     It is the first with the most of them; where none has any, the first that is as wide as most rows.
+    One such name in a row that follows a full row is a value, like `post` in a column of types.
     """
     filled = [[cell for cell in row if cell and cell.strip()] for row in rows]
     known = [
@@ -61,6 +64,9 @@ def header_row(rows: Sequence[Sequence[str | None]], names: Collection[str]) -> 
     ]
     usual = Counter(len(row) for row in filled if row).most_common(1)
     wide = [bool(usual) and len(row) >= usual[0][0] for row in filled]
+    for row in range(1, len(rows)):
+        if known[row] == 1 and wide[row - 1] and len(filled[row - 1]) >= len(filled[row]) > 1:
+            known[row] = 0
     best = max(range(len(rows)), key=lambda row: (known[row], wide[row], -row), default=0)
     return best, known[best] if rows else 0
 

@@ -23,19 +23,17 @@ _PROLOG = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"
 _FEED = re.compile(rf"{_PROLOG}(?:<!DOCTYPE (?!html).*?)?<(?:rss|(?:\w+:)?feed|rdf:RDF)\b", re.DOTALL)
 _PAGE = re.compile(rf"{_PROLOG}<(?:!doctype html|html|head|body|article|meta)\b", re.DOTALL | re.IGNORECASE)
 _DECLARED = re.compile(rb"""(?i)<(?:\?xml|meta)[^>]+(?:encoding|charset)=["']?(?!utf|iso-8859-1\b)([\w-]+)""")
-_NOT_TEXT = (
-    b"%PDF",
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"GIF8",
-    b"{\\rtf",
-    b"SQLite format",
-    b"BZh9",
-    b"\xfd7zXZ",
-    b"7z\xbc",
-    b"Rar!",
-    b"window.YTD",
-)
+# Files that people bring and that would be misread, or refused without a remedy: what each opens with.
+_OTHER_FILES = {
+    rb"%PDF|\{\\rtf": "is a PDF or RTF document. Save it as plain text",
+    rb"\x89PNG|\xff\xd8\xff|GIF8": "is a picture. Name a file of text, CSV or JSON",
+    rb"SQLite format": "is a database. Export its table of posts as CSV",
+    rb"7z\xbc|Rar!|.{257}ustar[\0 ]": "is a 7z, rar or tar archive. Unpack it first",
+    rb"window\.YTD": "is from X's archive. Remove the start, up to [, and give --text-column tweet.full_text",
+    rb"From: <Saved by": "is a page saved as a single file. Save it as HTML only",
+    rb"(?=.*<title>Exported Data<).*page_wrap": "is Telegram's HTML export. Export the chat as JSON",
+    rb"version https://git-lfs": "is a Git LFS pointer. Fetch the file itself with `git lfs pull`",
+}
 _CONTROLS = re.compile("[\0-\x08\x0e-\x1a]")
 
 
@@ -58,11 +56,14 @@ def parts(source: Source, ledger: Ledger) -> Iterator[Part]:
     elif _PAGE.match(source.opening[:10_000]) or source.suffix in (".html", ".htm"):
         from tidings.readers.exports.pages import page
 
+        if source.suffix in (".xls", ".xlsx", ".csv", ".json", ".jsonl"):  # or a site's refusal, saved
+            raise InputError(f"{name} is a web page under another name. Open it, and save its table as CSV.")
         ledger.describe(name, "a saved page")
         yield name, page(source)
     elif is_json(source):
         yield name, list(records.from_json(json_batches(source, records.open)))
     elif _is_table(dialect := sniff(source.opening, names), source, records):
+        ledger.passed_over(name, dialect.above)
         yield name, [records.from_table(frame) for frame in delimited_frames(source, dialect)]
     elif source.opening.lstrip().startswith("<?xml"):
         raise InputError(f"{name} is XML, but not RSS or Atom. Export it as CSV or JSON.")
@@ -71,7 +72,7 @@ def parts(source: Source, ledger: Ledger) -> Iterator[Part]:
         lines = pl.DataFrame({"text": source.text().split("\n")})
         yield name, [placed(lines, pl.int_range(1, pl.len() + 1)).filter(pl.col("text").str.contains(r"\S"))]
     else:
-        ledger.describe(name, "plain text")
+        ledger.describe(name, "plain text, as one article (--kind post takes each line as a post)")
         yield name, article(source.text(limits.RECORD_BYTES), name if source.is_named else None)
 
 
@@ -89,10 +90,13 @@ def _has_text(source: Source) -> bool:
     if source.encoding is None and source.head.lstrip().startswith(b"<"):
         declared = _DECLARED.search(source.head[:2000])
         source.encoding = declared[1].decode() if declared else None
-    if source.head.startswith(_NOT_TEXT) or len(_CONTROLS.findall(source.opening[:2000])) > max(
-        2, len(source.opening[:2000]) / 20
-    ):
-        raise InputError(f"{source.name} is in no format that Tidings reads. Save it as text, CSV or JSON.")
+    for opening, remedy in _OTHER_FILES.items():
+        if re.match(opening, source.head[:2000], re.DOTALL):
+            raise InputError(f"{source.name} {remedy}.")
+    if len(_CONTROLS.findall(source.opening[:2000])) > max(2, len(source.opening[:2000]) / 20):
+        raise InputError(
+            f"{source.name} is in no format that Tidings reads. Save it as text, CSV or JSON, in UTF-8."
+        )
     return bool(source.opening) and not (source.opening.isspace() and len(source.head) < limits.MB)
 
 
@@ -117,8 +121,8 @@ def _is_table(dialect: Dialect, source: Source, records: Records) -> bool:
 
 def _sheets(source: Source, names: set[str], ledger: Ledger) -> Iterator[Part]:
     sheets = workbooks.sheets(source, names, ledger.options.sheet)
-    most = max((known for _, known, _ in sheets), default=0)
-    for title, known, frame in sheets:
+    most = max((sheet.known for sheet in sheets), default=0)
+    for title, known, above, frame in sheets:
         name = source.name if len(sheets) == 1 else f"{source.name}, sheet {title}"
         records = Records(name, ledger)
         has_text = any(normal(column) in records.text_names for column in frame.columns)
@@ -127,6 +131,7 @@ def _sheets(source: Source, names: set[str], ledger: Ledger) -> Iterator[Part]:
             or (has_text and known > 1)
             or any(each.fits_table(frame.columns) for each in EXPORTS)
         ):
+            ledger.passed_over(name, above)
             yield name, [records.from_table(frame)]
         else:
             ledger.warnings.append(f"{name} was passed over, as it seems to hold no posts; --sheet picks it.")

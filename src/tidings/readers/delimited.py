@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+import numpy as np
 import polars as pl
 
 from tidings.readers import limits
@@ -29,6 +30,8 @@ _SEPARATORS = ",;\t|"
 _QUOTED = r'"(?:[^"]|"")*"'
 _SNIFFED = 200_000
 
+_Parsed = tuple[pl.DataFrame, bytes, int]  # whole rows, the start of one that is left open, and its line
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -37,6 +40,7 @@ class Dialect:
     separator: str
     header: list[str]
     start: int  # of the first row after the header, in characters
+    above: int  # how many rows above the header hold something
     known: int  # how many of the names sought are in the header
     fitting: float  # the share of the first rows that are as wide as the header
     rows: int  # how many rows that share is of
@@ -62,27 +66,29 @@ def _dialect(text: str, separator: str, names: Collection[str]) -> Dialect:
     except csv.Error:
         pass  # a very long cell: the rows before it will do
     if not rows:
-        return Dialect(separator, [], 0, 0, 0, 0)
+        return Dialect(separator, [], 0, 0, 0, 0, 0)
     header, known = header_row(rows, names)
     fits = [len(row) == len(rows[header]) for row in rows[header + 1 :]]
-    return Dialect(separator, rows[header], ends[header], known, sum(fits) / max(len(fits), 1), len(fits))
+    above = sum(map(any, rows[:header]))
+    return Dialect(
+        separator, rows[header], ends[header], above, known, sum(fits) / max(len(fits), 1), len(fits)
+    )
 
 
 def delimited_frames(source: Source, dialect: Dialect) -> Iterator[pl.DataFrame]:
     """The rows as strings, a block at a time, with their places."""
     parser = _Parser(dialect.separator, header_names(dialect.header or [""], source.name))
     blocks = source.blocks()
-    first = next(blocks, "")
-    line, text = first.count("\n", 0, dialect.start) + 1, first[dialect.start :]
+    above = source.opening[: dialect.start].encode()
+    line, data = above.count(b"\n") + 1, next(blocks, b"")[len(above) :]
     for following in chain(blocks, [None]):
-        frame, held = parser.parse(text, line, last=following is None)
+        frame, held, line = parser.parse(data, line, last=following is None)
         yield without_empty_rows(frame)
         if len(held) > limits.RECORD_BYTES:
             raise limits.too_large(
                 f"A row of {source.name}", limits.RECORD_BYTES, "Close its quotation mark."
             )
-        line += text.count("\n", 0, len(text) - len(held)) if following else 0
-        text = held + (following or "")
+        data = held + (following or b"")
 
 
 class _Parser:
@@ -96,55 +102,71 @@ class _Parser:
         loose = rf'(?: *{_QUOTED} *| *[^"\n{mark} ][^\n{mark}]*| *)'
         self.loose_row = rf"{loose}(?:{mark}{loose})*\n"
         self.open_row = rf'(?:{loose}{mark})* *"(?:[^"]|"")*\z'
+        strict = rf'(?:"(?:[^"]|"")*+"|[^"{mark}]*+)'
+        self.quoted_row = re.compile(rf"{strict}(?:{mark}{strict}){{{len(columns) - 1}}}")
         self.cell = re.compile(rf' *"((?:[^"]|"")*+)" *(?:{mark}|\Z)|([^{mark}]*)(?:{mark}|\Z)')
 
-    def parse(self, text: str, line: int, last: bool) -> tuple[pl.DataFrame, str]:
-        """The rows of a block that begins at this line, and the start of a row that it does not finish."""
-        is_ended = text.endswith("\n") or not text
-        block = pl.Series("row", [text if is_ended else text + "\n"])
-        if (frame := self._all_regular(block)) is not None:
-            spans = pl.repeat(1, pl.len())
-            for cells in frame:
-                if (is_broken := cells.str.contains("\n", literal=True)).any():
-                    spans += pl.when(is_broken).then(cells).str.count_matches("\n", literal=True).fill_null(0)
-            return placed(frame, spans.cum_sum() - spans + line), ""
+    def parse(self, data: bytes, line: int, last: bool) -> _Parsed:
+        """The rows of a block that begins at this line."""
+        is_ended = data.endswith(b"\n") or not data
+        data += b"" if is_ended else b"\n"
+        if found := self._all_regular(data, line, last):
+            return found
+        text = data.decode()
+        block = pl.Series("row", [text])
         shapes = [self.loose_row, *([] if last else [self.open_row]), r".*\n"]
+        if is_lined := self._has_a_row_a_line(data):
+            shapes = shapes[-1:]
         rows = block.str.extract_all("|".join(shapes)).explode().to_frame()
         row, held = pl.col("row"), ""
-        if not last and rows.tail(1).select(~row.str.contains(rf"\A{self.loose_row}\z")).item():
+        if (
+            not last
+            and not is_lined
+            and rows.tail(1).select(~row.str.contains(rf"\A{self.loose_row}\z")).item()
+        ):
             rows, held = rows.head(-1), rows["row"][-1]
         spans = row.str.count_matches("\n", literal=True)
         rows = rows.with_columns(
             (spans.cum_sum() - spans + line).alias(LINE), regular=row.str.contains(rf"\A{self.regular_row}\z")
         ).filter(row != "\n")
         regular, odd = rows.filter("regular"), rows.filter(~pl.col("regular"))
-        frames = [placed(self._regular(regular["row"]), regular[LINE])]
+        frames = [placed(self._regular(regular["row"].str.join("").item().encode()), regular[LINE])]
         if odd.height:
             end = rows[LINE][-1]
             is_apart = last and text.rstrip("\n").endswith("\n\n" + rows["row"][-1].rstrip("\n"))
             frames.append(
                 self._odd(odd, cut_line=None if is_ended else end, note_line=end if is_apart else None)
             )
-        return pl.concat(frames).sort(LINE), held
+        return pl.concat(frames).sort(LINE), held.encode(), line + text.count("\n") - held.count("\n")
 
-    def _all_regular(self, block: pl.Series) -> pl.DataFrame | None:
-        """The rows, if quotation marks stand only around fields and every row is as wide as the header."""
-        pieces = block.str.split('"').explode()
-        unquoted, edges = pieces.gather_every(2), ["", "\n", self.separator]
-        opens, closes = unquoted.head(-1).str.tail(1), unquoted.tail(-1).str.head(1)
-        if len(pieces) % 2 == 0 or not (opens.is_in(edges).all() and closes.is_in(edges).all()):
+    def _all_regular(self, data: bytes, line: int, last: bool) -> _Parsed | None:
+        """As `parse`, if quotation marks stand only around fields and every row is as wide as the header."""
+        codes, marks = np.frombuffer(data, np.uint8), f'"\n{self.separator}'.encode()
+        places = np.flatnonzero((codes == marks[0]) | (codes == marks[1]) | (codes == marks[2]))
+        is_quote, is_break = (codes[places] == mark for mark in marks[:2])
+        quotes, is_quoted = places[is_quote], np.logical_xor.accumulate(is_quote)
+        beside = codes[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
+        if (last and len(quotes) % 2) or not np.isin(beside, list(marks)).all():
             return None
-        separators, rows = (
-            unquoted.str.count_matches(mark, literal=True).sum() for mark in (self.separator, "\n")
+        width, cell_ends = len(self.schema), np.flatnonzero(~(is_quote | is_quoted))
+        row_ends = cell_ends[width - 1 :: width]
+        if not len(row_ends) or not np.array_equal(row_ends, np.flatnonzero(is_break & ~is_quoted)):
+            return None
+        if (is_break & is_quoted).any() and self._has_a_row_a_line(data):
+            return None
+        end, lines = places[row_ends[-1]] + 1, line + np.cumsum(is_break)[row_ends]
+        frame = self._regular(memoryview(data)[:end])
+        if frame.height != len(lines):
+            return None
+        return placed(frame, pl.Series(np.append(line, lines[:-1]))), data[end:], int(lines[-1])
+
+    def _has_a_row_a_line(self, data: bytes) -> bool:
+        """Many tools write tabs with no quoting, so two stray marks must not join the rows between them."""
+        return self.separator == "\t" and all(
+            line.count(b"\t") == len(self.schema) - 1 for line in data.split(b"\n") if line
         )
-        try:  # Polars refuses a long row, so with the right total none is short.
-            frame = self._regular(block) if separators == rows * (len(self.schema) - 1) else None
-        except pl.exceptions.PolarsError:
-            return None
-        return frame if frame is not None and frame.height == rows else None
 
-    def _regular(self, rows: pl.Series) -> pl.DataFrame:
-        data = rows.str.join("").cast(pl.Binary).item()
+    def _regular(self, data: bytes | memoryview) -> pl.DataFrame:
         # The empty header stands in front, as Polars skips blank lines at the start.
         header = self.separator.join(f"c{number}" for number in range(len(self.schema))).encode() + b"\n"
         frame = pl.read_csv(header + data, separator=self.separator, infer_schema=False)
@@ -180,6 +202,9 @@ class _Parser:
     def _cells(self, row: str) -> list[str]:
         if '"' not in row:
             return row.split(self.separator)
+        # Spark and MySQL write a quotation mark as `\"`.
+        if '\\"' in row and self.quoted_row.fullmatch(doubled := row.replace('\\"', '""')):
+            row = doubled
         found = self.cell.findall(row)
         cells = [quoted.replace('""', '"') or bare for quoted, bare in found]
         return cells if row.endswith(self.separator) else cells[:-1]

@@ -11,7 +11,7 @@ import polars as pl
 from tidings.errors import InputError
 from tidings.readers import limits
 from tidings.readers.columns import FAULT, LINE, PLACE, RECORD, placed
-from tidings.readers.sources import BLOCK_BYTES, Source
+from tidings.readers.sources import Source
 
 JSON = "#json"
 _BATCH = pl.Schema({JSON: pl.String(), LINE: pl.Int64(), RECORD: pl.Int64(), FAULT: pl.String()})
@@ -43,13 +43,13 @@ def _is_lines(opening: str) -> bool:
 
 def json_batches(source: Source, opener: Opener) -> Iterator[pl.DataFrame]:
     """The top-level records: each line of JSON lines, or each item of an array."""
-    if not _is_lines(source.opening[: 4 * BLOCK_BYTES]):
+    if not _is_lines(source.opening):
         for batch in batches(_items(source.text(), source.name, opener)):
             yield _within_limits(batch, source.name)
         return
     line = 1
     for block in source.blocks():
-        lines = pl.read_lines(block.encode(), name=JSON)
+        lines = pl.read_lines(block, name=JSON)
         batch = placed(lines, pl.int_range(pl.len()) + line).with_columns(
             pl.col(JSON).str.strip_chars(" \t,\ufeff\x1e\x1a")
         )
@@ -59,7 +59,7 @@ def json_batches(source: Source, opener: Opener) -> Iterator[pl.DataFrame]:
 
 def _within_limits(batch: pl.DataFrame, name: str) -> pl.DataFrame:
     record = pl.col(JSON)
-    long = batch.filter(record.str.len_bytes() > limits.NESTING)
+    long = batch.filter(record.str.len_bytes() > 2 * limits.NESTING)
     opened = record.str.count_matches("{", literal=True) + record.str.count_matches("[", literal=True)
     bare = record.str.replace_all(r'"(?:[^"\\]|\\.)*"|[^\[\]{}"]+', "").str.replace_many(
         ["{", "}"], ["[", "]"]
@@ -123,7 +123,7 @@ def batches(entries: Iterable[Entry]) -> Iterator[pl.DataFrame]:
     held, size = [], 0
     for entry in entries:
         held.append(entry)
-        if (size := size + len(entry[0])) > BLOCK_BYTES:
+        if (size := size + len(entry[0])) > limits.BLOCK_BYTES:
             yield pl.DataFrame(held, schema=_BATCH, orient="row")
             held, size = [], 0
     if held:
@@ -168,7 +168,9 @@ def leaves(records: Iterable[Any], depth: int = 3) -> dict[str, tuple[str, ...]]
         if isinstance(record, dict):
             visit(record, ())
     return {
-        ".".join(path): path
+        ".".join(path)
+        .removesuffix(".$date")
+        .removesuffix(".$numberLong"): path  # as mongoexport wraps values
         for path in lead
         if lead[path] >= 0 and all(lead[path[:size]] < 0 for size in range(1, len(path)))
     }

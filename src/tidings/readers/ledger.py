@@ -29,6 +29,10 @@ class Ledger:
     def describe(self, name: str, description: str) -> None:
         self.formats.setdefault(description, {})[name] = None
 
+    def passed_over(self, name: str, rows: int) -> None:
+        if rows:
+            self.describe(name, f"{rows:,} row{'s' * (rows > 1)} above the header, taken for a title")
+
     def leave_out(self, reasons: pl.Series) -> None:
         self.reasons.update(dict(reasons.drop_nulls().value_counts().sort(reasons.name).iter_rows()))
 

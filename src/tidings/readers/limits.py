@@ -3,11 +3,14 @@
 from tidings.errors import InputError
 
 MB = 1 << 20
+BLOCK_BYTES = 8 * MB  # no limit: how much is parsed at a time
 RECORD_BYTES = 64 * MB  # one line, row, article, page or feed entry
 NESTING = 200  # levels of JSON
 WHOLE_BYTES = 1024 * MB  # a file that cannot be read a block at a time
 UNPACKED_BYTES = 256 * MB  # any compressed file may expand to this,
 UNPACKED_RATIO = 100  # or to this many times its size
+UNPACKED_LINES = 3_000_000  # and likewise for its lines, each of which costs memory as a record
+LINES_A_BYTE = 3
 ARCHIVE_DEPTH = 3
 COLUMNS = 2_000
 SHEET_CELLS = 30_000_000

@@ -34,16 +34,21 @@ def _without(drafts: pl.DataFrame, reason: pl.Expr, ledger: Ledger) -> pl.DataFr
     return drafts.filter(reasons.is_null()) if reasons.count() else drafts
 
 
+def _may_repeat(values: pl.Series) -> bool:
+    """Numbers are counted several times as fast as strings."""
+    return values.drop_nulls().hash().n_unique() < values.count()
+
+
 def _once_each(drafts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """Of the records of one post, the fullest, in the place of the first.
 
     A table's ids may be mere row numbers, so there the words, the author and the time must agree too.
     """
-    repeats = [pl.col(name).is_not_null() & pl.col(name).is_duplicated() for name in ("id", "key")]
-    rows = drafts.with_row_index(_ROW)
-    suspects = rows.filter(pl.any_horizontal(repeats))
-    if not suspects.height:
+    names = [name for name in ("id", "key") if _may_repeat(drafts[name])]
+    if not names:
         return drafts
+    rows = drafts.with_row_index(_ROW)
+    suspects = rows.filter(pl.any_horizontal(pl.col(names).is_not_null() & pl.col(names).is_duplicated()))
     borrowed = pl.when(pl.col("id").str.len_bytes() >= WORLDWIDE_ID).then(pl.col("key").max().over("id"))
     content = pl.struct("platform", "id", "text", "author", "time").struct.json_encode()
     known = pl.sum_horizontal(
@@ -98,13 +103,13 @@ def _with_originals(drafts: pl.DataFrame) -> pl.DataFrame:
         theirs["id"].alias("repost_of"),
         own["reposted_by"].fill_null(poster),
         *(theirs[name].fill_null(own[name]) for name in ("author", "url", "language")),
-        *(theirs[name].zip_with(takes_text, own[name]) for name in ("text", "cut")),
+        *(theirs[name].zip_with(takes_text, own[name]) for name in ("text", "kind", "cut")),
     ]
     return drafts.with_columns(drafts[column.name].scatter(pairs[_ROW], column) for column in filled)
 
 
 def _distinct_ids(table: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    if table["id"].n_unique() == table.height:
+    if not _may_repeat(table["id"]):
         return table
     apart = table.select("id", "platform", line=pl.when("excerpt").then(pl.int_range(pl.len())))
     ids = numbered(apart, "id", "platform", "line")

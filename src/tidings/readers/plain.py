@@ -1,11 +1,13 @@
 """Tables and records of no known export, whose columns go by their usual names."""
 
+from ast import literal_eval
 from collections.abc import Collection, Mapping
 
 import polars as pl
 
 from tidings.readers.cleaning import blank_to_null
 from tidings.readers.columns import FAULT, PLACE, matching, normal_names, refuse_repeated
+from tidings.readers.drafts import DELETED
 from tidings.readers.markup import without_tags
 from tidings.readers.options import KINDS
 from tidings.readers.workbooks import as_text
@@ -14,14 +16,16 @@ from tidings.readers.workbooks import as_text
 _NAMES = {
     "text": "full_text text tweet_text post_text message_text article_text raw_content body content "
     "message tweet tweet_content post_content post_body comment_text maintext post comment article caption "
+    "content_text content_html hit_sentence "
     "tweets posts messages comments texts texte texto",
-    "id": "id_str tweet_id post_id status_id id message_id comment_id article_id doc_id document_id uid guid",
+    "id": "id_str tweet_id post_id status_id id message_id comment_id article_id imported_id doc_id document_id uid guid",
     "time": "unix_timestamp created_utc created_at timestamp datetime time_utc date_utc timestamp_utc "
     "created_at_utc published_at published posted_at publication_date publish_date date_published pub_date "
     "created_time created_date date_created post_date tweet_date tweet_time tweet_created_at date_posted "
-    "date time created sent_at",
+    "post_created tweet_date_utc date time created sent_at datum fecha",
     "author": "screen_name username handle user_screen_name author_username author_handle author_screen_name "
-    "user_username user_handle author author_name user account sender from posted_by byline",
+    "user_username user_handle author author_name user account "
+    "sender from from_user posted_by influencer byline autor auteur",
     "url": "url permalink tweet_url post_url status_url article_url tweet_link post_link link source_url",
     "language": "language lang language_code",
     "repost_of": "repost_of retweet_of retweeted_status_id_str retweeted_status_id retweeted_id",
@@ -41,6 +45,11 @@ _LAST_RESORTS = ("description", "summary", "snippet", "title", "headline")
 TEXT_NAMES = normal_names({"text": NAMES["text"]})
 ALL_NAMES = normal_names({**NAMES, "text": (*NAMES["text"], *_LAST_RESORTS)})
 
+# What R, pandas and spreadsheets write in place of a text.
+_NO_WORDS = r"^\s*(?:NA|NaN|nan|null|NULL|<NA>|#N/A|#NAME\?|#VALUE!|#REF!|#ERROR!)?\s*$"
+_HTML = r"(?s)^<(?:p|div)\b.*</(?:p|div)>"  # a tag among other words may be the writer's own
+_ESCAPE = r"""\\(?:x[0-9a-f]{2}|[nrt'\\])"""
+_PYTHON_BYTES = rf"""^b(?:'(?:[ -~&&[^'\\]]|{_ESCAPE})*'|"(?:[ -~&&[^"\\]]|{_ESCAPE})*")$"""
 _CLOCK_ALONE = r"^(?:1899-12-3[01] |1900-01-01 )?\s*([0-9]{1,2}:[0-9]{2}.{0,20})$"
 _JSON_VALUE = r"""^(?:\{(?:"[^"]*": .*)?\}|\[(?:["{\[].*["}\]]|[0-9, ]*)\])$"""
 
@@ -86,20 +95,36 @@ def draft(frame: pl.DataFrame, chosen: Mapping[str, list[str]], name: str) -> pl
         del values["cut"]  # the flag speaks of the shorter text
     if "cut" in values:
         values["cut"] = values["cut"].str.to_lowercase().is_in(["true", "1", "yes"])
+    values["skip"] = pl.when(values["text"].is_in(["[deleted]", "[removed]"])).then(pl.lit(DELETED))
     if "visibility" in values:
         values["private"] = values.pop("visibility").str.to_lowercase().is_in(["private", "direct"])
     text = pl.col("text")
-    is_html = text.str.starts_with("<p") & text.str.contains("</p>", literal=True)
+    if "clean" not in values:
+        # A link that was shared has only a title.
+        values["text"] = pl.coalesce(_words(values[field]) for field in ("text", "title") if field in values)
     fault = (
-        pl.when(text.is_null() | ~text.str.contains(r"\S"))
+        pl.when(text.is_null())
         .then(pl.lit("it has no text"))
         .when(text.str.contains(_JSON_VALUE))
         .then(pl.lit("its text is a list or an object, not words"))
     )
     rows = frame.select(*PLACE, **values).with_columns(pl.coalesce(FAULT, fault))
-    if rows.select(is_html.any()).item() and "clean" not in values:
-        rows = rows.with_columns(text=pl.coalesce(without_tags(pl.when(is_html).then(text)), text))
-    return rows
+    return rows if "clean" in values else rows.with_columns(_unwrapped(rows["text"]))
+
+
+def _words(cell: pl.Expr) -> pl.Expr:
+    return pl.when(~cell.str.contains(_NO_WORDS)).then(cell)
+
+
+def _unwrapped(text: pl.Series) -> pl.Series:
+    """The words of the texts that are HTML, or that a Python script wrote as `b'...'`."""
+    if len(rows := text.str.contains(_HTML).arg_true()):
+        text = text.clone().scatter(rows, pl.select(without_tags(pl.lit(text[rows]))).to_series())
+    if len(rows := text.str.contains(_PYTHON_BYTES).arg_true()):
+        text = text.clone().scatter(
+            rows, [literal_eval(each).decode(errors="replace") for each in text[rows]]
+        )
+    return text
 
 
 def _time(frame: pl.DataFrame, columns: list[str], text: pl.Expr) -> pl.Expr:

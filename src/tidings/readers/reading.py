@@ -1,7 +1,9 @@
 """`read`: anything that holds posts or articles, as one table of documents."""
 
+import gc
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import IO, Any
@@ -24,7 +26,7 @@ from tidings.readers.merging import merged
 from tidings.readers.options import Options
 from tidings.readers.paths import list_files
 from tidings.readers.records import Records
-from tidings.readers.sources import open_sources
+from tidings.readers.unpacking import open_sources
 from tidings.readers.workbooks import is_frame, placed_frame, strings
 
 _UNREADABLE_FILE = "unreadable files"
@@ -130,11 +132,29 @@ def _file(file: Path | IO[Any], in_folder: bool, ledger: Ledger) -> Iterator[Par
     try:
         for source in open_sources(file, ledger.options.encoding):
             try:
-                yield from [_readable(part) for part in parts(source, ledger)]
+                with _collector_paused():
+                    found = [_readable(part) for part in parts(source, ledger)]
+                yield from found
+                if source.is_legacy:
+                    ledger.describe(
+                        source.name, "not UTF-8, so read as Windows-1252 (--encoding names another)"
+                    )
             except InputError as error:
                 skip(error, source.is_member)
     except InputError as error:
         skip(error, in_folder)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A feed or a JSON document becomes millions of objects, which Python would search again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _readable(part: Part) -> Part:

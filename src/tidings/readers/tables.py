@@ -15,7 +15,8 @@ from tidings.readers.delimited import delimited_frames, sniff
 from tidings.readers.envelopes import contents
 from tidings.readers.json_records import fields, is_json, json_batches, leaves, sample
 from tidings.readers.paths import list_files
-from tidings.readers.sources import Source, open_sources
+from tidings.readers.sources import Source
+from tidings.readers.unpacking import open_sources
 
 
 def read_table(
@@ -78,8 +79,8 @@ def _frames(source: Source, names: Collection[str]) -> Iterator[pl.DataFrame]:
         yield workbooks.parquet_frame(source)
     elif source.head.startswith(workbooks.WORKBOOK):
         found = workbooks.sheets(source, names, None)
-        most = max((known for _, known, _ in found), default=0)
-        best = {title: frame for title, known, frame in found if known == most}
+        most = max((sheet.known for sheet in found), default=0)
+        best = {sheet.title: sheet.rows for sheet in found if sheet.known == most}
         if most and len(best) > 1:
             raise InputError(
                 f"{source.name} has such a table on several sheets: {', '.join(best)}. Keep one."

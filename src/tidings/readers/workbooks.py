@@ -3,27 +3,34 @@
 import io
 import re
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from tidings.errors import InputError, unknown
 from tidings.readers.columns import HEADER_ROWS, LINE, header_names, header_row, placed, without_empty_rows
+from tidings.readers.grids import check_grids
 from tidings.readers.sources import Source
+from tidings.readers.unpacking import ZIP
 
-WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORKBOOK = (ZIP, b"\xd0\xcf\x11\xe0")
 PARQUET = b"PAR1"
 _LONG_NUMBER = "^[0-9]{16,}$"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def sheets(source: Source, names: Collection[str], only: str | None) -> list[tuple[str, int, pl.DataFrame]]:
-    """Each visible sheet that has rows: its name, how many of the normal `names` it has, and its rows."""
+class Sheet(NamedTuple):
+    title: str
+    known: int  # how many of the names sought are in its header
+    above: int  # how many rows above the header hold something
+    rows: pl.DataFrame
+
+
+def sheets(source: Source, names: Collection[str], only: str | None) -> list[Sheet]:
+    """Each visible sheet that has rows. `names` are the normal column names that are sought."""
     import fastexcel
 
-    from tidings.readers.grids import check_grids
-
-    if (data := source.data()).startswith(WORKBOOK[0]):
+    if (data := source.data()).startswith(ZIP):
         check_grids(data, source.name)
     try:
         book = fastexcel.read_excel(data)
@@ -39,7 +46,7 @@ def sheets(source: Source, names: Collection[str], only: str | None) -> list[tup
                     # Read as truth values, the cells that hold text are null.
                     numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="boolean")
                     cells = _with_rounding_shown(cells, numbers.to_polars())
-                found.append((title, *_table(cells, names, source.name)))
+                found.append(_sheet(title, cells, names, source.name))
     except fastexcel.FastExcelError as error:
         raise InputError(
             f"{source.name} is not a workbook that can be opened. Save it as xlsx, CSV or plain text."
@@ -60,12 +67,12 @@ def _with_rounding_shown(cells: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataF
     )
 
 
-def _table(cells: pl.DataFrame, names: Collection[str], name: str) -> tuple[int, pl.DataFrame]:
+def _sheet(title: str, cells: pl.DataFrame, names: Collection[str], name: str) -> Sheet:
     header, known = header_row(cells.head(HEADER_ROWS).rows(), names)
     cells.columns = header_names(cells.row(header), name)
     cells = cells.with_columns(pl.all().str.replace_all(r"(?:_x000D_|\r)\n?", "\n"))
     rows = placed(cells, pl.int_range(1, pl.len() + 1)).filter(pl.col(LINE) > header + 1)
-    return known, without_empty_rows(rows)
+    return Sheet(title, known, sum(map(any, cells.head(header).rows())), without_empty_rows(rows))
 
 
 def parquet_frame(source: Source) -> pl.DataFrame:

@@ -1,28 +1,32 @@
 """Bytes to text."""
 
-import re
-
 from charset_normalizer import from_bytes
 
 from tidings.errors import InputError
 
-# What editors and spreadsheets save, the surest first. Offered every code page, or left to rank these, the
-# library takes Spanish for Polish, and UTF-8 with an odd character for Windows-1252.
+# What editors and spreadsheets save. Offered every code page, the library takes Spanish for Polish.
 _USUAL = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_MOST_MESS = 0.5
-GARBLED = "â€[™œ\u009d“”¦˜]|Ã[©¨¤¶¼±³¡§£ª]|ðŸ"  # UTF-8 taken for Windows-1252
 
 
 def decode(data: bytes, name: str = "The input", encoding: str | None = None) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, or else in the encoding named."""
-    found = from_bytes(
-        data, cp_isolation=[encoding] if encoding else _USUAL, threshold=1e9, preemptive_behaviour=False
-    )
-    best = min(found, key=lambda match: match.encoding == "cp1252", default=None)
-    is_guess = best is not None and best.encoding == "cp1252" and not encoding
-    if best is None or (is_guess and (best.chaos > _MOST_MESS or re.search(GARBLED, str(best)))):
+    return decoded(data, name, encoding)[0]
+
+
+def decoded(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+    """As `decode`, with the encoding that was taken."""
+    # With so small a sample, the first that fits wins. Judged by its looks, odd UTF-8 would lose to cp1252.
+    best = from_bytes(
+        data,
+        cp_isolation=[encoding] if encoding else _USUAL,
+        steps=1,
+        chunk_size=1,
+        threshold=1e9,
+        preemptive_behaviour=False,
+    ).best()
+    if best is None:
         raise InputError(
             f"{name} is not all in {encoding or 'one of the encodings UTF-8, UTF-16 and Windows-1252'}. "
             "Save it as UTF-8, or name its encoding with --encoding where the command has that option."
         )
-    return str(best)
+    return str(best), best.encoding
