@@ -33,9 +33,7 @@ ROWS = {
         "How much of the references' content is said, in any words. English; needs the semantic extra.",
         _computed("content.metric", "content"),
         {
-            "best": Parameter(
-                0.5, "the share that comes from the best reference, not the mean", low=0, high=1
-            ),
+            "best": Parameter(0.5, "the share that comes from the best reference, not all", low=0, high=1),
             "repetition": Parameter(0.5, "how much repeating oneself costs; 0 for nothing", low=0, high=10),
         },
     ),

@@ -69,6 +69,13 @@ def test_what_more_references_say_weighs_more(embedding_model):
     assert content("The dam burst.", references=references[::-1]) == [agreed]
 
 
+def test_a_word_weighs_as_many_references_as_say_it(embedding_model):
+    """A mean over the references would give three to one; the weights make it nine to one."""
+    references = ["Dam.", "Dam!", "Dam", "Trains."]
+    agreed, lone = content("Dam.", "Trains.", references=references, spec="content(best=0)")
+    assert (agreed, lone) == pytest.approx((0.9, 0.1), abs=0.06)
+
+
 def test_each_sentence_is_embedded_once_and_batches_change_nothing(embedding_model, monkeypatch):
     candidates = ["The town flooded. Twelve died.", "Rain fell.", "Twelve died.", "The town flooded."]
     alone, embedded, real = [content(each)[0] for each in candidates], [], metric.embed_words

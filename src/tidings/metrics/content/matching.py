@@ -95,9 +95,10 @@ def credits(reference: Text, candidate: Text) -> Floats:
     return np.concatenate(found)
 
 
-def recall(reference: Text, candidate: Text) -> float:
+def recall(reference: Text, candidate: Text, weights: Floats, earned: Floats) -> float:
+    """From the weights of the reference's words, and the credits that the candidate earned for them."""
     plain = (reference.bag & candidate.bag).total() / reference.bag.total()
-    return (1 - WORDING) * float(reference.weights @ credits(reference, candidate)) + WORDING * plain
+    return (1 - WORDING) * float(np.average(earned, weights=weights)) + WORDING * plain
 
 
 def word_pairs(statements: Sequence[Statement]) -> Counter[tuple[str, str]]:

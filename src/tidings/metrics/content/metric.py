@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from tidings.errors import InputError
-from tidings.metrics.content.matching import Text, recall, repeated_share, word_pairs
+from tidings.metrics.content.matching import Text, credits, recall, repeated_share, word_pairs
 from tidings.metrics.content.statements import Statement, seem_foreign, statements
 from tidings.metrics.texts import warn
-from tidings.metrics.values import Batch, Values
+from tidings.metrics.values import Batch, Floats, Values
 from tidings.progress import track
 from tidings.text.embeddings import Vectors, embed_words, require_model
 
@@ -24,17 +24,31 @@ class _Matcher:
     def __init__(self, read: Mapping[str, list[Statement]], vectors: Mapping[Statement, Vectors]) -> None:
         stems: dict[str, int] = {}
         self.read = read
-        arrays = cache(lambda text: Text(read[text], vectors, stems))
+        self.arrays = arrays = cache(lambda text: Text(read[text], vectors, stems))
         self.pairs = cache(lambda text: word_pairs(read[text]))
-        self.recall = cache(lambda reference, candidate: recall(arrays(reference), arrays(candidate)))
+        self.credits = cache(lambda reference, other: credits(arrays(reference), arrays(other)))
+        self.weights = cache(self._weights)
 
-    def score(self, candidate: str, references: list[str], best: float, repetition: float) -> float:
-        references = [reference for reference in references if self.read[reference]]
+    def _weights(self, references: tuple[str, ...]) -> list[Floats]:
+        """As in a pyramid, a word's weight is multiplied by the number of references that say it."""
+        return [
+            self.arrays(own).weights
+            * (1 + sum(self.credits(own, other) for other in references[:at] + references[at + 1 :]))
+            for at, own in enumerate(references)
+        ]
+
+    def score(self, candidate: str, given: list[str], best: float, repetition: float) -> float:
+        references = tuple(sorted(reference for reference in given if self.read[reference]))
         if not (references and self.read[candidate]):
             return 0.0
-        recalls = [self.recall(reference, candidate) for reference in references]
+        weights = self.weights(references)
+        recalls = [
+            recall(self.arrays(reference), self.arrays(candidate), own, self.credits(reference, candidate))
+            for reference, own in zip(references, weights, strict=True)
+        ]
+        pooled = np.average(recalls, weights=[own.sum() for own in weights])
         repeated = repeated_share(self.pairs(candidate), list(map(self.pairs, references)))
-        return float(((1 - best) * np.mean(recalls) + best * max(recalls)) * (1 - repeated) ** repetition)
+        return float(((1 - best) * pooled + best * max(recalls)) * (1 - repeated) ** repetition)
 
 
 def _matchers(rows: list[list[str]], read: Mapping[str, list[Statement]]) -> Iterator[_Matcher]:
