@@ -66,3 +66,8 @@ def test_spans_are_in_order_and_lose_no_character():
         edges = [edge for span in spans for edge in span]
         assert edges == sorted(edges)
         assert "".join("".join(sentences(text)).split()) == "".join(text.split())
+
+
+def test_a_shortened_rank_ends_no_sentence():
+    text = "A court found Army Spc. Dale Orrin guilty. He will appeal."
+    assert [text[start:end] for start, end in sentence_spans(text, "en")] == [text[:42], "He will appeal."]

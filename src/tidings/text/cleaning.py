@@ -12,10 +12,11 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LINK_IN_ITS_PLACE = rf"(?: ?[:|–—]| -)(?:\s*{LINK})+\s*$| ?\({LINK}\)| ?{LINK}"
 _ODD_SPACE = r"[\s\x1c-\x1f]{2,}|[[\s\x1c-\x1f]--[ ]]"
 _UP_TO_LAST_SENTENCE_END = r"""^(.*[^.\s]{2}(?:[.!?।؟]["”’)]?\s|[。！？]))"""
-_ABBREVIATION = (
-    r"(?i-u:\b(st|mt|ft|dr|mrs?|ms|gov|sen|rep|gen|lt|sgt|capt|col|prof|dept|brgy|hwy|approx|est|no|vs"
-    r"|jan|feb|aug|sept?|oct|nov|dec))\."
+# Shortened titles come before a name, so their full stop ends no sentence.
+TITLES = (
+    "Adm|Brig|Capt|Cdr|Cmdr|Col|Cpl|Det|Dr|Gen|Gov|Insp|Lt|Maj|Mrs?|Ms|Pfc|Prof|Pvt|Rep|Rev|Sen|Sgt|Spc|Supt"
 )
+_ABBREVIATION = rf"(?i-u:\b({TITLES}|st|mt|ft|dept|hwy|approx|est|no|vs|jan|feb|aug|sept?|oct|nov|dec))\."
 _COMBINING = r"[\u0300-\u036f\u0653-\u0655\u0958-\u095f\u1100-\u11ff\u3099\u309a]"
 _CHARACTERS_A_WORD = 2
 

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 
 import sentencex
 
+from tidings.text.cleaning import TITLES
 from tidings.text.languages import stop_words
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _SENTENCE_ENDS = tuple('.!?।؟。！？"”’»):')
+_PLACE, _AGENCY = r"[A-ZÀ-Þ][A-ZÀ-Þ.' -]{2,30}", r"\([^()]{2,20}\)"
 # "PORT ELLERY, March 14 (Wire) - ". A lone word in capitals may be a warning, so needs a comma or bracket.
 _DATELINE = re.compile(
-    r"[A-ZÀ-Þ][A-ZÀ-Þ.' -]{2,30}(?:,[\w .,]{2,35}(?:\([^()]{2,20}\))?|\([^()]{2,20}\)) ?(?:--|[-–—_]) +(?=\S)"
+    rf"(?:{_PLACE},[\w .,]{{2,35}}(?:{_AGENCY})?|(?:{_PLACE})?{_AGENCY}) ?(?:--|[-–—_]) +(?=\S)"
 )
+_TITLE = re.compile(rf"\b(?:{TITLES})\. +$")
 _WIDEST_WRAP = 120
 # The splitter's time grows faster than its input, so a very long paragraph goes to it in pieces.
 _PIECE = 10_000
@@ -50,7 +53,8 @@ def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, in code points, without the white space around it."""
     flat = text.replace("\n", " ").replace("\r", " ")
     spans: list[tuple[int, int]] = []
-    for start, end in _paragraphs(text):
+    for opening, end in _paragraphs(text):
+        start = opening
         if len(spans) < 3 and (dateline := _DATELINE.match(flat, start, end)):
             start = dateline.end()
         while start < end:
@@ -63,6 +67,8 @@ def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
                 if sentence:
                     first = flat.index(sentence, start)
                     start = first + len(sentence)
+                    if spans and spans[-1][1] >= opening and _TITLE.search(flat, first - 9, first):
+                        first = spans.pop()[0]
                     spans.append((first, start))
             start = max(start, stop)
     return spans

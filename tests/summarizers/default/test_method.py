@@ -81,6 +81,16 @@ def test_a_changed_toll_replaces_the_old_one():
     assert (line.text, [quote.text for quote in line.replaces]) == (new, [old])
 
 
+def test_a_figure_is_given_once():
+    tolls = [
+        "Police say 12 people have died in the Harrowmere flood.",
+        "Harrowmere mourns as toll reaches 12",
+    ]
+    others = ["Mill Bridge is closed to cars.", "Tap water is unsafe to drink."]
+    lines = {line.text for line in tidings.summarize(timed(*tolls, *others)).lines}
+    assert (len(lines & set(tolls)), lines >= set(others)) == (1, True)
+
+
 def test_after_gives_only_what_is_new_or_changed():
     read = timed("Police say 2 people have died in the Harrowmere flood.", "Mill Bridge is closed to cars.")
     later = timed(

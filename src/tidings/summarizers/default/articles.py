@@ -12,6 +12,8 @@ from tidings.text.index import Floats, Integers, Mask
 from tidings.text.units import Units
 
 _POOL = 4000
+_FEW_ARTICLES = 10
+_SHORT = 10  # words; a shorter sentence gains nothing by being cheap
 _WORD_WORTH = 0.25  # against a bigram: single words still match where the grammar differs
 _LEEWAY = 0.15  # sentences on one story share more words than posts do, without being repeats
 _EARLY_SENTENCES = 3.0  # the weight of an early place falls by 1/e over this many
@@ -23,6 +25,8 @@ _BOILERPLATE = (
     r"|\bfollow us\b|\bshare this\b|\bthis (?:article|story) (?:was|has|is)\b"
     r"|^\W*(?:copyright|advertisement|read more|related:|see also|(?:additional )?(?:reporting|editing) by"
     r"|(?:photo|photograph|image|picture|video)s?(?: credit| caption)? ?:)"
+    r"|(?:^| )\| |\beditor's note\b|\bterms of (?:service|use)\b|\bprivacy policy\b"
+    r"|(?-i:^By (?:the )?[A-Z]\w+ [A-Z]\w+,? [A-Z]|^[A-Z][A-Z ,.'-]{12,}: \p{Lu}\p{Ll})"  # byline, speaker
 )
 # Openings that lean on the sentence before, in the languages that we could write a list for.
 _LEANING = (
@@ -32,7 +36,14 @@ _LEANING = (
     r"|sin embargo|er|sie|dies|aber|ele|ela|eles|isso|он|она|они|это|однако|ale|tento|tato|toto"
     r"|αυτό|αυτή|αυτός|ωστόσο|הוא|היא|הם|אולם|وأضاف|لكن|ولكن|उन्होंने|उसने|यह|लेकिन)[ ,'’]"
 )
-_UNNAMED_SPEAKER = r"""["”'],? ?(?:he|she|they) (?:said|says|added|told|wrote)\b"""
+# An English sentence with none of these is most likely a caption or an item of a list.
+_VERB = (
+    r"(?-u:\b)(?:[a-z]{2,}ed|is|are|was|were|ha[sd]|have|will|would|can|could|may|might|must|should|do|does|did"
+    r"|said|says?|told|took|made|left|hit|struck|began|came|went|fell|rose|found|lost|won|met|held|gave|sent"
+    r"|shot|broke|burst|swept|tore|fled|cut|shut|set|put|saw|led|kept|grew|got|ran|sank|spread|became|brought"
+    r"|[a-z]{3,}s (?:the|an?|to|that|its|up|out))(?-u:\b)"
+)
+_UNNAMED_SPEAKER = r"""(?:["”'],?|,) ?(?:he|she|they) (?:said|says|added|told|wrote)\b"""
 
 
 def article_strand(units: Units, rows: Integers, steering: Floats, settings: Mapping[str, Any]) -> Strand:
@@ -45,6 +56,8 @@ def article_strand(units: Units, rows: Integers, steering: Floats, settings: Map
     # A headline says what matters, though it is no sentence to quote; other non-prose says nothing.
     counted = prose[place] | (said["position"].to_numpy() == 0)
     weight = (1 + settings["early"] * earliness) * counted * steering[rows][place]
+    # Copies are not witnesses: a wire story or a site's banner must not outvote what many say afresh.
+    weight /= np.sqrt(table["copies"].to_numpy()[place])
 
     pairs = index.bigrams()[0]
     bigrams = hstack([pairs, index.counts], format="csr").sign()
@@ -65,8 +78,10 @@ def article_strand(units: Units, rows: Integers, steering: Floats, settings: Map
 
     lead = np.zeros(len(rows))
     np.maximum.at(lead, place, earliness)
-    quality = (1 + settings["lead"] * lead) * np.where(prose, 1, 0.02) * _standalone(table) * steering[rows]
-    cost = np.maximum(table["words"].to_numpy(), 10).astype(float)
+    # The more articles there are, the more their agreement says, and the less one's own order does.
+    lead *= settings["lead"] * min(_FEW_ARTICLES / said["document"].n_unique(), 1) ** 0.5
+    quality = (1 + lead) * np.where(prose, 1, 0.02) * _standalone(table, index.language) * steering[rows]
+    cost = np.maximum(table["words"].to_numpy(), _SHORT).astype(float)
     pool = best(bigrams @ worth / cost * quality, _POOL)
     return Strand(
         "Says what the articles lead with or share",
@@ -104,14 +119,13 @@ def _is_furniture(units: Units, rows: Integers) -> Mask:
     return np.asarray((copies >= 3) & (copies > 2 * np.quantile(copies, 0.25)) & (elsewhere < 0.4))
 
 
-def _standalone(table: pl.DataFrame) -> Floats:
+def _standalone(table: pl.DataFrame, language: str) -> Floats:
     """Under 1 for a sentence that a reader cannot follow without its neighbours."""
     text = pl.col("text").str
     half_quoted = text.count_matches('["“”„«»]') % 2 == 1
     leaning = text.contains(_LEANING) | text.contains(_UNNAMED_SPEAKER) | text.contains(r"^\p{Ll}")
+    leaning |= text.contains(r"^(?:I|We|You|My|Our)\b|[?？]$")  # no speaker, or no answer
     bare_quotation = text.contains('^["“„«][^"“”»]*["“”»][ .]*$')
-    return (
-        table.select(pl.when(half_quoted | leaning | bare_quotation).then(0.3).otherwise(1.0))
-        .to_series()
-        .to_numpy()
-    )
+    verbless = ~text.contains(_VERB) & (language == "en")
+    factor = pl.when(half_quoted | leaning | bare_quotation | verbless).then(0.3).otherwise(1.0)
+    return table.select(factor).to_series().to_numpy()

@@ -1,6 +1,6 @@
 """Greedy selection: the strand that is furthest behind its share gives the line with the highest gain."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,12 +83,12 @@ def cover(
     lengths: Integers,
     budget: int,
     paraphrase: float,
-    admit: Callable[[int, Sequence[int]], int | None],
+    admit: Callable[[int, Mapping[int, bool]], int | None],
 ) -> list[Choice]:
     """Fill the budget. A likeness of `paraphrase` to a chosen line halves a candidate's gain.
 
-    `admit` is given a candidate and the chosen units that are much like it. It answers with the unit to take:
-    the candidate, one that replaces it, or None.
+    `admit` is given a candidate, and for each chosen unit whether the two are much alike. It answers with the
+    unit to take: the candidate, one that replaces it, or None.
     """
     live = [_Progress(strand, likeness) for strand in strands]
     free = np.ones(len(lengths), dtype=bool)
@@ -106,7 +106,7 @@ def cover(
         unit = None
         while unit is None and gains[place := int(gains.argmax())] >= least:
             candidate = int(strand.rows[place])
-            unit = admit(candidate, [chosen for chosen, others in alike.items() if candidate in others])
+            unit = admit(candidate, {chosen: candidate in others for chosen, others in alike.items()})
             if unit is not None and (not free[unit] or lengths[unit] > room):
                 unit = None
             gain, gains[place], free[candidate] = gains[place], -1, False

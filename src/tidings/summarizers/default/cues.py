@@ -13,9 +13,9 @@ SECTIONS = (WHAT_HAPPENED, "casualties", "damage", WARNINGS, "response")
 
 _HAZARDS = """flood earthquake quake~ tremor aftershock tsunami wildfire bushfire fires?~ blaze
     hurricane typhoon cyclone tornado storm blizzard heatwave drought landslide mudslide avalanche erupt
-    volcan shooting shooter gunm[ae]n shots?_fired bomb explosion blast~ terror airstrike shelling
-    missile hostage stabbing crash derail capsiz outbreak spill~ leak~ disaster emergency magnitude
-    landfall"""
+    volcan shooting shooter gunm[ae]n shots?_fired bomb(?:s?~|ing|er|ed|ard) explosion blast~ terror
+    airstrike shelling missile hostage stabbing crash derail capsiz outbreak spill~ leak~ disaster emergency
+    magnitude landfall"""
 # A cue counts for its section, and the section with the most weight takes the line.
 _CUES = {
     WHAT_HAPPENED: (
@@ -72,7 +72,7 @@ _ANIMALS = _any("dogs?~ cats?~ pets?~ pupp kitten animal horses?~ cattle cows?~ 
 _PEOPLE = _any(
     """people person famil resident neighbou?r student patient m[ae]n~ wom[ae]n lady mum~ mom~ mother dad~
     father parent sister brother wife husband son~ daughter friend child kids?~ bab(?:y|ies) grand elderly
-    (?:we|i)(?:_are|'re|_am|'m)~"""
+    (?:we|i)(?:_are|'re|_am|'m)_(?:still_)?(?:trapped|stranded|stuck)"""
 )
 _FRAIL = _any(
     """child kids?~ bab(?:y|ies) infant grand elderly (?:years?|yrs?)[_-]old pregnant wheelchair disabled

@@ -76,6 +76,7 @@ def judge(units: Units, rows: Integers, model: Model, steering: Floats) -> list[
     if known[sample].any() and model is shipped():
         trust = float(np.interp(alarm[sample][known[sample]].mean(), _EMERGENCY, (0, 1)))
     promises = promise(stream.wording.index, model)
+    alarm = alarm & (promises > _ALARMING / 2)  # "a disaster of a debate" is none
     trusts = np.where(known, np.where(alarm | rescue, 1, trust), 0)
 
     def pool(members: Mask) -> Integers:
