@@ -158,3 +158,9 @@ def test_the_notebook_form_restyles_nothing_around_it(brief, browser):
         page.locator(".badge").first.evaluate("badge => getComputedStyle(badge).color")
         == "rgb(255, 255, 255)"
     )
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_a_replaced_statement_is_quoted_once(brief, format):
+    twice = replace(brief, lines=(brief.lines[-1], replace(brief.lines[-1], id="9")), figures=())
+    assert twice.render(format).count(OLD.text) == 1

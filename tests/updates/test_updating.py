@@ -205,3 +205,23 @@ def test_the_command_gives_a_briefs_json(cli, tmp_path):
     assert [figure | {"changed": False} for figure in first["figures"]] == second["figures"]
     quiet = cli(*arguments, "--quiet")
     assert (quiet.code, quiet.out, quiet.err) == (0, "", "")
+
+
+def test_a_change_is_told_once_where_other_news_would_be_left_out(update):
+    update([TWO])
+    retold = [
+        "Five dead in the flood as divers search the river",
+        "Flood death toll climbs to 5 while waters recede",
+        "5 people are now known to have died. We will hold a silence at noon.",
+    ]
+    others = [post(9, "A gas main is leaking on Orchard Road."), WATER, SHELTER]
+    result = update([FIVE, *others, *(post(10 + at, text) for at, text in enumerate(retold))], words=40)
+    assert sum(bool(line.replaces) for line in result.lines) == 1
+    assert ids(result) >= {other["id"] for other in others}
+
+
+def test_a_toll_that_the_reader_has_had_replaces_nothing_more(update):
+    update([TWO])
+    assert update([FIVE]).lines[0].replaces
+    (line,) = update([post(8, "5 people have died in the flood. Looting has begun on Quay Street.")]).lines
+    assert line.replaces == ()

@@ -55,8 +55,7 @@ class Ledger:
 
     def agreeing(self, entry: int) -> list[int]:
         """The entries that give a current value that this one gives."""
-        held = [verdict for count, verdict in self._judged(entry) if verdict.holds(count)]
-        return [report.entry for verdict in held for report in verdict.current.reports]
+        return [report.entry for verdict in self._held(entry).values() for report in verdict.current.reports]
 
     def files_together(self, entry: int, other: int) -> bool:
         """Whether one verdict covers figures of both entries."""
@@ -64,8 +63,7 @@ class Ledger:
 
     def contest(self, entry: int) -> tuple[list[int], list[int]]:
         """The entries whose figures replace this one's, and those whose figures it replaces."""
-        judged = list(self._judged(entry))
-        held = {id(verdict): verdict for count, verdict in judged if verdict.holds(count)}
+        judged, held = list(self._judged(entry)), self._held(entry)
         keys = [(count.measure, count.size) for count in self.stream.statement(entry).counts]
         winners = [self._refuters[key] for key in keys if self._refuters.get(key, entry) != entry]
         for count, verdict in judged:
@@ -73,10 +71,11 @@ class Ledger:
             if id(verdict) not in held and verdict.outdates(count, rank, self._is_plain(count)):
                 winners += [report.entry for report in verdict.current.best_first()]
         fresh = self.stream.fresh
+        changed = [verdict for verdict in held.values() if entry >= fresh or not self._was_read(verdict)]
         # Of each earlier value, the report that the reader has read, or else the first.
-        values = [value for verdict in held.values() for value in verdict.earlier]
+        values = [value for verdict in changed for value in verdict.earlier]
         losers = [min(value.reports, key=lambda report: report.entry < fresh).entry for value in values]
-        for verdict in held.values():
+        for verdict in changed:
             # A wild rumour is worth recalling only to a reader who has heard it.
             likely = [
                 r for r in verdict.loose if r.entry >= fresh or r.count.size <= LEAP * verdict.current.size
@@ -86,6 +85,15 @@ class Ledger:
                 r.entry for r in loose[-3:] if verdict.outdates(r.count, r.rank, self._is_plain(r.count))
             ]
         return winners, [other for other in losers if other != entry]
+
+    def _held(self, entry: int) -> dict[int, Verdict]:
+        """The verdicts whose current value an entry gives, by their identity."""
+        return {id(verdict): verdict for count, verdict in self._judged(entry) if verdict.holds(count)}
+
+    def _was_read(self, verdict: Verdict) -> bool:
+        """Whether the reader has had the current value since the last other one, so that it is no change."""
+        since = max((value.first for value in verdict.earlier), default=-1)
+        return any(r.entry >= self.stream.fresh and r.rank > since for r in verdict.current.reports)
 
     def _is_plain(self, count: Count) -> bool:
         """Whether a count names no place within the scope that it is filed under."""

@@ -124,7 +124,11 @@ STATES = {
     ),
     "safe": ("unsafe contaminated undrinkable do_not_drink", "safe", ""),
     "room": ("is_full are_full now_full at_capacity", "has_space has_room have_space have_room", ""),
-    "control": ("out_of_control uncontained", "", "under_control contained extinguished put_out being_held"),
+    "control": (
+        "out_of_control uncontained leaking",
+        "",
+        "under_control contained extinguished put_out being_held",
+    ),
 }
 
 _NEGATIONS = """not no never cannot can't isn't aren't wasn't weren't hasn't haven't hadn't didn't doesn't

@@ -125,6 +125,8 @@ def mark_measures(words: list[Word]) -> None:
     for at, word in enumerate(words):
         if word.text == "collapsed" and at and words[at - 1].sense == "home" and "N" in shape[:at][-3:]:
             word.kind, word.sense = "d", "homes_destroyed"
+        elif word.text == "casualties" and re.search(r"![xe]?$", shape[:at]):
+            word.kind, word.sense = "t", "dead"  # a number of them would count the injured too
         elif (
             measure
             and word.text == "total"

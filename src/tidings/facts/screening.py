@@ -15,7 +15,7 @@ _WEAK = frozenset(
     ["lives", "claims", "burning", "burns", "consumed", "lost", "loss_of", "mag", "ml", "mb", "mw", "ha"]
 )
 _MORE_CUES = {
-    "dead": [" lives"],
+    "dead": [" lives", "no casualties"],
     "missing": [" accounted for"],
     "without_power": ["restored to all", "fully restored"],
     "homes_destroyed": [" homes", "houses lost", "houses collapsed", "structures lost"],
@@ -25,7 +25,7 @@ _MORE_CUES = {
 }
 _SHARES = {"dead": 4, "injured": 2}  # of the texts that are read; any other measure has 1
 _NUMBER = (
-    f"{HINT}|a (?:{'|'.join(ORDINALS)}) |no (?:injur|death|fatal)|restored| accounted for|been found"
+    f"{HINT}|a (?:{'|'.join(ORDINALS)}) |no (?:injur|death|fatal|casualt)|restored| accounted for|been found"
     "|fully contained"
 )
 _NEAR = 70  # characters from a cue to its number

@@ -42,7 +42,10 @@ class Statement:
     @cached_property
     def mentioned(self) -> tuple[Count, ...]:
         """The counts that it gives and those that it denies."""
-        return tuple(count for clause in self.clauses for count in find_counts(clause, self.words))
+        counts = [count for clause in self.clauses for count in find_counts(clause, self.words)]
+        # An area in a second unit is a conversion or a comparison.
+        unit = next((count.unit for count in counts if count.measure == "area_burned"), "")
+        return tuple(count for count in counts if count.measure != "area_burned" or count.unit == unit)
 
     @cached_property
     def states(self) -> tuple[State, ...]:

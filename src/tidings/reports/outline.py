@@ -1,7 +1,7 @@
 """What a brief or a timeline says, before it has a format. Every string here is plain text."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 
@@ -15,7 +15,7 @@ from tidings.text.units import Quote
 Volume = Sequence[tuple[datetime, int]]
 
 _MOST_VALUES = 3
-MOST_REPLACED = 2
+_MOST_REPLACED = 2
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,17 @@ class Outline:
 
 def sections(lines: Iterable[Line]) -> list[Part]:
     """Each run of lines in one section. Lines in none go under `Summary`."""
-    runs = groupby(enumerate(lines, 1), key=lambda numbered: numbered[1].section or "summary")
+    runs = groupby(enumerate(replacing_once(lines), 1), key=lambda numbered: numbered[1].section or "summary")
     return [Part(capitalized(section), list(run)) for section, run in runs]
+
+
+def replacing_once(lines: Iterable[Line]) -> Iterator[Line]:
+    """Where several lines replace one statement, only the first quotes it."""
+    quoted: set[Quote] = set()
+    for line in lines:
+        replaces = tuple(quote for quote in line.replaces[:_MOST_REPLACED] if quote not in quoted)
+        quoted.update(replaces)
+        yield replace(line, replaces=replaces)
 
 
 def overview(documents: str, volume: Volume, *more: str | None) -> str:
@@ -90,10 +99,7 @@ def support(said: Line | Claim) -> str:
 
 def line_remarks(line: Line) -> list[tuple[str, str]]:
     """What else there is to say of a line, as labels and texts."""
-    remarks = [
-        ("Replaces", f"“{quote.text}” ({', '.join(credit(quote))})")
-        for quote in line.replaces[:MOST_REPLACED]
-    ]
+    remarks = [("Replaces", f"“{quote.text}” ({', '.join(credit(quote))})") for quote in line.replaces]
     remarks += [("Covers", ", ".join(line.aspects)), ("Why", line.why or "")]
     return [(label, text) for label, text in remarks if text]
 

@@ -118,9 +118,10 @@ def _place(shares: Sequence[float]) -> list[tuple[float, int]]:
 
 
 def _time_labels(axis: TimeAxis, bottom: float, most: int) -> Iterable[str]:
-    """Where there are over two, every other one is `minor`, which a narrow card hides."""
+    """Where there are over two, every other one is `minor`, which a narrow card hides. Dates stay."""
     ticks = axis.ticks(most)
+    major = next((at % 2 for at, (_, text) in enumerate(ticks) if ":" not in text), 0)
     for at, (share, text) in enumerate(ticks):
-        kind = "minor" if at % 2 and len(ticks) > 2 else "major"
+        kind = "minor" if at % 2 != major and len(ticks) > 2 else "major"
         yield line(share, bottom, share, bottom + 4, "stem")
         yield label(text, share, bottom + 17, "middle", kind=kind)

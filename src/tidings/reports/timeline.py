@@ -3,15 +3,16 @@
 from datetime import UTC, time, timedelta
 
 from tidings.reports.layout import counted
-from tidings.reports.outline import Outline, Part, overview, withdrawal
-from tidings.reports.time_axis import spell_time
+from tidings.reports.outline import Outline, Part, overview, replacing_once, withdrawal
+from tidings.reports.time_axis import spell_span, spell_time
 from tidings.updates.periods import Period, Timeline
 
 
 def outline(timeline: Timeline) -> Outline:
     parts, number = [], 1
     for period in timeline.periods:
-        lines, middle = list(enumerate(period.lines, number)), period.start + (period.end - period.start) / 2
+        lines = list(enumerate(replacing_once(period.lines), number))
+        middle = period.start + (period.end - period.start) / 2
         remark = " · ".join([counted(period.documents, "document"), *map(withdrawal, period.withdrawn)])
         parts.append(Part(_heading(period), lines, period.figures, remark, middle.astimezone(UTC)))
         number += len(lines)
@@ -34,7 +35,6 @@ def outline(timeline: Timeline) -> Outline:
 def _heading(period: Period) -> str:
     start, end = period.start, period.end
     if start.time() == end.time() == time():
-        days = dict.fromkeys(spell_time(day, clock=False) for day in (start, end - timedelta(days=1)))
-        return " to ".join(days)
+        return spell_span(start.replace(tzinfo=UTC), end.replace(tzinfo=UTC) - timedelta(days=1))
     until = f"{end:%H:%M}".replace("00:00", "24:00") if end - start < timedelta(days=1) else spell_time(end)
     return f"{spell_time(start)} to {until} {start.tzname()}"
