@@ -1,4 +1,4 @@
-"""How well changes and tolls are read from TREC-IS streams, against the model-made labels in `labels/`."""
+"""How well changes and tolls are read from posts and articles, against the model-made labels in `labels/`."""
 
 from collections import Counter
 from pathlib import Path
@@ -7,6 +7,8 @@ import polars as pl
 from timing import parser, show
 
 import tidings
+from tidings.collection.public.opening import open_collection
+from tidings.documents import Documents
 from tidings.facts.changes import relate
 from tidings.facts.figures import latest_figures
 from tidings.text.cleaning import tidy
@@ -20,6 +22,35 @@ def share(part, whole):
     return f"{part / whole:.0%} ({part}/{whole})" if whole else "-"
 
 
+def read_stream(data, event):
+    return tidings.read(data / "trecis" / "tweets" / OTHER_FILES.get(event, f"past.{event}.json.gz"))
+
+
+def toll_of(documents):
+    return next((f.value for f in latest_figures(Units.of(documents)) if f.name == "dead"), None)
+
+
+def labelled_input(data, name, event, thirds):
+    if name == "multiling2011":
+        return tidings.read(sorted((data / name / "SourceTexts").glob(f"{event}?.english")))
+    if name == "timeline17":
+        return next(each for each in open_collection(data / name).events if each.id == event).documents
+    posts = read_stream(data, event).table.sort("time", maintain_order=True)
+    return Documents.of(posts.head(posts.height * thirds // 3))
+
+
+def more_tolls(arguments):
+    """Rows for streams that are cut short, and for articles. A label lists each value that is right."""
+    labels = pl.read_csv(LABELS / "more_tolls.csv", schema_overrides={"dead": pl.String})
+    right = {}
+    for name, event, thirds, dead in labels.head(3 if arguments.quick else labels.height).iter_rows():
+        toll = toll_of(labelled_input(arguments.data, name, event, thirds))
+        right.setdefault(name, []).append(("none" if toll is None else f"{toll:.0f}") in dead.split())
+        if arguments.errors and not right[name][-1]:
+            print(f"{event} at {thirds}/3: {dead} dead, not {toll}")
+    return [[name, share(sum(answers), len(answers))] for name, answers in right.items()]
+
+
 def main():
     options = parser(__doc__)
     options.add_argument("--errors", action="store_true", help="print each wrong answer")
@@ -28,15 +59,14 @@ def main():
     pairs = pl.read_csv(LABELS / "changes.csv", infer_schema=False)
     answers, tolls = {}, {}
     for event, split, dead in events.head(3 if arguments.quick else events.height).iter_rows():
-        file = OTHER_FILES.get(event, f"past.{event}.json.gz")
-        documents = tidings.read(arguments.data / "trecis" / "tweets" / file)
+        documents = read_stream(arguments.data, event)
         texts = dict(documents.table.select("id", tidy(pl.col("text"))).iter_rows())
         for _, earlier, later, label in pairs.filter(event=event).iter_rows():
             answer = relate(texts[earlier], texts[later])
             answers.setdefault(split, Counter())[label, answer] += 1
             if arguments.errors and answer != label.replace("stale", "new"):
                 print(f"{label}, not {answer}:\n  {texts[earlier]}\n  {texts[later]}")
-        toll = next((f.value for f in latest_figures(Units.of(documents)) if f.name == "dead"), None)
+        toll = toll_of(documents)
         tolls.setdefault(split, []).append(toll == dead)
         if arguments.errors and toll != dead:
             print(f"{event}: {dead} dead, not {toll}")
@@ -59,6 +89,8 @@ def main():
         "tolls right",
     ]
     show(columns, map(row, sorted(answers)))
+    print()
+    show(["cut streams and articles", "tolls right"], more_tolls(arguments))
 
 
 if __name__ == "__main__":

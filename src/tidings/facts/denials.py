@@ -24,6 +24,8 @@ def denied(denial: Statement, claim: Statement) -> frozenset[str]:
                 shared = words & other.content
                 if len(shared) < max(2, _MOST * len(words)) or not core <= shared or mine & words:
                     continue
+                if "need" in other.content - words:
+                    continue  # to need a thing is to have none
                 theirs = keys_of(other.words) - denial.content
                 named = shared & keys_of(clause.words)
                 if (

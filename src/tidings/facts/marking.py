@@ -18,7 +18,7 @@ _STREET = (
     r"(?:\S+ ){1,2}(?:street|st|road|rd|avenue|ave|lane|drive|way|row|close|court|place|terrace|crescent"
     r"|square|blvd)\b"
 )
-_DIALLING = ("call", "dial", "text", "tel", "phone", "hotline", "helpline")
+_DIALLING = r"\b(?:call|dial|text(?: \w+ to)?|tel|phone|hotline|helpline)\W{0,2}$"
 _COMMON_ENDINGS = ("ed", "ing", "ful", "ous", "ive", "gest", "phic", "tion", "ates", "news", "ers")
 _COPULAS = frozenset(["ist", "est", "está", "esta", "è", "je", "jest", "är", "er"])
 _YEARS = range(1700, 2100)
@@ -147,14 +147,9 @@ def _is_label(before: Word, word: Word, after: Word, lower: str) -> bool:
         and before.kind in "i:2"
         and re.match(_STREET, lower[after.start : after.start + 40])
     )
+    dialled = re.search(_DIALLING, lower[max(0, word.start - 30) : word.start])
     party = lower.endswith(("family of ", "group of "), 0, word.start) and after.kind not in "dbx"
-    return bool(
-        subject
-        or address
-        or party
-        or before.text in _DIALLING
-        or (word.text[0] == "0" and len(word.text) > 1)
-    )
+    return bool(subject or address or party or dialled or (word.text[0] == "0" and len(word.text) > 1))
 
 
 def with_lost_breaks(words: list[Word], text: str) -> list[Word]:

@@ -4,7 +4,7 @@ import re
 
 from tidings.facts.count import CUMULATIVE, SAME_SHOCK, Count
 from tidings.facts.statement import Statement
-from tidings.facts.words import Word, shape_of
+from tidings.facts.words import Word, senses, shape_of
 
 _SAME_WORDING = 0.75  # shares of words in common
 _LIKE_WORDING = 0.4
@@ -102,6 +102,8 @@ def renumbers(old: Statement, new: Statement) -> bool:
     """
     if "N" not in old.shape or "N" not in new.shape or (old.counts and new.counts):
         return False
+    if senses(new.words, "C") - old.content and senses(old.words, "C") - new.content:
+        return False  # one form, filled in for two places
     mine, theirs = _frames(new), _frames(old)
     return any(mine[frame] != theirs[frame] for frame in mine.keys() & theirs)
 

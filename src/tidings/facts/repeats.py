@@ -11,20 +11,9 @@ from tidings.facts.words import CONTENT, Clause, Word
 
 # These carry no fact beside a toll, but turn any other statement: "mandatory", "closed until Friday".
 _TURNING_KINDS = "rR+"
-_TURNING = frozenset(
-    [
-        *WEEKDAYS,
-        "all",
-        "some",
-        "again",
-        "found",
-        "mandatory",
-        "major",
-        "massive",
-        "severe",
-        "serious",
-        "fatal",
-    ]
+_TURNING = (
+    *("all", "some", "again", "found", "confirmed", "above", "below"),
+    *("mandatory", "major", "massive", "severe", "serious", "fatal", *WEEKDAYS),
 )
 
 
@@ -80,7 +69,8 @@ def _adds_to_counts(fresh: list[Word], counts: list[Count], clause: Clause, old:
 def _says_it_so(old: Clause, new: Clause, agreed: bool) -> bool:
     """The same words may be denied, doubted, forecast or put in other roles."""
     moods = [{kind for kind in clause.shape if kind in "!Ff?"} for clause in (old, new)]
-    roles = [[w.sense for w in c.words if w.kind in "NnG" and w.sense in new.content] for c in (old, new)]
+    ordered = "NnGC" if "<" in old.shape and "<" in new.shape else "NnG"  # from Tarn to Ellery
+    roles = [[w.sense for w in c.words if w.kind in ordered and w.sense in new.content] for c in (old, new)]
     return (
         (agreed or (moods[0] == moods[1] and 2 * len(new.content & old.content) >= len(new.content)))
         and ("F" in new.shape) <= ("F" in old.shape)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from tidings.facts.lexicon import STATES
+from tidings.facts.lexicon import STATES, WEEKDAYS
 from tidings.facts.words import Clause, Word, keys_of, senses, shape_of
 
 LEVEL = "level"
@@ -27,7 +27,9 @@ _NO_LEVELS = (
     "year",
     "time",
 )
-_PARTLY = frozenset(["some", "most", "many", "several", "partial", "partially", "partly", "parts", "few"])
+_PARTLY = frozenset(
+    ["some", "most", "many", "several", "partial", "partially", "partly", "parts", "few", "only"]
+)
 _ORDERING = (
     "issued",
     "issues",
@@ -45,12 +47,13 @@ _WISHING = ("pray", "hope", "hoping", "wish")
 # After these, a state is asked for or waited for.
 _AWAITING = (
     r"demand\w*|urg(?:e[sd]?|ing)|wants?|ask\w*|try|trying|work(?:ing)? to|calls? for|wait\w*"
-    r"|whether|when|once"
+    r"|refus\w*|whether|when|once"
 )
 # What a cue is about, where it says so itself.
 _IMPLIED = {
     "power": "without power|without electricity|lost power|no power|outages?|power outages|blackout",
     "evacuated": "can return|allowed to return|free to return",
+    "leak": "leaking",
 }
 # Only a supply is "out", "down" or "back".
 _SUPPLIES = (
@@ -70,6 +73,7 @@ class State:
     keys: frozenset[str]  # the names and labels among them
     limit: frozenset[str] = frozenset()  # whom it holds for: "closed to lorries"
     members: frozenset[str] = frozenset()  # the first word of each name, if it holds for a list of places
+    compounds: frozenset[tuple[str, str]] = frozenset()  # "bridge cafe", "Quill's car"
     ending: bool = False  # its word says that the other state came first: "reopened"
     gauged: bool = False  # a level in a physical unit, which may well fall
     firm: bool = True  # neither hearsay nor true of only some
@@ -81,11 +85,15 @@ class State:
         mine, theirs = self.keys - earlier.words, earlier.keys - self.words
         if self.axis == LEVEL:
             shared = self.words & earlier.words
+            if "need" in self.words ^ earlier.words:
+                return False
             alike = len(shared) >= max(2, 0.75 * max(len(self.words), len(earlier.words)))
             alike = alike and not (self.subject and earlier.subject and self.subject != earlier.subject)
             return alike and self.subject | earlier.subject <= shared and not mine and not theirs
         if (mine and theirs) or not (self.subject and earlier.subject):
             return False
+        if any(owner in earlier.words and thing not in earlier.words for owner, thing in self.compounds):
+            return False  # the cafe by the bridge, or the missing woman's car
         if self.axis == "custody":  # there is one suspect, named or not
             return bool(self.subject & earlier.words or earlier.subject & self.words)
         if self.axis == "found":  # there are many missing
@@ -143,6 +151,8 @@ def _is_cue(clause: Clause, at: int) -> bool:
     if is_order(word) or word.text.startswith("closure"):  # not "evacuation centre", nor "ALERT:"
         modifier = after in "wC#" and not clause.words[at + 1].text.endswith(("ed", "ing", "ns"))
         return word.kind != "g" and not modifier and not (at == 0 and after == ":")
+    if word.text == "reopening":
+        return before == "x"
     if word.text == "close":
         return before not in "xay"
     if word.text == "found":
@@ -167,10 +177,10 @@ def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]
     firm = "h" not in shape[start:at] and not counted and said.isdisjoint(_PARTLY)
     # To speak of an order is not to say that it is back.
     firm = firm and not (is_order(cue) and said.isdisjoint(_ORDERING))
-    coming = any(word.kind == "f" and word.text != "until" for word in words[at + 1 : end + 1])
     rows = dict(table[cue.text])
     if "order" in rows:  # a cancelled warning is over; a cancelled train is not running
-        ordered = bool(implied) or any(map(is_order, about))
+        own = re.search(r":[wC]+x*$", shape[start:at])  # "Flood warning: markets cancelled"
+        ordered = bool(implied) or any(map(is_order, words[start + own.start() : end] if own else about))
         rows = {axis: column for axis, column in rows.items() if (axis == "order") == ordered}
     if not (implied or any(re.match(_SUPPLIES, word.sense) for word in about)):
         rows.pop("supply", None)
@@ -180,7 +190,9 @@ def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]
             subject = [w for w in subject if w.text not in _SERVICES] or [
                 w for w in about if w.text not in _SERVICES
             ]
-        if not (column and coming) and not (axis == "found" and (counted or "Z" in shape[start:at])):
+        if not (column and _is_of_another_time(clause, at, end)) and not (
+            axis == "found" and (counted or "Z" in shape[start:at])
+        ):
             yield State(
                 axis,
                 bool(column) != negated,
@@ -189,9 +201,30 @@ def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]
                 keys_of(about),
                 senses(words[at + 1 : at + 1 + limit.end()]) if limit else frozenset(),
                 _members(words[start:end]),
+                _compounds(words[start:end]),
                 ending=column == 2 and not negated,
                 firm=firm and (bool(column) or axis not in ("custody", "found")),  # these end for good
             )
+
+
+def _is_of_another_time(clause: Clause, at: int, end: int) -> bool:
+    """Such as "reopened soon", "reopens on Friday", "ends at 6am" and "opened in 1932"."""
+    rest = clause.words[at + 1 : end + 1]
+    if clause.shape.startswith("iY", at + 1) or any(w.kind == "f" and w.text != "until" for w in rest):
+        return True
+    timetabled = any(word.clock or word.text in (*WEEKDAYS, "next") for word in rest[:2])
+    return timetabled and clause.words[at].text.endswith("s")
+
+
+def _compounds(words: list[Word]) -> frozenset[tuple[str, str]]:
+    pairs = (
+        words[found.start() : found.end()] for found in re.finditer("[CwGZ][wG](?![CwG#l])", shape_of(words))
+    )
+    return frozenset(
+        (owner.sense, thing.sense)
+        for owner, thing in pairs
+        if not thing.text.endswith(("ly", "ed", "ing")) and thing.text not in _SERVICES
+    )
 
 
 def _members(words: list[Word]) -> frozenset[str]:
