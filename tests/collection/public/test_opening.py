@@ -127,6 +127,18 @@ def test_timeline17_in_both_layouts(tmp_path):
         assert list(read_timelines(tmp_path / event.id)["paper"]) == [date(2011, 2, 1), date(2011, 2, 3)]
 
 
+def test_an_article_that_is_the_timeline_is_left_out(tmp_path):
+    entry = "The dam burst on Monday ."
+    files = {
+        "a/InputDocs/2011-02-01/1.htm.txt": "A dam has burst .",
+        "a/InputDocs/2011-02-09/2.htm.txt": f"Day by day . {entry}",
+        "a/timelines/paper.txt": f"2011-02-01\n{entry}\n",
+    }
+    collection = open_collection(write(tmp_path, files))
+    assert [article["id"] for article in collection["a"].documents] == ["1"]
+    assert collection.notes == ("a: skipped 1 (copies of the reference timeline).",)
+
+
 @pytest.mark.parametrize(
     ("files", "message"),
     [
@@ -156,5 +168,9 @@ def test_the_real_timeline17_and_fairsumm(data):
     stories = open_collection(data / "timeline17")
     assert len(stories) == 8 and all(len(event.references) == 1 for event in stories)
     assert sum(len(each.documents) + each.documents.account.skipped for each in stories) == 2157
+    assert (
+        sum(each.documents.account.reasons.get("copies of the reference timeline", 0) for each in stories)
+        == 12
+    )
     sets = open_collection(data / "fairsumm")
     assert [(len(event.documents), len(event.references)) for event in sets] == [(4037, 3), (2120, 3)]

@@ -2,23 +2,30 @@
 
 A topic is a folder with `articles.json` and `*.timeline.json`, or with `InputDocs/DATE/*` and `timelines/*`.
 Its text comes as Penn Treebank tokens, which are joined again so that a comma does not count as a word.
+The news page that a timeline was taken from is often among the articles, and is left out.
 """
 
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 from tidings.collection.events import Collection, Event
 from tidings.collection.public.files import documents_of, midnight, read_text
+from tidings.documents import Documents
 from tidings.errors import InputError
+from tidings.metrics.scoring import score
 
 _SIGNS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _SIGNS |= {"``": "“", "''": "”", "`": "‘", r"\/": "/", r"\*": "*"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 _ADDED_SPACE = re.compile(r" (?=(?:[.,;:?!%)\]}”']|n't|'(?:s|re|ve|ll|d|m))(?!\S))|(?<=[(\[{“‘$]) ")
 _DATE_LINE = re.compile(r"(?m)^\s*(\d{4}-\d\d-\d\d)\s*$")
+# The share of a timeline's runs of four words that makes an article a copy. In the eight stories that we
+# have, the copies and their earlier editions hold 0.17 or more, and no other article holds over 0.09.
+_COPIED = 1 / 8
 
 
 def recognises(files: Sequence[Path]) -> bool:
@@ -39,8 +46,22 @@ def read(folder: Path, files: Sequence[Path]) -> Collection:
             for id, day, text in articles
         ]
         timelines = {name: "\n".join(days.values()) for name, days in read_timelines(topic).items()}
-        events.append(Event(topic.name, documents_of(rows, "article"), timelines, language="en"))
+        documents = _without_copies(documents_of(rows, "article"), list(timelines.values()))
+        events.append(Event(topic.name, documents, timelines, language="en"))
     return Collection("Timeline17", events, path=folder)
+
+
+def _without_copies(documents: Documents, timelines: Sequence[str]) -> Documents:
+    """A method that quoted a copy would be scored against itself."""
+    texts, timelines = documents.table["text"], [each for each in timelines if any(map(str.isalnum, each))]
+    if not (len(texts) and timelines):
+        return documents
+    held = score(texts, [timelines] * len(texts), "rouge-4", combine="best", warn=False)["rouge-4"].recall
+    kept = documents.table.filter(held < _COPIED)
+    if not (copies := len(texts) - kept.height):
+        return documents
+    reasons = {**documents.account.reasons, "copies of the reference timeline": copies}
+    return replace(Documents.of(kept), account=replace(documents.account, read=kept.height, reasons=reasons))
 
 
 def read_timelines(topic: Path) -> dict[str, dict[date, str]]:
