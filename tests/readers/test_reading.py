@@ -2,6 +2,7 @@ import contextlib
 import json
 import random
 
+import pandas
 import polars as pl
 import pytest
 
@@ -199,3 +200,11 @@ def test_a_long_post_on_any_platform_can_be_quoted_by_the_sentence():
         assert 40 <= tidings.summarize(record, words=50).words <= 50
         assert read(record, kind="post").table["kind"][0] == "post"
     assert read(["@somebody " * 70 + "Shut. Stay away."]).table["kind"][0] == "post"
+
+
+def test_rows_are_never_taken_for_lists_of_posts():
+    frame = pandas.DataFrame({"id": ["7", "8"], "text": ["Shut", None]}, dtype="string")
+    assert read(frame.head(1).itertuples()).table.select("id", "text").rows() == [("7", "Shut")]
+    assert read(list(frame["text"])).account.reasons == {"without text": 1}
+    with pytest.raises(UsageError, match="no column names"):
+        read([("7", "Shut")])

@@ -51,11 +51,19 @@ def _flattened(source: Any) -> Iterator[Any]:
         )
     else:
         for item in sorted(source, key=str) if isinstance(source, set | frozenset) else source:
-            yield from [item] if is_text(item) else _flattened(item)
+            if is_text(item):
+                yield item
+            elif hasattr(item, "_asdict"):  # a named tuple
+                yield item._asdict()
+            elif isinstance(item, tuple) and len(item) > 1:
+                raise UsageError(f"The row {item!r:.60} has no column names. Give each row as a dict.")
+            else:
+                yield from _flattened(item)
 
 
 def is_text(item: Any) -> bool:
-    return item is None or isinstance(item, str | float)  # pandas' missing text is NaN
+    """A string, or what pandas has for a missing one."""
+    return item is None or isinstance(item, str | float) or type(item).__name__ == "NAType"
 
 
 def is_stream(source: Any) -> bool:

@@ -18,7 +18,8 @@ _NAMES = {
     "message tweet tweet_content post_content post_body comment_text maintext post comment article caption "
     "content_text content_html hit_sentence "
     "tweets posts messages comments texts texte texto",
-    "id": "id_str tweet_id post_id status_id id message_id comment_id article_id imported_id doc_id document_id uid guid",
+    "id": "id_str tweet_id post_id status_id id message_id comment_id article_id imported_id "
+    "doc_id document_id uid guid",
     "time": "unix_timestamp created_utc created_at timestamp datetime time_utc date_utc timestamp_utc "
     "created_at_utc published_at published posted_at publication_date publish_date date_published pub_date "
     "created_time created_date date_created post_date tweet_date tweet_time tweet_created_at date_posted "

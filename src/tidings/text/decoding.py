@@ -1,5 +1,7 @@
 """Bytes to text."""
 
+import re
+
 from charset_normalizer import from_bytes
 
 from tidings.errors import InputError
@@ -18,7 +20,7 @@ def decoded(data: bytes, name: str, encoding: str | None = None) -> tuple[str, s
     # With so small a sample, the first that fits wins. Judged by its looks, odd UTF-8 would lose to cp1252.
     best = from_bytes(
         data,
-        cp_isolation=[encoding] if encoding else _USUAL,
+        cp_isolation=[re.sub("(?i)[-_]sig$", "", encoding)] if encoding else _USUAL,
         steps=1,
         chunk_size=1,
         threshold=1e9,
