@@ -211,3 +211,13 @@ def test_import_and_export_with_a_token(visit, folder, tmp_path):
         with ann.page.expect_download() as download:
             ann.page.press("text='CSV'", "Enter")
         assert "redundancy,flood,f4,,known,Cy" in download.value.path().read_text()
+
+
+def test_a_note_that_could_not_be_saved_is_offered_again(visit, address):
+    ann = visit(address).press("Enter")
+    ann.page.route("**/api/flag", lambda route: route.abort())
+    ann.page.keyboard.press("c")
+    ann.page.wait_for_selector("dialog input")
+    assert "Not saved" in ann.submit("which one?").text("#problem")
+    ann.page.keyboard.press("c")
+    assert ann.page.input_value("dialog input") == "which one?"

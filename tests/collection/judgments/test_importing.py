@@ -134,3 +134,14 @@ def test_the_order_of_merges_does_not_matter(seed):
         history += plan_import(history, EVENTS, Incoming(part))[0]
     assert len(history) == 40
     assert latest(history) == latest(rows)
+
+
+@pytest.mark.parametrize("header", ["What happened", "Sub-event"])
+def test_subevents_under_the_headings_that_people_give(add, tmp_path, header):
+    add({"event": "flood"}, timeline=f"Date;{header}\n14/03/2025;Bridge shut\n15/03/2025;Evacuation\n")
+    assert [one.text for one in settled(tmp_path)["flood"].subevents] == ["Bridge shut", "Evacuation"]
+
+
+def test_ids_as_pandas_and_spreadsheets_write_them(add, tmp_path):
+    add(ann="id,new,repeats\n'1,True,\n2.0,False,1.0\n")
+    assert (settled(tmp_path)["flood"].new, settled(tmp_path)["flood"].known) == ({"1"}, {"2": "1"})

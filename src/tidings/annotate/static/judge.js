@@ -22,6 +22,7 @@ export async function judgePage(place, query) {
   ];
   const listAddress = (only) => link([place.task, place.event, "list"], only && { only });
   let onward = null;
+  const unsavedNotes = new Map(); // by post, so that a failed save loses no typing
 
   const desk = {
     place,
@@ -50,10 +51,12 @@ export async function judgePage(place, query) {
   async function flag({ note } = {}) {
     const { post } = desk.view;
     const span = selectedSpan(card.querySelector(".text"));
-    const input = h("input", { value: post.flag?.note ?? "", maxLength: 1000, dir: "auto" });
+    const input = h("input", { value: unsavedNotes.get(post.id) ?? post.flag?.note ?? "", maxLength: 1000, dir: "auto" });
     if (note && !(await ask("Flag for a second look", field("Note", input), "Flag"))) return;
+    if (note) unsavedNotes.set(post.id, input.value);
     const flagged = Boolean(note || span || !post.flag);
     await show(await send("flag", { ...place, ...post.flag, ...span, post: post.id, flagged, note: input.value, seen: post.flag_seen }));
+    unsavedNotes.delete(post.id);
   }
 
   function showStrip(view) {

@@ -15,7 +15,7 @@ export function memoryPanel(desk) {
 
   const answer = (value, repeats = "") => desk.save([{ value, repeats, seen: desk.view.post.seen }]);
   const repeats = (other) => other && answer("known", other.id);
-  
+
   async function reload(more) {
     if (!desk.view.post) return;
     searching = true;

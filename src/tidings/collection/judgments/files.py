@@ -15,6 +15,7 @@ from tidings.collection.judgments.records import Judgment
 from tidings.collection.judgments.rows import ANSWER_COLUMNS, COLUMNS, as_row, is_answer, read_row
 from tidings.collection.judgments.store import STORE, check_version, opened
 from tidings.errors import InputError
+from tidings.readers.ids import tidy_ids
 from tidings.readers.tables import read_table
 from tidings.readers.times import parse_times
 
@@ -96,8 +97,17 @@ def _read_rows(file: Path, blank: Judgment, day_first: bool | None, incoming: In
             f"{file} holds no judgments. It needs the columns id and new; or id, subevent and coverage; "
             "or, for sub-events, event, date and text."
         )
+    if not holds_answers and "text" not in filled and table["subevent"].str.contains(r"\s").any():
+        table = table.with_columns(text="subevent", subevent=pl.lit(None, pl.String))  # words, and not ids
     if holds_answers and "task" not in filled:
         table = table.with_columns(date=pl.lit(None, pl.String))  # it is the post's
+    for name in ("id", "repeats") if holds_answers else ():
+        ids, damaged = tidy_ids(table[name].alias("id"))
+        for line, cell in table.filter(damaged)["line", name].rows()[:1]:
+            raise InputError(
+                f"{file}, line {line}: a spreadsheet damaged the id {cell}. Save the column as text."
+            )
+        table = table.with_columns(ids.alias(name))
     for name, layout in (("date", "%Y-%m-%d"), ("judged_at", "%Y-%m-%dT%H:%M:%S%.6fZ")):
         times = parse_times(table[name], day_first=day_first, where=str(file))
         for line, cell in table.filter(times.is_null() & table[name].is_not_null())["line", name].rows()[:1]:

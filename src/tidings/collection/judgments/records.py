@@ -91,4 +91,5 @@ def annotator_name(typed: str, known: Iterable[str] = ()) -> str:
 
 def subevent_id(date: str, text: str) -> str:
     """An id made from the content, so that two copies of a collection never give one id to two things."""
-    return "s-" + hashlib.sha256(f"{date} {text}".encode("utf-8", "replace")).hexdigest()[:10]
+    content = unicodedata.normalize("NFC", f"{date} {text}")
+    return "s-" + hashlib.sha256(content.encode("utf-8", "replace")).hexdigest()[:10]

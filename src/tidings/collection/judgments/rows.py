@@ -23,7 +23,7 @@ COLUMNS = {
     "partly": ("partial", "partially"),
     "whole": ("the whole",),
     "repeats": ("duplicate of",),
-    "text": ("description", "subevent text", "summary"),
+    "text": ("description", "subevent text", "what happened", "summary", "title", "headline"),
     "date": ("day",),
     "annotator": ("assessor", "judge", "rater", "coder", "annotated by"),
 } | dict.fromkeys(("task", "ruling", "start", "end", "judged_at", "format_version"), ())
@@ -35,7 +35,6 @@ _TRUTH |= dict.fromkeys(("false", "no", "n", "f", "0", "0.0", "faux", "falsch", 
 _TASKS = {value: task for task, values in r.ANSWERS.items() for value in values}
 _SYNONYMS = {"already known": r.KNOWN, "redundant": r.KNOWN, "duplicate": r.KNOWN, "restore": r.RESTORED}
 _SYNONYMS |= {"the whole": r.WHOLE, "partial": r.PARTLY, "partially": r.PARTLY, "not at all": r.NONE}
-_DAMAGED = re.compile(r"\d(?:[.,]\d+E\+?|E\+)\d+", re.IGNORECASE)
 _FORMULA_GUARD = re.compile(r"""(^|[;\t\n])'(?=[ "]*[=+\-@＝＋－＠])""")
 _LISTED_ID = re.compile(r"""[^][,;'"\s][^][,;'"]*""")
 
@@ -51,9 +50,6 @@ def is_answer(cell: str) -> bool:
 
 def read_row(row: Row, blank: Judgment, holds_answers: bool) -> list[Judgment]:
     """A row of a table that holds no answers is a sub-event. An error does not yet name its place."""
-    for name in ("id", "repeats"):
-        if _DAMAGED.fullmatch(row[name]):
-            raise InputError(f"a spreadsheet damaged the id {row[name]}. Save the column as text.")
     if len(row["text"]) > r.LONGEST_TEXT and (row["task"] or not holds_answers):
         raise InputError(f"the text is over {r.LONGEST_TEXT:,} characters. Shorten it.")
     annotator = r.annotator_name(row["annotator"] or blank.annotator)
@@ -68,7 +64,8 @@ def read_row(row: Row, blank: Judgment, holds_answers: bool) -> list[Judgment]:
         raise InputError("there is no post id. Give it in a column named id.")
     if task == r.FLAG and r.is_valid(task, word):
         start, end = (
-            int(row[name]) if re.fullmatch(r"\d{1,9}", row[name]) else None for name in ("start", "end")
+            int(float(row[name])) if re.fullmatch(r"\d{1,9}(\.0)?", row[name]) else None
+            for name in ("start", "end")
         )
         return [base._replace(task=task, post=row["id"], value=word, text=row["text"], start=start, end=end)]
     base = base._replace(post=row["id"], ruling=bool(row["ruling"]) and _truth(row, "ruling"))
@@ -111,10 +108,7 @@ def _truth(row: Row, column: str) -> bool:
 
 
 def _subevent(row: Row, base: Judgment) -> Judgment:
-    id, text = row["subevent"] or row["id"], row["text"]
-    if not text and len(row["subevent"].split()) > 1:  # the column named "sub-event" holds its words
-        id, text = row["id"], row["subevent"]
-    text = " ".join(text.split())
+    id, text = row["subevent"] or row["id"], " ".join(row["text"].split())
     if not id and not text:
         raise InputError("the sub-event has no text. Give it in a column named text.")
     return base._replace(subevent=id or r.subevent_id(row["date"], text), text=text, date=row["date"])
