@@ -212,3 +212,38 @@ def test_a_brief_quotes_the_end_of_a_long_post_only_where_the_export_has_it(samp
     assert "Tap water is not safe to drink." in summarize(samples / "zeeschuimer_x.ndjson").text
     cut = summarize(samples / "twarc_csv.csv").text
     assert "all weekend" in cut and "Tap water" not in cut
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        {"errors": [{"message": "Rate limit exceeded", "code": 88}]},
+        {"errors": [{"title": "Not Found Error"}], "__twarc": {"version": "2"}},
+        {"title": "Too Many Requests", "status": 429},
+        {"error": "AuthMissing", "message": "Authentication Required"},
+    ],
+)
+def test_an_apis_error_message_is_no_post(samples, file, error):
+    posts = (samples / "twarc1_v11.jsonl").read_text(encoding="utf-8")
+    documents = read(file("a.jsonl", posts + json.dumps(error)))
+    assert (len(documents), documents.account.reasons) == (10, {"error messages": 1})
+    with pytest.raises(InputError, match="1 error messages"):
+        read(file("b.json", json.dumps(error)))
+
+
+def test_a_reddit_threads_nested_replies_are_read(file):
+    def listing(*children):
+        return {"kind": "Listing", "data": {"children": children}}
+
+    def comment(id, replies=""):
+        return {"kind": "t1", "data": {"id": id, "body": "Shut", "link_id": "t3_a", "replies": replies}}
+
+    more = {"kind": "more", "data": {"id": "e", "count": 5, "children": ["f"]}}
+    thread = [listing(comment("b", listing(comment("c", listing(comment("d"), more)))))]
+    documents = read(file("a.json", json.dumps(thread)))
+    assert (documents.table["id"].to_list(), documents.account.skipped) == (["b", "c", "d"], 1)
+
+
+def test_a_second_list_of_posts_is_read_too():
+    page = {"posts": [{"text": "Shut"}], "users": [{"name": "ana"}], "comments": [{"text": "Open"}]}
+    assert read(page).table["text"].to_list() == ["Shut", "Open"]

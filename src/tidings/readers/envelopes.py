@@ -39,7 +39,9 @@ def contents(value: Any, names: Collection[str], depth: int = 0) -> list[Any] | 
     if any(not isinstance(inner, list | dict) for inner in named):
         return usual if "message" in value and len(named) == 1 else None  # an API's "ok" is no post
     if usual is not None:
-        return usual
+        # Beside `posts` there may be `comments`, but also `users` or `errors`.
+        others = (inner for key, inner in lists.items() if inner is not usual and key != "errors")
+        return usual + [each for inner in others for each in inner if _names_one(each, names)]
     if lists:
         return [record for inner in lists.values() for record in inner]
     if any(value.get(key) == [] for key in _USUAL_KEYS):
@@ -50,8 +52,8 @@ def contents(value: Any, names: Collection[str], depth: int = 0) -> list[Any] | 
     return next(filter(None, (contents(inner, names, depth + 1) for inner in objects)), None)
 
 
-def _names_one(record: dict[str, Any], names: Collection[str]) -> bool:
-    return any(normal(key) in names for key in record)
+def _names_one(record: Any, names: Collection[str]) -> bool:
+    return isinstance(record, dict) and any(normal(key) in names for key in record)
 
 
 def _has_objects(items: list[Any]) -> bool:

@@ -9,7 +9,7 @@ from tidings.errors import InputError
 from tidings.readers import plain
 from tidings.readers.columns import FAULT, LINE, PLACE, RECORD, listing, matching, normal
 from tidings.readers.envelopes import contents, unwrapped
-from tidings.readers.exports import briefs, telegram
+from tidings.readers.exports import briefs, reddit, refusals, telegram
 from tidings.readers.exports.export import Export
 from tidings.readers.exports.table import EXPORTS
 from tidings.readers.json_records import JSON, fields, leaves, sample
@@ -60,8 +60,9 @@ class Records:
         if (lines := briefs.lines(value)) is not None:
             self.ledger.may_be_empty = True
             return lines
-        if (messages := telegram.messages(value)) is not None:
-            return messages
+        for opener in (telegram.messages, reddit.listed, refusals.notices):
+            if (inner := opener(value)) is not None:
+                return inner
         if any(export.fits_record(value) for export in EXPORTS):
             return None
         inner = contents(value, self.text_names)

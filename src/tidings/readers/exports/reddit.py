@@ -1,5 +1,7 @@
 """Reddit's submissions and comments, from the dumps or from the API's listings."""
 
+from typing import Any
+
 import polars as pl
 
 from tidings.readers.drafts import DELETED
@@ -7,6 +9,21 @@ from tidings.readers.exports.export import Columns, Export, is_true, objects, re
 
 _GONE = r"(?i)^\s*\[ ?(?:removed|deleted)(?: by \w+)? ?\]\s*$"
 _PARENTS = objects("id", "title", "selftext", "author", "permalink")
+
+
+def listed(listing: Any) -> list[Any] | None:
+    """What a listing holds, with the replies that a thread nests in each comment; None for other JSON."""
+    match listing:
+        case {"kind": "Listing", "data": {"children": list(children)}}:
+            return [each for child in children for each in _with_replies(child)]
+    return None
+
+
+def _with_replies(child: Any) -> list[Any]:
+    match child:
+        case {"data": {"replies": dict(replies), **own}}:
+            return [child | {"data": own}, *(listed(replies) or ())]
+    return [child]
 
 
 def _own_words(markdown: pl.Expr) -> pl.Expr:
@@ -71,3 +88,4 @@ def _export(at: str) -> Export:
 
 
 DUMP, LISTING = _export(""), _export("data.")
+FOLDED = Export("Reddit", ("kind data.id data.count",), lambda: {"skip": pl.lit("links to more comments")})

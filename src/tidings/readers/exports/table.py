@@ -5,6 +5,7 @@ from tidings.readers.exports import (
     briefs,
     mastodon,
     reddit,
+    refusals,
     snscrape,
     telegram,
     twarc_csv,
@@ -33,6 +34,8 @@ EXPORTS = (
     mastodon.STATUSES,
     reddit.DUMP,
     reddit.LISTING,
+    reddit.FOLDED,
     telegram.MESSAGES,
     briefs.LINES,
+    refusals.NOTICES,
 )

@@ -1,0 +1,21 @@
+"""An API's error messages, which collectors save among the posts. Their `message` is no one's post."""
+
+from typing import Any
+
+import polars as pl
+
+from tidings.readers.exports.export import Export
+
+_KEYS = {"error", "errors", "message", "title", "detail", "status", "code", "type", "meta", "__twarc"}
+
+
+def notices(response: Any) -> list[Any] | None:
+    """One record that stands for an error or an empty page; None for other JSON."""
+    if not isinstance(response, dict) or not response.keys() <= _KEYS:
+        return None
+    status = response.get("status") or response.get("code")
+    has_failed = response.get("error") or response.get("errors") or status in range(400, 600)
+    return [{"api_refusal": True}] if has_failed or "__twarc" in response else None
+
+
+NOTICES = Export("an API's error messages", ("api_refusal",), lambda: {"skip": pl.lit("error messages")})
