@@ -183,3 +183,17 @@ def test_each_fire_has_its_own_containment(stream):
 )
 def test_a_negation_near_a_toll_does_not_deny_it(stream, remark):
     assert summary(latest_figures(stream(TWO, *SEVEN, remark))) == [("dead", 7, None)]
+
+
+def test_no_casualties_in_an_aftershock_leaves_the_toll(stream):
+    posts = stream(
+        "An earthquake struck Tarn on Saturday, killing at least 214 people.",
+        "No casualties have been reported.",
+        "Officials say there were no deaths in the aftershock.",
+    )
+    assert summary(latest_figures(posts)) == [("dead", 214, None)]
+
+
+def test_a_years_total_is_not_the_events(stream):
+    yearly = "Map of floods totals at least 9 killed and 41 injured in floods so far in 2025."
+    assert summary(latest_figures(stream(*SEVEN, yearly))) == [("dead", 7, None)]

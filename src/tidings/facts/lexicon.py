@@ -205,7 +205,8 @@ _KINDS = {
         municipality barangay borough parish alone""",
     # what a number after it names, and does not count
     "#": """route rte highway hwy road rd street st avenue ave interstate motorway line ward zone district
-        sector platform runway gate terminal exit junction block room floor level category cat signal number stage
+        sector platform runway gate terminal exit junction block room floor level category cat
+        signal number stage
         phase flight bus channel pier unit station region area km_marker age aged ages chapter part day week
         grade calle ruta carretera línea zona rue ligne linie straße strasse bezirk rua linha linea улица
         улице трасса маршрут район""",

@@ -72,7 +72,7 @@ class Setting:
             further=any(word.text.startswith("aftershock") for word in events)
             or any(words[m.start()].text in _NEXT_SHOCK for m in re.finditer(r"[+w](?=[eNM]{0,3}Z)", shape)),
             past=len(dating) > len(years)
-            or bool(re.search(r"so far in \d{4}", clause.text[words[0].start : words[-1].end])),
+            or bool(re.search(r"so far in \d{4}", clause.text[words[0].start : clause.words[-1].end])),
             year=int(years[0].text) if years else None,
         )
 

@@ -23,6 +23,9 @@ def current_value(values: list[Value]) -> Value:
 
 
 def _highest_standing(values: list[Value]) -> Value:
+    # A bare "no casualties" may be said of any later scare, and undoes no toll that is plainly the event's.
+    if any(map(_names_hazard, values)):
+        values = [value for value in values if value.size or value.count.revised or _names_hazard(value)]
     ranked = sorted(values, key=lambda value: -value.size)
     for at, value in enumerate(ranked[:-1]):
         lower = ranked[at + 1 :]
@@ -30,6 +33,10 @@ def _highest_standing(values: list[Value]) -> Value:
         if not (corrected or _is_foreign(value, lower) or _is_unconfirmed(value, lower)):
             return value
     return ranked[-1]
+
+
+def _names_hazard(value: Value) -> bool:
+    return any(r.count.setting.hazards and not (r.count.setting.further or r.casual) for r in value.reports)
 
 
 def _corrects(lower: Value, value: Value, crowded: bool) -> bool:
