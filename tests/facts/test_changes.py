@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from tidings.facts import lexicon
-from tidings.facts import stream as stream_module
 from tidings.facts.changes import Changes, Standing, relate
 from tidings.facts.figures import latest_figures
+from tidings.facts.statement import statement_of
 
 LINES = Path(__file__).with_name("pairs.txt").read_text(encoding="utf-8").splitlines()
 PAIRS = [line.split(" | ") for line in LINES if not line.startswith("#")]
@@ -122,14 +122,12 @@ def test_known_takes_every_statement_of_a_post(stream):
     assert [standing.known for standing in standings(stream(both, more, hour=5), read)] == [True, False]
 
 
-def test_a_template_is_read_only_in_part(stream, monkeypatch):
-    read = []
-    statement = stream_module.Statement
-    monkeypatch.setattr(stream_module, "Statement", lambda text: read.append(text) or statement(text))
+def test_a_template_is_read_only_in_part(stream):
+    statement_of.cache_clear()
     posts = stream(*[f"Water at {n} cm on street {n % 500}. Death toll: {n}" for n in range(5000)])
     assert Changes(posts).standing(0).replaced
     assert len(latest_figures(posts)) == 1
-    assert len(read) < 600
+    assert statement_of.cache_info().misses < 600
 
 
 def test_a_huge_line_is_never_taken_for_a_repeat(stream):

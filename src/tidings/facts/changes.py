@@ -10,7 +10,7 @@ from tidings.facts.contests import MOST_LOOKUPS, NEIGHBOURS, Contests
 from tidings.facts.ledger import ledger_of
 from tidings.facts.relation import changes
 from tidings.facts.repeats import repeats
-from tidings.facts.statement import Statement
+from tidings.facts.statement import statement_of
 from tidings.facts.words import CONTENT
 from tidings.text.units import Quote, Units
 
@@ -30,7 +30,7 @@ class Standing:
 
 def relate(earlier: str, later: str) -> Literal["same", "replaces", "new"]:
     """How a later statement relates to an earlier one, from their words alone."""
-    old, new = Statement(earlier), Statement(later)
+    old, new = statement_of(earlier), statement_of(later)
     if any(changes(old, new)):
         return "replaces"
     return "same" if repeats(new, [old]) else "new"

@@ -8,7 +8,7 @@ import polars as pl
 
 from tidings.facts.count import Count
 from tidings.facts.screening import shortlist
-from tidings.facts.statement import Statement
+from tidings.facts.statement import Statement, statement_of
 from tidings.facts.stream import Stream
 from tidings.facts.topic import WHOLE, Topic
 from tidings.facts.values import Report
@@ -206,7 +206,7 @@ def _reports(stream: Stream) -> Iterator[Report]:
     length = pl.col("text").str.len_chars().clip(0, LONGEST_TEXT)
     timed = stream.table["time"].n_unique() > 1
     for row in rows.filter(length.cum_sum(reverse=True) <= _MOST_CHARACTERS).iter_rows(named=True):
-        statement = stream.read(row["text"])
+        statement = statement_of(row["text"])
         for count in statement.mentioned[:_MOST_COUNTS]:
             yield Report(
                 count,

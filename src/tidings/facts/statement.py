@@ -1,7 +1,7 @@
 """A text, read for what it states."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tidings.facts.count import Count
 from tidings.facts.counts import find_counts
@@ -84,3 +84,9 @@ class Statement:
         """The share of their words, numbers aside, that two statements have in common."""
         mine, theirs = (senses(statement.words, CONTENT.replace("N", "")) for statement in (self, other))
         return len(mine & theirs) / max(len(mine | theirs), 1)
+
+
+@lru_cache(maxsize=4096)
+def statement_of(text: str) -> Statement:
+    """Each period of a timeline weighs much the same texts as the one before, so they are read once."""
+    return Statement(text)

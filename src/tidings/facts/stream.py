@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from tidings.documents import IS_REPOST
-from tidings.facts.statement import Statement
+from tidings.facts.statement import Statement, statement_of
 from tidings.text.index import Integers
 from tidings.text.units import Quote, Units
 
@@ -34,19 +34,13 @@ class Stream:
         self.rank: Integers = np.empty(table.height, dtype=np.int64)
         self.rank[self.order] = np.arange(table.height)
         self.table = table
-        self._statements: dict[str, Statement] = {}
 
     @cached_property
     def texts(self) -> pl.Series:
         return self.table["text"]
 
     def statement(self, entry: int) -> Statement:
-        return self.read(self.texts[entry])
-
-    def read(self, text: str) -> Statement:
-        if text not in self._statements:
-            self._statements[text] = Statement(text)
-        return self._statements[text]
+        return statement_of(self.texts[entry])
 
     def quote(self, entry: int) -> Quote:
         if entry < self.fresh or self.earlier is None:
