@@ -53,6 +53,7 @@ from tidings.facts.statement import Statement
         ("No casualties reported", {"dead": 0}),
         ("100 casualties reported", {}),
         ("The fire, at 14,000 acres, is as big as the city (24 sq miles)", {"area_burned": 14_000}),
+        ("Suben a cinco los muertos por las inundaciones", {"dead": 5}),
         ("The toll could reach 10,000", {}),
         ("Were 12 people killed?", {}),
         ("Reports that 200 died are false", {}),

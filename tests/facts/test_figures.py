@@ -197,3 +197,8 @@ def test_no_casualties_in_an_aftershock_leaves_the_toll(stream):
 def test_a_years_total_is_not_the_events(stream):
     yearly = "Map of floods totals at least 9 killed and 41 injured in floods so far in 2025."
     assert summary(latest_figures(stream(*SEVEN, yearly))) == [("dead", 7, None)]
+
+
+def test_a_correction_stays_in_the_history(stream):
+    tolls = ["Flood death toll rises to 23", "Correction: the toll is 21, not 23", "Flood toll rises to 24"]
+    assert values(latest_figures(stream(*tolls))[0].earlier) == [23, 21]

@@ -98,8 +98,8 @@ STATES = {
         suspends halted halts grounded cancelled canceled out_of_service sealed_off cordoned_off cerrado
         cerrada fermé fermée gesperrt""",
         "open opens opened running operating operational passable abierto abierta ouvert ouverte geöffnet",
-        """reopen reopens reopened re_open re_opens re_opened resume resumes resumed now_clear restarted
-        restarts reopening back_open open_again running_again back_in_service restored cleared reabierto
+        """reopen reopens reopened re_open re_opens re_opened resume resumes resumed now_clear is_clear
+        restarted restarts reopening back_open open_again running_again back_in_service restored cleared reabierto
         reabierta rouvert rouverte""",
     ),
     "order": (

@@ -116,7 +116,8 @@ def _count_in_context(before: Word, word: Word, after: Word) -> int | None:
     """The value of a word that is a count only before what it counts: "dos muertos", "a third death"."""
     if word.text in ORDINALS and before.text in ("a", "an") and after.kind in "Pt":
         return ORDINALS.index(word.text) + 2
-    return FOREIGN_WORDS.get(word.text) if after.kind in "dP" and word.kind in "wCm" else None
+    counting = after.kind in "dP" or after.text == "los"  # "suben a cinco los muertos"
+    return FOREIGN_WORDS.get(word.text) if counting and word.kind in "wCm" else None
 
 
 def mark_measures(words: list[Word]) -> None:

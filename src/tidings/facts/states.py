@@ -42,7 +42,7 @@ _ORDERING = (
     "new",
     "ordered",
 )
-_SERVICES = ("trains", "service", "services", "flights", "traffic", "lanes", "operations")
+_SERVICES = ("trains", "service", "services", "flights", "traffic", "lane", "lanes", "operations")
 _WISHING = ("pray", "hope", "hoping", "wish")
 # After these, a state is asked for or waited for.
 _AWAITING = (
@@ -173,7 +173,8 @@ def _states_at(clause: Clause, start: int, at: int, end: int) -> Iterator[State]
     negated = "!" in shape[max(start, at - 3) : at] or "xF" in shape
     if re.search(r"!\+", shape[start:at]):
         return  # "no new closures" ends none
-    counted = re.search(r"N(?![uZM])", shape[start:end])
+    # "Two roads are open" says nothing of a third, but a road with one lane open is no longer closed.
+    counted = re.search(r"N(?![uZM])", shape[start:end]) and said.isdisjoint(["lane", "lanes"])
     firm = "h" not in shape[start:at] and not counted and said.isdisjoint(_PARTLY)
     # To speak of an order is not to say that it is back.
     firm = firm and not (is_order(cue) and said.isdisjoint(_ORDERING))
@@ -256,18 +257,20 @@ def _reach(shape: str, at: int, others: list[int]) -> tuple[int, int]:
         shape.rfind("S", 0, max(at - 1, 0)),
         *(shape.rfind(mark, previous, at) for mark in ",&:"),
     )
-    end = min(at + found if (found := shape[at:].find(mark)) > 0 else len(shape) for mark in "cSf")
+    end = min(at + found if (found := shape[at:].find(mark)) > 0 else len(shape) for mark in (*"cSf", ",&"))
     cut = max(shape.rfind(mark, at, following) for mark in ",&:")
     return start, min(end, cut) if cut > 0 else end
 
 
 def _subject(clause: Clause, start: int, at: int, end: int) -> list[Word]:
-    """The noun phrase that a state word is about: the one before it if there is one, else the one after."""
+    """The noun phrase that a state word is about: its object, or the one before it, or the one after."""
     start += clause.shape[start:at].rstrip(":xe").rfind(":") + 1
     # Of "the bridge at the mill", the thing is the bridge.
     runs = list(re.finditer(rf"(?<![io<2Ty])(?<![io<2Ty]a)(?<!{_NOUN}){_NOUN}+", clause.shape[start:at]))
     runs = [run for run in runs if run[0] != "n"]  # an age between commas
-    if runs:
+    if runs and not re.match(
+        f"a{_NOUN}", clause.shape[at + 1 : end]
+    ):  # not "a landslide has blocked the road"
         return clause.words[start + runs[-1].start() : start + runs[-1].end()]
     run = re.match(f"[oa:ex]*({_NOUN}+)", clause.shape[at + 1 : end])
     return clause.words[at + 1 + run.start(1) : at + 1 + run.end()] if run else []

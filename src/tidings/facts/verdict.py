@@ -110,7 +110,7 @@ def _history(values: list[Value], current: Value) -> list[Value]:
         before.sort(key=lambda value: (value.size > current.size, value.size))
     runs: list[tuple[int, list[Value]]] = [(0, [])]
     for value in before:
-        if value.size < current.size:
+        if value.size < current.size and not value.count.revised:
             weight, run = max((r for r in runs if not r[1] or r[1][-1].size < value.size), key=lambda r: r[0])
             runs.append((weight + value.support(), [*run, value]))
     rising = max(reversed(runs), key=lambda run: run[0])[1]
@@ -119,4 +119,4 @@ def _history(values: list[Value], current: Value) -> list[Value]:
         believed = value.support() * LEAP >= max(current.support(), 2 * LEAP * (len(values) > 4))
         return believed and current.size < value.size <= 2 * LEAP * current.size
 
-    return [value for value in before if value in rising or corrected(value)]
+    return [value for value in before if value in rising or value.count.revised or corrected(value)]
