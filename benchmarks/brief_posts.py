@@ -6,6 +6,7 @@ that has seen neither it nor the fold under test.
 
 import re
 import tempfile
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
@@ -24,9 +25,10 @@ from tidings.training.validation import ENOUGH_URGENT, WORDS, columns, measure, 
 
 GRID = [
     DEFAULTS | {"urgency": urgency, "relevance": relevance, "paraphrase": paraphrase}
-    for urgency, relevance, paraphrase in product((0.0, 0.3), (0.4, 0.8), (0.55, 0.6))
+    for urgency, relevance, paraphrase in product((0.1, 0.3), (0.5, 0.8), (0.49, 0.52, 0.55))
 ]
 REPEAT = 0.75
+SHORT_GOLD = 50  # words; a gold of one post is hit or missed
 KINDS = {
     "shootings and bombings": "shooting|bombing|attack|explosion",
     "floods": "flood",
@@ -85,15 +87,20 @@ def main():
     def model(without):
         return fit([each for each in examples if each not in without], shipped().lexicon)
 
-    def held_out(test):
-        """Brief these events with a model and settings that owe nothing to them."""
+    @cache
+    def settings(test):
         trials = []
         for fold in sorted(set(folds.values())):
             inner = [each for each in examples if folds[each] == fold and each not in test]
-            trials += [try_model(each, model(frozenset(test + inner)), grid) for each in inner]
-        best = max(range(len(grid)), key=lambda place: merit([trial[place] for trial in trials]))
-        chosen.append(grid[best])
-        return [try_model(each, model(frozenset(test)), [grid[best]])[0] for each in test]
+            trials += [try_model(each, model(test.union(inner)), grid) for each in inner]
+        chosen.append(grid[max(range(len(grid)), key=lambda at: merit([trial[at] for trial in trials]))])
+        return chosen[-1]
+
+    def held_out(test, strangers=0):
+        """Brief these events with a model and settings that owe nothing to them."""
+        unseen = frozenset(test)
+        streams = (each.with_strangers(test, strangers, seed=100) for each in test)
+        return [try_model(each, model(unseen), [settings(unseen)])[0] for each in streams]
 
     def named(pattern):
         return [each for each in examples if re.search(pattern, each.event.id, re.IGNORECASE)]
@@ -105,7 +112,13 @@ def main():
         yield row(f"random, {seeds} seeds", draws, chance)
         yield row("lexrank", [[classic(each, "lexrank") for each in examples]], chance)
         tests = [[each for each in examples if folds[each] == fold] for fold in sorted(set(folds.values()))]
-        yield row("brief, cross-validated by event", [[m for test in tests for m in held_out(test)]], chance)
+        validated = [m for test in tests for m in held_out(test)]
+        yield row("brief, cross-validated by event", [validated], chance)
+        short = {each.event.id for each in examples if 0 < reference_budget(each) < SHORT_GOLD}
+        kept = [replace(m, rouge_2=None) if m.event in short else m for m in validated]
+        yield row(f"- without the {len(short)} golds under {SHORT_GOLD} words", [kept], chance)
+        noisy = [m for test in tests for m in held_out(test, strangers=0.5)]
+        yield row("- with a third of the posts from other unseen events", [noisy], chance)
         by_kind = {kind: held_out(named(pattern)) for kind, pattern in KINDS.items()}
         yield row("brief, its kind of event left out", [[m for ms in by_kind.values() for m in ms]], chance)
         yield from (row(f"- {kind}", [measures], chance) for kind, measures in by_kind.items())

@@ -1,15 +1,18 @@
 """A collection's labels, as something to learn from."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from tidings.collection.events import Event
+from tidings.documents import Documents
 from tidings.summarizers.default.model import TYPE_HEADS
 from tidings.text.index import Floats, Integers
 from tidings.text.units import Units
 
+STRANGER = "stranger "
 _PRIORITIES = {"Low": 0.0, "Medium": 0.4, "High": 1.0, "Critical": 1.2}
 
 
@@ -38,3 +41,24 @@ class Examples:
         means = copies.select("unit", "id").join(targets, on="id", maintain_order="left").drop("id")
         means = means.group_by("unit").mean().sort("unit")
         return cls(event, units, means["unit"].to_numpy().astype(np.int64), means.drop("unit").to_numpy())
+
+    def with_strangers(self, others: Sequence["Examples"], share: float, seed: int = 0) -> "Examples":
+        """This event as a keyword search finds it: with `share` times as many posts from other events.
+
+        Those are labelled irrelevant, and their ids start with `STRANGER`.
+        """
+        own, labels = self.event.documents.table, self.event.labels
+        assert labels is not None
+        tables = [other.event.documents.table for other in others if other.event.id != self.event.id]
+        if not tables or not (count := int(share * own.height)):
+            return self
+        added = pl.concat(table.sample(min(table.height, count), seed=seed) for table in tables)
+        added = added.filter(~pl.col("text").is_in(own["text"].implode()))
+        added = added.sample(min(added.height, count), seed=seed)
+        added = added.with_columns(
+            id=STRANGER + pl.int_range(pl.len()).cast(pl.String),
+            time=own["time"].sample(added.height, with_replacement=True, seed=seed),
+        )
+        theirs = added.select("id", priority=pl.lit("Low"), types=pl.lit(["Irrelevant"]))
+        documents, labels = Documents.of(pl.concat([own, added])), pl.concat([labels, theirs], how="diagonal")
+        return Examples.of(replace(self.event, documents=documents, labels=labels))

@@ -31,10 +31,11 @@ FOLDS = 5
 _EVENTS_A_STEM = 4  # a stem seen in fewer events is likely a place or a hashtag
 _MOST_STEMS = 4000
 _RIDGE = 1.4  # times the square root of the number of posts
-_TREES = 200
+_STRANGERS = (0.05, 0.15, 0.3)
+_TREES = 300
 _BOOSTING = {
     "objective": "cross_entropy",
-    "learning_rate": 0.04,
+    "learning_rate": 0.05,
     "max_depth": DEPTH,
     "num_leaves": 2**DEPTH,
     "feature_fraction": 0.3,
@@ -74,15 +75,20 @@ def fit(examples: Sequence[Examples], vectors: Lexicon) -> Model:
     penalty = _RIDGE * np.sqrt(sizes.sum())
     # The trees must see scores as poor as those of an unseen event, so each fold's come from the others.
     unseen = [Linear(learned, _ridge(whole - part, penalty)) for part in moments]
+    # Real streams hold other events' posts, which look urgent. The trees learn to tell them by their company.
+    mixed = [
+        example.with_strangers(examples, _STRANGERS[place % len(_STRANGERS)], seed=place)
+        for place, example in enumerate(examples)
+    ]
     rows = np.vstack(
         [
-            features(stream, stream.wording.scores(unseen[fold], stream.shapes))[0]
-            for stream, fold in zip(streams, folds, strict=True)
+            features(Stream.of(example.units, example.rows, lexicon), unseen[fold])[0]
+            for example, fold in zip(mixed, folds, strict=True)
         ]
     )
     # People disagree most over Medium and High, so a Medium post counts as a little urgent.
-    labels = [example.targets for example in examples]
-    by_post = np.repeat(weights, sizes)
+    labels = [example.targets for example in mixed]
+    by_post = np.repeat(weights, [len(example.rows) for example in mixed])
     urgent = _boost(
         rows, [0.4 * each[:, URGENT] + 0.6 * each[:, PRIORITY].clip(0, 1) for each in labels], by_post
     )

@@ -81,6 +81,16 @@ def test_a_changed_toll_replaces_the_old_one():
     assert (line.text, [quote.text for quote in line.replaces]) == (new, [old])
 
 
+def test_another_events_urgent_posts_are_passed_over():
+    strangers = [
+        "Earthquake kills 40 in Zorvath, rescue teams search collapsed buildings",
+        "Police order evacuation of Kelmoor as wildfire destroys 30 homes",
+        "Flood warning issued for Pashtaran district, residents told to evacuate",
+        "Gunman wounds 4 at Brevik mall, suspect in custody, police say",
+    ]
+    assert not set(strangers) & {line.text for line in tidings.summarize([EXAMPLE, *strangers]).lines}
+
+
 def test_a_figure_is_given_once():
     tolls = [
         "Police say 12 people have died in the Harrowmere flood.",

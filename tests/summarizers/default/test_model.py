@@ -34,8 +34,8 @@ def test_a_newer_format_is_refused(tmp_path):
     "changes",
     [
         {"linear.weights": np.zeros((3, 3))},
-        {"urgent.leaves": np.full((200, 8), np.nan)},
-        {"urgent.features": np.full((200, 7), 999)},
+        {"urgent.leaves": shipped().urgent.leaves * np.nan},
+        {"urgent.features": shipped().urgent.features + 999},
         {"vectors": np.array([{"a": 1}], dtype=object)},
     ],
 )

@@ -35,7 +35,7 @@ PARAMETERS = {
     "model": Parameter(None, "A file from `tidings train`, in place of the shipped model."),
     "urgency": Parameter(0.3, "Posts: the power of a post's odds of being urgent.", low=0, high=5),
     "relevance": Parameter(0.5, "Posts: the power of its odds against being irrelevant.", low=0, high=5),
-    "paraphrase": Parameter(0.55, "The likeness to a chosen line that halves a line's gain.", low=0, high=2),
+    "paraphrase": Parameter(0.52, "The likeness to a chosen line that halves a line's gain.", low=0, high=2),
     "early": Parameter(
         4.0, "Articles: the extra weight of a bigram in an opening sentence.", low=0, high=100
     ),

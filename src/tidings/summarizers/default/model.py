@@ -31,7 +31,7 @@ TYPE_HEADS = (
 )
 HEADS = MAIN_HEADS + TYPE_HEADS
 URGENT, PRIORITY, IRRELEVANT = range(3)
-SHAPES, CONTEXTS = 25, 16  # how many features of each sort a file of this version was fitted to
+SHAPES, CONTEXTS = 25, 22  # how many features of each sort a file of this version was fitted to
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,7 @@ _ON_TOPIC = 0.1  # a post that is steered lower gets no line on its own merit
 _LEAST_LANGUAGE_SHARE = 0.05
 _EMERGENCY = (0.05, 0.15)  # the shares of posts that tell of one, between which the model comes to be trusted
 _OVERDRAW = 1.5  # budgets' worth of posts that are expected to be good
+_SHARPNESS = 1.3  # the trees' odds are timid, as the labels are noisy
 _SHORT = 12  # words; a shorter post gains nothing by being cheap
 
 
@@ -149,7 +150,12 @@ def post_strand(posts: Posts, words: int, steering: Floats, settings: Mapping[st
     urgent = posts.trust * np.minimum(posts.salience.urgent, 3)
     irrelevant = posts.trust * posts.salience.irrelevant
     # An ideal brief says a thing once, however many posts reword it.
-    chance = np.exp(urgent) * steer * table["copies"].to_numpy() ** 0.1 / np.sqrt(1 + posts.salience.repeats)
+    chance = (
+        np.exp(_SHARPNESS * urgent)
+        * steer
+        * table["copies"].to_numpy() ** 0.1
+        / np.sqrt(1 + posts.salience.repeats)
+    )
     chance *= _OVERDRAW * words / (chance @ lengths)
     expected = bigrams.T @ chance
     ranks = np.searchsorted(np.sort(urgent[stream.sample]), urgent) / len(stream.sample)

@@ -11,7 +11,8 @@ import numpy as np
 import polars as pl
 
 from tidings.documents import IS_REPOST
-from tidings.summarizers.default.model import IRRELEVANT, MAIN_HEADS, PRIORITY, Lexicon, Model
+from tidings.summarizers.default.belonging import belonging
+from tidings.summarizers.default.model import IRRELEVANT, MAIN_HEADS, PRIORITY, Lexicon, Linear, Model
 from tidings.summarizers.default.wording import Wording, draws, shapes
 from tidings.text.index import Floats, Index, Integers, Mask, unit_rows
 from tidings.text.units import Units
@@ -77,9 +78,10 @@ def familiar(stream: Stream, model: Model) -> Mask:
     return np.asarray(index.total(lower) + 1 >= 0.4 * index.total(wordy))
 
 
-def features(stream: Stream, scores: Floats) -> tuple[Floats, Floats]:
-    """What the trees read, given the first stage's scores; and how many near-repeats each post has."""
+def features(stream: Stream, linear: Linear) -> tuple[Floats, Floats]:
+    """What the trees read, given the first stage; and how many near-repeats each post has."""
     sample, index, clock = stream.sample, stream.wording.index, stream.clock
+    scores = stream.wording.scores(linear, stream.shapes)
     scores = scores - scores[sample].mean(axis=0)
     main = scores[sample, : len(MAIN_HEADS)]
     weight = np.exp(4 * np.clip(main[:, PRIORITY], -1, 1))
@@ -116,6 +118,7 @@ def features(stream: Stream, scores: Floats) -> tuple[Floats, Floats]:
     context = [
         *(values / max(values[sample].mean(), 1e-9) for values in centralities),
         *columns[2:],
+        *belonging(stream.wording, linear.learned, sample),
         *(np.interp(clock, hours, period) for period in periods.T),
         clock,
         np.searchsorted(np.sort(main[:, PRIORITY]), scores[:, PRIORITY]) / len(sample),
@@ -133,7 +136,7 @@ class Salience:
 
 
 def salience(stream: Stream, model: Model) -> Salience:
-    rows, repeats = features(stream, stream.wording.scores(model.linear, stream.shapes))
+    rows, repeats = features(stream, model.linear)
     urgent, irrelevant = model.urgent.predict(rows), model.irrelevant.predict(rows)
     return Salience(
         urgent - urgent[stream.sample].mean(), irrelevant - irrelevant[stream.sample].mean(), repeats
