@@ -192,6 +192,14 @@ def test_a_teasers_last_fragment_is_not_quoted(end):
     ]
 
 
+def test_a_platforms_post_that_a_brief_can_hold_stays_whole():
+    text = "The bridge is shut. " * 50
+    assert read([{"text": text, "platform": "telegram"}, {"text": text}]).table["kind"].to_list() == [
+        "post",
+        "article",
+    ]
+
+
 def test_a_long_post_on_any_platform_can_be_quoted_by_the_sentence():
     long = " ".join(f"Street {number} is under {number}0 cm of water." for number in range(1, 60))
     reddit = {"id": "a", "created_utc": 1741932300, "title": "Flood report", "selftext": long}

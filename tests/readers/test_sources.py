@@ -128,8 +128,6 @@ def test_a_file_of_another_format_is_refused_with_its_remedy(file, name, content
 
 
 def test_the_account_says_when_a_file_is_not_unicode(file):
-    mixed = read(file("a.csv", "text\ncafé\n".encode() + "café\n".encode("cp1252")))
-    assert (
-        "Windows-1252" in mixed.account.notes[1] and "line 2: letters look garbled" in mixed.account.notes[2]
-    )
+    assert "Windows-1252" in read(file("a.csv", "text\ncafé\n".encode("cp1252"))).account.notes[1]
+    assert "line 2: letters look garbled" in read(file("c.csv", "text\ncafÃ©\n")).account.notes[1]
     assert len(read(file("b.csv", "text\ncafé\n")).account.notes) == 1

@@ -19,5 +19,10 @@ def test_another_encoding_can_be_named_and_bytes_that_fit_none_are_refused():
     text = "Мост закрыт, вода поднимается."
     assert decode(text.encode("cp1251"), encoding="cp1251") == text
     assert decode(text.encode(), encoding="utf-8-sig") == text
-    with pytest.raises(InputError, match="--encoding"):
-        decode("橋は閉鎖、水位上昇。".encode("shift_jis"))
+    for data in (
+        "橋は閉鎖、水位上昇。".encode("shift_jis"),
+        text.encode("cp1251"),
+        "café ".encode() + b"\xe9 ",
+    ):
+        with pytest.raises(InputError, match="--encoding"):
+            decode(data)

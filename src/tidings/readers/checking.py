@@ -9,9 +9,9 @@ from tidings.readers.drafts import completed
 from tidings.readers.ids import RELATIONS, tidy_ids
 from tidings.readers.ledger import Ledger, place
 from tidings.readers.times import parse_times
+from tidings.text.decoding import GARBLED
 
 # UTF-8 that was taken for Windows-1252 at some time.
-_GARBLED = "â€[™œ\u009d“”¦˜]|Ã[©¨¤¶¼±³¡§£ª]|ðŸ"
 
 
 def checked(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame:
@@ -36,7 +36,7 @@ def _checked_text(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFram
     if not (odd := draft.select(pl.any_horizontal(signs)).to_series()).any():
         return draft
     text = draft.select(pl.when(odd).then("text")).to_series()
-    if (garbled := text.str.contains(_GARBLED)).any():
+    if (garbled := text.str.contains(GARBLED)).any():
         ledger.warnings.append(
             f"{_first_place(draft, garbled, name)}: letters look garbled, in {garbled.sum():,} of the texts. "
             "The file mixes encodings, or was once saved in the wrong one."

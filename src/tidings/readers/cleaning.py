@@ -8,7 +8,8 @@ from tidings.readers.markup import decode_entities
 _NAME = r"[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*"
 # In a chain the words are the last name's. After a comment, `RT @name` stays: it says whose words follow.
 _PREFIX = rf"^(?:(?:RT|Rt|rt):? ?@{_NAME}(?: ?:\s*|\s+))+"
-_LONGEST_POST = 600  # characters; a longer text would take much of a brief, so it is split like an article
+# In characters. A longer text is split like an article: one from a platform only if no brief could hold it.
+_LONGEST_POST, _LONGEST_ON_A_PLATFORM = 600, 1500
 _OLD_CODES = {"in": "id", "iw": "he", "ji": "yi"}
 _PLACEHOLDERS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "<NA>", "NaT", "-"]
 
@@ -44,7 +45,7 @@ def cleaned(drafts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
         posted=pl.coalesce("posted", text),
     )
     drafts = _without_prefixes(drafts)
-    is_long = _is_long(drafts["text"])
+    is_long = _is_long(drafts["text"], drafts["platform"])
     return drafts.with_columns(
         kind=pl.coalesce(
             pl.lit(kind, pl.String), "kind", pl.when(is_long).then(pl.lit("article")), pl.lit("post")
@@ -53,12 +54,15 @@ def cleaned(drafts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
     )
 
 
-def _is_long(text: pl.Series) -> pl.Series:
+def _is_long(text: pl.Series, platform: pl.Series) -> pl.Series:
     """Links and the names that a reply is addressed to do not count."""
     is_long = text.str.len_bytes() > _LONGEST_POST
     rows = is_long.arg_true()
     words = text[rows].str.replace_all(r"@\w+ |https?://\S+", "")
-    return is_long.scatter(rows, words.str.len_chars() > _LONGEST_POST)
+    longest = pl.select(
+        pl.when(platform[rows].is_null()).then(_LONGEST_POST).otherwise(_LONGEST_ON_A_PLATFORM)
+    )
+    return is_long.scatter(rows, words.str.len_chars() > longest.to_series())
 
 
 def _without_prefixes(drafts: pl.DataFrame) -> pl.DataFrame:

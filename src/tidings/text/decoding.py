@@ -8,6 +8,9 @@ from tidings.errors import InputError
 
 # What editors and spreadsheets save. Offered every code page, the library takes Spanish for Polish.
 _USUAL = ["utf_8", "utf_16", "utf_32", "cp1252"]
+GARBLED = "â€[™œ\u009d“”¦˜]|Ã[©¨¤¶¼±³¡§£ª]|ðŸ"  # UTF-8 taken for Windows-1252
+# Windows-1252 fits nearly any bytes, so damaged UTF-8 or another alphabet would be misread in silence.
+_NO_WESTERN_TEXT = re.compile(rf"{GARBLED}|([À-ÿ])(?!\1)[À-ÿ]{{4}}")
 
 
 def decode(data: bytes, name: str = "The input", encoding: str | None = None) -> str:
@@ -26,7 +29,7 @@ def decoded(data: bytes, name: str, encoding: str | None = None) -> tuple[str, s
         threshold=1e9,
         preemptive_behaviour=False,
     ).best()
-    if best is None:
+    if best is None or (best.encoding == "cp1252" and not encoding and _NO_WESTERN_TEXT.search(str(best))):
         raise InputError(
             f"{name} is not all in {encoding or 'one of the encodings UTF-8, UTF-16 and Windows-1252'}. "
             "Save it as UTF-8, or name its encoding with --encoding where the command has that option."
