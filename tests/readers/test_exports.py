@@ -247,3 +247,17 @@ def test_a_reddit_threads_nested_replies_are_read(file):
 def test_a_second_list_of_posts_is_read_too():
     page = {"posts": [{"text": "Shut"}], "users": [{"name": "ana"}], "comments": [{"text": "Open"}]}
     assert read(page).table["text"].to_list() == ["Shut", "Open"]
+
+
+def test_newswire_sgml_gives_articles_without_markup(file):
+    first = (
+        "<DOC><DOCNO> ABC19990421.0284 </DOCNO><HEADLINE>Dam</HEADLINE><TEXT><P>It\nheld.</P></TEXT></DOC>"
+    )
+    second = '<DOC id="ABC_ENG_20041003.0113" type="story"><TEXT><P>Rain &amp; wind.</P></TEXT></DOC>'
+    found = [
+        (row["id"], row["title"], row["text"], row["time"]) for row in read(file("wire", first + second))
+    ]
+    assert found == [
+        ("ABC19990421.0284", "Dam", "It held.", "1999-04-21T00:00:00Z"),
+        ("ABC_ENG_20041003.0113", None, "Rain & wind.", "2004-10-03T00:00:00Z"),
+    ]

@@ -11,6 +11,7 @@ from tidings.readers import limits, plain, workbooks
 from tidings.readers.articles import article
 from tidings.readers.columns import normal, placed
 from tidings.readers.delimited import Dialect, delimited_frames, sniff
+from tidings.readers.exports.newswire import stories
 from tidings.readers.exports.table import EXPORTS
 from tidings.readers.json_records import batch_of, is_json, json_batches
 from tidings.readers.ledger import Ledger
@@ -22,6 +23,7 @@ Part = tuple[str, list[pl.DataFrame] | dict[str, Any]]  # a name, and a table's 
 _PROLOG = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"
 _FEED = re.compile(rf"{_PROLOG}(?:<!DOCTYPE (?!html).*?)?<(?:rss|(?:\w+:)?feed|rdf:RDF)\b", re.DOTALL)
 _PAGE = re.compile(rf"{_PROLOG}<(?:!doctype html|html|head|body|article|meta)\b", re.DOTALL | re.IGNORECASE)
+_NEWSWIRE = re.compile(rf"{_PROLOG}<doc[\s>].*<text[\s>]", re.DOTALL | re.IGNORECASE)
 _DECLARED = re.compile(rb"""(?i)<(?:\?xml|meta)[^>]+(?:encoding|charset)=["']?(?!utf|iso-8859-1\b)([\w-]+)""")
 # Files that people bring and that would be misread, or refused without a remedy: what each opens with.
 _OTHER_FILES = {
@@ -53,6 +55,9 @@ def parts(source: Source, ledger: Ledger) -> Iterator[Part]:
 
         ledger.describe(name, "a feed")
         yield name, [entries(source)]
+    elif _NEWSWIRE.match(source.opening[:10_000]):
+        ledger.describe(name, "newswire SGML")
+        yield from ((name, story) for story in stories(source.text()))
     elif _PAGE.match(source.opening[:10_000]) or source.suffix in (".html", ".htm"):
         from tidings.readers.exports.pages import page
 

@@ -42,7 +42,9 @@ def read_table(
             frame for file in files for source in open_sources(file) for frame in _frames(source, names)
         ]
     if not frames:
-        raise InputError(f"{name} is empty. It should be a table with the columns {', '.join(wanted)}.")
+        raise InputError(
+            f"{name} is empty. It should be a table with columns such as {', '.join([*wanted][:5])}."
+        )
     table = pl.concat([_stripped(frame) for frame in frames], how="diagonal")
     for line, fault in table.select(LINE, FAULT).drop_nulls().head(1).iter_rows():
         raise InputError(f"{name}, line {line}: {fault}. Mend or remove it.")

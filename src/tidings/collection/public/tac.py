@@ -6,15 +6,13 @@ Each document set is an event, such as D1001-A. Set B comes after set A.
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import datetime
-from html import unescape
 from pathlib import Path
 from typing import Any
 
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.files import documents_of, midnight, read_text
+from tidings.collection.public.files import documents_of, read_text
 from tidings.errors import InputError
+from tidings.readers.exports.newswire import attribute, element, plain, story
 
 _CATEGORIES = {"1": "disaster", "2": "attack", "3": "health", "4": "resources", "5": "trial"}
 _WORDS = 100
@@ -46,7 +44,7 @@ def read(folder: Path, files: Sequence[Path]) -> Collection:
             article = _article(path)
             sets[f"{name[1]}-{name[2]}".upper()][article["id"]] = article
         elif "topic" in path.name.lower():
-            topics |= {_attribute("id", found[1])[:5]: found[0] for found in _TOPIC.finditer(read_text(path))}
+            topics |= {attribute("id", found[1])[:5]: found[0] for found in _TOPIC.finditer(read_text(path))}
     if not sets:
         raise InputError(
             f"{folder} has TAC's summaries but not its documents (folders such as D1001A-A). "
@@ -55,7 +53,7 @@ def read(folder: Path, files: Sequence[Path]) -> Collection:
     events, notes = [], []
     for id, articles in sorted(sets.items()):
         topic, first = topics.get(id[:5], ""), f"{id[:5]}-A"
-        listed = set(re.findall(r'(?i)<doc\s+id\s*=\s*"\s*([^"\s]+)', _element(f"docset{id[-1]}", topic)))
+        listed = set(re.findall(r'(?i)<doc\s+id\s*=\s*"\s*([^"\s]+)', element(f"docset{id[-1]}", topic)))
         if lacking := sorted(listed - articles.keys()):
             notes.append(f"{id} lacks documents that its topic lists: {', '.join(lacking)}.")
         if id != first and first not in sets:
@@ -69,8 +67,8 @@ def read(folder: Path, files: Sequence[Path]) -> Collection:
                 documents_of(list(articles.values()), "article"),
                 references={name: text for name, text in by_name if name.isalpha()},
                 systems={f"peer {name}": text for name, text in by_name if name.isdigit()},
-                title=_plain(_element("title", topic)) or None,
-                category=_CATEGORIES.get(_attribute("category", topic.partition(">")[0])),
+                title=plain(element("title", topic)) or None,
+                category=_CATEGORIES.get(attribute("category", topic.partition(">")[0])),
                 after=None if id == first else first,
                 words=_WORDS,
                 language="en",
@@ -81,36 +79,8 @@ def read(folder: Path, files: Sequence[Path]) -> Collection:
     return Collection("TAC", events, path=folder, notes=tuple(notes))
 
 
-def _element(tag: str, markup: str) -> str:
-    """The content of the first such element. The files are SGML, which XML parsers refuse."""
-    found = re.search(rf"(?is)<{tag}(?:\s[^<>]*)?(?<!/)>(.*?)(?:</{tag}\s*>|\Z)", markup)
-    return found[1] if found else ""
-
-
-def _attribute(name: str, markup: str) -> str:
-    found = re.search(rf"""(?i)\b{name}\s*=\s*["']?\s*([^"'\s>]+)""", markup)
-    return found[1] if found else ""
-
-
-def _plain(markup: str) -> str:
-    return " ".join(unescape(re.sub(r"</?[A-Za-z][^<>]*>", " ", markup)).split())
-
-
 def _article(path: Path) -> dict[str, Any]:
     markup = read_text(path)
     if not re.search(r"(?i)<text[\s>/]", markup):
         raise InputError(f"{path} has no <TEXT> element, so it is not a TAC document. Move it away.")
-    body = re.sub(r"(?is)<annotation>.*?</annotation>", "", _element("text", markup))
-    # Without <P>, a paragraph starts at a blank line, or at a line indented further than the text's margin.
-    margin = min(map(len, re.findall(r"(?m)^([ \t]*)\S", body)), default=0)
-    ends = r"(?i)</?p\s*>" if re.search(r"(?i)<p\s*>", body) else rf"\n\s*\n|\n[ \t]{{{margin + 1}}}"
-    id, day = re.sub(r"(?i)\.(xml|sgml?|txt)$", "", path.name), None
-    if digits := re.search(r"(\d{8})\.\d", id):
-        with suppress(ValueError):
-            day = datetime.strptime(digits[1], "%Y%m%d").date()
-    return {
-        "id": id,
-        "title": _plain(_element("headline", markup)) or None,
-        "text": "\n\n".join(filter(None, map(_plain, re.split(ends, body)))),
-        "time": midnight(day),
-    }
+    return story(markup, re.sub(r"(?i)\.(xml|sgml?|txt)$", "", path.name))
