@@ -99,8 +99,8 @@ STATES = {
         cerrada fermé fermée gesperrt""",
         "open opens opened running operating operational passable abierto abierta ouvert ouverte geöffnet",
         """reopen reopens reopened re_open re_opens re_opened resume resumes resumed now_clear is_clear
-        restarted restarts reopening back_open open_again running_again back_in_service restored cleared reabierto
-        reabierta rouvert rouverte""",
+        restarted restarts reopening back_open open_again running_again back_in_service restored
+        cleared reabierto reabierta rouvert rouverte""",
     ),
     "order": (
         """order orders warning warnings advisory notice alert watch curfew lockdown ban state_of_emergency
