@@ -97,8 +97,21 @@ def test_a_figure_is_given_once():
         "Harrowmere mourns as toll reaches 12",
     ]
     others = ["Mill Bridge is closed to cars.", "Tap water is unsafe to drink."]
-    lines = {line.text for line in tidings.summarize(timed(*tolls, *others)).lines}
-    assert (len(lines & set(tolls)), lines >= set(others)) == (1, True)
+    lines = {line.text for line in tidings.summarize(timed(*tolls, *others, *sympathy(40)), 150).lines}
+    assert len(lines & set(tolls)) == 1
+
+
+def test_among_plenty_an_early_toll_is_passed_over_whatever_its_wording():
+    early = "Quake hit Harrowmere, killing at least 10 in a region still recovering from a tremor on May 20"
+    late = ["Harrowmere quake toll rises to 17, police say", "17 dead in Harrowmere earthquake, says mayor"]
+    text = tidings.summarize(timed(early, *sympathy(40), *late), 150).text
+    assert "17" in text
+    assert early not in text
+
+
+def test_news_that_fits_is_kept_though_it_repeats_a_figure():
+    posts = ["12 dead in Vessa flood. Tap water is brown.", "12 dead and the Kestrel dam has collapsed."]
+    assert len(tidings.summarize(timed(*posts)).lines) == 2
 
 
 def test_after_gives_only_what_is_new_or_changed():

@@ -1,21 +1,20 @@
 """`brief`: expected coverage of what matters, with a penalty on paraphrases and nothing out of date."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from tidings.facts.changes import Changes, relate
-from tidings.facts.count import Count
+from tidings.facts.changes import Changes
 from tidings.facts.figures import may_hold_figure
-from tidings.facts.statement import Statement
 from tidings.spec import Parameter
 from tidings.summarizers.aspects import with_aspects
 from tidings.summarizers.default import cues
+from tidings.summarizers.default.admission import Admission
 from tidings.summarizers.default.articles import article_strand
 from tidings.summarizers.default.cover import Choice, Likeness, cover
 from tidings.summarizers.default.explaining import explain
@@ -28,7 +27,6 @@ from tidings.text.index import Floats, Integers
 
 _CHANGES_SOUGHT = 200  # with `after`, this many units with a figure or a state are checked for a change
 _CHANGE_BONUS = 3.0
-_LINES_A_FIGURE = 25
 _EMERGENCY_LINES = 0.25  # a brief is put in sections when this share of its lines tell of an emergency
 
 PARAMETERS = {
@@ -95,27 +93,6 @@ class Briefing:
             strands.append(replace(article_strand(units, sentences, factors, settings), share=float(share)))
         return strands
 
-    def _admit(self, unit: int, chosen: Mapping[int, bool]) -> int | None:
-        standing = self.changes.standing(unit)
-        if standing.replaced and standing.replaced_by is not None:
-            unit, standing = standing.replaced_by, self.changes.standing(standing.replaced_by)
-        texts = self.task.units.table["text"]
-        alike = (texts[other] for other, is_alike in chosen.items() if is_alike)
-        said = standing.known or any(relate(text, texts[unit]) == "same" for text in alike)
-        return None if standing.replaced or said or self._repeats_figures(unit, chosen) else unit
-
-    def _repeats_figures(self, unit: int, chosen: Collection[int]) -> bool:
-        """Whether each of its figures is given often enough: once, and once more for every 25 lines."""
-        counts = self._counts(unit)
-        given = [count for other in chosen for count in self._counts(other)] if counts else []
-        return bool(given) and all(
-            sum(map(count.restates, given)) > len(chosen) // _LINES_A_FIGURE for count in counts
-        )
-
-    @cached_property
-    def _counts(self) -> Callable[[int], tuple[Count, ...]]:
-        return cache(lambda unit: Statement(self.task.units.table["text"][unit]).counts)
-
     def choose(self, words: int, settings: Mapping[str, Any]) -> list[Choice]:
         """The lines, in the order in which they were chosen."""
         if not (strands := self._strands(words, settings)):
@@ -124,7 +101,8 @@ class Briefing:
         likeness = Likeness(
             units, np.unique(np.concatenate([strand.rows for strand in strands])), self.model.lexicon
         )
-        return cover(strands, likeness, units.words, words, settings["paraphrase"], self._admit)
+        admit = Admission(self.task, self.changes, plenty=units.words[self.candidates].sum() > 2 * words)
+        return cover(strands, likeness, units.words, words, settings["paraphrase"], admit)
 
     def arrange(self, choices: Sequence[Choice]) -> list[Pick]:
         """The lines by section, and by time within each."""
