@@ -105,11 +105,17 @@ def mark_numbers(words: list[Word], lower: str) -> None:
             )
             or (word.text.isdigit() and _is_label(before, word, after, lower))
             or after.text in _COPULAS
+            or (before.kind in "wC" and adjacent and word.text.isdigit() and _names_one(word, after))
             or (before.kind == after.kind == "," and word.number.value < 100 and word.text.isdigit())
             or (word.text == "one" and before.text in ("no", "the", "this", "that", "any", "every"))
         ):
             word.kind = "n"
             word.clock = bool(re.search(_CLOCK, lower[max(0, word.start - 3) : word.end + 4]))
+
+
+def _names_one(number: Word, verb: Word) -> bool:
+    """A count of several takes no singular verb, so "gauge 41 reads" is one gauge."""
+    return number.text != "1" and verb.text in ("is", "has", "was", "reads", "shows", "remains")
 
 
 def _count_in_context(before: Word, word: Word, after: Word) -> int | None:

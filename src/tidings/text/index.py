@@ -49,17 +49,23 @@ class Index:
     def of_words(cls, lists: pl.Series, language: str | None = None) -> "Index":
         """Index lists of words. Each distinct word is stemmed once; stems are numbered in sorted order."""
         offsets = np.concatenate([[0], np.cumsum(lists.list.len().to_numpy(), dtype=np.int64)])
-        words = lists.explode().alias("word")
-        distinct = words.value_counts().sort(["count", "word"], descending=[True, False])
-        language = language or guess_language(dict(distinct.head(1000).iter_rows()))
+        words = lists.explode().cast(pl.Categorical(pl.Categories.random()))
+        codes = words.to_physical().to_numpy()
+        counts = np.bincount(codes)
+        used = np.flatnonzero(counts)
+        spelled = pl.Series(used, dtype=pl.UInt32).cat.to(words.dtype).cast(pl.String)
+        distinct = pl.DataFrame({"word": spelled, "count": counts[used], "code": used})
+        distinct = distinct.sort(["count", "word"], descending=[True, False])
+        language = language or guess_language(dict(distinct.drop("code").head(1000).iter_rows()))
         stemmed = pl.Series(stems(distinct["word"].to_list(), language), dtype=pl.String)
         vocabulary = stemmed.unique().sort()
         term_of_word = stemmed.cast(pl.Enum(vocabulary)).to_physical().to_numpy().astype(np.int32)
-        terms = term_of_word[words.cast(pl.Enum(distinct["word"])).to_physical().to_numpy()]
+        term_of_code = np.zeros(len(counts), dtype=np.int32)
+        term_of_code[distinct["code"].to_numpy()] = term_of_word
         # A stem is a stop word when its most frequent form is one.
         is_stop = np.zeros(len(vocabulary), dtype=bool)
         is_stop[term_of_word[::-1]] = distinct["word"].is_in(stop_words(language)).to_numpy()[::-1]
-        return cls(terms, offsets, vocabulary, is_stop, language)
+        return cls(term_of_code[codes], offsets, vocabulary, is_stop, language)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

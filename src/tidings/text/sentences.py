@@ -67,7 +67,7 @@ def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
                 if sentence:
                     first = flat.index(sentence, start)
                     start = first + len(sentence)
-                    if spans and spans[-1][1] >= opening and _TITLE.search(flat, first - 9, first):
+                    if spans and spans[-1][1] >= opening and _TITLE.search(flat, first - 7, first):
                         first = spans.pop()[0]
                     spans.append((first, start))
             start = max(start, stop)

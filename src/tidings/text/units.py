@@ -16,6 +16,7 @@ from tidings.text.index import Index, Integers
 from tidings.text.languages import guess_language
 from tidings.text.sentences import sentence_spans
 
+_TELLING = 800  # characters that show an article's language
 _SPANS = pl.Schema({"document": pl.UInt32(), "position": pl.Int32(), "start": pl.Int64(), "end": pl.Int64()})
 
 
@@ -132,7 +133,7 @@ def _sentences(articles: pl.DataFrame) -> pl.DataFrame:
     rows = []
     texts = articles.select("document", "text", "language").iter_rows()
     for document, text, language in track(texts, "Splitting articles", articles.height):
-        language = language or guess_language(Counter(text[:2000].lower().split()))
+        language = language or guess_language(Counter(text[:_TELLING].lower().split()))
         for position, (start, end) in enumerate(sentence_spans(text, language)):
             rows.append((document, position, start, end, text[start:end]))
     return pl.DataFrame(rows, schema={**_SPANS, "sentence": pl.String()}, orient="row")

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.sparse import hstack
+from scipy.sparse import csr_array, hstack
 
 from tidings.summarizers.default.strands import Strand, best
 from tidings.text.index import Floats, Integers, Mask
 from tidings.text.units import Units
 
 _POOL = 4000
+_NORM = 64
 _FEW_ARTICLES = 10
 _SHORT = 10  # words; a shorter sentence gains nothing by being cheap
 _WORD_WORTH = 0.25  # against a bigram: single words still match where the grammar differs
@@ -61,17 +62,9 @@ def article_strand(units: Units, rows: Integers, steering: Floats, settings: Map
 
     pairs = index.bigrams()[0]
     bigrams = hstack([pairs, index.counts], format="csr").sign()
-    held = bigrams[place].tocoo()
-    by_article = (
-        pl.LazyFrame(
-            {"article": said["document"].to_numpy()[held.row], "bigram": held.col, "weight": weight[held.row]}
-        )
-        .group_by("article", "bigram")
-        .agg(pl.col("weight").max())
-        .collect()
-        .sort("weight")  # so that the sums do not depend on the threads' order
-    )
-    support = np.bincount(by_article["bigram"].to_numpy(), by_article["weight"].to_numpy(), bigrams.shape[1])
+    # An article gives a bigram the highest weight at which it holds it. A high norm is that, as one product.
+    articles = csr_array((weight**_NORM, (said["document"].to_numpy(), place)))
+    support = (articles @ bigrams).power(1 / _NORM).sum(axis=0)
     # What one article says once, in passing, is worth little.
     worth = np.maximum(support - 1, 0.05 * support) ** 1.25
     worth[pairs.shape[1] :] *= _WORD_WORTH

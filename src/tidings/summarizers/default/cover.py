@@ -14,6 +14,7 @@ from tidings.text.units import Units
 _WELL_FILLED = 0.85  # past this share of the budget, a line is not added merely because it fits
 _WORTH_ADDING = 0.3  # of the gain of the strand's last line
 _STEEPNESS = 15
+_PATIENCE, _KIN = 30, 0.75  # after so many refusals in a row, each takes with it the candidates so like it
 
 
 class Likeness:
@@ -103,13 +104,17 @@ def cover(
         fresh = 1 / (1 + np.exp(_STEEPNESS * (closest[turn.in_pool] - paraphrase - strand.leeway)))
         gains = np.where(free[strand.rows] & (lengths[strand.rows] <= room), turn.gains() * fresh, -1)
         least = _WORTH_ADDING * turn.last_gain if room <= (1 - _WELL_FILLED) * budget else 0
-        unit = None
+        unit, refused = None, 0
         while unit is None and gains[place := int(gains.argmax())] >= least:
             candidate = int(strand.rows[place])
             unit = admit(candidate, {chosen: candidate in others for chosen, others in alike.items()})
             if unit is not None and (not free[unit] or lengths[unit] > room):
                 unit = None
             gain, gains[place], free[candidate] = gains[place], -1, False
+            if unit is None and (refused := refused + 1) > _PATIENCE:
+                # A template's thousands of posts would be refused one by one.
+                kin = likeness.to(candidate)[turn.in_pool] > _KIN
+                gains[kin], free[strand.rows[kin]] = -1, False
         if unit is None:
             live.remove(turn)
             continue

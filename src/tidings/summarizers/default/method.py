@@ -101,7 +101,7 @@ class Briefing:
         likeness = Likeness(
             units, np.unique(np.concatenate([strand.rows for strand in strands])), self.model.lexicon
         )
-        admit = Admission(self.task, self.changes, plenty=units.words[self.candidates].sum() > 2 * words)
+        admit = Admission(self.task, self.changes, plenty=units.words[self.candidates].sum() > 1.25 * words)
         return cover(strands, likeness, units.words, words, settings["paraphrase"], admit)
 
     def arrange(self, choices: Sequence[Choice]) -> list[Pick]:

@@ -90,9 +90,11 @@ def keep(ranks: pl.DataFrame) -> pl.DataFrame:
     merged = ranks.group_by("key", "measure").agg(
         pl.col("time", "rescue").max(), pl.col("id").min(), pl.col("promise", "draw", "asked").first()
     )
-    merged = merged.select(ranks.columns).sort("key", "measure")
-    texts = merged.unique("key", keep="first", maintain_order=True)
-    varied = texts.filter(pl.int_range(pl.len()).over("promise") < ALIKE)
+    merged = merged.select(ranks.columns)
+    texts = merged.unique("key")  # what is read of them below is the same for all of a key's rows
+    crowded = texts["promise"].is_duplicated()
+    first = pl.int_range(pl.len()).over("promise") < ALIKE
+    varied = pl.concat([texts.filter(~crowded), texts.filter(crowded).sort("key").filter(first)])
     quotas = [
         varied.top_k(2 * POOL, by=["promise", "key"]),
         texts.bottom_k(POOL + SAMPLE, by=["draw", "key"]),
