@@ -112,7 +112,8 @@ def main():
         ]
 
         def row(name):
-            one, ten = (measure(f, *table[name], repeats) for f, table in zip(folders, tables, strict=True))
+            runs = 1 if name == "train" else repeats  # it takes minutes
+            one, ten = (measure(f, *table[name], runs) for f, table in zip(folders, tables, strict=True))
             return name, one[0], ten[0], one[2], ten[2], ten[2] / one[2], one[1], ten[1]
 
         columns = ["Command, s", "x 10", "Python, s", "x 10", "Growth", "Peak MB", "x 10"]

@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -25,6 +28,7 @@ from tidings.training.validation import Measures, columns, try_model
 FEWEST_LABELS = 200
 FEWEST_OF_A_CLASS = 20
 _FEWEST_EVENTS = 3
+_FITS_AT_ONCE = 2  # each takes up to a gigabyte
 DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
 
 
@@ -70,18 +74,16 @@ def train(collection: str | os.PathLike[str] | Collection, output: str | os.Path
         )
     folds = deal(examples)
     measures: list[Measures] = []
-    for fold in track(range(folds.max() + 1), "Cross-validating", folds.max() + 1):
-        model = fit(
-            [each for each, own in zip(examples, folds, strict=True) if own != fold], shipped().lexicon
-        )
-        measures += [
-            try_model(examples[place], model, [DEFAULTS])[0] for place in np.flatnonzero(folds == fold)
-        ]
+    # The last part leaves nothing out, and gives the model that is saved.
+    parts = [list(compress(examples, folds != fold)) for fold in range(folds.max() + 2)]
+    with ThreadPoolExecutor(_FITS_AT_ONCE) as pool:
+        models = pool.map(partial(fit, vectors=shipped().lexicon), parts)
+        for fold, model in enumerate(track(models, "Fitting and cross-validating", len(parts))):
+            measures += [try_model(each, model, [DEFAULTS])[0] for each in compress(examples, folds == fold)]
     seen = any(trained_on(event.id) for event in labelled)
     if seen:
         notes.append("The shipped model was trained on some of these events, so it is not scored on them.")
     beside = [] if seen else [try_model(each, shipped(), [DEFAULTS])[0] for each in examples]
-    model = fit(examples, shipped().lexicon)
     model.save(Path(output))
     return Training(
         signature("train", collection=collection.name, folds=int(folds.max()) + 1, weights=model.checksum),
