@@ -1,18 +1,7 @@
 """Building and auditing references."""
 
-from importlib import import_module
-from typing import Any
+from tidings.loading import on_first_use
 
-# Loaded on first use, so that importing the package does no work.
-_FUNCTIONS = {"build": "building", "audit": "auditing", "export": "exporting"}
-__all__ = [*_FUNCTIONS]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _FUNCTIONS:
-        raise AttributeError(f"module 'tidings.gold' has no attribute {name!r}")
-    return getattr(import_module(f"tidings.gold.{_FUNCTIONS[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return sorted(__all__)
+_HOMES = {"build": "building", "audit": "auditing", "export": "exporting"}
+__all__ = [*_HOMES]
+__getattr__, __dir__ = on_first_use(__name__, _HOMES)
