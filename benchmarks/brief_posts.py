@@ -25,7 +25,7 @@ from tidings.training.validation import ENOUGH_URGENT, WORDS, columns, measure, 
 
 GRID = [
     DEFAULTS | {"urgency": urgency, "relevance": relevance, "paraphrase": paraphrase}
-    for urgency, relevance, paraphrase in product((0.1, 0.3), (0.5, 0.8), (0.49, 0.52, 0.55))
+    for urgency, relevance, paraphrase in product((0.1, 0.3), (0.6, 0.9), (0.49, 0.52))
 ]
 REPEAT = 0.75
 SHORT_GOLD = 50  # words; a gold of one post is hit or missed

@@ -1,10 +1,11 @@
 """Reaching a Dask cluster."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from tidings.errors import UsageError, require_extra
+from tidings.errors import TidingsWarning, UsageError, require_extra
 
 _SECONDS_TO_CONNECT = 10
 
@@ -25,4 +26,6 @@ def connect(scheduler: Any) -> Iterator[Any]:
             f"Cannot reach a Dask scheduler at {scheduler}: {error}. Start one with `dask scheduler`."
         ) from error
     with client:
+        if not client.nthreads():  # type: ignore[no-untyped-call]
+            warnings.warn(f"{scheduler} has no workers yet. Waiting for one.", TidingsWarning, stacklevel=2)
         yield client

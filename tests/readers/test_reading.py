@@ -192,6 +192,11 @@ def test_a_teasers_last_fragment_is_not_quoted(end):
     ]
 
 
+def test_a_weibo_repost_is_credited_to_its_author():
+    (row,) = read([{"text": "转发微博//@地震台网:桥已关闭", "author": "u5"}])
+    assert (row["text"], row["author"], row["reposted_by"]) == ("桥已关闭", "地震台网", "u5")
+
+
 def test_a_platforms_post_that_a_brief_can_hold_stays_whole():
     text = "The bridge is shut. " * 50
     assert read([{"text": text, "platform": "telegram"}, {"text": text}]).table["kind"].to_list() == [

@@ -90,3 +90,9 @@ def test_what_workers_cannot_do_is_refused(client):
         tidings.summarize([{"text": "Bridge shut"}], scheduler=client)
     with pytest.raises(tidings.UsageError, match="Only brief"):
         tidings.summarize(EXAMPLE, method="lexrank", scheduler=client)
+
+
+def test_rows_with_no_id_count_as_they_do_locally(tmp_path, client):
+    for part in range(3):
+        (tmp_path / f"{part}.csv").write_text(f"text\nMill Bridge is shut.\nShelter {part} is open.\n")
+    assert tidings.summarize(tmp_path, scheduler=client).to_dict() == tidings.summarize(tmp_path).to_dict()

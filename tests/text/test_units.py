@@ -82,3 +82,39 @@ def test_composed_and_decomposed_accents_are_one_text():
     text = "Évacuation du café près de la rivière"
     both = units([text, unicodedata.normalize("NFD", text)])
     assert both.table["copies"].to_list() == [2]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("We need O+ blood", "We need O- blood"),
+        ("It is −5 tonight", "It is 5 tonight"),
+        ("The river rose .5 m", "The river rose 5 m"),
+        ("¥500 pledged", "₹500 pledged"),
+        ("Water safe ✅", "Water safe ❌"),
+        ("No, evacuation is needed", "No evacuation is needed"),
+        ("桥关闭了？", "桥关闭了。"),
+        ("The dam has burst #FakeNews", "The dam has burst"),
+        ("Evacuation ordered for #Ashby", "Evacuation ordered for #Ashby #Korvale"),
+        ("Storm signal #2", "Storm signal"),
+    ],
+)
+def test_a_sign_or_a_telling_tag_makes_another_text(pair):
+    assert len(units(list(pair))) == 2
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Don't cross the bridge", "BREAKING Dont cross the bridge - Tarn News"),
+        ("云岭县发生地震。", "【快讯】云岭县发生地震。#云岭地震#"),
+        ("إغلاق الجسر", "عاجل: اغلاق الجسر"),
+    ],
+)
+def test_a_label_or_a_spelling_does_not(pair):
+    assert len(units(list(pair))) == 1
+
+
+def test_an_address_that_the_sentence_runs_through_stays():
+    text = "Go to www.relief.example/help to register"
+    assert units([f"{text} https://t.co/EXAMPLE001"]).table["text"].to_list() == [text]

@@ -13,7 +13,7 @@ from tidings.cli.reading import Inputs, Reading, with_reading_options
 def summarize(
     inputs: Inputs,
     reading: Reading,
-    words: Annotated[int, typer.Option(metavar="N", help="The most words that the quotes may have.")] = 250,
+    words: Annotated[int, typer.Option(metavar="N", help="The most words that the lines may have.")] = 250,
     method: Annotated[
         str,
         typer.Option(metavar="SPEC", help='Such as lexrank or "manifold(alpha=0.6)"; see docs/methods.md.'),

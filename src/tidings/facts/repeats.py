@@ -7,7 +7,7 @@ from tidings.facts.count import Count
 from tidings.facts.lexicon import WEEKDAYS
 from tidings.facts.statement import Statement
 from tidings.facts.states import find_states, is_order
-from tidings.facts.words import CONTENT, Clause, Word
+from tidings.facts.words import CONTENT, LONGEST_TEXT, Clause, Word
 
 # These carry no fact beside a toll, but turn any other statement: "mandatory", "closed until Friday".
 _TURNING_KINDS = "rR+"
@@ -15,14 +15,30 @@ _TURNING = (
     *("all", "some", "again", "found", "confirmed", "above", "below"),
     *("mandatory", "major", "massive", "severe", "serious", "fatal", *WEEKDAYS),
 )
+# Marks that are no words, and still change what is said: O-, -5, .5, a tick, a currency, "No, ...".
+_SIGNS = re.compile(
+    r"\b(?:[abo]|ab)[+-](?!\w)|(?<![\w.])[−–.-](?=\d)|\d\ufe0f?\u20e3|[✅❌？؟€£¥₹]|^no,|#fake|#not\b"
+)
 
 
 def repeats(new: Statement, read: Sequence[Statement]) -> bool:
     """Whether every clause of `new` is covered by one of the statements in `read`. One new fact is enough."""
     if any(old.text == new.text for old in read):
         return True
+    read = [old for old in read if _signs(old) == _signs(new) and not _has_other_tags(old, new)]
     clauses = [clause for clause in new.clauses if clause.content]
     return bool(clauses) and new.whole and all(any(_covers(old, c, new) for old in read) for c in clauses)
+
+
+def _signs(statement: Statement) -> set[str]:
+    return set(_SIGNS.findall(statement.text[:LONGEST_TEXT].lower()))
+
+
+def _has_other_tags(old: Statement, new: Statement) -> bool:
+    """One wording with rival hashtags may be of two places."""
+    mine, theirs = ({word.sense for word in each.words if word.tag} for each in (new, old))
+    is_rival = mine - {word.sense for word in old.words} and theirs - {word.sense for word in new.words}
+    return bool(is_rival) and not new.counts
 
 
 def _covers(old: Statement, clause: Clause, new: Statement) -> bool:
@@ -44,7 +60,26 @@ def _covers(old: Statement, clause: Clause, new: Statement) -> bool:
     fresh += [
         w for w in clause.words if (w.kind in _TURNING_KINDS or w.text in _TURNING) and w.sense not in told
     ]
+    if not _is_read(clause):
+        return any(_spelled(other) == _spelled(clause) for other in old.clauses)
     return not fresh and any(_says_it_so(other, clause, agreed) for other in old.clauses)
+
+
+def _is_read(clause: Clause) -> bool:
+    """In another script we cannot tell which word is the "not", so none may be missing."""
+    return not re.search(r"[^\W\d_\0-\u024f]", " ".join(word.text for word in clause.words))
+
+
+def _spelled(clause: Clause) -> list[str]:
+    return [word.text for word in clause.words if word.kind not in ".,:@g"]
+
+
+def _swaps_roles(old: Clause, new: Clause) -> bool:
+    """Whether two words have changed places around a third: "the driver hit the cyclist"."""
+    before, after = ([word.sense for word in each.words if word.kind in CONTENT] for each in (old, new))
+    moved = [at for at, (one, other) in enumerate(zip(before, after, strict=False)) if one != other]
+    listed = re.search("[&,]", new.shape) or ("by" in _spelled(old)) != ("by" in _spelled(new))
+    return sorted(before) == sorted(after) and len(moved) == 2 and moved[1] - moved[0] > 1 and not listed
 
 
 def _is_told(count: Count, before: Count) -> bool:
@@ -73,6 +108,7 @@ def _says_it_so(old: Clause, new: Clause, agreed: bool) -> bool:
     roles = [[w.sense for w in c.words if w.kind in ordered and w.sense in new.content] for c in (old, new)]
     return (
         (agreed or (moods[0] == moods[1] and 2 * len(new.content & old.content) >= len(new.content)))
+        and not _swaps_roles(old, new)
         and ("F" in new.shape) <= ("F" in old.shape)
         and ("h" in old.shape) <= ("h" in new.shape)
         and (roles[0] == roles[1] or sorted(roles[0]) != sorted(roles[1]))

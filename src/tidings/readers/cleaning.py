@@ -7,7 +7,7 @@ from tidings.readers.markup import decode_entities
 
 _NAME = r"[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*"
 # In a chain the words are the last name's. After a comment, `RT @name` stays: it says whose words follow.
-_PREFIX = rf"^(?:(?:RT|Rt|rt):? ?@{_NAME}(?: ?:\s*|\s+))+"
+_PREFIX = rf"^(?:(?:RT|Rt|rt):? ?@{_NAME}(?: ?:\s*|\s+)|(?:转发微博)?//@[\w-]+[:：]\s*)+"
 # In characters. A longer text is split like an article: one from a platform only if no brief could hold it.
 _LONGEST_POST, _LONGEST_ON_A_PLATFORM = 600, 1500
 _OLD_CODES = {"in": "id", "iw": "he", "ji": "yi"}
@@ -79,7 +79,7 @@ def _without_prefixes(drafts: pl.DataFrame) -> pl.DataFrame:
         .otherwise(words),
         author=text.str.extract_all(_PREFIX)
         .list.first()
-        .str.extract_all(f"@{_NAME}")
+        .str.extract_all(rf"@{_NAME}\w*|@[\w-]+")
         .list.last()
         .str.slice(1),
         reposted_by=pl.coalesce("reposted_by", "author"),

@@ -6,6 +6,7 @@ import polars as pl
 
 from tidings.readers.cleaning import blank_to_null
 
+_MADE_UP = "h-"
 RELATIONS = ("repost_of", "reply_to", "quote_of")
 # `1.90044E+18`, or more digits before `.0` than a float holds.
 _FLOAT = r"^[0-9](?:[.,][0-9]+(?:[eE]\+?[0-9]{2})|[eE]\+[0-9]{2})$|^[0-9]{16,}[.,]0+$"
@@ -42,7 +43,12 @@ def with_made_up_ids(table: pl.DataFrame) -> pl.DataFrame:
     )
     contents = table[rows].select(pl.concat_str(parts, separator="\0").cast(pl.Binary)).to_series()
     ids = pl.Series([blake2b(content, digest_size=6).hexdigest() for content in contents], dtype=pl.String)
+    ids = _MADE_UP + ids
     return table.with_columns(table["id"].scatter(rows, numbered(ids.to_frame("id"), "id")))
+
+
+def is_made_up(ids: pl.Expr) -> pl.Expr:
+    return ids.str.contains(rf"^{_MADE_UP}[0-9a-f]{{12}}(?:~[0-9]+)?$")
 
 
 def numbered(table: pl.DataFrame, *by: str) -> pl.Series:

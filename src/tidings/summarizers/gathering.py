@@ -15,6 +15,7 @@ from tidings.documents import Account, Documents
 from tidings.errors import InputError, UsageError
 from tidings.progress import track
 from tidings.readers.drafts import DUPLICATE
+from tidings.readers.ids import is_made_up
 from tidings.readers.merging import WORLDWIDE_ID
 from tidings.readers.paths import list_files
 from tidings.readers.reading import read
@@ -49,6 +50,12 @@ def _survey(file: Path, is_named: bool, reading: Mapping[str, Any], screen: Scre
     is_worldwide = pl.col("id").str.len_bytes() >= WORLDWIDE_ID
     record = pl.struct("platform", "id", "text", "author", "time")
     identity = pl.when(is_worldwide).then(pl.col("id").hash()).otherwise(record.hash())
+    # A record that had no id is never a repeat, as nothing shows that two such are one post.
+    identity = (
+        pl.when(is_made_up(pl.col("id")))
+        .then(pl.struct("id", file=pl.lit(str(file))).hash())
+        .otherwise(identity)
+    )
     census = documents.table.select("time", post=pl.col("kind") == "post", identity=identity)
     return _Survey(keys, (documents.account, ranks, census))
 
@@ -97,5 +104,7 @@ def gather_on_cluster(
     notes = tuple(note for account in accounts for note in account.notes)
     if len(notes) > 20:
         notes = (*notes[:20], f"There are {len(notes) - 20:,} more such notes.")
-    merged = read([Documents.of(table) for table in tables]).table
+    # Made-up ids are numbered across all the files, so they are made again.
+    unnamed = pl.when(~is_made_up(pl.col("id"))).then("id")
+    merged = read([Documents.of(table.with_columns(id=unnamed)) for table in tables]).table
     return Documents(merged, Account(census.height, dict(reasons), notes)), census["time"]

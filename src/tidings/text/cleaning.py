@@ -10,6 +10,8 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 # A link takes with it the brackets around it, and at the end the mark that introduced it.
 _LINK_IN_ITS_PLACE = rf"(?: ?[:|–—]| -)(?:\s*{LINK})+\s*$| ?\({LINK}\)| ?{LINK}"
+# "Go to www.example.org to register". A platform's own short links, such as t.co, say nothing.
+_NEEDED_LINK = r" (?:at|to|on|not|visit|use|see) (?:https?://|www\.)[A-Za-z0-9-]{2}[!-~]* [a-z]"
 _ODD_SPACE = r"[\s\x1c-\x1f]{2,}|[[\s\x1c-\x1f]--[ ]]"
 _UP_TO_LAST_SENTENCE_END = r"""^(.*[^.\s]{2}(?:[.!?।؟]["”’)]?\s|[。！？]))"""
 # Shortened titles come before a name, so their full stop ends no sentence.
@@ -22,8 +24,11 @@ _CHARACTERS_A_WORD = 2
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
-    """The text on one line, without links."""
-    return text.str.replace_all(_LINK_IN_ITS_PLACE, "").str.replace_all(_ODD_SPACE, " ").str.strip_chars(" ")
+    """The text on one line, without links, but for an address that its sentence runs through."""
+    needy = pl.when(text.str.contains(_NEEDED_LINK)).then(text)  # few are, and groups are slow
+    kept = needy.str.replace_all(f"({_NEEDED_LINK})|{_LINK_IN_ITS_PLACE}", "$1")
+    unlinked = pl.coalesce(kept, text.str.replace_all(_LINK_IN_ITS_PLACE, ""))
+    return unlinked.str.replace_all(_ODD_SPACE, " ").str.strip_chars(" ")
 
 
 def folded(text: pl.Expr) -> pl.Expr:

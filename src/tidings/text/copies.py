@@ -9,23 +9,53 @@ import polars as pl
 from tidings.text.cleaning import folded
 
 _OPENING = (
-    r"^(?:[^\p{L}\p{N}@#<>$-]|(?:rt|mt|via) @[a-z0-9_]+|#breaking(?:news)? "
-    r"|(?:breaking(?: news)?|just in|updated?|latest|icymi|alert|news|video|photos?) ?[:|–—-])+"
+    r"^(?:[^\p{L}\p{N}@#<>.\p{Sc}−–✅❌-]|(?:rt|mt|via) @[a-z0-9_]+|#?breaking(?: ?news)? |#[^#\s]+#"
+    r"|(?:breaking(?: news)?|just in|updated?|latest|icymi|alert|urgente?|news|video|photos?"
+    r"|última hora|عاجل|快讯|速報) ?[:|：】–—-]|[.–] )+"
 )
 _CREDIT = r"(?:via|cc|h/t):? @[a-z0-9_]+"
-_CLOSING = rf"(?:[ (|–—-]+(?:#\w+|{_CREDIT})[.,!)]*)+[^\p{{L}}\p{{N}}?]*$"
-# A sign, a decimal point and a question mark all change what is said.
-_KEPT = r"(?:\B-)?[0-9]+(?:[.,:][0-9]+)*|[\p{L}\p{M}\p{N}]+|[<>?%$€£]"
+_OUTLET = r"(?: [|–—-] (?:\w+ ){0,3}(?:news|times|post|reuters|herald|tribune|journal))?"
+_CLOSING = rf"{_OUTLET}(?:[ (|。–—-]+(?:#\w+#?|{_CREDIT})[.,!)]*)*[^\p{{L}}\p{{N}}?？؟✅❌+%]*$"
+# A closing hashtag that the sentence needs, that is a number, or that takes the sentence back.
+_TELLING_TAG = (
+    r" (?:in|at|on|of|to|for|from|near|and|is|are) #\w+"
+    r"|#(?:[0-9]+|not|fake\w*|false|hoax|rumou?r\w*|debunk\w*|untrue|satire|joke|sarcasm)"
+)
+# A sign, a decimal point, a question mark and a verdict all change what is said.
+_KEPT = (
+    r"(?:\B[−–.-])?[0-9]+(?:[.,:/-][0-9]+)*\+?|(?-u:\b)(?:[abo]|ab)[+-]\B|^no,"
+    r"|[\p{L}\p{M}\p{N}]+|[<>?%\p{Sc}✅❌]"
+)
+# Spellings of one thing.
+_SPELLINGS = {
+    "&": " and ",
+    "？": "?",
+    "؟": "?",
+    "−": "-",
+    "'": "",
+    "’": "",
+    "\u200b": "",
+    "u.s.": "us ",
+    "u.k.": "uk ",
+}
+_SPELLINGS |= dict.fromkeys("أإآ", "ا")
 _SHORTEST_PREFIX = 40
 
 
 def wording(text: pl.Expr) -> pl.Expr:
     """What all copies of a tidied text share."""
     core = folded(text).str.replace(_OPENING, "").str.replace(_CLOSING, "")
-    words = core.str.replace_all("&", " and ", literal=True).str.extract_all(_KEPT).list.join(" ")
+    # A telling hashtag is put back, with any that follow it.
+    core = pl.concat_str(core, _telling_tags(text), separator=" ", ignore_nulls=True)
+    words = core.str.replace_many(_SPELLINGS).str.extract_all(_KEPT).list.join(" ")
     words = (" " + words).str.replace_all(" the ", " ", literal=True)
     words = words.str.replace_all(r",([0-9]{3})(?-u:\b)", "$1")
     return pl.coalesce(words.replace(" ", None), text)
+
+
+def _telling_tags(text: pl.Expr) -> pl.Expr:
+    found = text.str.extract(rf"(?i)(?:{_TELLING_TAG})(?:[ ,]+#\w+)*\W*$", 0)
+    return found.str.to_lowercase().str.replace("^[^#]*", "")
 
 
 def copy_groups(texts: pl.DataFrame) -> pl.Series:

@@ -14,6 +14,7 @@ _PLACE, _AGENCY = r"[A-ZÀ-Þ][A-ZÀ-Þ.' -]{2,30}", r"\([^()]{2,20}\)"
 # "PORT ELLERY, March 14 (Wire) - ". A lone word in capitals may be a warning, so needs a comma or bracket.
 _DATELINE = re.compile(
     rf"(?:{_PLACE},[\w .,]{{2,35}}(?:{_AGENCY})?|(?:{_PLACE})?{_AGENCY}) ?(?:--|[-–—_]) +(?=\S)"
+    r"|\w{2,20}[0-9]日[电電讯] ?(?:（[^（）]{2,20}）)? ?(?=\S)"
 )
 _TITLE = re.compile(rf"\b(?:{TITLES})\. +$")
 _WIDEST_WRAP = 120

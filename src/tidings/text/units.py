@@ -62,12 +62,13 @@ class Units:
         pieces = pieces.filter((pl.col("text") != "").any().over("group"))
         pieces = pieces.with_columns(unit=(pl.col("group").rank("dense") - 1).cast(pl.UInt32))
         witness = pl.coalesce("author", "repost_of", pl.col("document").cast(pl.String))
+        undated_article = (pl.col("kind") == "article") & pl.col("time").is_null()  # posts copy it
         table = (
             pieces.with_columns(
                 copies=pl.col("document").n_unique().over("unit"), witnesses=witness.n_unique().over("unit")
             )
             .filter(pl.col("text") != "")
-            .sort("unit", "cut", "repost", "time", "document", "position", nulls_last=True)
+            .sort("unit", "cut", "repost", ~undated_article, "time", "document", "position", nulls_last=True)
             .unique("unit", keep="first", maintain_order=True)
             .select("text", *_SPANS, "time", "kind", "copies", "witnesses", words=word_cost(pl.col("text")))
         )

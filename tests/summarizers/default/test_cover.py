@@ -24,4 +24,5 @@ def test_choices_are_those_of_a_plain_greedy_on_poisson_tails(seed):
 
     strand = Strand("", 1, rows, sparse.csr_array(held), expected, 1 - np.exp(-expected), lengths, quality)
     unlike = SimpleNamespace(rows=rows, to=lambda unit: np.zeros(40))
-    assert [choice.unit for choice in cover([strand], unlike, lengths, 60, 1, lambda unit, _: unit)] == plain
+    gate = SimpleNamespace(admit=lambda unit, _: unit, record=lambda unit: None)
+    assert [choice.unit for choice in cover([strand], unlike, lengths, 60, 1, gate)] == plain

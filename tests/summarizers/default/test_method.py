@@ -37,6 +37,9 @@ def sympathy(count):
         "Two neighbours are trapped upstairs on Quay Street. We need a boat.",
         "my mum is stuck in the attic at 4 Weir Lane, water still coming up, pls help",
         "Gas main ruptured beside Northfield School, police evacuating everyone within 500 m",
+        "Help, our ferry is sinking off Heron Point, 9 on board",
+        "The Tarn reservoir wall has given way, get out of the valley now",
+        "救命！我们被困在东街12号楼下",
     ],
 )
 def test_a_lone_urgent_post_is_not_lost_under_sympathy(call):
@@ -166,3 +169,22 @@ def test_explain_says_why_only_when_asked():
 def test_a_category_labels_the_lines():
     brief = tidings.summarize(EXAMPLE, category="disaster")
     assert "WHO_AFFECTED" in {aspect for line in brief.lines for aspect in line.aspects}
+
+
+def test_places_that_share_a_count_each_get_a_line():
+    towns = [start + end for start in ("Ash", "Kor", "Dun", "Bel", "Mar") for end in ("by", "vale", "ford")]
+    brief = tidings.summarize([f"2 people killed in {town} by falling trees" for town in towns], words=60)
+    assert brief.words >= 48
+
+
+def test_a_denial_is_no_paraphrase():
+    pair = ["Tap water in Dunmore is safe to drink.", "Tap water in Korvale is not safe to drink."]
+    brief = tidings.summarize([*sympathy(30), *pair], words=20, query="tap water")
+    assert {line.text for line in brief.lines} == set(pair)
+
+
+def test_boilerplate_is_never_a_line_and_any_budget_will_do():
+    brief = tidings.summarize(
+        "The ferry strike ended on Monday. Sign up for our newsletter today.", 3 * 10**9
+    )
+    assert brief.text == "The ferry strike ended on Monday."

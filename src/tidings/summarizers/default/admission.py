@@ -1,6 +1,6 @@
 """Whether the best candidate may be a line: it must be current, unread, and not said already."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Sequence
 from functools import cached_property
 
 from tidings.facts.changes import Changes, relate
@@ -20,44 +20,53 @@ class Admission:
     def __init__(self, task: Task, changes: Changes, plenty: bool) -> None:
         self.task, self.changes, self.plenty = task, changes, plenty
         self.texts = task.units.table["text"]
+        self.lines = 0
+        self.given: list[Count] = []
 
-    def __call__(self, unit: int, chosen: Mapping[int, bool]) -> int | None:
-        """The unit, one that replaces it, or None. `chosen` says of each line whether the two are alike."""
+    def admit(self, unit: int, alike: Sequence[int]) -> int | None:
         standing = self.changes.standing(unit)
         if standing.replaced and standing.replaced_by is not None:
             unit, standing = standing.replaced_by, self.changes.standing(standing.replaced_by)
-        alike = (self.texts[other] for other, is_alike in chosen.items() if is_alike)
-        if (
-            standing.replaced
-            or standing.known
-            or any(relate(each, self.texts[unit]) == "same" for each in alike)
-        ):
+        text = self.texts[unit]
+        if standing.replaced or standing.known or any(relate(self.texts[at], text) == "same" for at in alike):
             return None
-        return None if self.plenty and (self._is_overtaken(unit) or self._repeats(unit, chosen)) else unit
+        if not self.plenty:
+            return unit
+        statement = statement_of(text)
+        is_overtaken = not self.task.query and any(map(self._is_overtaken, statement.counts))
+        repeats = statement.counts and not statement.states and all(map(self._is_given, statement.counts))
+        return None if is_overtaken or repeats else unit
 
-    def _repeats(self, unit: int, chosen: Collection[int]) -> bool:
-        """Whether all its figures are given often enough: once, and once more for every 25 lines."""
-        statement = statement_of(self.texts[unit])
-        if not statement.counts or statement.states:
+    def record(self, unit: int) -> None:
+        self.lines += 1
+        self.given += statement_of(self.texts[unit]).counts if self.plenty else ()
+
+    def _is_given(self, count: Count) -> bool:
+        """Whether a figure is given often enough: once, and once more for every 25 lines."""
+        places = frozenset() if self._is_toll(count) else count.setting.places
+        same = [other.setting.places for other in self.given if count.restates(other)]
+        here = [theirs for theirs in same if not (places and theirs and places.isdisjoint(theirs))]
+        return len(here) > self.lines // _LINES_A_FIGURE
+
+    def _is_toll(self, count: Count) -> bool:
+        toll = self._tolls.get(count.measure)
+        return toll is not None and count.value == toll.value >= _MORE_THAN_AN_INCIDENT and count.total
+
+    def _is_overtaken(self, count: Count) -> bool:
+        """Whether it may be an early toll of the whole event, though its words do not prove that."""
+        toll = self._tolls.get(count.measure)
+        if (
+            not toll
+            or count.group
+            or count.unit != toll.unit
+            or (count.measure, count.value) in self._standing
+        ):
             return False
-        given = [count for other in chosen for count in statement_of(self.texts[other]).counts]
-        most = len(chosen) // _LINES_A_FIGURE
-        return all(sum(map(count.restates, given)) > most for count in statement.counts)
-
-    def _is_overtaken(self, unit: int) -> bool:
-        """Whether it gives a toll that may be an early one, though its words do not prove that."""
-        time = self.task.units.table["time"][unit]
-
-        def lags(count: Count, figure: Figure) -> bool:
-            is_older = time and (latest := figure.current.quote.time) and time < latest
-            is_toll = count.total or count.value >= _MORE_THAN_AN_INCIDENT
-            return bool(is_older) and is_toll and count.unit == figure.unit and count.value < figure.value
-
-        return not self.task.query and any(
-            lags(count, self._tolls[count.measure])
-            for count in statement_of(self.texts[unit]).counts
-            if count.measure in self._tolls
-            and not (count.group or count.setting.local or (count.measure, count.value) in self._parts)
+        was_toll = any(count.value == claim.value for claim in toll.earlier)
+        return (
+            count.value < toll.value
+            and (count.total or count.value >= _MORE_THAN_AN_INCIDENT)
+            and (was_toll or not count.setting.local)
         )
 
     @cached_property
@@ -69,5 +78,7 @@ class Admission:
         return {each.name: each for each in self._figures if each.scope is None and each.name in CUMULATIVE}
 
     @cached_property
-    def _parts(self) -> set[tuple[str, float]]:
-        return {(each.name, each.value) for each in self._figures if each.scope}
+    def _standing(self) -> set[tuple[str, float]]:
+        """The lower values that are shown: a part's, and those still in dispute."""
+        parts = {(each.name, each.value) for each in self._figures if each.scope}
+        return parts | {(each.name, claim.value) for each in self._figures for claim in each.conflicts}

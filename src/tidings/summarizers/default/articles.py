@@ -26,6 +26,7 @@ _BOILERPLATE = (
     r"|\bfollow us\b|\bshare this\b|\bthis (?:article|story) (?:was|has|is)\b"
     r"|^\W*(?:copyright|advertisement|read more|related:|see also|(?:additional )?(?:reporting|editing) by"
     r"|(?:photo|photograph|image|picture|video)s?(?: credit| caption)? ?:)"
+    r"|版权所有|责任编辑|無断転載|todos los derechos|tous droits|alle rechte"
     r"|(?:^| )\| |\beditor's note\b|\bterms of (?:service|use)\b|\bprivacy policy\b"
     r"|(?-i:^By (?:the )?[A-Z]\w+ [A-Z]\w+,? [A-Z]|^[A-Z][A-Z ,.'-]{12,}: \p{Lu}\p{Ll})"  # byline, speaker
 )
@@ -76,6 +77,8 @@ def article_strand(units: Units, rows: Integers, steering: Floats, settings: Map
     quality = (1 + lead) * np.where(prose, 1, 0.02) * _standalone(table, index.language) * steering[rows]
     cost = np.maximum(table["words"].to_numpy(), _SHORT).astype(float)
     pool = best(bigrams @ worth / cost * quality, _POOL)
+    quotable = ~table["text"][pool].str.contains(_BOILERPLATE).to_numpy()
+    pool = pool[quotable] if quotable.any() else pool
     return Strand(
         "Says what the articles lead with or share",
         1,

@@ -1,7 +1,8 @@
 """Greedy selection: the strand that is furthest behind its share gives the line with the highest gain."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -11,9 +12,12 @@ from tidings.summarizers.default.strands import Strand
 from tidings.text.index import Floats, Integers, unit_rows
 from tidings.text.units import Units
 
-_WELL_FILLED = 0.85  # past this share of the budget, a line is not added merely because it fits
+WELL_FILLED = 0.8  # past this share of the budget, a line is not added merely because it fits
 _WORTH_ADDING = 0.3  # of the gain of the strand's last line
 _STEEPNESS = 15
+_ALIKE = 3
+_OPPOSED = 0.6  # "safe" and "not safe" share their words, and are no paraphrase
+_NEGATION = r"(?i-u)\b(?:not|no|never|cannot|unsafe)\b|n't\b"
 _PATIENCE, _KIN = 30, 0.75  # after so many refusals in a row, each takes with it the candidates so like it
 
 
@@ -26,6 +30,8 @@ class Likeness:
     def __init__(self, units: Units, rows: Integers, lexicon: Lexicon) -> None:
         self.rows = rows
         self.stems = unit_rows(units.index.take(rows).counts.sign(), np.ones(len(units.index.vocabulary)))
+        texts = units.table["text"][rows].str.replace_all("’", "'", literal=True)
+        self.negated = texts.str.contains(_NEGATION).to_numpy()
         self.meanings = None
         if units.index.language == lexicon.language and lexicon.vectors.any():
             self.meanings = Stream.of(units, rows, lexicon).wording.meanings
@@ -36,9 +42,11 @@ class Likeness:
         if place == len(self.rows) or self.rows[place] != unit:
             return np.zeros(len(self.rows))
         by_stem = self.stems @ self.stems[[place]].toarray()[0]
-        if self.meanings is None or not self.meanings[place].any():
-            return np.asarray(by_stem)
-        return np.asarray((by_stem + self.meanings @ self.meanings[place]) / 2)
+        near = by_stem
+        if self.meanings is not None and self.meanings[place].any():
+            near = (by_stem + self.meanings @ self.meanings[place]) / 2
+        opposed = (self.negated != self.negated[place]) & (near > _KIN)
+        return np.asarray(near * np.where(opposed, _OPPOSED, 1))
 
 
 @dataclass(frozen=True)
@@ -78,36 +86,46 @@ class _Progress:
         return tuple(first.tolist())
 
 
+class Gate(Protocol):
+    """Has the last word on each line."""
+
+    def admit(self, unit: int, alike: Sequence[int]) -> int | None:
+        """Given a candidate and the lines most like it: the candidate, a unit that replaces it, or None."""
+
+    def record(self, unit: int) -> None:
+        """This unit is now a line."""
+
+
 def cover(
     strands: Sequence[Strand],
     likeness: Likeness,
     lengths: Integers,
     budget: int,
     paraphrase: float,
-    admit: Callable[[int, Mapping[int, bool]], int | None],
+    gate: Gate,
 ) -> list[Choice]:
-    """Fill the budget. A likeness of `paraphrase` to a chosen line halves a candidate's gain.
-
-    `admit` is given a candidate, and for each chosen unit whether the two are much alike. It answers with the
-    unit to take: the candidate, one that replaces it, or None.
-    """
+    """Fill the budget. A likeness of `paraphrase` to a chosen line halves a candidate's gain."""
     live = [_Progress(strand, likeness) for strand in strands]
     free = np.ones(len(lengths), dtype=bool)
     closest = np.zeros(len(likeness.rows))
-    alike: dict[int, set[int]] = {}
+    alike = np.full((len(likeness.rows), _ALIKE), -1)  # each candidate's closest lines
     choices: list[Choice] = []
-    room = budget
+    room = budget = min(budget, 10**9)
     total = sum(strand.share for strand in strands)
     while live:
         turn = min(live, key=lambda progress: progress.words / progress.strand.share)
         strand = turn.strand
         fresh = 1 / (1 + np.exp(_STEEPNESS * (closest[turn.in_pool] - paraphrase - strand.leeway)))
         gains = np.where(free[strand.rows] & (lengths[strand.rows] <= room), turn.gains() * fresh, -1)
-        least = _WORTH_ADDING * turn.last_gain if room <= (1 - _WELL_FILLED) * budget else 0
+        least = (
+            _WORTH_ADDING * turn.last_gain
+            if budget - room >= WELL_FILLED * budget and not strand.capped
+            else 0
+        )
         unit, refused = None, 0
         while unit is None and gains[place := int(gains.argmax())] >= least:
             candidate = int(strand.rows[place])
-            unit = admit(candidate, {chosen: candidate in others for chosen, others in alike.items()})
+            unit = gate.admit(candidate, [line for line in alike[turn.in_pool[place]].tolist() if line >= 0])
             if unit is not None and (not free[unit] or lengths[unit] > room):
                 unit = None
             gain, gains[place], free[candidate] = gains[place], -1, False
@@ -118,15 +136,15 @@ def cover(
         if unit is None:
             live.remove(turn)
             continue
+        gate.record(unit)
         free[unit] = False
-        room -= lengths[unit]
+        room -= int(lengths[unit])
         turn.words, turn.last_gain = turn.words + lengths[unit], gain
         choices.append(Choice(unit, strand, place, turn.say(place)))
-        near = (
-            np.maximum(likeness.to(unit), likeness.to(candidate)) if unit != candidate else likeness.to(unit)
-        )
+        near = np.max([likeness.to(each) for each in {unit, candidate}], axis=0)
+        nearer = np.flatnonzero(near > np.maximum(closest - 0.1, paraphrase))
+        alike[nearer] = np.column_stack([np.full(len(nearer), unit), alike[nearer, :-1]])
         closest = np.maximum(closest, near)
-        alike[unit] = set(likeness.rows[near > paraphrase].tolist())
         if strand.capped and turn.words >= budget * strand.share / total:
             live.remove(turn)
     return choices

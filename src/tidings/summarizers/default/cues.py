@@ -15,7 +15,8 @@ _HAZARDS = """flood earthquake quake~ tremor aftershock tsunami wildfire bushfir
     hurricane typhoon cyclone tornado storm blizzard heatwave drought landslide mudslide avalanche erupt
     volcan shooting shooter gunm[ae]n shots?_fired bomb(?:s?~|ing|er|ed|ard) explosion blast~ terror
     airstrike shelling missile hostage stabbing crash derail capsiz outbreak spill~ leak~ disaster emergency
-    magnitude landfall"""
+    magnitude landfall sinking drowning collaps attack knife gives?_way given_way breach burst smoke toxic
+    overflow ablaze flames injur"""
 # A cue counts for its section, and the section with the most weight takes the line.
 _CUES = {
     WHAT_HAPPENED: (
@@ -54,12 +55,15 @@ _CUES = {
 _STUCK = _any(
     """trapped stranded marooned buried_(?:under|alive|in~) pinned stuck_(?:on|in|under|at|inside|upstairs)
     can(?:no|')t_get_out under_(?:the_)?(?:rubble|debris) on_(?:the|our|their|my|a)_roof not_breathing
-    unconscious atrapad coinc[ée] pi[ée]g[ée] soterrad ilhad eingeschlossen intrappolat"""
+    sinking drowning swept_away water_(?:is_)?(?:still_)?(?:coming_(?:in|up)|rising|up_to) on_oxygen bleeding
+    can(?:no|')t_(?:leave|move|breathe|swim|walk) no_way_out unconscious
+    atrapad coinc[ée] pi[ée]g[ée] soterrad ilhad eingeschlossen intrappolat"""
 )
 _PLEA = _any(
     """sos~ mayday please_(?:help|send|rescue|come|hurry|call) pl[sz]_(?:help|send|rescue)
     help_(?:us|me|them|needed|please) help! send_(?:an?_)?(?:help|boat|rescue|ambulance|someone) we_need
     urgent needs?_(?:an?_|to_be_|urgent_|immediate_)?(?:help|boat|rescu|ambulance|evacuat|assistance)
+    help[,:] (?:any|some)(?:one|body)_(?:help|get|reach|come|with_a_boat|near)
     ayuda~ auxilio socorro secours aidez hilfe aiuto"""
 )
 _ASKS_FOR_RESCUE = _any(
@@ -67,6 +71,8 @@ _ASKS_FOR_RESCUE = _any(
     rescue_(?:needed|us|me)~ send_(?:an?_)?(?:boat|ambulance|rescue)
     (?:we|i)(?:_are|'re|_am|'m)_(?:still_)?(?:trapped|stranded)"""
 )
+# The cry itself, in other scripts.
+_CRY = "救命|被困.*救|助けて|살려 ?주|النجدة|أنقذونا|спасите|помогите|допоможіть|बचाओ"
 _ADVICE = _any("if_(?:you|u|any) those_who who_needs?~")  # on how to call for rescue
 _ANIMALS = _any("dogs?~ cats?~ pets?~ pupp kitten animal horses?~ cattle cows?~ sheep livestock")
 _PEOPLE = _any(
@@ -91,10 +97,10 @@ def _lower(text: pl.Expr) -> pl.Expr:
 def calls_for_rescue(text: pl.Expr) -> pl.Expr:
     """Someone cannot get out, and help is asked for."""
     has = pl.element().str.contains
-    asks = (has(_STUCK) & has(_PLEA)) | has(_ASKS_FOR_RESCUE)
+    asks = (has(_STUCK) & has(_PLEA)) | has(_ASKS_FOR_RESCUE) | has(_CRY)
     is_call = asks & ~has(_ADVICE) & ~(has(_ANIMALS) & ~has(_PEOPLE))
     # Few texts hold a cue, and the others' lists are empty, so they are read only once.
-    cued = _lower(text).str.extract_all(f"(?s)^.*(?:{_STUCK}|{_ASKS_FOR_RESCUE}).*")
+    cued = _lower(text).str.extract_all(f"(?s)^.*(?:{_STUCK}|{_ASKS_FOR_RESCUE}|{_CRY}).*")
     return cued.list.eval(is_call).list.any()
 
 

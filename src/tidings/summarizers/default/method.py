@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from tidings.summarizers.aspects import with_aspects
 from tidings.summarizers.default import cues
 from tidings.summarizers.default.admission import Admission
 from tidings.summarizers.default.articles import article_strand
-from tidings.summarizers.default.cover import Choice, Likeness, cover
+from tidings.summarizers.default.cover import WELL_FILLED, Choice, Likeness, cover
 from tidings.summarizers.default.explaining import explain
 from tidings.summarizers.default.model import Model, load, shipped
 from tidings.summarizers.default.posts import CALLS, Posts, judge, post_strand
@@ -32,7 +32,7 @@ _EMERGENCY_LINES = 0.25  # a brief is put in sections when this share of its lin
 PARAMETERS = {
     "model": Parameter(None, "A file from `tidings train`, in place of the shipped model."),
     "urgency": Parameter(0.3, "Posts: the power of a post's odds of being urgent.", low=0, high=5),
-    "relevance": Parameter(0.5, "Posts: the power of its odds against being irrelevant.", low=0, high=5),
+    "relevance": Parameter(0.6, "Posts: the power of its odds against being irrelevant.", low=0, high=5),
     "paraphrase": Parameter(0.52, "The likeness to a chosen line that halves a line's gain.", low=0, high=2),
     "early": Parameter(
         4.0, "Articles: the extra weight of a bigram in an opening sentence.", low=0, high=100
@@ -101,8 +101,12 @@ class Briefing:
         likeness = Likeness(
             units, np.unique(np.concatenate([strand.rows for strand in strands])), self.model.lexicon
         )
-        admit = Admission(self.task, self.changes, plenty=units.words[self.candidates].sum() > 1.25 * words)
-        return cover(strands, likeness, units.words, words, settings["paraphrase"], admit)
+        fill = partial(cover, strands, likeness, units.words, words, settings["paraphrase"])
+        if units.words[self.candidates].sum() > words / WELL_FILLED:
+            choices = fill(Admission(self.task, self.changes, plenty=True))
+            if units.words[[choice.unit for choice in choices]].sum() >= WELL_FILLED * words:
+                return choices
+        return fill(Admission(self.task, self.changes, plenty=False))
 
     def arrange(self, choices: Sequence[Choice]) -> list[Pick]:
         """The lines by section, and by time within each."""

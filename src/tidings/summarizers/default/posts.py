@@ -77,7 +77,8 @@ def judge(units: Units, rows: Integers, model: Model, steering: Floats) -> list[
     if known[sample].any() and model is shipped():
         trust = float(np.interp(alarm[sample][known[sample]].mean(), _EMERGENCY, (0, 1)))
     promises = promise(stream.wording.index, model)
-    alarm = alarm & (promises > _ALARMING / 2)  # "a disaster of a debate" is none
+    # "A disaster of a debate" is no alarm, and the model may hear one that has no cue.
+    alarm = promises > np.where(alarm, _ALARMING / 3, 1.5 * _ALARMING)
     trusts = np.where(known, np.where(alarm | rescue, 1, trust), 0)
 
     def pool(members: Mask) -> Integers:
@@ -99,7 +100,7 @@ def judge(units: Units, rows: Integers, model: Model, steering: Floats) -> list[
         pooled = stream.take(places)
         posts = Posts(pooled, salience(pooled, model), share, why, trusts[places])
         wanted = steering[pooled.rows] > _ON_TOPIC
-        alarming = (known & alarm & ~rescue & (promises > _ALARMING))[places]
+        alarming = (known & alarm & ~rescue & (promises > _ALARMING * (1 + trust) / 2))[places]
         judged += [
             *_calls(posts, wanted & rescue[places]),
             posts,

@@ -21,6 +21,7 @@ _FAULTS = {
     "speaks to one person": (r"^@\w+ [^:]", 0.75),
     "asks a question": (r"\w\?\W*(?:[#@]\w+\W*)*$", 0.75),
     "starts in the middle": (r"^(?:[,;:)]|…|\.\.\.)", 0.6),
+    "is chat": (r"(?i-u)\b(?:lol+|lmf?ao+|haha\w*|smh|tbh)\b", 0.7),
     "sells a share or a coin": (r"\$[A-Z]{2,5}\b", 0.4),
 }
 _MOSTLY_TAGS = 0.35

@@ -9,7 +9,7 @@ from tidings.text.cleaning import tidy
 from tidings.text.copies import wording
 from tidings.text.index import Floats, Index, Mask
 
-_OFF_QUERY = 0.03
+_OFF_QUERY = 0.01
 _NOTHING_NEW = 0.15
 
 
