@@ -1,4 +1,5 @@
 import json
+import pickle
 import re
 from pathlib import Path
 
@@ -57,6 +58,12 @@ def test_lines_are_verbatim_and_fill_the_budget(words):
         remaining = iter(re.findall(r"\w+", source["text"]))
         assert all(word in remaining for word in re.findall(r"\w+", line.text))
         assert (line.author, line.sources[0]) == (source["author"], line.id)
+
+
+def test_a_brief_equals_its_rerun_and_its_pickle():
+    brief = tidings.summarize(EXAMPLE, method="lead")
+    assert brief == tidings.summarize(EXAMPLE, method="lead") == pickle.loads(pickle.dumps(brief))
+    assert brief.figures[0].value == 7
 
 
 def test_json_has_the_documented_keys():

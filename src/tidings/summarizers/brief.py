@@ -1,5 +1,6 @@
 """A brief: the result of `summarize`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, ClassVar
@@ -51,7 +52,7 @@ class Brief(Result):
     signature: str
     lines: tuple[Line, ...]
     input: Account
-    figures: tuple[Figure, ...] = ()
+    figures: Sequence[Figure] = ()
     notes: tuple[str, ...] = ()  # sentences for the reader, such as why there are no lines
     query: str | None = None
     category: str | None = None

@@ -1,6 +1,7 @@
 """`summarize`: read, split and collapse, select, and credit each line."""
 
 from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -13,6 +14,7 @@ from tidings.summarizers.aspects import find_category
 from tidings.summarizers.brief import Brief, Line
 from tidings.summarizers.default.method import chosen_model
 from tidings.summarizers.default.shortlist import Screen
+from tidings.summarizers.deferred import Deferred
 from tidings.summarizers.gathering import gather, gather_on_cluster
 from tidings.summarizers.methods import resolve_method
 from tidings.summarizers.task import Pick, Selection, Task
@@ -93,7 +95,8 @@ def summarize_units(task: Task, method: str = "brief") -> Brief:
         query=task.query,
         category=selection.category,
         uncovered=selection.uncovered,
-        figures=latest_figures(task.units, task.earlier),
+        # They cost more than a classic method does, and a caller that only scores the lines never reads them.
+        figures=Deferred(partial(latest_figures, task.units, task.earlier)),
     )
 
 

@@ -13,17 +13,18 @@ _OPENING = (
     r"|(?:breaking(?: news)?|just in|updated?|latest|icymi|alert|urgente?|news|video|photos?"
     r"|última hora|عاجل|快讯|速報) ?[:|：】–—-]|[.–] )+"
 )
+_TAG = r"#[[^\x00-\xa0]0-9A-Za-z_]+"  # `\w` would take ten times as long to compile
 _CREDIT = r"(?:via|cc|h/t):? @[a-z0-9_]+"
-_OUTLET = r"(?: [|–—-] (?:\w+ ){0,3}(?:news|times|post|reuters|herald|tribune|journal))?"
-_CLOSING = rf"{_OUTLET}(?:[ (|。–—-]+(?:#\w+#?|{_CREDIT})[.,!)]*)*[^\p{{L}}\p{{N}}?？؟✅❌+%]*$"
+_OUTLET = r"(?: [|–—-] (?:[a-z0-9]+ ){0,3}(?:news|times|post|reuters|herald|tribune|journal))?"
+_CLOSING = rf"{_OUTLET}(?:[ (|。–—-]+(?:{_TAG}#?|{_CREDIT})[.,!)]*)*[^\p{{L}}\p{{N}}?？؟✅❌+%]*$"
 # A closing hashtag that the sentence needs, that is a number, or that takes the sentence back.
 _TELLING_TAG = (
-    r" (?:in|at|on|of|to|for|from|near|and|is|are) #\w+"
-    r"|#(?:[0-9]+|not|fake\w*|false|hoax|rumou?r\w*|debunk\w*|untrue|satire|joke|sarcasm)"
+    rf"(?i-u: (?:in|at|on|of|to|for|from|near|and|is|are) ){_TAG}"
+    r"|(?i-u:#(?:[0-9]+|not|fake\w*|false|hoax|rumou?r\w*|debunk\w*|untrue|satire|joke|sarcasm))"
 )
 # A sign, a decimal point, a question mark and a verdict all change what is said.
 _KEPT = (
-    r"(?:\B[−–.-])?[0-9]+(?:[.,:/-][0-9]+)*\+?|(?-u:\b)(?:[abo]|ab)[+-]\B|^no,"
+    r"(?:(?-u:\B)[−–.-])?[0-9]+(?:[.,:/-][0-9]+)*\+?|(?-u:\b)(?:[abo]|ab)[+-](?-u:\B)|^no,"
     r"|[\p{L}\p{M}\p{N}]+|[<>?%\p{Sc}✅❌]"
 )
 # Spellings of one thing.
@@ -54,7 +55,7 @@ def wording(text: pl.Expr) -> pl.Expr:
 
 
 def _telling_tags(text: pl.Expr) -> pl.Expr:
-    found = text.str.extract(rf"(?i)(?:{_TELLING_TAG})(?:[ ,]+#\w+)*\W*$", 0)
+    found = text.str.extract(rf"(?:{_TELLING_TAG})(?:[ ,]+{_TAG})*[ .,!?)]*$", 0)
     return found.str.to_lowercase().str.replace("^[^#]*", "")
 
 
@@ -87,8 +88,10 @@ def _complete_cut_texts(texts: pl.DataFrame) -> pl.DataFrame:
 
 def _split_by_closing_tags(texts: pl.DataFrame) -> pl.DataFrame:
     """A closing hashtag may name a place, so a copy may lack the others' tags but not have rival ones."""
+    if not texts["wording"].is_duplicated().any():
+        return texts.with_columns(tags=pl.lit(""))
     contested = pl.when(pl.len().over("wording") > 1).then("text").str.to_lowercase()
-    tags = contested.str.extract(_CLOSING, 0).fill_null("").str.extract_all(r"#\w+").list.unique().list.sort()
+    tags = contested.str.extract(_CLOSING, 0).fill_null("").str.extract_all(_TAG).list.unique().list.sort()
     texts = texts.with_columns(tags=tags)
     fullest = pl.col("tags").get(pl.col("tags").list.len().arg_max())
     leaders = texts.filter(pl.col("tags").list.len() > 0).group_by("wording").agg(fullest=fullest)

@@ -95,8 +95,10 @@ class Units:
     def sources(self, unit: int) -> pl.DataFrame:
         """The documents that say a unit: the quoted one, then the others by time."""
         quoted = self.table["document"][int(unit)]
-        others = self.occurrences.filter(pl.col("unit") == unit, pl.col("document") != quoted)["document"]
         table = self.documents.table
+        if self.table["copies"][int(unit)] == 1:
+            return table[quoted]
+        others = self.occurrences.filter(pl.col("unit") == unit, pl.col("document") != quoted)["document"]
         by_time = table[others.unique(maintain_order=True)].sort("time", nulls_last=True, maintain_order=True)
         return pl.concat([table[quoted], by_time])
 

@@ -2,7 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -72,20 +72,24 @@ class Wording:
 
 def promise(index: Index, model: Model) -> Floats:
     """A cheap stand-in for the first stage's priority: one weight a word, whatever else is indexed."""
+    by_stem = _promises(model)[model.lexicon.locate(index.vocabulary)]
+    return index.total(by_stem) / np.sqrt(np.maximum(np.diff(index.offsets), 6))
+
+
+@lru_cache(maxsize=4)
+def _promises(model: Model) -> Floats:
+    """For each stem of the lexicon, and last for any other."""
     lexicon, linear = model.lexicon, model.linear
     weights = linear.weights[:, PRIORITY].astype(np.float64)
     by_stem, by_meaning = np.split(weights[:-SHAPES], [len(linear.learned)])
-    vectors = lexicon.vectors.astype(np.float64)
-    each = (
-        _MEANING_SCALE * (vectors * by_meaning).sum(axis=1) / np.maximum(np.linalg.norm(vectors, axis=1), 1)
-    )
+    lengths = np.sqrt(np.einsum("ij,ij->i", lexicon.vectors, lexicon.vectors, dtype=np.int32))
+    each = _MEANING_SCALE * np.einsum("ij,j->i", lexicon.vectors, by_meaning) / np.maximum(lengths, 1)
     stop = lexicon.locate(
         pl.Series(stems(sorted(stop_words(lexicon.language)), lexicon.language), dtype=pl.String)
     )
     each[stop[stop >= 0]] = 0
     each[linear.learned] += by_stem * _USUAL_STEMS**0.5
-    located = lexicon.locate(index.vocabulary)
-    return index.total(np.append(each, 0)[located]) / np.sqrt(np.maximum(np.diff(index.offsets), 6))
+    return np.append(each, 0)
 
 
 def draws(index: Index) -> Floats:
