@@ -75,6 +75,12 @@ def test_ctrl_c_ends_quietly_and_writes_nothing(tmp_path):
         assert (process.wait(30), process.stderr.read().strip(), list(tmp_path.iterdir())) == (130, b"", [])
 
 
+def test_what_a_compiled_library_prints_stays_out_of_the_result():
+    code = "import atexit, os, tidings.cli.main as m; atexit.register(os.write, 1, b'stray'); m.main()"
+    printed = subprocess.check_output([sys.executable, "-c", code, "summarize", EXAMPLE, "--format", "json"])
+    assert json.loads(printed)["lines"]
+
+
 def test_help_loads_no_heavy_library():
     code = "import sys, tidings.cli.main as m; m.build_app(); "
     code += "print({'polars', 'numpy', 'numba'} & {*sys.modules})"

@@ -10,6 +10,7 @@ import typer
 
 from tidings.cli.interrupts import INTERRUPTED, enforce_ctrl_c
 from tidings.cli.output import showing_progress, tell
+from tidings.cli.streams import reserve_standard_output
 from tidings.errors import TidingsError
 from tidings.version import __version__
 
@@ -48,6 +49,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Run one command, and exit: 2 for a user's mistake, and quietly on Ctrl-C or a closed pipe."""
     if arguments is None:  # the process is ours
         enforce_ctrl_c()
+        reserve_standard_output()
     try:
         with warnings.catch_warnings(), showing_progress():
             warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
