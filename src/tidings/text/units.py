@@ -97,7 +97,7 @@ class Units:
         quoted = self.table["document"][int(unit)]
         table = self.documents.table
         if self.table["copies"][int(unit)] == 1:
-            return table[quoted]
+            return table.slice(quoted, 1)
         others = self.occurrences.filter(pl.col("unit") == unit, pl.col("document") != quoted)["document"]
         by_time = table[others.unique(maintain_order=True)].sort("time", nulls_last=True, maintain_order=True)
         return pl.concat([table[quoted], by_time])
