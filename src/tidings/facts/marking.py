@@ -103,19 +103,13 @@ def mark_numbers(words: list[Word], lower: str) -> None:
                 and word.number.value <= 31
                 and re.match(_REST_OF_DATE, lower[word.end : word.end + 30])
             )
-            or (word.text.isdigit() and _is_label(before, word, after, lower))
+            or (word.text.isdigit() and _is_label(before, word, after, lower, adjacent))
             or after.text in _COPULAS
-            or (before.kind in "wC" and adjacent and word.text.isdigit() and _names_one(word, after))
             or (before.kind == after.kind == "," and word.number.value < 100 and word.text.isdigit())
             or (word.text == "one" and before.text in ("no", "the", "this", "that", "any", "every"))
         ):
             word.kind = "n"
             word.clock = bool(re.search(_CLOCK, lower[max(0, word.start - 3) : word.end + 4]))
-
-
-def _names_one(number: Word, verb: Word) -> bool:
-    """A count of several takes no singular verb, so "gauge 41 reads" is one gauge."""
-    return number.text != "1" and verb.text in ("is", "has", "was", "reads", "shows", "remains")
 
 
 def _count_in_context(before: Word, word: Word, after: Word) -> int | None:
@@ -146,9 +140,12 @@ def mark_measures(words: list[Word]) -> None:
             measure = word.sense if word.kind != "N" else measure * (shape[at - 1] in "vb")
 
 
-def _is_label(before: Word, word: Word, after: Word, lower: str) -> bool:
-    """Such as "Shelter 2 is full", "12 Quay Street", and a telephone number."""
+def _is_label(before: Word, word: Word, after: Word, lower: str, adjacent: bool) -> bool:
+    """Such as "Shelter 2 is full", "gauge 41 reads", "12 Quay Street", and a telephone number."""
     subject = before.kind in "wH" and after.text.partition(" ")[0] in ("is", "has", "was", "will")
+    # A count of several takes no singular verb.
+    singular = word.text != "1" and after.text in ("is", "has", "was", "reads", "shows", "remains")
+    subject = subject or (before.kind in "wC" and adjacent and singular)
     address = (
         after.kind == "C"
         and before.kind in "i:2"

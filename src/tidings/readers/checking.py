@@ -11,8 +11,6 @@ from tidings.readers.ledger import Ledger, place
 from tidings.readers.times import parse_times
 from tidings.text.decoding import GARBLED
 
-# UTF-8 that was taken for Windows-1252 at some time.
-
 
 def checked(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFrame:
     """One input's good records, with every column of a draft."""

@@ -49,12 +49,13 @@ def _survey(file: Path, is_named: bool, reading: Mapping[str, Any], screen: Scre
     keys, ranks = screen.rank(documents.table)
     is_worldwide = pl.col("id").str.len_bytes() >= WORLDWIDE_ID
     record = pl.struct("platform", "id", "text", "author", "time")
-    identity = pl.when(is_worldwide).then(pl.col("id").hash()).otherwise(record.hash())
     # A record that had no id is never a repeat, as nothing shows that two such are one post.
     identity = (
         pl.when(is_made_up(pl.col("id")))
         .then(pl.struct("id", file=pl.lit(str(file))).hash())
-        .otherwise(identity)
+        .when(is_worldwide)
+        .then(pl.col("id").hash())
+        .otherwise(record.hash())
     )
     census = documents.table.select("time", post=pl.col("kind") == "post", identity=identity)
     return _Survey(keys, (documents.account, ranks, census))

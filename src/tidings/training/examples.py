@@ -12,7 +12,6 @@ from tidings.summarizers.default.model import TYPE_HEADS
 from tidings.text.index import Floats, Integers
 from tidings.text.units import Units
 
-STRANGER = "stranger "
 _PRIORITIES = {"Low": 0.0, "Medium": 0.4, "High": 1.0, "Critical": 1.2}
 
 
@@ -45,7 +44,7 @@ class Examples:
     def with_strangers(self, others: Sequence["Examples"], share: float, seed: int = 0) -> "Examples":
         """This event as a keyword search finds it: with `share` times as many posts from other events.
 
-        Those are labelled irrelevant, and their ids start with `STRANGER`.
+        Those are labelled irrelevant.
         """
         own, labels = self.event.documents.table, self.event.labels
         assert labels is not None
@@ -56,7 +55,7 @@ class Examples:
         added = added.filter(~pl.col("text").is_in(own["text"].implode()))
         added = added.sample(min(added.height, count), seed=seed)
         added = added.with_columns(
-            id=STRANGER + pl.int_range(pl.len()).cast(pl.String),
+            id="stranger " + pl.int_range(pl.len()).cast(pl.String),
             time=own["time"].sample(added.height, with_replacement=True, seed=seed),
         )
         theirs = added.select("id", priority=pl.lit("Low"), types=pl.lit(["Irrelevant"]))
