@@ -10,6 +10,7 @@ import tidings
 from tidings.collection.events import LABELS, Collection, Event
 from tidings.collection.folder import write_folder
 from tidings.training.fitting import as_forest
+from tidings.training.validation import bare
 
 # An invented desk for which rail delays are urgent: nothing that the shipped model knows.
 URGENT = ["signal fault", "points failure", "overhead wires", "train stalled"]
@@ -67,3 +68,7 @@ def test_trees_as_arrays_predict_what_lightgbm_does():
     booster = lightgbm.train({"max_depth": 3, "num_leaves": 5, "verbose": -1, "num_threads": 1}, data, 20)
     forest = as_forest([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
     np.testing.assert_allclose(forest.predict(rows), booster.predict(rows))
+
+
+def test_what_is_scored_has_no_link_even_in_mid_sentence():
+    assert bare(["Go to www.relief.example/help to register"]) == "Go to to register"

@@ -7,7 +7,7 @@ import polars as pl
 
 from tidings.collection.events import FILTER, GOLD, JUDGMENT, STAGES, Event
 from tidings.collection.judgments.settling import Settled
-from tidings.text.cleaning import tidy
+from tidings.text.cleaning import without_links
 
 
 def gold_ids(stages: pl.DataFrame | None) -> list[str]:
@@ -18,7 +18,7 @@ def gold_ids(stages: pl.DataFrame | None) -> list[str]:
 def reference(event: Event, ids: Iterable[str]) -> str:
     """These posts as a summarizer would quote them, one a line."""
     posts = event.documents.table.filter(pl.col("id").is_in(list(ids)))
-    return "\n".join(filter(None, posts.select(tidy(pl.col("text"))).to_series()))
+    return "\n".join(filter(None, posts.select(without_links(pl.col("text"))).to_series()))
 
 
 def with_stages(event: Event, stages: pl.DataFrame) -> Event:

@@ -13,7 +13,7 @@ from typing import Any
 import polars as pl
 import Stemmer
 
-from tidings.text.cleaning import MENTION, tidy
+from tidings.text.cleaning import MENTION, without_links
 from tidings.text.sentences import sentence_spans
 
 SHORT = 100  # the formulas were fitted on samples of this many words
@@ -70,7 +70,7 @@ FORMULAS: dict[str, Callable[[Counts], float]] = {
 
 def count(posts: pl.Series) -> Counts:
     """Count over posts, without their links and @mentions. The end of a post ends a sentence."""
-    plain = tidy(pl.lit(posts).str.replace_all(MENTION, "")).str.replace_all("’", "'")
+    plain = without_links(pl.lit(posts).str.replace_all(MENTION, "")).str.replace_all("’", "'")
     sentences = 0
     forms: Counter[str] = Counter()
     for text in pl.select(plain).to_series():

@@ -12,7 +12,7 @@ from tidings.collection.stages import gold_ids
 from tidings.facts.changes import relate
 from tidings.facts.numbers import find_numbers
 from tidings.gold.overlap import bigrams, filter_words, find_repeats
-from tidings.text.cleaning import tidy
+from tidings.text.cleaning import without_links
 from tidings.text.languages import stems, stop_words
 
 STILL_ALIKE = 0.5  # F1 of two posts' content words
@@ -48,7 +48,7 @@ class _Wording:
 
     def __init__(self, event: Event, language: str, lines: Mapping[str, str]) -> None:
         table = event.documents.table
-        self.texts = dict(table.select("id", tidy(pl.col("text"))).iter_rows()) | dict(lines)
+        self.texts = dict(table.select("id", without_links(pl.col("text"))).iter_rows()) | dict(lines)
         spaced = zip(
             self.texts, filter_words(pl.Series(list(self.texts.values()), dtype=pl.String)), strict=True
         )

@@ -23,12 +23,20 @@ _COMBINING = r"[\u0300-\u036f\u0653-\u0655\u0958-\u095f\u1100-\u11ff\u3099\u309a
 _CHARACTERS_A_WORD = 2
 
 
+def without_links(text: pl.Expr) -> pl.Expr:
+    """The text on one line, with no link at all: what is measured."""
+    return _on_one_line(text.str.replace_all(_LINK_IN_ITS_PLACE, ""))
+
+
 def tidy(text: pl.Expr) -> pl.Expr:
     """The text on one line, without links, but for an address that its sentence runs through."""
     needy = pl.when(text.str.contains(_NEEDED_LINK)).then(text)  # few are, and groups are slow
     kept = needy.str.replace_all(f"({_NEEDED_LINK})|{_LINK_IN_ITS_PLACE}", "$1")
-    unlinked = pl.coalesce(kept, text.str.replace_all(_LINK_IN_ITS_PLACE, ""))
-    return unlinked.str.replace_all(_ODD_SPACE, " ").str.strip_chars(" ")
+    return pl.coalesce(_on_one_line(kept), without_links(text))
+
+
+def _on_one_line(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(_ODD_SPACE, " ").str.strip_chars(" ")
 
 
 def folded(text: pl.Expr) -> pl.Expr:

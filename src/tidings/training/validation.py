@@ -10,7 +10,7 @@ from tidings.metrics.scoring import score
 from tidings.summarizers.default.method import Briefing
 from tidings.summarizers.default.model import Model
 from tidings.summarizers.task import Task
-from tidings.text.cleaning import MENTION, tidy
+from tidings.text.cleaning import MENTION, without_links
 from tidings.training.examples import Examples
 
 WORDS = 250
@@ -31,7 +31,7 @@ class Measures:
 
 def bare(lines: Sequence[str]) -> str:
     """Without links and mentions."""
-    text = tidy(pl.col("text").str.replace_all(MENTION, ""))
+    text = without_links(pl.col("text").str.replace_all(MENTION, ""))
     return "\n".join(pl.DataFrame({"text": lines}, {"text": pl.String}).select(text).to_series())
 
 
