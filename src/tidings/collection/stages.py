@@ -16,7 +16,7 @@ def gold_ids(stages: pl.DataFrame | None) -> list[str]:
 
 
 def reference(event: Event, ids: Iterable[str]) -> str:
-    """These posts as a summarizer would quote them, one a line."""
+    """These posts without their links, one a line."""
     posts = event.documents.table.filter(pl.col("id").is_in(list(ids)))
     return "\n".join(filter(None, posts.select(without_links(pl.col("text"))).to_series()))
 
