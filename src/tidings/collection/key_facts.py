@@ -1,0 +1,47 @@
+"""An event's key facts: what a summary should state, each with a pattern that finds it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+
+from tidings.errors import InputError
+from tidings.readers.tables import read_table
+
+_COLUMNS = {"fact": ("description", "key fact"), "vital": (), "pattern": ("regex", "regular expression")}
+_VITAL = {
+    **dict.fromkeys(("yes", "y", "true", "1", "1.0", "x", "vital"), True),
+    **dict.fromkeys(("no", "n", "false", "0", "0.0", ""), False),
+}
+
+
+@dataclass(frozen=True)
+class KeyFact:
+    fact: str
+    vital: bool
+    pattern: str  # a Python regular expression
+
+    def stated_by(self, lines: str | Iterable[str]) -> bool:
+        """Whether the pattern is found, in any letter case, within one line of a summary."""
+        lines = lines.splitlines() if isinstance(lines, str) else lines
+        return any(re.search(self.pattern, line, re.IGNORECASE) for line in lines)
+
+
+def read_key_facts(path: str | PathLike[str]) -> list[KeyFact]:
+    """The rows of a table with the columns `fact`, `pattern` and, optionally, `vital`."""
+    table = read_table(path, _COLUMNS, required=("fact", "pattern"))
+    facts = []
+    for line, fact, vital, pattern in table.select("line", *_COLUMNS).fill_null("").iter_rows():
+        place = f"{path}, line {line}"
+        if vital.lower() not in _VITAL:
+            raise InputError(f"{place}: vital is {vital!r}. Write yes or no.")
+        try:
+            matches_nothing = re.search(pattern, "")
+        except (re.error, OverflowError, RecursionError) as error:
+            raise InputError(f"{place}: the pattern is no regular expression ({error}). Mend it.") from error
+        if matches_nothing:
+            raise InputError(
+                f"{place}: the pattern {pattern!r} would match any summary. Make it ask for words."
+            )
+        facts.append(KeyFact(fact or pattern, _VITAL[vital.lower()], pattern))
+    return facts
