@@ -7,8 +7,8 @@ import pytest
 
 import tidings
 from tidings.collection.judgments.records import standing
-from tidings.collection.judgments.settling import settled
 from tidings.collection.judgments.store import opened
+from tidings.collection.judgments.verdicts import settled
 
 
 def state(folder):

@@ -5,7 +5,7 @@ import pytest
 from tidings import UsageError
 from tidings.annotate.guard import LARGEST_REQUEST, Access
 from tidings.annotate.server import page_address
-from tidings.collection.judgments.settling import settled
+from tidings.collection.judgments.verdicts import settled
 
 ANSWER = {"answers": [{"post": "f1", "value": "new"}]}
 

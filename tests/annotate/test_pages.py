@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import pytest
 
 import tidings
-from tidings.collection.judgments.settling import settled
 from tidings.collection.judgments.store import opened
+from tidings.collection.judgments.verdicts import settled
 
 
 class Tab:

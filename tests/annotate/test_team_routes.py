@@ -2,7 +2,7 @@ from base64 import b64encode
 
 import pytest
 
-from tidings.collection.judgments.settling import settled
+from tidings.collection.judgments.verdicts import settled
 
 
 def upload(name, data):

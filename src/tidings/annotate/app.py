@@ -9,9 +9,9 @@ from fastapi.responses import JSONResponse, Response
 
 from tidings.annotate.exchange import Source
 from tidings.annotate.guard import HEADERS, Access
-from tidings.annotate.judging_routes import judging_routes
 from tidings.annotate.site import Site
 from tidings.annotate.steps import ConflictError
+from tidings.annotate.task_routes import task_routes
 from tidings.annotate.team_routes import team_routes
 from tidings.collection.judgments.store import StoreError
 from tidings.errors import TidingsError
@@ -48,7 +48,7 @@ def create_app(collection: Source, access: Access | None = None) -> FastAPI:
         first = error.errors()[0]
         return _refuse(422, f"{first['loc'][-1]}: {first['msg']}.")
 
-    app.include_router(judging_routes(site), prefix="/api")
+    app.include_router(task_routes(site), prefix="/api")
     app.include_router(team_routes(site), prefix="/api")
 
     @app.get("/")

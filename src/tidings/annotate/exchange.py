@@ -7,12 +7,12 @@ from pathlib import Path
 from tidings.collection.events import Collection
 from tidings.collection.folder import read_folder
 from tidings.collection.judgments.agreement import Agreement, measure_agreement
-from tidings.collection.judgments.exporting import Exported, own_table, paper_tables
+from tidings.collection.judgments.exports import Exported, own_table, paper_tables
 from tidings.collection.judgments.files import Paths, read_judgments
-from tidings.collection.judgments.importing import Imported, add_judgments, plan_import
+from tidings.collection.judgments.imports import Imported, add_judgments, plan_import
 from tidings.collection.judgments.records import Judgment, standing
-from tidings.collection.judgments.settling import panels, settle
 from tidings.collection.judgments.store import opened
+from tidings.collection.judgments.verdicts import panels, settle
 from tidings.errors import InputError, TidingsWarning, UsageError, unknown
 from tidings.files import write_text
 

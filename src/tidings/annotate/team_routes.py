@@ -10,9 +10,9 @@ from fastapi.responses import JSONResponse, Response
 
 from tidings.annotate import steps
 from tidings.annotate.exchange import export_judgments, import_judgments
-from tidings.annotate.judging_routes import checked
 from tidings.annotate.messages import Ruling, SubEventChange, UndoRuling, Uploads
 from tidings.annotate.site import Site
+from tidings.annotate.task_routes import checked
 from tidings.annotate.team_views import home_view, review_view, subevents_view
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.store import opened

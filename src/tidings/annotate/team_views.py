@@ -11,8 +11,8 @@ from tidings.annotate.work import Work
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.agreement import measure_agreement
 from tidings.collection.judgments.records import Item
-from tidings.collection.judgments.settling import Panel, panels, settle
 from tidings.collection.judgments.store import Store
+from tidings.collection.judgments.verdicts import Panel, panels, settle
 
 _EARLIER_SHOWN = 5
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from tidings.annotate.posts import Posts
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.records import Judgment
-from tidings.collection.judgments.settling import Settled, settle
 from tidings.collection.judgments.store import Store
+from tidings.collection.judgments.verdicts import Settled, settle
 
 
 class Work:

@@ -68,20 +68,20 @@ def build(
     report: Annotated[Path | None, typer.Option(help="Write the tables to this file.")] = None,
 ) -> None:
     """Build references from a labelled stream of posts."""
-    from tidings.gold import building
+    from tidings.gold import builder
 
     format = choose_format(format, report, TABLE_FORMATS)
     check_output(report, [*posts, *labels, *(judgments or ()), *([topics] if topics else ())])
     if malformed := [pair for pair in rename or () if "=" not in pair]:
         raise UsageError(f"--rename takes OLD=NEW, such as urgent=Critical, not {malformed[0]!r}.")
-    built = building.build(
+    built = builder.build(
         posts,
         labels=labels,
         output=output,
         exclude=exclude or (),
         judgments=judgments or (),
-        types=types or building.TYPES,
-        priorities=priorities or building.PRIORITIES,
+        types=types or builder.TYPES,
+        priorities=priorities or builder.PRIORITIES,
         threshold=threshold if filtering else None,
         rename=dict(pair.rsplit("=", 1) for pair in rename or ()),
         merge_batches=merge_batches,
@@ -96,11 +96,11 @@ def build(
 
 def audit(collection: CollectionPath, format: TableFormat = None, output: Output = None) -> None:
     """Check the references for redundancy, coverage, cohesion and readability."""
-    from tidings.gold import auditing
+    from tidings.gold import auditor
 
     format = choose_format(format, output, TABLE_FORMATS)
     check_output(output, [collection / "collection.json", collection / "judgments.sqlite"])
-    result = auditing.audit(collection)
+    result = auditor.audit(collection)
     for note in result.notes:
         tell(note)
     emit(result, format, output)
@@ -116,7 +116,7 @@ def export(
     ] = None,
 ) -> None:
     """Export ids that can be shared without the posts' text, or the topic-cohesive references."""
-    from tidings.gold import exporting
+    from tidings.gold import exports
 
-    exporting.export(collection, ids=ids, cohesive=cohesive)
+    exports.export(collection, ids=ids, cohesive=cohesive)
     tell(f"Wrote {' and '.join(str(path) for path in (ids, cohesive) if path)}.")

@@ -13,8 +13,8 @@ from typing import Any
 import polars as pl
 
 from tidings.collection.events import GOLD, LABELS, STAGES, Collection, Event, skipped
-from tidings.collection.judgments.settling import settled
 from tidings.collection.judgments.store import STORE
+from tidings.collection.judgments.verdicts import settled
 from tidings.collection.manifests import (
     DETAILS,
     MANIFEST,

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from tidings.collection.events import FILTER, GOLD, JUDGMENT, STAGES, Event
-from tidings.collection.judgments.settling import Settled
+from tidings.collection.judgments.verdicts import Settled
 from tidings.text.cleaning import without_links
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tidings.collection.judgments.records import NONE, PARTLY, WHOLE
-from tidings.collection.judgments.settling import Settled, SubEvent
+from tidings.collection.judgments.verdicts import Settled, SubEvent
 
 
 @dataclass(frozen=True)

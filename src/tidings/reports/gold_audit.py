@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 
-from tidings.gold.auditing import Audit, EventAudit
+from tidings.gold.auditor import Audit, EventAudit
 from tidings.gold.contrasts import FEWEST_EVENTS
 from tidings.gold.readability import FORMULAS, SHORT, Counts
 from tidings.gold.redundancy import STILL_ALIKE, Pair

@@ -3,8 +3,8 @@
 from dataclasses import astuple
 
 from tidings.collection.judgments.agreement import Agreement
-from tidings.collection.judgments.exporting import Exported
-from tidings.collection.judgments.importing import Imported
+from tidings.collection.judgments.exports import Exported
+from tidings.collection.judgments.imports import Imported
 from tidings.reports.layout import Report, Table
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from tidings import InputError
 from tidings.collection.judgments.records import Judgment
-from tidings.collection.judgments.settling import settled
 from tidings.collection.judgments.store import STORE, opened
+from tidings.collection.judgments.verdicts import settled
 
 # A store as format 1 wrote it. Every later release must open it whole.
 FORMAT_1 = """
@@ -67,3 +67,14 @@ with opened(sys.argv[1], write=True) as store:
     subprocess.run([sys.executable, "-c", code, folder], check=True)
     assert (folder / f"{STORE}-journal").exists()
     assert (settled(folder)["e"].new, settled(folder)["e"].known) == ({"1"}, {})
+
+
+def test_the_store_is_opened_by_its_path_since_sqlite_refuses_the_address_of_a_share(tmp_path, monkeypatch):
+    connect, names = sqlite3.connect, []
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda name, *rest, **more: names.append(name) or connect(name, *rest, **more)
+    )
+    for write in (True, False):
+        with opened(tmp_path, write=write):
+            pass
+    assert names == [tmp_path / STORE] * 2

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from tidings.collection.judgments.records import ANSWERS, COVERAGE, Item
-from tidings.collection.judgments.settling import Panel
+from tidings.collection.judgments.verdicts import Panel
 from tidings.result import Result
 from tidings.spec import signature
 from tidings.stats.agreement import cohen_kappa, krippendorff_alpha

@@ -88,10 +88,10 @@ def opened(path: str | PathLike[str], *, write: bool = False) -> Iterator[Store]
 
 def _connect(file: Path, write: bool) -> sqlite3.Connection:
     # Not read-only even to read: the first to open a store after a crash must roll its journal back.
-    address = f"{file.resolve().as_uri()}?mode={'rwc' if write else 'rw'}"
-    if not write and not (file.exists() and file.stat().st_size):
-        address = ":memory:"
-    connection = sqlite3.connect(address, _SECONDS_TO_WAIT, isolation_level=None, uri=True)
+    # A path and not a `file:` address, which cannot name a Windows share.
+    is_on_disk = write or (file.exists() and file.stat().st_size > 0)
+    path = file.absolute() if is_on_disk else ":memory:"
+    connection = sqlite3.connect(path, _SECONDS_TO_WAIT, isolation_level=None)
     try:
         # The default journal keeps the store one file, safe to copy. EXTRA makes it last a power cut.
         for setting in ("synchronous = EXTRA", "fullfsync = ON", "trusted_schema = OFF"):

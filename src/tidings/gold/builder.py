@@ -11,9 +11,9 @@ import polars as pl
 from tidings.collection.events import FILTER, LABELS, STAGES, Collection, Event
 from tidings.collection.folder import check_writable, write_folder
 from tidings.collection.judgments.files import read_judgments
-from tidings.collection.judgments.importing import add_judgments, plan_import
-from tidings.collection.judgments.settling import settle
+from tidings.collection.judgments.imports import add_judgments, plan_import
 from tidings.collection.judgments.store import opened
+from tidings.collection.judgments.verdicts import settle
 from tidings.collection.labels import read_labels
 from tidings.collection.stages import judged, with_stages
 from tidings.documents import Documents

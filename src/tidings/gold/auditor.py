@@ -9,7 +9,7 @@ import polars as pl
 
 from tidings.collection.events import GOLD, Collection, Event
 from tidings.collection.folder import read_folder
-from tidings.collection.judgments.settling import Settled, settle, settled
+from tidings.collection.judgments.verdicts import Settled, settle, settled
 from tidings.collection.stages import gold_ids, judged
 from tidings.errors import InputError
 from tidings.gold.contrasts import Contrast, Correlation, compare_readability

@@ -8,9 +8,9 @@ import pytest
 from tidings import InputError
 from tidings.collection.events import Event
 from tidings.collection.judgments.files import Incoming, read_judgments
-from tidings.collection.judgments.importing import add_judgments, plan_import
+from tidings.collection.judgments.imports import add_judgments, plan_import
 from tidings.collection.judgments.records import Judgment, latest
-from tidings.collection.judgments.settling import settled
+from tidings.collection.judgments.verdicts import settled
 from tidings.documents import Documents
 
 EVENTS = [

@@ -6,8 +6,8 @@ import pytest
 
 import tidings
 from tidings.collection.folder import read_folder, write_folder
-from tidings.collection.judgments.settling import settled
 from tidings.collection.judgments.store import opened
+from tidings.collection.judgments.verdicts import settled
 
 
 def ids(cards):

@@ -7,7 +7,7 @@ from scipy.stats import kendalltau
 import tidings
 from tidings.collection.events import Collection, Event
 from tidings.collection.folder import read_folder
-from tidings.collection.judgments.settling import Settled, SubEvent
+from tidings.collection.judgments.verdicts import Settled, SubEvent
 from tidings.gold.coverage import check_cohesion
 
 

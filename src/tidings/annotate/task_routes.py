@@ -6,9 +6,9 @@ from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 
 from tidings.annotate import steps
-from tidings.annotate.judging_views import MEMORY_SHOWN, item_view, list_view
 from tidings.annotate.messages import Answer, Answers, Count, Flag, Task, Undo
 from tidings.annotate.site import Site
+from tidings.annotate.task_views import MEMORY_SHOWN, item_view, list_view
 from tidings.annotate.work import Work
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.records import Judgment
@@ -33,7 +33,7 @@ def checked(work: Work, answer: Answer) -> Judgment:
     )
 
 
-def judging_routes(site: Site) -> APIRouter:
+def task_routes(site: Site) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/item")

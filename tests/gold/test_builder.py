@@ -6,7 +6,7 @@ import pytest
 from tidings import InputError, UsageError
 from tidings.collection.folder import read_folder
 from tidings.collection.judgments.files import read_judgments
-from tidings.collection.judgments.importing import add_judgments
+from tidings.collection.judgments.imports import add_judgments
 from tidings.collection.stages import gold_ids
 
 HEADER = ("event", "id", "priority", "types")

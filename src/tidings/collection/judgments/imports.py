@@ -15,8 +15,8 @@ from tidings.collection.judgments import records as r
 from tidings.collection.judgments.files import Incoming
 from tidings.collection.judgments.records import Judgment
 from tidings.collection.judgments.rows import OTHERS
-from tidings.collection.judgments.settling import settle
 from tidings.collection.judgments.store import opened
+from tidings.collection.judgments.verdicts import settle
 from tidings.errors import InputError
 from tidings.result import Result
 

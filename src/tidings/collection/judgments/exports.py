@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from tidings.collection.judgments import records as r
-from tidings.collection.judgments.settling import Settled
 from tidings.collection.judgments.store import VERSION
+from tidings.collection.judgments.verdicts import Settled
 from tidings.result import Result
 
 # Each column, and the field that it holds.

@@ -8,7 +8,7 @@ import polars as pl
 
 from tidings.collection.events import FILTER, JUDGMENT, LABELS, Collection, Event
 from tidings.collection.folder import is_folder, read_folder, write_folder
-from tidings.collection.judgments.settling import settled
+from tidings.collection.judgments.verdicts import settled
 from tidings.collection.stages import gold_ids, reference
 from tidings.errors import InputError, UsageError
 from tidings.files import write_text
