@@ -1,6 +1,5 @@
 """`tidings annotate`."""
 
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -70,8 +69,7 @@ def annotate(
 
     if sum(map(bool, (imports, export, export_paper, agreement))) > 1:
         raise UsageError("Give one of --import, --export, --export-paper and --agreement at a time.")
-    own = [collection / "collection.json", collection / "judgments.sqlite"]
-    check_output(export or output, chain(own, imports or (), collection.glob("events/**/*")))
+    check_output(export or output, imports or (), collection)
     if imports:
         chosen = choose_format(format, output)
         imported = library.import_judgments(

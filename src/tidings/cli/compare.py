@@ -1,6 +1,5 @@
 """`tidings compare`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,23 +10,6 @@ from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, check_output,
 
 def _option(help: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, show_default=False)
-
-
-def _inputs(collection: Path, systems: list[str]) -> Iterator[Path]:
-    """The files that may be read. A table that was saved at the top of the collection's folder is not one."""
-    for pattern in (
-        "*/**/*",
-        "collection.json",
-        "*.sqlite",
-        "*topic*",
-        "input.txt",
-        "articles.json",
-        "*.timeline.json",
-    ):
-        yield from collection.glob(pattern)
-    for system in systems:
-        path = Path(system if Path(system).exists() else system.partition("=")[2] or system)
-        yield from (path, *path.glob("*"))
 
 
 def compare(
@@ -110,8 +92,7 @@ def compare(
     from tidings.evaluation import comparison
 
     chosen = choose_format(settings.pop("format"), settings.pop("output"), TABLE_FORMATS)
-    if output and output.is_file():
-        check_output(output, _inputs(collection, system or []))
+    check_output(output, [*(system or ()), *(method or ()), *(metric or ())], collection)
     for name in ("method", "system", "metric", "event"):
         if given := settings.pop(name):
             settings[f"{name}s"] = given

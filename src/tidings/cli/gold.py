@@ -15,6 +15,7 @@ from tidings.cli.output import (
     tell,
     tell_account,
 )
+from tidings.cli.overwrites import check_apart
 from tidings.cli.reading import Inputs, Reading, with_reading_options
 from tidings.errors import UsageError
 
@@ -71,7 +72,8 @@ def build(
     from tidings.gold import builder
 
     format = choose_format(format, report, TABLE_FORMATS)
-    check_output(report, [*posts, *labels, *(judgments or ()), *([topics] if topics else ())])
+    check_output(report, [*posts, *labels, *(judgments or ()), topics], output)
+    check_apart(output, [*posts, *labels])
     if malformed := [pair for pair in rename or () if "=" not in pair]:
         raise UsageError(f"--rename takes OLD=NEW, such as urgent=Critical, not {malformed[0]!r}.")
     built = builder.build(
@@ -99,7 +101,7 @@ def audit(collection: CollectionPath, format: TableFormat = None, output: Output
     from tidings.gold import auditor
 
     format = choose_format(format, output, TABLE_FORMATS)
-    check_output(output, [collection / "collection.json", collection / "judgments.sqlite"])
+    check_output(output, collection=collection)
     result = auditor.audit(collection)
     for note in result.notes:
         tell(note)
@@ -118,5 +120,6 @@ def export(
     """Export ids that can be shared without the posts' text, or the topic-cohesive references."""
     from tidings.gold import exports
 
+    check_output(ids, collection=collection)
     exports.export(collection, ids=ids, cohesive=cohesive)
     tell(f"Wrote {' and '.join(str(path) for path in (ids, cohesive) if path)}.")

@@ -47,6 +47,9 @@ def build_app() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run one command, and exit: 2 for a user's mistake, and quietly on Ctrl-C or a closed pipe."""
+    if sys.stdout is None:
+        tell("error: Standard output is closed. Send it to a file, or to /dev/null.")
+        sys.exit(2)
     if arguments is None:  # the process is ours
         enforce_ctrl_c()
         reserve_standard_output()

@@ -74,7 +74,7 @@ def meta(
     from tidings.evaluation import meta_evaluation
 
     chosen = choose_format(format, output, TABLE_FORMATS)
-    check_output(output, [data, *(scores or ())])
+    check_output(output, [data, *(scores or ()), *(metric or ())])
     result = meta_evaluation.meta(
         data,
         metric or None,

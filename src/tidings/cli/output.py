@@ -1,7 +1,7 @@
 """Results to standard output or a file; everything else to standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tidings import progress
+from tidings.cli.overwrites import check_output as check_output
 from tidings.errors import UsageError, unknown
 from tidings.files import write_text
 from tidings.reports.escaping import for_terminal
@@ -80,7 +81,7 @@ clear_progress = _bar.clear
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    token = progress.listener.set(_bar if sys.stderr.isatty() else None)
+    token = progress.listener.set(_bar if sys.stderr and sys.stderr.isatty() else None)
     try:
         yield
     finally:
@@ -91,7 +92,8 @@ def showing_progress() -> Iterator[None]:
 def tell(message: str) -> None:
     """Print a line on standard error."""
     _bar.clear()
-    print(for_terminal(message), file=sys.stderr)
+    if sys.stderr:  # closed, it is None, and `print` would use standard output
+        print(for_terminal(message), file=sys.stderr)
 
 
 def tell_account(account: "Account") -> None:
@@ -101,16 +103,6 @@ def tell_account(account: "Account") -> None:
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in account.reasons.items())
     skipped = f"; skipped {account.skipped:,} ({reasons})" if reasons else ""
     tell(f"Read {account.read:,} document{'s' * (account.read != 1)}{skipped}.")
-
-
-def check_output(output: Path | None, inputs: Iterable[Path] = ()) -> None:
-    """Refuse, before the work, a file that cannot be written or that is one of the inputs."""
-    if output is None or str(output) == "-":
-        return
-    if output.is_dir() or not output.parent.is_dir():
-        raise UsageError(f"Cannot write {output}. Name a file in a folder that exists.")
-    if output.is_file() and any(path.is_file() and output.samefile(path) for path in inputs):
-        raise UsageError(f"{output} is an input, and writing to it would lose it. Name another file.")
 
 
 def choose_format(format: str | None, output: Path | None, formats: tuple[str, ...] = PROSE_FORMATS) -> str:

@@ -76,7 +76,7 @@ def score(
     from tidings.evaluation.pairs.files import read_pairs
     from tidings.metrics import scoring
 
-    check_output(output, [candidates, *(references or [])])
+    check_output(output, [candidates, *(references or ()), *(metric or ())])
     chosen = choose_format(format, output, TABLE_FORMATS)
     named = Columns(candidate_column, tuple(reference_column or ()))
     pairs = read_pairs(candidates, references or [], whole, named)

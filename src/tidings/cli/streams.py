@@ -8,7 +8,7 @@ _BY_PATH = ("/dev/stdout", "/dev/fd/1")
 
 def reserve_standard_output() -> None:
     """Give Python a descriptor of its own. HiGHS prints stray lines on the usual one, which break JSON."""
-    if sys.stdout is None or any(argument.endswith(_BY_PATH) for argument in sys.argv):
+    if any(argument.endswith(_BY_PATH) for argument in sys.argv):
         return
     own = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

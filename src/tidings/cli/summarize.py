@@ -39,7 +39,7 @@ def summarize(
     from tidings.summarizers.pipeline import summarize
 
     chosen = choose_format(format, output)
-    check_output(output, [*inputs, *(after or ())])
+    check_output(output, [*inputs, *(after or ()), method, category])
     brief = summarize(inputs, words, method, query, category, after or None, explain, scheduler, **reading)
     tell_account(brief.input)
     emit(brief, chosen, output)

@@ -16,7 +16,7 @@ def train(
     """Fit the salience model on your own labels, and report how well it does."""
     from tidings.training.trainer import train
 
-    check_output(model)
+    check_output(model, collection=collection)
     chosen = choose_format(format, None, TABLE_FORMATS)
     emit(train(collection, model), chosen, None)
 

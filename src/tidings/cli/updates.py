@@ -7,7 +7,6 @@ import typer
 
 from tidings.cli.output import Format, Output, check_output, choose_format, emit, tell_account
 from tidings.cli.reading import Inputs, Reading, read_inputs, with_reading_options
-from tidings.errors import UsageError
 
 if TYPE_CHECKING:
     from tidings.updates.updating import Update
@@ -40,9 +39,7 @@ def update(
     from tidings.updates import updating
 
     chosen = choose_format(format, output)
-    check_output(output, inputs)
-    if output and output.resolve() == state.expanduser().resolve():
-        raise UsageError(f"{output} is named as both the output and the state. Give each a file of its own.")
+    check_output(output, [*inputs, state, method])
 
     def deliver(result: "Update") -> None:
         if result.has_news or result.too_long or not quiet:
@@ -68,7 +65,7 @@ def timeline(
     from tidings.updates import periods
 
     chosen, every = choose_format(format, output), periods.parse_length(every)
-    check_output(output, inputs)
+    check_output(output, [*inputs, method])
     documents = read_inputs(inputs, reading)
     emit(periods.timeline(documents, every, words, method, query, explain, **reading), chosen, output)
 

@@ -4,6 +4,7 @@ import glob
 import os
 from collections.abc import Iterable
 from difflib import get_close_matches
+from fnmatch import fnmatch
 from pathlib import Path, PurePath
 
 from tidings.errors import InputError
@@ -36,6 +37,23 @@ def _files_in(path: Path) -> list[Path]:
     if not files:
         raise InputError(f"The folder {path} holds no files. Name a folder of posts or articles.")
     return files
+
+
+def covers(path: Path, file: Path) -> bool:
+    """Whether a path, folder or pattern would stand for this file, once the file exists."""
+
+    def fits(pattern: tuple[str, ...], parts: tuple[str, ...]) -> bool:
+        if not pattern:
+            return not any(map(is_litter, parts))
+        if pattern[0] == "**":
+            return any(fits(pattern[1:], parts[start:]) for start in range(len(parts)))
+        if not parts:
+            return False
+        is_match = fnmatch(parts[0], pattern[0]) and not parts[0].startswith(".")
+        return (parts[0] == pattern[0] or is_match) and fits(pattern[1:], parts[1:])
+
+    whole = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+    return path != STANDARD_INPUT and fits(whole.parts, file.resolve().parts)
 
 
 def is_litter(name: str) -> bool:

@@ -189,7 +189,7 @@ def test_the_command_reads_systems_and_writes_every_format(cli, folder, tmp_path
     assert len(list(csv.DictReader(io.StringIO(ran["csv"].out)))) == 9 and r"my\_run" in ran["latex"].out
     assert "<svg" in ran["html"].out and "&lt;script&gt;is" in ran["html"].out
     for input in (system / "alder.TXT", folder / "collection.json"):
-        assert "is an input" in cli(*arguments, "-o", input).err
+        assert "Name another file" in cli(*arguments, "-o", input).err
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,99 @@
+"""The one check that a command's output destroys nothing, and is not read back as its input."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from tidings.errors import InputError, UsageError
+from tidings.readers.paths import STANDARD_INPUT, covers, list_files
+
+# What a collection is read from, in our layout or a public one. A report may be saved beside these.
+_COLLECTION = (
+    "*/*",
+    "collection.json",
+    "*.sqlite*",
+    "*topic*",
+    "input.txt",
+    "articles.json",
+    "*.timeline.json",
+)
+
+
+def check_output(
+    output: Path | None, inputs: Iterable[Path | str | None] = (), collection: Path | None = None
+) -> None:
+    """Refuse, before the work, a file that cannot be written, or that this or a later run would read.
+
+    An input is a file, a folder or a pattern. A string is an option that may name some, like `a=runs/a`.
+    """
+    paths = list(_paths(inputs))
+    if output is None or str(output) == "-":
+        _check_redirection(paths)
+        return
+    if output.is_dir() or not output.parent.is_dir():
+        raise UsageError(f"Cannot write {output}. Name a file in a folder that exists.")
+    if output.exists() and not output.is_file():
+        return  # a pipe or a device
+    if collection and collection.is_dir():
+        paths += [collection / pattern for pattern in _COLLECTION]
+    elif collection:
+        paths.append(collection)
+    if output.exists() and _is_among(output.stat(), paths):
+        raise UsageError(f"{output} is an input, and writing to it would lose it. Name another file.")
+    check_apart(output, paths)
+    if _is_stored_work(output):
+        raise UsageError(f"{output} belongs to a collection or holds saved work. Name another file.")
+
+
+def check_apart(output: Path, inputs: Iterable[Path]) -> None:
+    """Refuse a file or a folder that the next run would read."""
+    for path in inputs:
+        if covers(path, output):
+            raise UsageError(f"{output} would be read as an input, as part of {path}. Write it elsewhere.")
+
+
+def _paths(inputs: Iterable[Path | str | None]) -> Iterator[Path]:
+    for each in inputs:
+        if isinstance(each, Path):
+            yield each
+        elif each:
+            words = (word.strip(" '\"") for word in (each, *re.split("[(),=]", each)))
+            yield from (Path(word) for word in words if os.path.exists(word))  # noqa: PTH110
+
+
+def _is_among(file: os.stat_result, paths: list[Path]) -> bool:
+    """Files are compared, not their names, so that a link hides nothing."""
+    for path in paths:
+        with suppress(InputError, OSError, ValueError):  # the command reports an input that is missing
+            if path == STANDARD_INPUT:
+                others = [os.fstat(0)]
+            else:
+                others = [each.stat() for each in list_files([path]) if each.exists()]
+            if any(os.path.samestat(file, other) for other in others):
+                return True
+    return False
+
+
+def _check_redirection(paths: list[Path]) -> None:
+    """With `>> posts/log.txt`, each run would quote the last."""
+    try:
+        file = os.fstat(sys.stdout.fileno())
+    except (OSError, ValueError):
+        return
+    if file.st_size and _is_among(file, paths):
+        raise UsageError("Standard output goes to a file that is an input. Send it elsewhere.")
+
+
+def _is_stored_work(output: Path) -> bool:
+    """A part of any collection, or a database, as a state and a store of judgments are."""
+    output = output.resolve()
+    for part in (output, *output.parents):
+        is_own = part.name in ("events", "collection.json", "judgments.sqlite")
+        if is_own and part.with_name("collection.json").is_file():
+            return True
+    with suppress(OSError), output.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+    return False
