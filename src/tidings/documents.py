@@ -11,12 +11,13 @@ SCHEMA = pl.Schema(
     {
         "id": pl.String(),  # never null
         "text": pl.String(),  # never null; plain text with entities decoded and no repost prefix
-        "time": pl.Datetime("us", "UTC"),
+        "time": pl.Datetime("us", "UTC"),  # when the words were written, also on a repost
         "author": pl.String(),  # who wrote the words, also on a repost
         "url": pl.String(),
         "language": pl.String(),  # ISO 639-1
         "repost_of": pl.String(),
         "reposted_by": pl.String(),
+        "reposted_at": pl.Datetime("us", "UTC"),
         "reply_to": pl.String(),
         "quote_of": pl.String(),
         "platform": pl.String(),  # an id is unique within its platform
@@ -26,6 +27,9 @@ SCHEMA = pl.Schema(
     }
 )
 IS_REPOST = pl.col("repost_of").is_not_null() | pl.col("reposted_by").is_not_null()
+POSTED_AT = pl.coalesce("reposted_at", "time").alias("time")  # when a document entered the stream
+DELETED = pl.Schema({"platform": pl.String(), "id": pl.String()})
+WORLDWIDE_ID = 15  # characters; an id so long names the same post in a plain table as in an export
 
 
 @dataclass(frozen=True)
@@ -46,10 +50,14 @@ class Account:
 
 @dataclass(frozen=True, eq=False)
 class Documents:
-    """Posts and articles, as a Polars table with the columns of `SCHEMA`, in input order."""
+    """Posts and articles, as a Polars table with the columns of `SCHEMA`, in input order.
+
+    `deleted` names the posts that the input withdraws, whether or not it held them: see `is_deleted`.
+    """
 
     table: pl.DataFrame
     account: Account
+    deleted: pl.DataFrame = field(default_factory=DELETED.to_frame)
 
     @classmethod
     def of(cls, table: pl.DataFrame) -> "Documents":
@@ -71,10 +79,23 @@ class Documents:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         """Each document in its JSON form."""
         for row in self.table.iter_rows(named=True):
-            yield row | {"time": iso_time(row["time"])}
+            yield row | {name: iso_time(row[name]) for name in ("time", "reposted_at")}
 
     def __repr__(self) -> str:
         return f"Documents(read={len(self)}, skipped={self.account.skipped})"
+
+
+def is_deleted(deleted: pl.DataFrame) -> pl.Expr:
+    """Which rows, with a `platform`, an `id` and a `repost_of`, are these posts or reposts of them."""
+
+    def key(id: str) -> pl.Expr:
+        return pl.concat_str("platform", id, separator=" ")
+
+    keys = deleted.select(key("id")).to_series().implode()
+    worldwide = deleted.filter(pl.col("id").str.len_bytes() >= WORLDWIDE_ID)["id"].implode()
+    return pl.any_horizontal(
+        pl.coalesce(key(id).is_in(keys), pl.col(id).is_in(worldwide), False) for id in ("id", "repost_of")
+    )
 
 
 def iso_time(time: datetime | None) -> str | None:

@@ -44,7 +44,7 @@ def words(text, platform):
 def test_each_sample_gives_the_expected_posts(samples, name, differences):
     posts = {post["n"]: post for post in json.loads((samples / "expected.json").read_bytes())}
     documents = read(samples / name, strict=True)
-    by_time = {document["time"]: document for document in documents}
+    by_time = {document["reposted_at"] or document["time"]: document for document in documents}
     found = {n: by_time.get(post["time"].replace(".000", "")) for n, post in posts.items()}
     assert [n for n in posts if not found[n]] == differences.get("absent", [])
     assert documents.account.skipped == differences.get("skipped", 0)
@@ -63,6 +63,7 @@ def test_each_sample_gives_the_expected_posts(samples, name, differences):
             post[each] and found[post[each]]["id"] for each in RELATIONS
         ]
         written = posts[post["repost_of"] or n]
+        assert document["time"] == written["time"].replace(".000", "")
         if "jetstream" not in name:
             author = document["author"].replace("-", "_").removesuffix(".example.com")
             assert author == written["author_name" if differences.get("names") else "author"]

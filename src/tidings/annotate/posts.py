@@ -60,7 +60,12 @@ class Posts:
 
     def card(self, post: str) -> dict[str, Any]:
         row = self._table.row(self.position[post], named=True)
-        return {"id": post, "text": row["text"], "author": row["author"], "time": iso_time(row["time"])}
+        return {
+            "id": post,
+            "text": row["text"],
+            "author": row["author"],
+            "time": iso_time(row["reposted_at"] or row["time"]),
+        }
 
     def compared(self, post: str, others: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
         """The others, each with its own `marks`, and the post's marks `against` it."""

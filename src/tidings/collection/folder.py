@@ -29,7 +29,7 @@ from tidings.collection.manifests import (
 )
 from tidings.collection.plain_files import summary_text, visible
 from tidings.collection.stages import judged
-from tidings.documents import SCHEMA, Documents
+from tidings.documents import IS_REPOST, SCHEMA, Documents
 from tidings.errors import InputError, TidingsWarning, UsageError
 from tidings.files import write_text
 from tidings.progress import track
@@ -127,6 +127,17 @@ def _stored(path: Path, schema: pl.Schema) -> pl.DataFrame:
         raise InputError(f"{path} is damaged ({reason}). Build the collection again.") from error
 
 
+def _stored_documents(path: Path) -> pl.DataFrame:
+    """Tidings 0.1 had no `reposted_at`, and gave a repost's own time as its `time`."""
+    table = _stored(path, SCHEMA)
+    with path.open("rb") as file:
+        if b'"reposted_at":' in file.readline():
+            return table
+    return table.with_columns(
+        time=pl.when(~IS_REPOST).then("time"), reposted_at=pl.when(IS_REPOST).then("time")
+    )
+
+
 def _is_as_written(files: list[Path], written: Mapping[str, Any]) -> bool:
     """A table that someone has edited is read like any of their own."""
     if len(files) != 1 or files[0].name not in written:
@@ -156,7 +167,7 @@ def _read_event(place: Path) -> Event:
             f"{place} has no documents. Add a folder `documents`, or a file such as documents.csv."
         )
     if _is_as_written(sources, written):
-        documents = Documents.of(_stored(sources[0], SCHEMA))
+        documents = Documents.of(_stored_documents(sources[0]))
     else:
         from tidings.readers.reading import read
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from tidings.collection.labels import Labels
 from tidings.collection.names import folded
+from tidings.documents import POSTED_AT
 from tidings.errors import InputError, UsageError, unknown
 
 ONLY_EVENT = "event"  # the id where the labels name none
@@ -107,7 +108,7 @@ def join_posts(labels: pl.DataFrame, posts: pl.DataFrame, every_label: Labels, t
         tally.notes.append(f"Events with none of their posts, left out: {', '.join(names)}.")
     tally.add(
         "posts_without_time",
-        joined.filter(pl.col("time").is_null()),
+        joined.filter(POSTED_AT.is_null()),
         "Posts with no time, ordered after any with one",
     )
     return joined
@@ -116,4 +117,4 @@ def join_posts(labels: pl.DataFrame, posts: pl.DataFrame, every_label: Labels, t
 def in_time_order(posts: pl.DataFrame) -> pl.DataFrame:
     """Ties go by id where all ids are numbers, which platforms give out in order; else by input order."""
     by_id = [pl.col("id").str.len_bytes(), pl.col("id")] if posts["id"].str.contains(r"^\d+$").all() else []
-    return posts.sort([pl.col("time"), *by_id], nulls_last=True, maintain_order=True)
+    return posts.sort([POSTED_AT, *by_id], nulls_last=True, maintain_order=True)

@@ -52,7 +52,7 @@ def _checked_times(draft: pl.DataFrame, name: str, ledger: Ledger) -> pl.DataFra
     options = ledger.options
     times = [
         parse_times(draft[column], day_first=options.day_first, zone=options.zone, where=name)
-        for column in ("time", "edited", "received")
+        for column in ("time", "written", "reposted_at", "edited", "received")
         if column in draft.columns
     ]
     given, draft = draft.get_column("time", default=None), draft.with_columns(times)

@@ -2,7 +2,9 @@
 
 import polars as pl
 
+from tidings.documents import IS_REPOST
 from tidings.readers.drafts import NO_TEXT
+from tidings.readers.exports.x import time_of
 from tidings.readers.markup import decode_entities
 
 _NAME = r"[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*"
@@ -44,13 +46,27 @@ def cleaned(drafts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
         language=code.replace(_OLD_CODES),
         posted=pl.coalesce("posted", text),
     )
-    drafts = _without_prefixes(drafts)
+    drafts = _with_both_times(_without_prefixes(drafts))
     is_long = _is_long(drafts["text"], drafts["platform"])
     return drafts.with_columns(
         kind=pl.coalesce(
             pl.lit(kind, pl.String), "kind", pl.when(is_long).then(pl.lit("article")), pl.lit("post")
         ),
         skip=pl.coalesce("skip", pl.when(text == "").then(pl.lit(NO_TEXT))),
+    )
+
+
+def _with_both_times(drafts: pl.DataFrame) -> pl.DataFrame:
+    """A repost's own time says nothing of when its words were written, so it moves to `reposted_at`."""
+    if not drafts.select(IS_REPOST.any()).item():
+        return drafts
+    # A table names no platform. Its ids are X's if they give the times that its rows have.
+    agrees = (time_of(pl.col("id")) - pl.col("time")).dt.total_hours().abs() < 24
+    by_id = pl.when((pl.col("platform") == "x") | agrees).then(time_of(pl.col("repost_of")))
+    is_own = IS_REPOST & (~pl.col("clean") | pl.col("written").is_null())
+    return drafts.with_columns(
+        time=pl.when(IS_REPOST).then(pl.coalesce("written", by_id)).otherwise("time"),
+        reposted_at=pl.coalesce("reposted_at", pl.when(is_own).then("time")),
     )
 
 

@@ -10,9 +10,10 @@ DRAFT = pl.Schema(
     {
         **SCHEMA,
         "posted": pl.String(),  # the record's own text, where `text` is that of the post that it repeats
+        "written": pl.Datetime("us", "UTC"),  # the original's time: a draft's `time` is the record's own
         "key": pl.String(),  # where the platform vouches for it: records that share one are the same post
         "edited": pl.Datetime("us", "UTC"),  # of several versions, the last is kept
-        "deletes": pl.String(),  # the key of a post that this record withdraws
+        "deletes": pl.String(),  # the id of a post, on the same platform, that this record withdraws
         "skip": pl.String(),  # why the record is no document
         "private": pl.Boolean(),
         "capped": pl.Boolean(),  # this export cuts a long post without a sign

@@ -4,6 +4,7 @@ from hashlib import blake2b
 
 import polars as pl
 
+from tidings.documents import POSTED_AT
 from tidings.readers.cleaning import blank_to_null
 
 _MADE_UP = "h-"
@@ -39,7 +40,7 @@ def with_made_up_ids(table: pl.DataFrame) -> pl.DataFrame:
         return table
     parts = (
         pl.col("text", "author", "reposted_by", "url").fill_null(""),
-        pl.col("time").dt.epoch().fill_null(0),
+        POSTED_AT.dt.epoch().fill_null(0),
     )
     contents = table[rows].select(pl.concat_str(parts, separator="\0").cast(pl.Binary)).to_series()
     ids = pl.Series([blake2b(content, digest_size=6).hexdigest() for content in contents], dtype=pl.String)

@@ -2,30 +2,30 @@
 
 import polars as pl
 
-from tidings.documents import IS_REPOST
+from tidings.documents import IS_REPOST, POSTED_AT, WORLDWIDE_ID, is_deleted
 from tidings.readers.drafts import DELETED, DUPLICATE, NO_TEXT, ORPHAN, PRIVATE
 from tidings.readers.ids import numbered, with_made_up_ids
 from tidings.readers.ledger import Ledger
 
 _ROW = "#row"
-WORLDWIDE_ID = 15  # characters; an id so long names the same post in a plain table as in an export
 
 
-def merged(drafts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    withdrawn = drafts["deletes"].drop_nulls().implode()
-    is_withdrawn = pl.col("key").is_in(withdrawn) | _key_of_original().is_in(withdrawn)
+def merged(drafts: pl.DataFrame, ledger: Ledger) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The documents, and the posts that are withdrawn: by a notice, or by a record that says it is gone."""
+    gone = pl.coalesce("deletes", pl.when(pl.col("skip") == DELETED, pl.col("key").is_not_null()).then("id"))
+    deleted = drafts.select("platform", id=gone).drop_nulls().unique(maintain_order=True)
     is_private = pl.col("private") & (not ledger.options.include_private)
     drafts = _without(drafts, pl.col("skip"), ledger)
-    if len(withdrawn[0]):
-        drafts = _without(drafts, pl.when(is_withdrawn).then(pl.lit(DELETED)), ledger)
+    if deleted.height:
+        # A bare notice that is not to be counted has no text and no id.
+        drafts = drafts.filter(pl.any_horizontal(pl.col("deletes").is_null(), pl.col("text").is_not_null()))
+        drafts = _without(drafts, pl.when(is_deleted(deleted)).then(pl.lit(DELETED)), ledger)
     drafts = _without(drafts, pl.when(is_private).then(pl.lit(PRIVATE)), ledger)
     drafts = _with_originals(with_made_up_ids(_once_each(drafts, ledger)))
     why = pl.when(pl.col("repost_of").is_null()).then(pl.lit(NO_TEXT)).otherwise(pl.lit(ORPHAN))
-    return _distinct_ids(_without(drafts, pl.when(pl.col("text").is_null()).then(why), ledger), ledger)
-
-
-def _key_of_original() -> pl.Expr:
-    return pl.concat_str("platform", "repost_of", separator=" ")
+    return _distinct_ids(
+        _without(drafts, pl.when(pl.col("text").is_null()).then(why), ledger), ledger
+    ), deleted
 
 
 def _without(drafts: pl.DataFrame, reason: pl.Expr, ledger: Ledger) -> pl.DataFrame:
@@ -50,7 +50,7 @@ def _once_each(drafts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     rows = drafts.with_row_index(_ROW)
     suspects = rows.filter(pl.any_horizontal(pl.col(names).is_not_null() & pl.col(names).is_duplicated()))
     borrowed = pl.when(pl.col("id").str.len_bytes() >= WORLDWIDE_ID).then(pl.col("key").max().over("id"))
-    content = pl.struct("platform", "id", "text", "author", "time").struct.json_encode()
+    content = pl.struct("platform", "id", "text", "author", POSTED_AT).struct.json_encode()
     known = pl.sum_horizontal(
         pl.col("author", "time", "url", "repost_of", "reply_to", "quote_of").is_not_null()
     )
@@ -69,7 +69,7 @@ def _once_each(drafts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
 
 
 def _with_originals(drafts: pl.DataFrame) -> pl.DataFrame:
-    """A repost whose original is here takes its whole text, its author and its link."""
+    """A repost whose original is here takes its whole text, its author, its time and its link."""
     keys = "platform", "id", "text", "author", "repost_of"
     rows = drafts.with_row_index(_ROW)
     reposts = rows.filter(IS_REPOST, ~pl.col("clean")).select(_ROW, *keys)
@@ -102,7 +102,7 @@ def _with_originals(drafts: pl.DataFrame) -> pl.DataFrame:
     filled = [
         theirs["id"].alias("repost_of"),
         own["reposted_by"].fill_null(poster),
-        *(theirs[name].fill_null(own[name]) for name in ("author", "url", "language")),
+        *(theirs[name].fill_null(own[name]) for name in ("author", "time", "url", "language")),
         *(theirs[name].zip_with(takes_text, own[name]) for name in ("text", "kind", "cut")),
     ]
     return drafts.with_columns(drafts[column.name].scatter(pairs[_ROW], column) for column in filled)

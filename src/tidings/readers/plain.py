@@ -31,6 +31,8 @@ _NAMES = {
     "language": "language lang language_code",
     "repost_of": "repost_of retweet_of retweeted_status_id_str retweeted_status_id retweeted_id",
     "reposted_by": "reposted_by retweeted_by",
+    "reposted_at": "reposted_at",
+    "written": "retweeted_status_created_at retweet_created_at retweeted_timestamp_utc",
     "reply_to": "reply_to in_reply_to_status_id_str in_reply_to_status_id in_reply_to_id "
     "in_reply_to_tweet_id parent_id",
     "quote_of": "quote_of quoted_status_id_str quoted_status_id quoted_id quote_tweet_id",
@@ -88,6 +90,8 @@ def draft(frame: pl.DataFrame, chosen: Mapping[str, list[str]], name: str) -> pl
     }
     if times := chosen.get("time"):
         values["time"] = _time(frame, times, values["time"])
+    if "reposted_at" in values and "time" in values:
+        values["written"] = values["time"]
     if "kind" in values:
         values["kind"] = pl.when(values["kind"].is_in(KINDS)).then(values["kind"])
     if "kind" in values and "cut" in values:  # our own output

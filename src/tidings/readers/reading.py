@@ -56,13 +56,13 @@ def read(source: Any, *, strict: bool = False, posted: bool = False, **options: 
             raise UsageError(f"No input has the {field} column {column!r}.{ledger.columns_seen}")
     table = pl.concat(drafts) if drafts else completed(pl.DataFrame(schema=SCHEMA))
     del drafts
-    table = merged(cleaned(table, ledger.options.kind), ledger)
-    if not table.height and not ledger.may_be_empty:
+    table, deleted = merged(cleaned(table, ledger.options.kind), ledger)
+    if not table.height and not deleted.height and not ledger.may_be_empty:
         paths = [str(item) for item in items if isinstance(item, os.PathLike)]
         raise ledger.nothing_read(
             ", ".join(paths[:3]).replace("-", "standard input", paths == ["-"]) or "the input"
         )
-    return Documents(table.select(*SCHEMA, *["posted"] * posted), ledger.account(table.height))
+    return Documents(table.select(*SCHEMA, *["posted"] * posted), ledger.account(table.height), deleted)
 
 
 def _drafts(items: list[Any], is_lone: bool, ledger: Ledger) -> Iterator[pl.DataFrame]:
@@ -102,7 +102,8 @@ def _object(item: Any, ledger: Ledger) -> Iterator[pl.DataFrame]:
         ledger.reasons.update(item.account.reasons)
         ledger.warnings += item.account.notes
         ledger.may_be_empty = True
-        yield completed(item.table.with_columns(clean=True))
+        yield completed(item.table.with_columns(clean=True, written="time"))
+        yield completed(item.deleted.select("platform", deletes="id"))
     elif is_frame(item):
         name = "The frame"
         drafts = from_frame(placed_frame(item, name), Records(name, ledger))

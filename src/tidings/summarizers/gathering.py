@@ -11,12 +11,11 @@ from typing import Any
 import polars as pl
 
 from tidings.cluster import connect
-from tidings.documents import Account, Documents
+from tidings.documents import POSTED_AT, WORLDWIDE_ID, Account, Documents
 from tidings.errors import InputError, UsageError
 from tidings.progress import track
 from tidings.readers.drafts import DUPLICATE
 from tidings.readers.ids import is_made_up
-from tidings.readers.merging import WORLDWIDE_ID
 from tidings.readers.paths import list_files
 from tidings.readers.reading import read
 from tidings.summarizers.default.shortlist import MANY, Screen, keep, listed
@@ -27,7 +26,7 @@ def gather(documents: Documents, screen: Screen | None) -> tuple[Documents, pl.S
     table = documents.table
     if screen and (table["kind"] == "post").sum() > MANY:
         documents = replace(documents, table=table.filter(listed(*screen.rank(table))))
-    return documents, table["time"]
+    return documents, table.select(POSTED_AT).to_series()
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +47,7 @@ def _survey(file: Path, is_named: bool, reading: Mapping[str, Any], screen: Scre
         documents = replace(nothing, account=Account(0, {"unreadable files": 1}, (str(error),)))
     keys, ranks = screen.rank(documents.table)
     is_worldwide = pl.col("id").str.len_bytes() >= WORLDWIDE_ID
-    record = pl.struct("platform", "id", "text", "author", "time")
+    record = pl.struct("platform", "id", "text", "author", POSTED_AT)
     # A record that had no id is never a repeat, as nothing shows that two such are one post.
     identity = (
         pl.when(is_made_up(pl.col("id")))
@@ -57,7 +56,7 @@ def _survey(file: Path, is_named: bool, reading: Mapping[str, Any], screen: Scre
         .then(pl.col("id").hash())
         .otherwise(record.hash())
     )
-    census = documents.table.select("time", post=pl.col("kind") == "post", identity=identity)
+    census = documents.table.select(POSTED_AT, post=pl.col("kind") == "post", identity=identity)
     return _Survey(keys, (documents.account, ranks, census))
 
 

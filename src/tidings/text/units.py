@@ -119,7 +119,7 @@ def split(documents: Documents) -> pl.DataFrame:
         .lazy()
         .select(
             *_SPANS,
-            "time",
+            pl.coalesce("time", "reposted_at"),
             "kind",
             "author",
             "repost_of",

@@ -13,7 +13,7 @@ import numpy as np
 
 from tidings.collection.events import Collection, Event
 from tidings.collection.public.opening import open_collection
-from tidings.documents import Documents
+from tidings.documents import POSTED_AT, Documents
 from tidings.errors import InputError, require_extra
 from tidings.progress import track
 from tidings.result import Result
@@ -127,7 +127,7 @@ def _periods(event: Event) -> list[Event]:
     """An event's labelled posts, cut into runs of time."""
     assert event.labels is not None
     posts = event.documents.table.join(event.labels, on="id", how="semi", maintain_order="left")
-    posts = posts.sort("time", maintain_order=True)
+    posts = posts.sort(POSTED_AT, maintain_order=True)
     return [
         replace(
             event,

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import polars as pl
 
 from tidings import progress
-from tidings.documents import Account, Documents, iso_time
+from tidings.documents import POSTED_AT, Account, Documents, iso_time
 from tidings.errors import InputError, UsageError
 from tidings.facts.figure import Figure
 from tidings.readers.reading import read
@@ -101,7 +101,7 @@ def timeline(
     """
     request, every, zone = Request(words, method, query, explain), parse_length(every), reading.get("zone")
     documents = read(source, **reading)
-    dated = documents.table.filter(pl.col("time").is_not_null())
+    dated = documents.table.filter(POSTED_AT.is_not_null())
     groups = _cut(dated, every, zone or "UTC")
     periods = []
     with closing(in_memory()) as database:
@@ -124,7 +124,7 @@ def timeline(
         quiet=len(groups) - len(periods),
         undated=len(documents) - dated.height,
         query=query,
-        volume=volume(documents.table["time"]),
+        volume=volume(documents.table.select(POSTED_AT).to_series()),
     )
 
 
@@ -161,9 +161,7 @@ def _local_time(zone: str) -> tuple[pl.Expr, tzinfo]:
     """What clocks show in a named zone, or at an offset such as +05:30."""
     midnight = parse_times(pl.Series(["2000-01-01 00:00"]), zone=zone)[0]
     try:
-        return pl.col("time").dt.convert_time_zone(ZoneInfo(zone).key).dt.replace_time_zone(None), ZoneInfo(
-            zone
-        )
+        return POSTED_AT.dt.convert_time_zone(ZoneInfo(zone).key).dt.replace_time_zone(None), ZoneInfo(zone)
     except ZoneInfoNotFoundError:
         offset = datetime(2000, 1, 1, tzinfo=UTC) - midnight
-        return (pl.col("time") + offset).dt.replace_time_zone(None), timezone(offset)
+        return (POSTED_AT + offset).dt.replace_time_zone(None), timezone(offset)

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 import polars as pl
 
-from tidings.documents import SCHEMA, Documents
+from tidings.documents import POSTED_AT, SCHEMA, Documents
 from tidings.facts.figures import may_hold_figure
 from tidings.text.copies import copy_groups, wording
 from tidings.text.index import tokens
@@ -39,7 +39,7 @@ def document_keys(documents: pl.DataFrame) -> pl.DataFrame:
         spelled = [part.cast(pl.String).fill_null("") for part in (*parts, pl.col("text"))]
         return digests(documents.select(pl.concat_str(spelled, separator="\x1f")).to_series())
 
-    time = pl.col("time").dt.epoch("us")
+    time = POSTED_AT.dt.epoch("us")
     return pl.DataFrame(
         {
             "by_id": key(pl.col("id"), time // 86_400_000_000),

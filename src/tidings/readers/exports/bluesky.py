@@ -38,6 +38,7 @@ def _view(at: str) -> Columns:
     return record | {
         **on_platform("bluesky", pl.coalesce(repost_id, uri)),
         "time": pl.coalesce(reposted, record["time"]),
+        "written": record["time"],
         "received": pl.coalesce(reposted, first(at, "indexedAt", "indexed_at")),
         "author": first(at + "author.", "handle", "did"),
         "url": _link(uri),
@@ -59,7 +60,7 @@ def _event(at: str, did: str, received: str) -> Columns:
         "url": _link(pl.coalesce(original, uri)),
         "repost_of": original,
         "reposted_by": pl.when(original.is_not_null()).then(did),
-        "deletes": pl.when(is_deletion).then(own["key"]),
+        "deletes": pl.when(is_deletion).then(uri),
         "skip": reason(is_deletion | ~collection.fill_null("").is_in([_POST, _REPOST]), NOT_A_POST),
     }
 

@@ -20,7 +20,8 @@ def lines(result: Any) -> list[Any] | None:
 
 def _columns() -> Columns:
     columns = {
-        name: pl.col(f"brief_line.{name}") for name in ("id", "text", "time", "author", "url", "title")
+        name: pl.col(f"brief_line.{name}")
+        for name in ("id", "text", "time", "reposted_at", "author", "url", "title")
     }
     return columns | {"kind": pl.lit("post"), "clean": pl.lit(True), "excerpt": pl.lit(True)}
 

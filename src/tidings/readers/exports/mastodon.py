@@ -25,6 +25,7 @@ def _columns() -> Columns:
         "text": without_tags(written("content").str.replace_all(_QUOTE_LINK, "")),
         "title": written("spoiler_text"),
         "time": pl.col("created_at"),
+        "written": pl.col("reblog.created_at"),
         "edited": written("edited_at"),
         "author": written("account.acct"),
         "url": written("url", "uri"),

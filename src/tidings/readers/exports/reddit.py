@@ -8,7 +8,7 @@ from tidings.readers.drafts import DELETED
 from tidings.readers.exports.export import Columns, Export, is_true, objects, reason
 
 _GONE = r"(?i)^\s*\[ ?(?:removed|deleted)(?: by \w+)? ?\]\s*$"
-_PARENTS = objects("id", "title", "selftext", "author", "permalink")
+_PARENTS = objects("id", "title", "selftext", "author", "permalink", "created_utc")
 
 
 def listed(listing: Any) -> list[Any] | None:
@@ -63,6 +63,7 @@ def _columns(at: str = "") -> Columns:
             _submission(parent["title"], parent["selftext"]), _submission(title, selftext), _own_words(body)
         ),
         "time": pl.col(at + "created_utc"),
+        "written": parent["created_utc"],
         "edited": pl.col(at + "edited"),
         "author": pl.when(is_crosspost).then(author).otherwise(poster),
         "url": pl.when(path.str.starts_with("/")).then("https://www.reddit.com" + path).otherwise(path),

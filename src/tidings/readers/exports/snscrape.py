@@ -16,6 +16,7 @@ def _columns() -> Columns:
         _tweet(""),
         _tweet("retweetedTweet."),
         time=pl.col("date"),
+        written=pl.col("retweetedTweet.date"),
         language=pl.col("lang"),
         reply_to=pl.col("inReplyToTweetId"),
         quote_of=pl.col("quotedTweet.id"),

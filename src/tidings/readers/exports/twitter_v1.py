@@ -26,6 +26,7 @@ def _columns(at: str = "") -> Columns:
         _tweet(at + "retweeted_status."),
         # TREC-IS's `createdAt` is in an unnamed zone, so there the id gives the time.
         time=pl.col(at + "created_at"),
+        written=pl.col(at + "retweeted_status.created_at"),
         language=pl.col(at + "lang"),
         reply_to=first(at, "in_reply_to_status_id_str", "in_reply_to_status_id", "inReplyToStatusId"),
         quote_of=first(at, "quoted_status_id_str", "quoted_status.id_str", "quotedStatusId"),
@@ -46,5 +47,5 @@ TREC_IS = Export("TREC-IS", ("allProperties/id",), lambda: _columns("allProperti
 NOTICES = Export(
     "X, stream notices",
     ("delete.status.id_str", "limit.track"),
-    lambda: {"skip": pl.lit(NOT_A_POST), "deletes": "x " + pl.col("delete.status.id_str")},
+    lambda: {"skip": pl.lit(NOT_A_POST), "platform": pl.lit("x"), "deletes": pl.col("delete.status.id_str")},
 )

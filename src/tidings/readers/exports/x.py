@@ -20,6 +20,13 @@ class Tweet:
     capped: pl.Expr = field(default_factory=lambda: pl.lit(False))
 
 
+def time_of(id: pl.Expr) -> pl.Expr:
+    """Since November 2010, an id begins with the millisecond in which it was made."""
+    number = id.cast(pl.Int64, strict=False)
+    seconds = pl.when(number > _FIRST_TIMED_ID).then((number // (1 << 22) + _ID_EPOCH_MS) // 1000)
+    return (seconds * 1_000_000).cast(pl.Datetime("us", "UTC"))
+
+
 def tweet_columns(own: Tweet, original: Tweet, time: pl.Expr, **more: pl.Expr) -> Columns:
     """The draft of a post, which takes the words of its `original` if it is a repost."""
     is_repost = original.id.is_not_null() | original.author.is_not_null()
@@ -33,15 +40,12 @@ def tweet_columns(own: Tweet, original: Tweet, time: pl.Expr, **more: pl.Expr) -
     def link(author: pl.Expr, id: pl.Expr) -> pl.Expr:
         return "https://x.com/" + author.str.extract(r"^@?(\w+)$").fill_null("i") + "/status/" + id
 
-    # An id begins with the millisecond in which it was made.
-    number = own_id.cast(pl.Int64, strict=False)
-    made = pl.when(number > _FIRST_TIMED_ID).then((number // (1 << 22) + _ID_EPOCH_MS) // 1000)
     return {
         **on_platform("x", own_id),
         "id": own.id,
         "text": pl.coalesce(original.text, own.text),
         "posted": own.text,
-        "time": pl.coalesce(time, made.cast(pl.String)),
+        "time": pl.coalesce(time, time_of(own_id).dt.epoch("s").cast(pl.String)),
         "author": author,
         "link": pl.coalesce(link(original.author, original_id), link(own.author, own_id)),
         "repost_of": original.id,

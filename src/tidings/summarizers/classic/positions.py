@@ -34,7 +34,11 @@ def _random(task: Task, settings: Settings) -> Selection:
 
 def _places(units: Units, settings: Settings) -> pl.DataFrame:
     """Every copy of every unit, with its document's `rank`: oldest first, and the undated last."""
-    places = units.occurrences.with_columns(time=units.documents.table["time"][units.occurrences["document"]])
+    places = units.occurrences.with_columns(
+        time=units.documents.table["time"].fill_null(units.documents.table["reposted_at"])[
+            units.occurrences["document"]
+        ]
+    )
     keys = ["time", "document"] if settings.get("order") != "input" else ["document"]
     places = places.sort(*keys, "position", nulls_last=True)
     return places.with_columns(rank=pl.col("document").rle_id().cast(pl.Int64))
