@@ -1,9 +1,12 @@
 """A package's public names, loaded on first use, so that importing it does no work."""
 
+import os
 import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any
+
+FIRST_PROCESS = os.getpid()  # the one that imported Tidings: any other was forked from it
 
 
 def on_first_use(

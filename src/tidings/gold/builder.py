@@ -18,6 +18,7 @@ from tidings.collection.labels import read_labels
 from tidings.collection.stages import judged, with_stages
 from tidings.documents import Documents
 from tidings.errors import UsageError
+from tidings.forks import check_fork
 from tidings.gold.assessed import Tally, in_time_order, join_posts, labels_by_event
 from tidings.gold.counts import Build, EventCounts
 from tidings.gold.overlap import bigrams, filter_words, find_repeats
@@ -54,6 +55,7 @@ def build(
     ROUGE-2 F1 with a kept one reaches `threshold` (None for no filter). Then people's judgments apply: those
     already in the collection, and the files in `judgments`.
     """
+    check_fork()
     if threshold is not None and not 0 < threshold <= 1:
         raise UsageError(f"The threshold must be above 0 and at most 1, not {threshold}.")
     folder, exclude = Path(output), [exclude] if isinstance(exclude, str) else list(exclude)

@@ -12,6 +12,7 @@ import polars as pl
 
 from tidings.documents import SCHEMA, Documents
 from tidings.errors import InputError, UsageError
+from tidings.forks import check_fork
 from tidings.progress import track
 from tidings.readers import inputs
 from tidings.readers.checking import checked
@@ -46,6 +47,7 @@ def read(source: Any, *, strict: bool = False, posted: bool = False, **options: 
     a workbook; `encoding` names an unusual one; `kind` makes every text a "post" or an "article";
     `include_private` keeps private and direct posts.
     """
+    check_fork()
     ledger = Ledger(Options.of(strict=strict, **options))
     if isinstance(source, Documents) and (not posted or "posted" in source.table.columns):
         return source

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from tidings.errors import InputError
+from tidings.forks import check_fork
 from tidings.readers import workbooks
 from tidings.readers.columns import FAULT, LINE, PLACE, listing, matching, normal_names, refuse_repeated
 from tidings.readers.delimited import delimited_frames, sniff
@@ -31,6 +32,7 @@ def read_table(
     The result has the wanted columns under their own names, `line`, and then the file's other columns.
     Cells are stripped, an empty one is null, and a list or object is JSON text. A bad row is an error.
     """
+    check_fork()
     names = normal_names(wanted)
     if workbooks.is_frame(path):
         name, frames = "The frame", [workbooks.placed_frame(path, "The frame")]

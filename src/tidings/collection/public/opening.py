@@ -9,6 +9,7 @@ from tidings.collection.folder import MANIFEST, is_folder, read_folder
 from tidings.collection.plain_files import is_litter
 from tidings.collection.public import fairsumm, multiling, tac, timeline17
 from tidings.errors import InputError, UsageError
+from tidings.forks import check_fork
 
 _READERS = {"TAC": tac, "MultiLing": multiling, "Timeline17": timeline17, "FairSumm": fairsumm}
 _MOST_FILES = 200_000
@@ -16,6 +17,7 @@ _MOST_FILES = 200_000
 
 def open_collection(path: str | os.PathLike[str] | Collection, language: str | None = None) -> Collection:
     """Recognise a collection by its files. `language` picks one of MultiLing's, by name or code."""
+    check_fork()
     if isinstance(path, Collection) or is_folder(path):
         _refuse(language)
         return path if isinstance(path, Collection) else read_folder(path)

@@ -13,6 +13,7 @@ from tidings.collection.rated import grades, news, nist, table
 from tidings.collection.rated.outside import with_scores
 from tidings.collection.rated.ratings import Ratings
 from tidings.errors import InputError, UsageError
+from tidings.forks import check_fork
 from tidings.readers.workbooks import is_frame
 
 
@@ -57,6 +58,7 @@ def open_ratings(
     data: Any, human: Sequence[str] = (), scores: Sequence[Any] = (), language: str | None = None
 ) -> Ratings:
     """Recognise rated data by its files. `human` names a table's columns of people's scores."""
+    check_fork()
     try:
         ratings = data if isinstance(data, Ratings) else _read(*_named(data), human, language)
         if not ratings.summaries:
