@@ -3,7 +3,7 @@ import json
 import polars as pl
 import pytest
 
-from tidings import InputError, UsageError
+from tidings import InputError, UsageError, gold
 from tidings.collection.folder import read_folder
 from tidings.collection.judgments.files import read_judgments
 from tidings.collection.judgments.imports import add_judgments
@@ -167,3 +167,22 @@ def test_the_command(cli, posts, labels, tmp_path):
         assert "Table 3" in cli(*command, "--format", format).out
     assert "event,10,8,1,1,6,2,7,7,7," in cli(*command, "--no-filter", "--format", "csv").out
     assert cli(*command[:-1], tmp_path).code == 2
+
+
+def test_a_judgment_never_passes_to_a_text_that_took_its_id(tmp_path):
+    def rebuild(*texts, **options):
+        posts = pl.DataFrame({"text": texts}).with_row_index("id", 1)
+        posts = posts.with_columns(priority=pl.lit("High"), types=pl.lit("News"))
+        return gold.build(posts, posts, tmp_path / "out", **options).collection.events[0].references
+
+    (tmp_path / "judged.csv").write_text("id,new\n2,no\n")
+    assert rebuild("Wall burst", "Water pours in", judgments=tmp_path / "judged.csv") == {
+        "gold": "Wall burst"
+    }
+    for _ in ("while the judged post is there", "after a build without it"):
+        with pytest.raises(UsageError, match=r"Post 2 .* another text"):
+            rebuild("Wall burst", "Seven have died", "Water pours in")
+        rebuild("Wall burst")
+    assert rebuild("Wall burst", "Water  pours in.", "Seven have died") == {
+        "gold": "Wall burst\nSeven have died"
+    }

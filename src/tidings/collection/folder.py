@@ -13,6 +13,7 @@ from typing import Any
 import polars as pl
 
 from tidings.collection.events import GOLD, LABELS, STAGES, Collection, Event, skipped
+from tidings.collection.judged_texts import check_judged_texts
 from tidings.collection.judgments.store import STORE
 from tidings.collection.judgments.verdicts import settled
 from tidings.collection.manifests import (
@@ -32,6 +33,7 @@ from tidings.collection.stages import judged
 from tidings.documents import IS_REPOST, SCHEMA, Documents
 from tidings.errors import InputError, TidingsWarning, UsageError
 from tidings.files import write_text
+from tidings.forks import check_fork
 from tidings.progress import track
 
 __all__ = ["MANIFEST", "check_writable", "is_folder", "read_folder", "write_folder"]
@@ -41,6 +43,7 @@ _PARTS = ("documents", "references", "systems", "labels")
 
 def read_folder(path: str | PathLike[str]) -> Collection:
     """Open a collection that Tidings or a person wrote. Its gold follows its latest judgments."""
+    check_fork()
     folder = Path(path)
     manifest = read_manifest(folder)
     places = event_folders(folder)
@@ -87,6 +90,10 @@ def write_folder(collection: Collection, path: str | PathLike[str]) -> None:
         "order": [event.id for event in collection],
         "settings": dict(collection.settings),
     }
+    if is_folder(folder):
+        held, absent = map(_read_event, event_folders(folder)), read_manifest(folder).get("absent", {})
+        if absent := check_judged_texts(folder, held, collection, absent):
+            manifest["absent"] = absent
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as scratch:

@@ -57,7 +57,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if not is_folder(folder):
         lack = f"it has no {MANIFEST}" if folder.exists() else "there is no such folder"
         raise InputError(f"{folder} is not a collection: {lack}. Make one with `tidings gold build`.")
-    keys = {"version": int, "name": str, "order": list, "settings": dict}
+    keys = {"version": int, "name": str, "order": list, "settings": dict, "absent": dict}
     manifest = _object(folder / MANIFEST, keys, VERSION)
     if "version" not in manifest:
         raise InputError(f'{folder / MANIFEST} gives no format version. Add "version": {VERSION}.')
