@@ -3,7 +3,8 @@ import json
 import polars as pl
 import pytest
 
-from tidings import InputError, UsageError, gold
+import tidings
+from tidings import InputError, UsageError
 from tidings.collection.folder import read_folder
 from tidings.collection.judgments.files import read_judgments
 from tidings.collection.judgments.imports import add_judgments
@@ -173,7 +174,7 @@ def test_a_judgment_never_passes_to_a_text_that_took_its_id(tmp_path):
     def rebuild(*texts, **options):
         posts = pl.DataFrame({"text": texts}).with_row_index("id", 1)
         posts = posts.with_columns(priority=pl.lit("High"), types=pl.lit("News"))
-        return gold.build(posts, posts, tmp_path / "out", **options).collection.events[0].references
+        return tidings.gold.build(posts, posts, tmp_path / "out", **options).collection.events[0].references
 
     (tmp_path / "judged.csv").write_text("id,new\n2,no\n")
     assert rebuild("Wall burst", "Water pours in", judgments=tmp_path / "judged.csv") == {
