@@ -61,18 +61,15 @@ def measure(browser, folder, task, size, presses):
         posts = ask(page, "list", **place, shown=10**6)["posts"]
         value, key = ("none", "Enter") if task == "coverage" else ("new", "n")
         presses = min(presses, len(posts) - 2)
-        earlier = [
-            {"post": post["id"], "subevent": part, "value": value}
-            for post in posts[: -presses - 1]
-            for part in post["open"]
-        ]
-        context.request.post(f"{address}api/judge", data=place | {"answers": earlier})
+        earlier = [post["id"] for post in posts[: -presses - 1]]
+        context.request.post(f"{address}api/judge-all", data=place | {"posts": earlier, "value": value})
         page.goto(f"{address}#/{task}/{event['id']}")
         page.wait_for_selector("article")
         page.evaluate(CLOCK)
         times = []
         for _ in range(presses):
-            page.keyboard.press(key)
+            # New on a copy would ask first.
+            page.keyboard.press("k" if key == "n" and ask(page, "item", **place)["post"]["is_copy"] else key)
             times.append(page.evaluate("window.taken"))
     slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
     return (

@@ -10,7 +10,7 @@ import pytest
 from tidings.cli.main import main
 
 ROOT = Path(__file__).parent.parent
-MARKED_FIXTURES = {"data": "shared", "rouge_home": "perl", "chromium": "browser"}
+MARKED_FIXTURES = {"data": "shared", "rouge_home": "perl", "chromium": "browser", "firefox": "browser"}
 
 
 def pytest_collection_modifyitems(items):
@@ -46,6 +46,12 @@ def rouge_home():
 @pytest.fixture(scope="session")
 def chromium():
     return shutil.which("chromium") or pytest.skip("needs a `chromium` program on PATH")
+
+
+@pytest.fixture(scope="session")
+def firefox():
+    found = shutil.which("firefox-esr") or shutil.which("firefox")
+    return found or pytest.skip("needs a `firefox` or `firefox-esr` program on PATH")
 
 
 @pytest.fixture

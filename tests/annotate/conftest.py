@@ -1,10 +1,12 @@
 """An invented collection, the app's API, and a browser."""
 
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import polars as pl
 import pytest
 
+import tidings
 from tidings.collection.events import STAGES, Collection, Event
 from tidings.collection.folder import write_folder
 from tidings.collection.stages import with_stages
@@ -44,6 +46,15 @@ def folder(tmp_path):
     return tmp_path / "collection"
 
 
+@pytest.fixture
+def example(tmp_path):
+    """The example flood, whose event has no name and whose posts have many copies."""
+    examples = Path(__file__).parents[2] / "examples"
+    return tidings.gold.build(
+        examples / "flood.csv", examples / "flood-labels.csv", tmp_path / "Averley"
+    ).collection.path
+
+
 class Api:
     """A client that, as the page does, sends back what it last saw."""
 
@@ -79,8 +90,11 @@ def connect():
     from fastapi.testclient import TestClient
 
     from tidings.annotate.app import create_app
+    from tidings.web.guard import Access
 
-    return lambda folder, access=None: Api(TestClient(create_app(folder, access), "http://127.0.0.1:8765"))
+    return lambda folder, access=None: Api(
+        TestClient(create_app(folder, access or Access()), "http://127.0.0.1:8765")
+    )
 
 
 @pytest.fixture
@@ -94,3 +108,69 @@ def browser(chromium):
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+
+
+class Tab:
+    def __init__(self, context, address, name):
+        self.page, self.address = context.new_page(), address.partition("#")[0]
+        self.page.goto(address)
+        self.page.wait_for_selector("dialog input")
+        self.submit(name)
+
+    def wait(self):
+        self.page.evaluate("new Promise((done) => setTimeout(done))")
+        self.page.wait_for_selector("main[aria-busy=false]")
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.wait()
+        return self
+
+    def submit(self, text):
+        self.page.keyboard.type(text)
+        return self.press("Enter")
+
+    def click(self, name, confirm=False):
+        self.page.locator("main").get_by_role("button", name=name, exact=True).click()
+        if confirm:
+            self.page.press("dialog .primary", "Enter")
+        return self.wait()
+
+    def open(self, place):
+        self.page.goto(f"{self.address}#/{place}")
+        return self.wait()
+
+    def text(self, selector):
+        return self.page.inner_text(selector)
+
+    @property
+    def focused(self):
+        return self.page.evaluate("document.activeElement.textContent")
+
+    @property
+    def post(self):
+        return self.page.get_attribute("article", "data-post")
+
+
+@pytest.fixture
+def visit(browser):
+    contexts, errors = [], []
+
+    def open_tab(address, name="Ann", **options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].on("weberror", lambda error: errors.append(error.error))
+        contexts[-1].on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
+        return Tab(contexts[-1], address, name)
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def address(folder):
+    with tidings.annotate.serving(folder, 0) as address:
+        yield address

@@ -2,13 +2,17 @@ import csv
 import json
 import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 import tidings
+from tidings.collection.folder import read_folder
 from tidings.collection.judgments.records import standing
 from tidings.collection.judgments.store import opened
 from tidings.collection.judgments.verdicts import settled
+
+SAVED = Path(__file__).with_name("saved")
 
 
 def state(folder):
@@ -86,6 +90,56 @@ def test_the_papers_shape_never_turns_unjudged_into_not_at_all(cli, api, worked,
     assert "unfinished: 1 left out" in ran.err
     assert len((tmp_path / "paper" / "annotations_coverage.txt").read_text().splitlines()) == 1
     assert cli("annotate", worked, "--export-paper", tmp_path / "paper").code == 2
+
+
+def test_an_import_is_previewed_forced_and_undone(cli, api, folder, tmp_path):
+    api.judge("new", "new")
+    before, file = state(folder), tmp_path / "Ann.csv"
+    file.write_text("id,new\nf2,no\nf3,yes\n")
+    said = cli("annotate", folder, "--import", file, "--preview").out
+    assert "Ann.csv, row 2" in said and "--overwrite" in said
+    assert state(folder) == before
+    for _ in range(2):
+        assert (
+            "Ann's answers: 1 added, 1 changed"
+            in cli("annotate", folder, "--import", file, "--overwrite").out
+        )
+        assert settled(folder)["flood"].known == {"f2": None}
+        assert "the import of Ann.csv" in cli("annotate", folder, "--undo").err
+        assert state(folder) == before
+    assert cli("annotate", folder, "--undo").code == 2
+
+
+def test_a_renaming_or_removal_reaches_other_copies_and_can_be_undone(cli, api, folder, copy):
+    api.judge("new", "new")
+    api.but(annotator="Anne").judge("known", "known", "known")
+    api.judge("known", "new", post="f2")
+    tidings.annotate.import_judgments(copy, folder)
+    before = state(folder)
+    assert cli("annotate", folder, "--rename", "anne=ann").code == 0
+    answers = {(key[2], key[4]): content[0] for key, content in state(folder).items()}
+    assert answers == {("f1", "Ann"): "known", ("f2", "Ann"): "known", ("f3", "Ann"): "new"}
+    tidings.annotate.import_judgments(copy, folder)
+    assert state(copy) == state(folder)
+    assert cli("annotate", folder, "--remove", "Ann").code == 0
+    assert not state(folder)
+    assert "Unknown annotator" in cli("annotate", folder, "--remove", "Ann").err
+    tidings.annotate.undo(folder)
+    tidings.annotate.undo(folder)
+    assert state(folder) == before
+
+
+def test_a_collection_annotated_with_format_1_opens_whole_and_its_gold_file_catches_up(connect, tmp_path):
+    folder = shutil.copytree(SAVED / "format-1", tmp_path / "old")
+    api = connect(folder)
+    exported = tidings.annotate.export_judgments(folder).render("csv")
+    assert exported.splitlines() == (SAVED / "format-1.csv").read_text("utf-8").splitlines()
+    gold = (folder / "events/flood/references/gold.txt").read_text("utf-8")
+    assert "19 people" in gold and "12 people" not in gold
+    assert (read_folder(folder)["flood"].references["gold"], read_folder(folder).notes) == (gold.strip(), ())
+    assert api.get(post="f1")["post"]["flag"]["note"] == "which quay?"
+    assert api.undo()["post"]["flag"] is None
+    assert api.undo()["post"]["id"] == "f4"
 
 
 def test_the_papers_files_go_in_and_come_out(data, tmp_path):

@@ -3,9 +3,9 @@
 import pytest
 
 from tidings import UsageError
-from tidings.annotate.guard import LARGEST_REQUEST, Access
-from tidings.annotate.server import page_address
 from tidings.collection.judgments.verdicts import settled
+from tidings.web.guard import LARGEST_REQUEST, Access
+from tidings.web.server import page_address
 
 ANSWER = {"answers": [{"post": "f1", "value": "new"}]}
 
@@ -65,7 +65,7 @@ def test_no_route_gives_or_takes_data_without_the_token(connect, folder):
     access = Access.on("192.0.2.1")
     client = connect(folder, access).client
     for path, methods in client.app.openapi()["paths"].items():
-        for method in methods if path.startswith("/api") else ():
+        for method in methods if path.startswith("/api/") else ():
             for offered in ("", "Bearer wrong"):
                 assert client.request(method, path, headers={"authorization": offered}).status_code == 401
     allowed = {"authorization": f"Bearer {access.token}", "host": "192.0.2.1:8765"}

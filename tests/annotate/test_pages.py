@@ -4,67 +4,9 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-import pytest
-
 import tidings
 from tidings.collection.judgments.store import opened
 from tidings.collection.judgments.verdicts import settled
-
-
-class Tab:
-    def __init__(self, context, address, name):
-        self.page, self.address = context.new_page(), address.partition("#")[0]
-        self.page.goto(address)
-        self.page.wait_for_selector("dialog input")
-        self.submit(name)
-
-    def wait(self):
-        self.page.evaluate("new Promise((done) => setTimeout(done))")
-        self.page.wait_for_selector("main[aria-busy=false]")
-        return self
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-            self.wait()
-        return self
-
-    def submit(self, text):
-        self.page.keyboard.type(text)
-        return self.press("Enter")
-
-    def open(self, place):
-        self.page.goto(f"{self.address}#/{place}")
-        return self.wait()
-
-    def text(self, selector):
-        return self.page.inner_text(selector)
-
-    @property
-    def post(self):
-        return self.page.get_attribute("article", "data-post")
-
-
-@pytest.fixture
-def visit(browser):
-    contexts, errors = [], []
-
-    def open_tab(address, name="Ann", **options):
-        contexts.append(browser.new_context(**options))
-        contexts[-1].on("weberror", lambda error: errors.append(error.error))
-        contexts[-1].on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
-        return Tab(contexts[-1], address, name)
-
-    yield open_tab
-    for context in contexts:
-        context.close()
-    assert not errors
-
-
-@pytest.fixture
-def address(folder):
-    with tidings.annotate.serving(folder, 0) as address:
-        yield address
 
 
 @contextmanager
@@ -176,24 +118,94 @@ def test_flagged_words_are_stored_in_code_points(visit, address, folder):
     assert "which one?" in ann.open("redundancy/flood/list?only=flagged").text("ol")
 
 
-def test_all_that_match_a_search_are_judged_and_undone_at_once(visit, address, folder):
-    ann = visit(address).press("Enter", "l", "/").submit("police")
-    ann.press("Tab", "Tab", "Tab").page.keyboard.press("Enter")
-    ann.page.wait_for_selector("dialog")
-    ann.press("Enter")
+def test_after_a_bulk_answer_work_goes_on_at_the_first_unjudged_post(visit, address, folder):
+    ann = visit(address).press("Enter", "n", "l", "/").submit("police").click("Already known", confirm=True)
     assert settled(folder)["flood"].known == {"f3": None, "f9": None}
-    ann.press("l", "u")
-    assert not settled(folder)
+    assert ann.press("l").post == "f2"
+    assert ann.press("h", "Enter").post == "f2"
+    assert ann.press("u").post == "f2"
+    assert not settled(folder)["flood"].known
+    assert "5 earlier posts not judged" in ann.open("redundancy/flood?post=f8").text("article")
+    assert ann.press("n").post == "f2"
 
 
-def test_text_stays_text_and_every_page_fits_a_phone(visit, address, api):
+def test_the_list_searches_authors_and_notes_and_has_an_undo(visit, address, api, folder):
+    api.post("flag", post="f7", flagged=True, note="needs a translator")
+    ann = visit(address).open("redundancy/flood/list?search=Translator")
+    assert ann.text(".top .count") == "1 post"
+    ann.open("redundancy/flood/list?search=@roads_desk").click("New", confirm=True)
+    assert settled(folder)["flood"].new == {"f2", "f8"}
+    assert "Undid your answers on 2 posts" in ann.click("Undo").text("main")
+    assert not settled(folder)["flood"].new
+
+
+def test_a_reopened_post_has_its_cursor_on_the_open_subevent(visit, address, api, folder):
+    api.post("subevents", text="Quay Street is under water")
+    ann = visit(address).open("coverage/flood").press("w", "Enter")
+    api.post("subevents", text="Ferries stop")
+    assert ann.press("g").post == "f1"
+    ann.press("n")
+    assert list(settled(folder)["flood"].coverage.values()) == ["whole", "none"]
+
+
+def test_undo_takes_back_a_flag_and_unflagging_keeps_the_note(visit, address, api, folder):
+    ann = visit(address).press("Enter", "n", "f", "u")
+    assert (ann.post, settled(folder)["flood"].new) == ("f2", {"f1"})
+    assert "⚑" not in ann.text("article")
+    api.post("flag", post="f2", flagged=True, note="which bridge?")
+    assert "⚑" not in ann.press("g", "f").text("article")
+    assert "⚑ which bridge?" in ann.press("u").text("article")
+    assert "⚑ which bridge?" in ann.press("f", "f").text("article")
+
+
+def test_a_post_is_asked_again_when_the_one_that_it_repeats_is_dropped(visit, address, folder):
+    ann = visit(address).press("Enter", *"nnn1").open("redundancy/flood?post=f2").press("k")
+    assert ann.post == "f4"
+    assert "Judge this again" in ann.text("article")
+    assert "ring road" in ann.open("gold/flood").text(".doubts")
+    ann.open("redundancy/flood").press("n")
+    assert settled(folder)["flood"].known == {"f2": None}
+
+
+def test_a_ruling_is_marked_once_both_annotators_agree_against_it(visit, address, api, folder):
+    api.judge("new")
+    api.but(annotator="Bo").judge("known")
+    api.post("rule", post="f1", value="known")
+    api.but(annotator="Bo").judge("new", post="f1")
+    assert tidings.gold.audit(folder).totals["outdated_rulings"] == 1
+    ann = visit(address)
+    assert "1 to settle" in ann.text("main")
+    assert "all have come to say “New”" in ann.press("d").text("article")
+    assert "1 of 1 settled" in ann.press("k").text(".top")
+    assert settled(folder)["flood"].known == {"f1": None}
+
+
+def test_every_quick_click_on_undo_counts(visit, address, api, folder):
+    api.judge(*["new"] * 5)
+    ann = visit(address).press("Enter")
+    ann.page.click("button:has-text('Undo')", click_count=4)
+    assert (ann.wait().post, settled(folder)["flood"].new) == ("f2", {"f1"})
+
+
+def test_a_button_keeps_the_focus_after_enter_but_not_after_a_click(visit, address, api):
+    ann = visit(address).press("Enter")
+    ann.page.focus("button.known")
+    assert ann.press("Enter", "Enter").post == "f3"
+    assert ann.focused.endswith("Already known")
+    ann.page.focus("button:has-text('Undo')")
+    assert ann.press("Enter", "Enter", "Enter").focused.endswith("Undo")
+    api.post("subevents", text="The quay floods")
+    assert ann.open("coverage/flood").click("Partly").press("Enter").post == "f2"
+
+
+def test_text_stays_text_and_every_page_fits_a_zoomed_phone(visit, address, api):
     api.judge(*["new"] * 7)
     api.but(annotator="<i>Bo</i>").judge("known", post="f8")
     api.post("subevents", text="<script>window.ran = 1</script>" + "long" * 50)
-    ann = visit(address, viewport={"width": 360, "height": 740})
+    ann = visit(address, viewport={"width": 195, "height": 422})
     tasks = ("redundancy/flood", "redundancy/flood/list", "filter/flood", "coverage/flood", "subevents/flood")
-    for place in (*tasks, "review", "files", ""):
-        assert ann.open(place).page.evaluate("document.documentElement.scrollWidth") == 360, place
+    for place in (*tasks, "review", "files", "gold", "audit", ""):
+        assert ann.open(place).page.evaluate("document.documentElement.scrollWidth") == 195, place
         assert ann.page.locator("main :is(img, b, script, bdi i)").count() == 0
         assert ann.page.is_hidden("#problem")
     assert ann.open("redundancy/flood?post=f8").text("article .text").startswith("<img src=x")
@@ -206,18 +218,28 @@ def test_import_and_export_with_a_token(visit, folder, tmp_path):
         ann = visit(address).press("i")
         assert "token" not in ann.page.url
         ann.page.set_input_files("[type=file]", tmp_path / "Cy.csv")
-        ann.page.press("text='Import'", "Enter")
-        assert "1 added" in ann.wait().text(".outcome")
+        assert "Judgments: 1 added" in ann.wait().click("Import").text(".outcome")
         with ann.page.expect_download() as download:
             ann.page.press("text='CSV'", "Enter")
         assert "redundancy,flood,f4,,known,Cy" in download.value.path().read_text()
 
 
-def test_a_note_that_could_not_be_saved_is_offered_again(visit, address):
+def test_a_note_or_an_edit_that_could_not_be_saved_stays_in_its_dialog(visit, address, api, folder):
+    (one,) = api.post("subevents", text="The quay floods", date="2025-03-14")["subevents"]
     ann = visit(address).press("Enter")
     ann.page.route("**/api/flag", lambda route: route.abort())
     ann.page.keyboard.press("c")
-    ann.page.wait_for_selector("dialog input")
-    assert "Not saved" in ann.submit("which one?").text("#problem")
-    ann.page.keyboard.press("c")
+    ann.page.fill("dialog input", "which one?")
+    ann.page.keyboard.press("Enter")
+    assert "Not saved" in ann.text("dialog .problem:not(:empty)")
     assert ann.page.input_value("dialog input") == "which one?"
+
+    ann.press("Escape").open("subevents/flood").page.press("text='Edit'", "Enter")
+    api.post("subevents", **one | {"text": "From another tab"})
+    ann.page.fill("dialog [dir=auto]", "Quay Street floods")
+    ann.page.keyboard.press("Enter")
+    assert "Not saved" in ann.text("dialog .problem:not(:empty)")
+    assert "From another tab" in ann.text("dialog")
+    ann.press("Enter")
+    assert [one.text for one in settled(folder)["flood"].subevents] == ["Quay Street floods"]
+    assert ann.focused == "Edit"

@@ -63,10 +63,16 @@ def test_undo_retraces_every_step(api, folder, seed):
     assert not settled(folder)
 
 
-def test_work_resumes_after_the_last_answer_and_comes_back_for_what_was_skipped(api):
-    api.judge("new", post="f7")
-    assert api.get()["post"]["id"] == "f8"
-    assert api.judge("new", "new")["post"]["id"] == "f1"
+def test_a_post_judged_out_of_turn_has_the_skipped_ones_in_its_memory(api):
+    view = api.get(post="f4")
+    assert (view["post"]["skipped"], view["beside"][0]["id"], view["beside"][0]["is_judged"]) == (
+        3,
+        "f2",
+        False,
+    )
+    view = api.judge("new", post="f9")
+    assert view["post"]["id"] == "f1"
+    assert [card["id"] for card in api.get(post="f3")["beside"] if card["is_later"]] == ["f9"]
 
 
 def test_a_stale_tab_replaces_nothing_and_a_repeated_request_is_harmless(api, folder):

@@ -61,7 +61,22 @@ def test_a_subevent_needs_words_and_a_real_date(api):
 
 
 def test_an_upload_is_named_by_its_own_name_alone(api, folder):
-    api.post("import", annotator=None, files=[upload("some/folder/Cy.csv", b"id,new\nf4,false\n")])
+    api.post(
+        "import", annotator=None, previewed=0, files=[upload("some/folder/Cy.csv", b"id,new\nf4,false\n")]
+    )
     assert settled(folder)["flood"].known == {"f4": None}
     error = api.post("import", 400, files=[upload("bad.csv", b"id,new\nf4,maybe\n")])["error"]
-    assert error.startswith("bad.csv, line 2")
+    assert error.startswith("bad.csv, row 2")
+
+
+def test_an_import_or_its_undo_is_refused_if_the_store_has_changed_since_it_was_shown(api, folder):
+    def file(name, answer):
+        return {"annotator": None, "files": [upload(name, b"id,new\nf4," + answer)]}
+
+    assert api.post("import", **file("Cy.csv", b"no"))["changed"] == 0
+    api.post("import", **file("Cy.csv", b"yes"), previewed=0)
+    api.post("import", 409, **file("Cy.csv", b"no"), previewed=0)
+    batch = api.get("last-batch")
+    api.post("import", **file("Di.csv", b"yes"), previewed=0)
+    api.post("undo-batch", 409, batch=batch)
+    assert settled(folder)["flood"].new == {"f4"}

@@ -43,6 +43,21 @@ def test_remaining_repeats_and_questionable_removals(build):
     assert questionable == [("5", "revised figure"), ("9", "only a name in common")]
 
 
+def test_answered_removals_are_not_asked_about_again(build, table):
+    answers = table(
+        "j.csv", ("id", "judgment"), ("5", "restored"), ("9", "removed"), *((id, "new") for id in "1368")
+    )
+    (event,) = tidings.gold.audit(build(judgments=answers).collection).events
+    assert (event.redundancy.questionable, event.redundancy.unjudged_posts) == ((), 0)
+
+
+def test_a_post_that_repeats_a_dropped_one_is_listed(build, table):
+    answers = table("j.csv", ("id", "new", "repeats"), ("1", "no", ""), ("6", "no", "1"), ("8", "no", "3"))
+    audit = tidings.gold.audit(build(judgments=answers).collection)
+    assert [(pair.id, pair.earlier_id) for pair in audit.events[0].redundancy.orphaned] == [("6", "1")]
+    assert "Both dropped" in str(audit)
+
+
 def test_coverage_counts_only_the_gold_and_keeps_the_unjudged_apart(judged):
     (event,) = tidings.gold.audit(judged).events
     found = event.coverage
@@ -93,7 +108,8 @@ def test_every_format(cli, judged):
     assert json.loads(cli("gold", "audit", judged, "--format", "json").out)["totals"]["covered"] == 2
     for format in ("text", "markdown", "latex"):
         assert "Table 4" in cli("gold", "audit", judged, "--format", format).out
-    assert "<svg" in cli("gold", "audit", judged, "--format", "html").out
+    page = cli("gold", "audit", judged, "--format", "html").out
+    assert "<svg" in page and "`" not in page
     assert len(cli("gold", "audit", judged, "--format", "csv").out.splitlines()) == 2
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from tidings.loading import on_first_use
 
-_HOMES = dict.fromkeys(("annotate", "serving"), "server") | dict.fromkeys(
-    ("import_judgments", "export_judgments", "export_paper_files", "agreement"), "exchange"
-)
+_HOMES = dict.fromkeys(("annotate", "serving"), "server")
+_HOMES |= dict.fromkeys(("import_judgments", "export_judgments", "export_paper_files"), "exchange")
+_HOMES |= dict.fromkeys(("rename_annotator", "remove_annotator", "undo", "agreement"), "exchange")
 __all__ = [*_HOMES]
 __getattr__, __dir__ = on_first_use(__name__, _HOMES)
 

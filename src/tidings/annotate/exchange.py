@@ -1,25 +1,29 @@
-"""Import, merge, export and agreement. None of them needs the web extra."""
+"""Import, export, changes to annotators, and agreement. None of them needs the web extra."""
 
 import warnings
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from tidings.collection.events import Collection
 from tidings.collection.folder import read_folder
+from tidings.collection.gold_files import updating_gold
 from tidings.collection.judgments.agreement import Agreement, measure_agreement
+from tidings.collection.judgments.annotators import removal, renaming
 from tidings.collection.judgments.exports import Exported, own_table, paper_tables
 from tidings.collection.judgments.files import Paths, read_judgments
-from tidings.collection.judgments.imports import Imported, add_judgments, plan_import
+from tidings.collection.judgments.imports import add_judgments, plan_import
+from tidings.collection.judgments.outcome import Imported
 from tidings.collection.judgments.records import Judgment, standing
 from tidings.collection.judgments.store import opened
-from tidings.collection.judgments.verdicts import panels, settle
+from tidings.collection.judgments.verdicts import settle, votes_by_item
 from tidings.errors import InputError, TidingsWarning, UsageError, unknown
 from tidings.files import write_text
 
-Source = str | PathLike[str] | Collection
+CollectionOrPath = str | PathLike[str] | Collection
 
 
-def on_disk(source: Source) -> tuple[Path, Collection]:
+def on_disk(source: CollectionOrPath) -> tuple[Path, Collection]:
     """A collection, and the folder that holds its judgments."""
     collection = source if isinstance(source, Collection) else read_folder(source)
     if collection.path is None:
@@ -28,29 +32,61 @@ def on_disk(source: Source) -> tuple[Path, Collection]:
 
 
 def import_judgments(
-    collection: Source,
+    collection: CollectionOrPath,
     paths: Paths,
     *,
     annotator: str | None = None,
     event: str | None = None,
     day_first: bool | None = None,
+    overwrite: bool = False,
+    preview: bool = False,
 ) -> Imported:
     """Add tables of judgments or sub-events, or merge another copy's judgments. It is all or nothing.
 
-    `annotator` and `event` stand in for columns that a table lacks.
+    `annotator` and `event` stand in for columns that a table lacks. With `overwrite`, answers that are older
+    than the stored ones replace them. With `preview`, nothing is written.
     """
     folder, events = on_disk(collection)
     named = events[event].id if event else None
     incoming = read_judgments(paths, annotator=annotator, event=named, day_first=day_first)
     with opened(folder) as store:
-        _, planned = plan_import(store.history(), events, incoming)
+        _, planned = plan_import(store.history(), events, incoming, overwrite=overwrite)
     if not planned.added + planned.changed + planned.unchanged + planned.superseded:
-        raise InputError(f"Nothing could be imported into {folder}. {planned.summary} Check the files' ids.")
-    return add_judgments(folder, events, incoming)
+        raise InputError(
+            f"Nothing could be imported into {events.name}. {planned.summary} Check the files' ids."
+        )
+    if preview:
+        return replace(planned, preview=True)
+    return add_judgments(folder, events, incoming, overwrite=overwrite)
+
+
+def rename_annotator(collection: CollectionOrPath, old: str, new: str) -> None:
+    """Move one annotator's answers and flags to another name. If that name is in use, the two are merged."""
+    with updating_gold(*on_disk(collection)) as store:
+        store.append_batch(list(renaming(store.history(), old, new)), f"the renaming of {old} to {new}")
+
+
+def remove_annotator(collection: CollectionOrPath, name: str) -> None:
+    """Withdraw an annotator's answers and flags."""
+    with updating_gold(*on_disk(collection)) as store:
+        store.append_batch(removal(store.history(), name), f"the removal of {name}")
+
+
+def undo(collection: CollectionOrPath) -> str:
+    """Take back the last import, renaming or removal, and say which it was."""
+    with updating_gold(*on_disk(collection)) as store:
+        if (batch := store.last_batch()) is None:
+            raise UsageError("There is no import, renaming or removal to undo.")
+        store.delete_batch(batch)
+    return f"Undid {batch.label}."
 
 
 def export_judgments(
-    collection: Source, *, annotator: str | None = None, event: str | None = None, history: bool = False
+    collection: CollectionOrPath,
+    *,
+    annotator: str | None = None,
+    event: str | None = None,
+    history: bool = False,
 ) -> Exported:
     """Everyone's judgments, or one annotator's with the sub-events. Render it as `csv` or `json`."""
     rows = _history(collection, event)
@@ -63,7 +99,7 @@ def export_judgments(
 
 
 def export_paper_files(
-    collection: Source, folder: str | PathLike[str], *, event: str | None = None
+    collection: CollectionOrPath, folder: str | PathLike[str], *, event: str | None = None
 ) -> list[Path]:
     """Write the settled judgments as the tweet paper's four files, and warn of what those cannot hold."""
     tables, left_out = paper_tables(settle(_history(collection, event)))
@@ -81,12 +117,12 @@ def export_paper_files(
     return paths
 
 
-def agreement(collection: Source, *, event: str | None = None) -> Agreement:
+def agreement(collection: CollectionOrPath, *, event: str | None = None) -> Agreement:
     """Cohen's kappa for each pair of annotators, and Krippendorff's alpha for all."""
-    return measure_agreement(panels(standing(_history(collection, event))), event)
+    return measure_agreement(votes_by_item(standing(_history(collection, event))), event)
 
 
-def _history(collection: Source, event: str | None) -> list[Judgment]:
+def _history(collection: CollectionOrPath, event: str | None) -> list[Judgment]:
     folder, events = on_disk(collection)
     with opened(folder) as store:
         return store.history(event=events[event].id) if event else store.history()

@@ -19,18 +19,18 @@ _WORDS_AROUND_A_FIGURE = 2
 _HASHTAG_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z]+|\d+")
 
 
-class Figure(NamedTuple):
+class NumberSpan(NamedTuple):
     start: int
     end: int
     value: float
     context: frozenset[str]  # the stems around it, which say what it counts
 
 
-class Reading(NamedTuple):
+class Terms(NamedTuple):
     """A text's content words and figures. Links and mentions hold neither."""
 
     words: list[tuple[int, int, str]]
-    figures: list[Figure]
+    figures: list[NumberSpan]
 
     @property
     def stems(self) -> set[str]:
@@ -42,7 +42,7 @@ def split_hashtags(text: str) -> str:
     return re.sub(r"#[A-Za-z0-9]+\b", lambda tag: " ".join(["", *_HASHTAG_PART.findall(tag[0])]), text)
 
 
-def read_texts(texts: Sequence[str], language: str) -> list[Reading]:
+def read_texts(texts: Sequence[str], language: str) -> list[Terms]:
     asides = pl.Series(texts, dtype=pl.String).str.extract_all(f"{LINK}|{MENTION}").to_list()
     blanked = list(map(_blanked, texts, asides))
     tokens = pl.Series(map(split_hashtags, blanked), dtype=pl.String).str.extract_all(TOKEN).to_list()
@@ -65,7 +65,7 @@ def _blanked(text: str, parts: list[str]) -> str:
     return "".join(characters)
 
 
-def _read(text: str, tokens: list[str], language: str) -> Reading:
+def _read(text: str, tokens: list[str], language: str) -> Terms:
     lowered = [token.lower() for token in tokens]
     words = [
         (start, end, stem)
@@ -78,8 +78,10 @@ def _read(text: str, tokens: list[str], language: str) -> Reading:
     for number in find_numbers(text):
         at = bisect_left(words, (number.start,))
         around = words[max(0, at - _WORDS_AROUND_A_FIGURE) : at + _WORDS_AROUND_A_FIGURE]
-        figures.append(Figure(number.start, number.end, number.value, frozenset(stem for *_, stem in around)))
-    return Reading(words, figures)
+        figures.append(
+            NumberSpan(number.start, number.end, number.value, frozenset(stem for *_, stem in around))
+        )
+    return Terms(words, figures)
 
 
 @lru_cache
@@ -87,7 +89,7 @@ def _stop_words(language: str) -> frozenset[str]:
     return frozenset(stop_words(language))
 
 
-def marks(text: Reading, other: Reading) -> list[Mark]:
+def marks(text: Terms, other: Terms) -> list[Mark]:
     """What a text shares with another, and its figures that the other gives differently. Later marks win."""
     shared = other.stems
     found = [(start, end, "shared") for start, end, stem in text.words if stem in shared]

@@ -31,6 +31,11 @@ class Answers(Place):
     stay: bool = False  # show the same post again
 
 
+class BulkAnswer(Place):
+    posts: list[str]
+    value: str
+
+
 class Undo(Place):
     step: Count
 
@@ -74,3 +79,14 @@ class Uploads(BaseModel):
     annotator: str | None = None
     event: str | None = None
     day_first: bool | None = None
+    overwrite: bool = False
+    previewed: Count | None = None  # how many changes the preview showed; without it, this is the preview
+
+
+class AnnotatorChange(BaseModel):
+    name: str
+    new_name: str | None = None  # without it, the annotator is removed
+
+
+class UndoBatch(BaseModel):
+    batch: tuple[int, int, str]

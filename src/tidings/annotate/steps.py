@@ -1,10 +1,9 @@
 """Saving and undoing. A step is one action in the app; no step replaces what its page had not seen."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime, timedelta
 from itertools import groupby
 
-from tidings.collection.judgments.records import WITHDRAWN, Judgment, Key, latest
+from tidings.collection.judgments.records import WITHDRAWN, Judgment, Key, latest, time_after
 from tidings.collection.judgments.store import Store
 from tidings.errors import TidingsError
 
@@ -16,20 +15,28 @@ class ConflictError(TidingsError):
         super().__init__("This was changed in another tab or by someone else. It is shown as it now stands.")
 
 
-def save(store: Store, current: Mapping[Key, Judgment], changes: Sequence[tuple[Judgment, int]]) -> None:
+def save(
+    store: Store,
+    current: Mapping[Key, Judgment],
+    changes: Sequence[tuple[Judgment, int]],
+    *,
+    renew: bool = False,
+) -> None:
     """Add one step. Each change comes with the number of the row that its page saw, or 0.
 
-    A change that is already there is passed over, so a request may be sent twice.
+    A change that is already there is passed over, so a request may be sent twice. With `renew` it is
+    stored again, with today's time.
     """
     rows = {}
     for change, seen in changes:
         old = current.get(change.key)
-        if old.content == change.content if old else change.value == WITHDRAWN:
+        is_there = old.content == change.content if old else change.value == WITHDRAWN
+        if is_there and not renew:
             continue
         is_vacant = old is None or old.value == WITHDRAWN
         if not ((old and seen == old.number) or (is_vacant and not seen)):
             raise ConflictError
-        rows[change.key] = change._replace(time=_time_after(old))
+        rows[change.key] = change._replace(time=time_after(old))
     store.append(rows.values(), step=store.next_number())
 
 
@@ -56,18 +63,10 @@ def undo(store: Store, history: Sequence[Judgment], annotator: str, step: int) -
     store.append(
         (
             before.get(one.key, one._replace(value=WITHDRAWN, repeats=""))._replace(
-                time=_time_after(current[one.key])
+                time=time_after(current[one.key])
             )
             for one in rows
         ),
         step=-step,
     )
     return rows
-
-
-def _time_after(old: Judgment | None) -> str:
-    """Now; or just after the row to be replaced, if its clock was ahead of ours."""
-    time = datetime.now(UTC)
-    if old and old.time:
-        time = max(time, datetime.fromisoformat(old.time) + timedelta(microseconds=1))
-    return time.strftime("%Y-%m-%dT%H:%M:%S.%fZ")

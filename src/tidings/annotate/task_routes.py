@@ -1,18 +1,21 @@
 """The API of the judging pages. A write answers with what to show next, once it is on the disk."""
 
+from itertools import product
 from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 
 from tidings.annotate import steps
-from tidings.annotate.messages import Answer, Answers, Count, Flag, Task, Undo
+from tidings.annotate.messages import Answer, Answers, BulkAnswer, Count, Flag, Task, Undo
 from tidings.annotate.site import Site
 from tidings.annotate.task_views import MEMORY_SHOWN, item_view, list_view
 from tidings.annotate.work import Work
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.records import Judgment
 from tidings.errors import InputError, unknown
+
+_FOR_A_COPY = {r.NEW: r.KNOWN, r.RESTORED: r.REMOVED}
 
 
 def checked(work: Work, answer: Answer) -> Judgment:
@@ -61,20 +64,34 @@ def task_routes(site: Site) -> APIRouter:
             shown = post if sent.stay else work.resume() or next(iter(following), None)
             return JSONResponse(item_view(work, shown))
 
+    @routes.post("/judge-all")
+    def judge_all(sent: BulkAnswer) -> None:
+        """Answer what is still open on these posts. Of copies, only the first enters the gold."""
+        with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
+            posts = [post for post in map(work.posts.require, sent.posts) if post not in work.states]
+            copies = work.copies(posts) if sent.value in _FOR_A_COPY else {}
+            changes = []
+            for post, part in product(posts, work.parts):
+                if not work.answer(post, part):
+                    value = _FOR_A_COPY[sent.value] if post in copies else sent.value
+                    answer = checked(work, Answer(post=post, subevent=part, value=value))
+                    changes.append((answer, work.seen(post, part)))
+            steps.save(work.store, work.current, changes)
+
     @routes.post("/undo")
     def undo(sent: Undo) -> Any:
         with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
-            undone = steps.undo(work.store, work.history, work.annotator, sent.step)
-            return JSONResponse(item_view(work.again(), undone[0].post))
+            undone = steps.undo(work.store, work.undoable, work.annotator, sent.step)
+            work, posts = work.again(), {one.post for one in undone}
+            view = item_view(work, undone[0].post if len(posts) == 1 else work.resume())
+            what = {"task": undone[0].task, "value": undone[0].value, "posts": len(posts)}
+            return JSONResponse(view | {"undone": what})
 
     @routes.post("/flag")
     def flag(sent: Flag) -> Any:
         with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
-            change = Judgment(
-                r.FLAG, sent.event, work.posts.require(sent.post), "", r.WITHDRAWN, work.annotator
-            )
-            if sent.flagged:
-                change = change._replace(value=sent.task, text=sent.note)
+            post, value = work.posts.require(sent.post), sent.task if sent.flagged else r.WITHDRAWN
+            change = Judgment(r.FLAG, sent.event, post, "", value, work.annotator, text=sent.note)
             if sent.flagged and sent.start is not None:
                 if not sent.start < (sent.end or 0) <= len(work.posts.texts[sent.post]):
                     raise InputError("The flagged words lie outside the post.")

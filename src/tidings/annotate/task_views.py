@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from tidings.annotate.posts import matches
 from tidings.annotate.steps import last_step
 from tidings.annotate.work import Work
 from tidings.collection.judgments import records as r
@@ -19,7 +18,6 @@ def item_view(work: Work, post: str | None, search: str = "", shown: int = MEMOR
     post = post if post is None or post in queue else work.resume()
     at = queue.index(post) if post else len(queue)
     first = max(0, min(at - _STRIP // 2, len(queue) - _STRIP))
-    step = last_step(work.history, work.annotator)
     touched = dict.fromkeys(one.post for one in reversed(work.history) if one.step)
     recent = [id for id in touched if id in work.states][:_RECENT]
     view = {
@@ -29,19 +27,27 @@ def item_view(work: Work, post: str | None, search: str = "", shown: int = MEMOR
         "done": len(work.states),
         "previous": queue[at - 1] if at else None,
         "next": queue[at + 1] if at + 1 < len(queue) else None,
-        "undo": step[0].step if step else None,
+        "undo": _undo(work),
         "strip": [(id, work.states.get(id), work.is_flagged(id)) for id in queue[first : first + _STRIP]],
         "recent": [{"id": id, "text": posts.texts[id], "value": work.states[id]} for id in recent],
         "post": None,
     }
     if post is None:
-        return view | {"flagged": sum(map(work.is_flagged, queue))}
+        copies = len(posts.filtered) - len(queue) if work.task == r.FILTER else 0
+        return view | {"flagged": sum(map(work.is_flagged, queue)), "copies": copies}
     beside = _subevents(work, post) if work.task == r.COVERAGE else _memory(work, post, search, shown)
     flag = work.flags.get(post)
-    card = _row(work, post) | {
-        "flag_seen": flag.number if flag else 0,
-        "repeats": work.latest[post][""].repeats if work.answer(post) else "",
-    }
+    card = (
+        _row(work, post)
+        | {
+            "flag_seen": flag.number if flag else 0,
+            "repeats": work.latest[post][""].repeats if work.answer(post) else "",
+            "note": flag.text if flag else "",  # it outlasts the flag
+            "is_orphan": work.is_orphan(post),
+            "is_copy": bool(work.copies([post])),
+            "skipped": sum(id not in work.states for id in queue[:at]),
+        }
+    )
     return view | beside | {"post": card}
 
 
@@ -50,15 +56,18 @@ def list_view(work: Work, search: str, only: str, shown: int) -> dict[str, Any]:
     found = [
         id
         for id in work.queue
-        if matches(work.posts.texts[id], search)
+        if work.posts.matches(id, search, work.flags[id].text if work.is_flagged(id) else "")
         and (work.is_flagged(id) if only == "flagged" else only in ("", work.states.get(id, "unjudged")))
     ]
-    rows = [
-        _row(work, id)
-        | {"open": {part: work.seen(id, part) for part in work.parts if not work.answer(id, part)}}
-        for id in found[:shown]
-    ]
-    return {"title": work.posts.title, "found": len(found), "posts": rows}
+    rows = [_row(work, id) for id in found[:shown]]
+    copies = work.copies([id for id in found[:shown] if id not in work.states])
+    counts = {"found": len(found), "copies": len(copies)}
+    return counts | {"title": work.posts.title, "posts": rows, "undo": _undo(work)}
+
+
+def _undo(work: Work) -> int | None:
+    rows = last_step(work.undoable, work.annotator)
+    return rows[0].step if rows else None
 
 
 def _row(work: Work, post: str) -> dict[str, Any]:
@@ -72,12 +81,17 @@ def _row(work: Work, post: str) -> dict[str, Any]:
 
 def _memory(work: Work, post: str, search: str, shown: int) -> dict[str, Any]:
     posts = work.posts
-    memory = posts.most_similar(post, work.memory(post))
+    memory = work.memory(post)
     match = posts.filtered.get(post)
     if match in posts.position:
         memory = list(dict.fromkeys([str(match), *memory]))
-    found = [id for id in memory if matches(posts.texts[id], search)]
-    cards = [posts.card(id) | {"is_match": id == match} for id in found[:shown]]
+    found = [id for id in memory if posts.matches(id, search)]
+    cards = [
+        posts.card(id)
+        | {"is_match": id == match, "is_later": posts.position[id] > posts.position[post]}
+        | {"is_judged": work.has_judged(id), "is_kept": work.keeps(id)}
+        for id in found[:shown]
+    ]
     counts = {"remembered": len(memory), "found": len(found), "search": search}
     return counts | {"beside": posts.compared(post, cards)}
 

@@ -1,22 +1,20 @@
-"""The API of the team's pages: progress, sub-events, disagreements and files."""
+"""The API of the team's pages: progress, disagreements and sub-events."""
 
-import re
-import tempfile
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from fastapi import APIRouter
-from fastapi.responses import JSONResponse, Response
+from fastapi.responses import JSONResponse
 
 from tidings.annotate import steps
-from tidings.annotate.exchange import export_judgments, import_judgments
-from tidings.annotate.messages import Ruling, SubEventChange, UndoRuling, Uploads
+from tidings.annotate.messages import Ruling, SubEventChange, UndoRuling
 from tidings.annotate.site import Site
 from tidings.annotate.task_routes import checked
 from tidings.annotate.team_views import home_view, review_view, subevents_view
 from tidings.collection.judgments import records as r
+from tidings.collection.judgments.annotators import own_work
 from tidings.collection.judgments.store import opened
-from tidings.errors import InputError, TidingsError
+from tidings.collection.judgments.verdicts import settle
+from tidings.errors import InputError
 
 
 def team_routes(site: Site) -> APIRouter:
@@ -25,7 +23,9 @@ def team_routes(site: Site) -> APIRouter:
     @routes.get("/collection")
     def collection() -> Any:
         with opened(site.folder) as store:
-            return {"name": site.collection.name, "annotators": store.annotators(in_app=True)}
+            work = own_work(store.history())
+        in_app = [name for name, rows in work.items() if not all(one.source for one in rows)]
+        return {"name": site.collection.name, "annotators": sorted(in_app)}
 
     @routes.get("/home")
     def home(annotator: str) -> Any:
@@ -42,14 +42,13 @@ def team_routes(site: Site) -> APIRouter:
     @routes.post("/rule")
     def rule(sent: Ruling) -> None:
         with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
-            rulings = work.store.history(event=sent.event, task=sent.task, ruling=True)
-            steps.save(
-                work.store, r.latest(rulings), [(checked(work, sent)._replace(ruling=True), sent.seen)]
-            )
+            history, ruling = work.store.history(event=sent.event), checked(work, sent)._replace(ruling=True)
+            is_outdated = ruling.item in settle(history)[sent.event].outdated
+            steps.save(work.store, r.latest(history), [(ruling, sent.seen)], renew=is_outdated)
 
     @routes.post("/undo-ruling")
     def undo_ruling(sent: UndoRuling) -> None:
-        with site.as_annotator(sent.annotator, write=True) as (store, name):
+        with site.as_annotator(sent.annotator, writes_to=site.events.values()) as (store, name):
             rulings = [one for one in store.history(ruling=True) if sent.event in ("", one.event)]
             steps.undo(store, rulings, name, sent.step)
 
@@ -63,7 +62,7 @@ def team_routes(site: Site) -> APIRouter:
     def change_subevent(sent: SubEventChange) -> Any:
         posts = site.posts(sent.event)
         date, value = str(sent.date or ""), r.WITHDRAWN if sent.removed else r.LISTED
-        with site.as_annotator(sent.annotator, write=True) as (store, name):
+        with site.as_annotator(sent.annotator, writes_to=[]) as (store, name):
             current = r.latest(store.history(event=posts.id, task=r.SUBEVENT))
             id = sent.id or r.subevent_id(date, sent.text)
             change = r.Judgment(r.SUBEVENT, posts.id, "", id, value, name, text=sent.text, date=date)
@@ -74,32 +73,5 @@ def team_routes(site: Site) -> APIRouter:
                 )
             steps.save(store, current, [(change, sent.seen)])
             return subevents_view(store, posts)
-
-    @routes.get("/export")
-    def export(format: Literal["csv", "json"] = "csv", history: bool = False) -> Response:
-        exported = export_judgments(site.collection, history=history).render(format)
-        disposition = {"Content-Disposition": f'attachment; filename="judgments.{format}"'}
-        return Response(exported, 200, disposition, "text/csv" if format == "csv" else "application/json")
-
-    @routes.post("/import")
-    def upload(sent: Uploads) -> Any:
-        with tempfile.TemporaryDirectory() as scratch:
-            paths = []
-            for at, file in enumerate(sent.files):
-                name = re.sub(r"[^\w. -]", "_", file.name)[-60:].strip(". ") or "upload"
-                paths.append(Path(scratch, str(at), name))
-                paths[-1].parent.mkdir()
-                paths[-1].write_bytes(file.data)
-            try:
-                imported = import_judgments(
-                    site.collection,
-                    paths,
-                    annotator=sent.annotator,
-                    event=sent.event,
-                    day_first=sent.day_first,
-                )
-            except TidingsError as error:
-                raise InputError(re.sub(rf"{re.escape(scratch)}.\d+.", "", str(error))) from error
-        return imported.to_dict() | {"summary": imported.summary}
 
     return routes

@@ -4,18 +4,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from tidings.annotate.posts import Posts
+from tidings.annotate.candidates import Candidates
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.records import Judgment
 from tidings.collection.judgments.store import Store
-from tidings.collection.judgments.verdicts import Settled, settle
+from tidings.collection.judgments.verdicts import Settled, gold_verdicts
+
+_LATER_SHOWN, _LATER_COSINE = 3, 0.2
 
 
 class Work:
     """It holds no one else's answers, apart from the team's verdict on which posts are gold."""
 
     def __init__(
-        self, store: Store, posts: Posts, task: str, annotator: str, read: Sequence[Judgment] = ()
+        self, store: Store, posts: Candidates, task: str, annotator: str, read: Sequence[Judgment] = ()
     ) -> None:
         self.store, self.posts, self.task, self.annotator = store, posts, task, annotator
         self.history = [*read, *self._own(task, after=read[-1].number if read else 0)]
@@ -38,9 +40,7 @@ class Work:
 
     @cached_property
     def team(self) -> Settled:
-        tasks = (r.REDUNDANCY, r.FILTER, r.SUBEVENT)
-        rows = (one for task in tasks for one in self.store.history(event=self.posts.id, task=task))
-        return settle(rows)[self.posts.id]
+        return gold_verdicts(self.store, self.posts.id)
 
     @cached_property
     def parts(self) -> list[str]:
@@ -52,7 +52,11 @@ class Work:
         filtered = self.posts.filtered
         if self.task == r.COVERAGE:
             return [id for id in self.posts.ids if self.parts and self.team.keeps(id, id in filtered)]
-        return [id for id in self.posts.ids if (id in filtered) == (self.task == r.FILTER)]
+        if self.task == r.REDUNDANCY:
+            return [id for id in self.posts.ids if id not in filtered]
+        # The first of several copies stands for all. One that is in the gold must still be within reach.
+        unasked = self.posts.copies - self.latest.keys() - self.team.restored
+        return [id for id in filtered if id not in unasked]
 
     @cached_property
     def states(self) -> dict[str, str]:
@@ -65,16 +69,32 @@ class Work:
         return states
 
     @cached_property
+    def _flag_history(self) -> list[Judgment]:
+        return self._own(r.FLAG)
+
+    @cached_property
     def flags(self) -> dict[str, Judgment]:
         """The last word on each post's flag, which may be its withdrawal."""
-        return {one.post: one for one in r.latest(self._own(r.FLAG)).values()}
+        return {one.post: one for one in r.latest(self._flag_history).values()}
+
+    @cached_property
+    def undoable(self) -> list[Judgment]:
+        """The history that Undo goes back through: this task's answers, and the flags on its posts."""
+        queue = set(self.queue)
+        flags = (one for one in self._flag_history if one.post in queue)
+        return sorted([*self.history, *flags], key=lambda one: one.number)
 
     def is_flagged(self, post: str) -> bool:
         return post in self.flags and self.flags[post].value != r.WITHDRAWN
 
     def answer(self, post: str, part: str = "") -> str | None:
         one = self.latest.get(post, {}).get(part)
-        return one.value if one and one.value != r.WITHDRAWN else None
+        return None if one is None or one.value == r.WITHDRAWN or self.is_orphan(post) else one.value
+
+    def is_orphan(self, post: str) -> bool:
+        """Whether it was said to repeat a post that is now out too. Its answer is then asked again."""
+        one = self.latest.get(post, {}).get("")
+        return one is not None and one.value == r.KNOWN and bool(one.repeats) and not self.keeps(one.repeats)
 
     def seen(self, post: str, part: str = "") -> int:
         """What a page must send back, to show that it knows the answer that it replaces."""
@@ -82,26 +102,48 @@ class Work:
         return one.number if one else 0
 
     def resume(self) -> str | None:
-        """The first unfinished post from where the work stopped, going round to the start."""
-        last = next((one.post for one in reversed(self.history) if one.step), "")
-        stopped = self.posts.position.get(last, 0)
-        waiting = [post for post in self.queue if post not in self.states]
-        return min(waiting, key=lambda post: self.posts.position[post] < stopped, default=None)
+        """The first unfinished post: each answer rests on those before it."""
+        return next((post for post in self.queue if post not in self.states), None)
 
-    def memory(self, post: str) -> list[str]:
-        """The earlier posts that this annotator marked New or restored.
-
-        Against a removed post, those that passed the filter count until they are marked Already known.
-        """
+    @cached_property
+    def _gold_answers(self) -> dict[str, str]:
+        """The annotator's answer on each candidate, from whichever of the two tasks has it."""
         other = r.latest(self._own(r.FILTER if self.task == r.REDUNDANCY else r.REDUNDANCY))
-        own = {
+        return {
             one.post: one.value
             for one in (*other.values(), *self.current.values())
-            if one.value != r.WITHDRAWN
+            if one.value != r.WITHDRAWN and (one.task == r.FILTER) == (one.post in self.posts.filtered)
         }
-        passed = r.NEW if self.task == r.FILTER else None
-        return [
-            id
-            for id in self.posts.ids[: self.posts.position[post]]
-            if own.get(id, None if id in self.posts.filtered else passed) in (r.NEW, r.RESTORED)
-        ]
+
+    def keeps(self, post: str) -> bool:
+        """Whether the post would be in the gold by this annotator's answers alone."""
+        unjudged = r.REMOVED if post in self.posts.filtered else r.NEW
+        return post in self.posts.position and self._gold_answers.get(post, unjudged) in (r.NEW, r.RESTORED)
+
+    def has_judged(self, post: str) -> bool:
+        return post in self._gold_answers
+
+    def memory(self, post: str) -> list[str]:
+        """The earlier posts that the annotator keeps, the most similar first.
+
+        Beside an unjudged post are also its nearest later ones that were kept without it in their memory.
+        """
+        ids, at = self.posts.ids, self.posts.position[post]
+        memory = list(filter(self.keeps, ids[:at]))
+        if post not in self.states:
+            later = [id for id in ids[at + 1 :] if self.has_judged(id) and self.keeps(id)]
+            memory += self.posts.most_similar(post, later, _LATER_COSINE)[:_LATER_SHOWN]
+        return self.posts.most_similar(post, memory)
+
+    def copies(self, posts: Sequence[str]) -> dict[str, str]:
+        """Those of these posts that would put the same words in the gold twice, each with the other post."""
+        if self.task == r.COVERAGE:
+            return {}
+        wordings, asked = self.posts.wordings, set(posts)
+        others = [id for id in self.posts.ids if id not in asked and self.keeps(id)]
+        first = {wordings[id]: id for id in others if self.has_judged(id)}
+        copies = {}
+        for id in sorted([*others, *asked], key=self.posts.position.__getitem__):
+            if (original := first.setdefault(wordings[id], id)) != id and id in asked:
+                copies[id] = original
+        return copies

@@ -38,6 +38,21 @@ def annotate(
             "--import", "--merge", metavar="PATH", help="Add judgments, sub-events or another copy's work."
         ),
     ] = None,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Only say what the import would change.")
+    ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Import answers that are older than the stored ones too.")
+    ] = False,
+    rename: Annotated[
+        str | None, typer.Option(metavar="OLD=NEW", help="Rename an annotator, or merge one into another.")
+    ] = None,
+    remove: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Withdraw an annotator's answers.")
+    ] = None,
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Take back the last import, renaming or removal.")
+    ] = False,
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the judgments as .csv or .json.")
     ] = None,
@@ -63,19 +78,40 @@ def annotate(
 ) -> None:
     """Judge redundancy and coverage in the browser.
 
-    With --import, --export, --export-paper or --agreement, do that instead of serving the app.
+    With --import, --rename, --remove, --undo, --export, --export-paper or --agreement, do that instead.
     """
     from tidings import annotate as library
 
-    if sum(map(bool, (imports, export, export_paper, agreement))) > 1:
-        raise UsageError("Give one of --import, --export, --export-paper and --agreement at a time.")
+    jobs: dict[str, object] = {"--import": imports, "--rename": rename, "--remove": remove, "--undo": undo}
+    jobs |= {"--export": export, "--export-paper": export_paper, "--agreement": agreement}
+    if len(given := [name for name, value in jobs.items() if value]) > 1:
+        raise UsageError(f"Give {' and '.join(given)} one at a time.")
+    if (preview or overwrite) and not imports:
+        raise UsageError("--preview and --overwrite go with --import.")
     check_output(export or output, imports or (), collection)
     if imports:
         chosen = choose_format(format, output)
         imported = library.import_judgments(
-            collection, imports, annotator=annotator, event=event, day_first=day_first
+            collection,
+            imports,
+            annotator=annotator,
+            event=event,
+            day_first=day_first,
+            overwrite=overwrite,
+            preview=preview,
         )
         emit(imported, chosen, output)
+    elif rename:
+        old, equals, new = rename.partition("=")
+        if not equals:
+            raise UsageError(f"--rename takes OLD=NEW, such as 'Ann (1)=Ann', not {rename!r}.")
+        library.rename_annotator(collection, old, new)
+        tell(f"{old}'s answers are now {new}'s. --undo takes this back.")
+    elif remove:
+        library.remove_annotator(collection, remove)
+        tell(f"{remove}'s answers no longer count. --undo takes this back.")
+    elif undo:
+        tell(library.undo(collection))
     elif export:
         chosen = choose_format(format or export.suffix[1:] or "csv", export, ("csv", "json"))
         exported = library.export_judgments(collection, annotator=annotator, event=event, history=history)

@@ -12,6 +12,7 @@ from tidings.documents import Documents
 from tidings.errors import InputError, unknown
 
 GOLD = "gold"  # the name of the reference that `gold build` makes
+UNNAMED = "event"  # the id of the only event, where the labels name none
 PRIORITIES = ("Low", "Medium", "High", "Critical")
 
 # One row a labelled document.

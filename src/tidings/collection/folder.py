@@ -12,7 +12,8 @@ from typing import Any
 
 import polars as pl
 
-from tidings.collection.events import GOLD, LABELS, STAGES, Collection, Event, skipped
+from tidings.collection.events import LABELS, STAGES, Collection, Event, skipped
+from tidings.collection.gold_files import GOLD_FILE
 from tidings.collection.judged_texts import check_judged_texts
 from tidings.collection.judgments.store import STORE
 from tidings.collection.judgments.verdicts import settled
@@ -23,7 +24,9 @@ from tidings.collection.manifests import (
     digest,
     event_folders,
     file_names,
+    folders_by_id,
     is_folder,
+    is_unedited,
     read_details,
     read_manifest,
     write_json,
@@ -36,7 +39,7 @@ from tidings.files import write_text
 from tidings.forks import check_fork
 from tidings.progress import track
 
-__all__ = ["MANIFEST", "check_writable", "is_folder", "read_folder", "write_folder"]
+__all__ = ["MANIFEST", "check_writable", "is_folder", "is_gold_edited", "read_folder", "write_folder"]
 
 _PARTS = ("documents", "references", "systems", "labels")
 
@@ -50,7 +53,7 @@ def read_folder(path: str | PathLike[str]) -> Collection:
     if not places:
         raise InputError(f"{folder} has no events. Give each a folder in {folder / 'events'}.")
     events = [_read_event(place) for place in track(places, "Reading the collection", len(places))]
-    edited = [event.id for event, place in zip(events, places, strict=True) if _is_gold_edited(place)]
+    edited = [event.id for event, place in zip(events, places, strict=True) if is_gold_edited(place)]
     if (folder / STORE).exists():
         verdicts = settled(folder)
         for at, event in enumerate(events):
@@ -100,7 +103,7 @@ def write_folder(collection: Collection, path: str | PathLike[str]) -> None:
             new, old, events = Path(scratch, "new"), Path(scratch, "old"), folder / "events"
             new.mkdir()
             places = {id: new / name for id, name in file_names(event.id for event in collection).items()}
-            earlier = {read_details(place).get("id", place.name): place for place in event_folders(folder)}
+            earlier = folders_by_id(folder)
             for event in collection:
                 details = read_details(earlier[event.id]) if event.id in earlier else {}
                 if details.get("after") not in places:
@@ -147,16 +150,12 @@ def _stored_documents(path: Path) -> pl.DataFrame:
 
 def _is_as_written(files: list[Path], written: Mapping[str, Any]) -> bool:
     """A table that someone has edited is read like any of their own."""
-    if len(files) != 1 or files[0].name not in written:
-        return False
-    return written[files[0].name].get("digest") in (None, digest(files[0]))
+    return len(files) == 1 and is_unedited(files[0], written.get(files[0].name))
 
 
-def _is_gold_edited(place: Path) -> bool:
-    written, name = read_details(place).get("written", {}), f"references/{GOLD}.txt"
-    if "stages.jsonl" not in written or not (place / name).is_file():
-        return False
-    return name not in written or written[name].get("digest") not in (None, digest(place / name))
+def is_gold_edited(place: Path) -> bool:
+    written, path = read_details(place).get("written", {}), place / GOLD_FILE
+    return "stages.jsonl" in written and path.is_file() and not is_unedited(path, written.get(GOLD_FILE))
 
 
 def _read_event(place: Path) -> Event:
@@ -240,7 +239,7 @@ def _write_event(event: Event, place: Path, earlier: Mapping[str, Any]) -> None:
             write_text(place / kind / f"{stem}.txt", summaries[name] + "\n")
             written[f"{kind}/{stem}.txt"] = {"name": name}
     for file, entry in written.items():
-        entry["digest"] = digest(place / file)
+        entry["digest"] = digest((place / file).read_bytes())
     details = {key: value for key in ("id", *DETAILS) if (value := getattr(event, key)) is not None}
     write_json(place / "event.json", {**earlier, **details, "written": written})
 
@@ -252,7 +251,7 @@ def _carry_over(old: Path, new: Path | None) -> None:
         name = path.relative_to(old).as_posix()
         if name == "event.json" or path.name == ".DS_Store":
             continue
-        if name in written and written[name].get("digest") == digest(path):
+        if "digest" in written.get(name, ()) and is_unedited(path, written[name]):
             continue
         if new is None or (new / name).exists():
             raise UsageError(

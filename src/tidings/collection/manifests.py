@@ -30,6 +30,10 @@ def event_folders(folder: Path) -> list[Path]:
     return [place for place in visible(folder / "events") if place.is_dir()]
 
 
+def folders_by_id(folder: Path) -> dict[str, Path]:
+    return {read_details(place).get("id", place.name): place for place in event_folders(folder)}
+
+
 def _object(path: Path, keys: Mapping[str, type], newest: int | None = None) -> dict[str, Any]:
     """A JSON object whose keys and their types are checked, after its version."""
     try:
@@ -90,5 +94,12 @@ def write_json(path: Path, value: Mapping[str, Any]) -> None:
     write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
 
 
-def digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def is_unedited(path: Path, entry: Mapping[str, Any] | None) -> bool:
+    """Whether a file is as Tidings wrote it, by its entry in `written`."""
+    if entry is None or "digest" not in entry:
+        return entry is not None
+    return digest(path.read_bytes()) in (entry["digest"], entry.get("earlier"))

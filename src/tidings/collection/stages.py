@@ -33,12 +33,14 @@ def with_stages(event: Event, stages: pl.DataFrame) -> Event:
 
 def judged(event: Event, verdicts: Settled) -> Event:
     """The event as its judgments leave it. Restoring a post does not run the filter again."""
-    if event.stages is None:
-        return event
+    return event if event.stages is None else with_stages(event, judged_stages(event.stages, verdicts))
+
+
+def judged_stages(stages: pl.DataFrame, verdicts: Settled) -> pl.DataFrame:
     rows = []
-    for id, repeats, overlap in event.stages.select("id", "repeats", "overlap").iter_rows():
+    for id, repeats, overlap in stages.select("id", "repeats", "overlap").iter_rows():
         filtered = overlap is not None
         dropped_by = FILTER if filtered and id not in verdicts.restored else JUDGMENT
         stage = None if verdicts.keeps(id, filtered) else dropped_by
         rows.append((id, stage, repeats if filtered else verdicts.known.get(id), overlap))
-    return with_stages(event, pl.DataFrame(rows, STAGES, orient="row"))
+    return pl.DataFrame(rows, STAGES, orient="row")

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from tidings.collection.events import UNNAMED
 from tidings.collection.labels import Labels
 from tidings.collection.names import folded
 from tidings.documents import POSTED_AT
 from tidings.errors import InputError, UsageError, unknown
 
-ONLY_EVENT = "event"  # the id where the labels name none
 # TREC-IS splits an event among assessors by a suffix after its year: 2018A, 2015S3.
 _BATCH_SUFFIX = re.compile(r"(?<=(?:19|20)\d\d)(?:[A-Z]|S\d+)$")
 
@@ -44,7 +44,7 @@ def labels_by_event(
     if len(spellings) > 1 and table["batch"].has_nulls():
         place = table.filter(pl.col("batch").is_null())["place"][0]
         raise InputError(f"{place}: this label names no event, and others name several. Fill in its event.")
-    only_event = next(iter(spellings.values()), ONLY_EVENT)
+    only_event = next(iter(spellings.values()), UNNAMED)
     table = table.with_columns(
         event=pl.col("batch").replace_strict(events, default=only_event, return_dtype=pl.String)
     )

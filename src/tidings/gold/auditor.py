@@ -12,7 +12,7 @@ from tidings.collection.folder import read_folder
 from tidings.collection.judgments.verdicts import Settled, settle, settled
 from tidings.collection.stages import gold_ids, judged
 from tidings.errors import InputError
-from tidings.gold.contrasts import Contrast, Correlation, compare_readability
+from tidings.gold.contrasts import Contrast, FormulaCorrelation, compare_readability
 from tidings.gold.coverage import Cohesion, Coverage, check_cohesion, check_coverage
 from tidings.gold.readability import Counts, count
 from tidings.gold.redundancy import NAME_ONLY, REVISED_FIGURE, STILL_ALIKE, Redundancy, check_redundancy
@@ -27,6 +27,7 @@ class EventAudit:
     id: str
     gold: int  # posts, or the lines of references that were written by hand
     disputed: int  # judgments on which the annotators differ
+    outdated_rulings: int  # against which the annotators have since agreed
     language: str
     redundancy: Redundancy
     coverage: Coverage | None
@@ -55,7 +56,7 @@ class Audit(Result):
     name: str
     events: tuple[EventAudit, ...]
     without_summary: tuple[str, ...]  # the ids of events that have nothing to audit
-    correlations: tuple[Correlation, ...]
+    correlations: tuple[FormulaCorrelation, ...]
     contrasts: tuple[Contrast, ...]
     notes: tuple[str, ...]
     signature: str
@@ -72,7 +73,9 @@ class Audit(Result):
             "events": len(self.events),
             "gold": sum(event.gold for event in self.events),
             "disputed": sum(event.disputed for event in self.events),
-            **add("redundancy", "filtered_out", "judged_out", "unjudged_posts", "remaining", "questionable"),
+            "outdated_rulings": sum(event.outdated_rulings for event in self.events),
+            **add("redundancy", "filtered_out", "judged_out", "unjudged_posts"),
+            **add("redundancy", "remaining", "questionable", "orphaned"),
             "revised_figure": reasons[REVISED_FIGURE],
             "name_only": reasons[NAME_ONLY],
             **add("coverage", "sub_events", "covered", "missed", "whole", "partly", "not_at_all"),
@@ -128,8 +131,9 @@ def _audit(event: Event, verdicts: Settled) -> EventAudit:
         event.id,
         gold=len(gold) or len(lines),
         disputed=len(verdicts.disputed),
+        outdated_rulings=len(verdicts.outdated),
         language=language,
-        redundancy=check_redundancy(event, language, verdicts.new),
+        redundancy=check_redundancy(event, language, verdicts),
         coverage=check_coverage(gold, verdicts) if gold else None,
         cohesion=check_cohesion(gold, verdicts),
         all_text=count(texts),

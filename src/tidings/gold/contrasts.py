@@ -13,7 +13,7 @@ FEWEST_EVENTS = 3
 
 
 @dataclass(frozen=True)
-class Correlation:
+class FormulaCorrelation:
     first: str
     second: str
     texts: int
@@ -36,7 +36,7 @@ class Contrast:
 
 def compare_readability(
     pairs: Sequence[tuple[Counts, Counts]],
-) -> tuple[tuple[Correlation, ...], tuple[Contrast, ...]]:
+) -> tuple[tuple[FormulaCorrelation, ...], tuple[Contrast, ...]]:
     """From each event's counts for all posts and for the gold. What never varies gives NaN."""
     if len(pairs) < FEWEST_EVENTS:
         return (), ()
@@ -47,7 +47,7 @@ def compare_readability(
     }
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         correlations = tuple(
-            Correlation(
+            FormulaCorrelation(
                 a, b, 2 * len(pairs), *map(float, stats.pearsonr(grades[a].ravel(), grades[b].ravel()))
             )
             for a, b in combinations(FORMULAS, 2)

@@ -1,5 +1,6 @@
 """The automatic redundancy filter of Dusart, Pinel-Sauvagnat and Hubert (2020), section 4.2.1."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
@@ -27,6 +28,12 @@ def filter_words(texts: pl.Series) -> list[list[str]]:
     """
     spaced = texts.str.replace_all(_LINK_OR_MENTION, "").str.replace_all(f"([{UNSPACED}])", " $1 ")
     return [text.split() for text in spaced]
+
+
+def wordings(texts: pl.Series) -> list[str]:
+    """What copies of a post have in common: its words, without links, mentions, punctuation or case."""
+    words = (re.findall(r"\w+", " ".join(spaced).casefold()) for spaced in filter_words(texts))
+    return [" ".join(own).removeprefix("rt ") or text for own, text in zip(words, texts, strict=True)]
 
 
 def bigrams(words: Sequence[str]) -> list[tuple[str, str]]:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from tidings.collection.events import FILTER, STAGES, Event
+from tidings.collection.events import FILTER, JUDGMENT, STAGES, Event
+from tidings.collection.judgments.verdicts import Settled
 from tidings.collection.stages import gold_ids
 from tidings.facts.changes import relate
 from tidings.facts.numbers import find_numbers
-from tidings.gold.overlap import bigrams, filter_words, find_repeats
+from tidings.gold.overlap import bigrams, filter_words, find_repeats, wordings
 from tidings.text.cleaning import without_links
 from tidings.text.languages import stems, stop_words
 
@@ -30,7 +31,7 @@ class Pair:
     text: str
     earlier_id: str
     earlier_text: str
-    overlap: float
+    overlap: float | None
     reason: str | None = None
 
 
@@ -41,9 +42,10 @@ class Redundancy:
     unjudged_posts: int  # gold posts that nobody has judged
     remaining: tuple[Pair, ...]
     questionable: tuple[Pair, ...]
+    orphaned: tuple[Pair, ...]  # judged to repeat a post that is not in the gold either
 
 
-class _Wording:
+class _ContentWords:
     """An event's posts as content words, apart from the words that name the event."""
 
     def __init__(self, event: Event, language: str, lines: Mapping[str, str]) -> None:
@@ -87,11 +89,17 @@ class _Wording:
         was, now = ({stem[:5] for stem in self._stems(words) - common} for words in (old, new))
         return len(common - names) <= 1 and not was & now and len(was) >= 1 and len(now) >= 2
 
-    def pair(self, id: str, earlier: str, overlap: float, reason: str | None = None) -> Pair:
+    def doubt(self, earlier: str, later: str) -> str | None:
+        """Why the filter may have been wrong to remove the later post."""
+        if self.revises(earlier, later):
+            return REVISED_FIGURE
+        return NAME_ONLY if self.share_only_a_name(earlier, later) else None
+
+    def pair(self, id: str, earlier: str, overlap: float | None = None, reason: str | None = None) -> Pair:
         return Pair(id, self.texts[id], earlier, self.texts[earlier], overlap, reason)
 
 
-def check_redundancy(event: Event, language: str, judged_new: set[str]) -> Redundancy:
+def check_redundancy(event: Event, language: str, verdicts: Settled) -> Redundancy:
     """Of the gold posts; or, where the references were written by hand, within each reference."""
     stages = STAGES.to_frame() if event.stages is None else event.stages
     gold = gold_ids(stages)
@@ -100,26 +108,32 @@ def check_redundancy(event: Event, language: str, judged_new: set[str]) -> Redun
         for name, text in event.references.items()
         if not gold
     ]
-    wording = _Wording(event, language, {id: line for lines in written for id, line in lines.items()})
+    posts = _ContentWords(event, language, {id: line for lines in written for id, line in lines.items()})
     remaining = []
     for ids in (gold, *map(list, written)):
-        repeats = find_repeats([wording.content(id) for id in ids], STILL_ALIKE, kept_only=False)
+        repeats = find_repeats([posts.content(id) for id in ids], STILL_ALIKE, kept_only=False)
         remaining += [
-            wording.pair(id, ids[repeat.earlier], repeat.overlap)
+            posts.pair(id, ids[repeat.earlier], repeat.overlap)
             for id, repeat in zip(ids, repeats, strict=True)
-            if repeat and not wording.revises(ids[repeat.earlier], id)
+            if repeat and not posts.revises(ids[repeat.earlier], id)
         ]
     removed = stages.filter(pl.col("stage") == FILTER)
+    texts = pl.Series([posts.texts[id] for id in stages["id"]], dtype=pl.String)
+    copies = dict(zip(stages["id"], wordings(texts), strict=True))
+    # One copy stands for all, and needs no second look if it is in the gold or its removal was confirmed.
+    seen = {copies[id] for id in (*gold, *verdicts.removed) if id in copies}
     questionable = []
     for id, earlier, overlap in removed.select("id", "repeats", "overlap").drop_nulls().iter_rows():
-        if wording.revises(earlier, id):
-            questionable.append(wording.pair(id, earlier, overlap, REVISED_FIGURE))
-        elif wording.share_only_a_name(earlier, id):
-            questionable.append(wording.pair(id, earlier, overlap, NAME_ONLY))
+        if copies[id] not in seen and (reason := posts.doubt(earlier, id)):
+            questionable.append(posts.pair(id, earlier, overlap, reason))
+            seen.add(copies[id])
+    known = stages.filter(pl.col("stage") == JUDGMENT)
+    orphans = known.filter(~pl.col("repeats").is_in(gold)).select("id", "repeats").rows()
     return Redundancy(
         filtered_out=removed.height,
-        judged_out=stages.height - removed.height - len(gold),
-        unjudged_posts=len(set(gold) - judged_new),
+        judged_out=known.height,
+        unjudged_posts=len(set(gold) - verdicts.new - verdicts.restored),
         remaining=tuple(remaining),
         questionable=tuple(questionable),
+        orphaned=tuple(posts.pair(id, earlier) for id, earlier in orphans if earlier in posts.texts),
     )

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
+from tidings.collection.events import UNNAMED
 from tidings.gold.auditor import Audit, EventAudit
 from tidings.gold.contrasts import FEWEST_EVENTS
 from tidings.gold.readability import FORMULAS, SHORT, Counts
@@ -14,21 +15,26 @@ from tidings.reports.layout import Block, Cell, Chart, Estimate, Report, SideByS
 
 _TABLE_4 = {"Flesch-Kincaid": "FK", "Coleman-Liau": "CL", "Dale-Chall": "DC"}
 _EXAMPLES = 5
+_APP = "the annotation app (tidings annotate)"
 
 
 def layout(audit: Audit) -> Report:
-    totals = audit.totals
+    title = f"Audit of the gold summaries: {audit.name}"
+    totals, data = audit.totals, _data(title, audit.events)
+    named = (replace(event, id=audit.name) if event.id == UNNAMED else event for event in audit.events)
+    audit = replace(audit, events=tuple(named))
     opening = f"{counted(totals['gold'], 'gold post')} in {counted(totals['events'], 'event')}."
     if audit.without_summary:
         opening += f" With no summary to audit: {', '.join(audit.without_summary)}."
     if totals["disputed"]:
-        opening += f" Disagreements left for `tidings annotate` to settle: {totals['disputed']:,}."
+        opening += f" Disagreements to settle in {_APP}: {totals['disputed']:,}."
+    if totals["outdated_rulings"]:
+        opening += f" Rulings that all annotators have since gone against: {totals['outdated_rulings']:,}."
     # Each part gives its finding first, and the findings open the report.
     parts = [list(part(audit)) for part in (_redundancy, _coverage, _cohesion, _readability)]
     details = [block for part in parts for block in part[1:]]
     blocks = [opening, *(part[0] for part in parts), _table_4(audit.events), *details]
-    title = f"Audit of the gold summaries: {audit.name}"
-    return Report(title, blocks, audit.signature, data=_data(title, audit.events))
+    return Report(title, blocks, audit.signature, data=data)
 
 
 def _table_4(events: Sequence[EventAudit]) -> Table:
@@ -89,8 +95,10 @@ def _redundancy(audit: Audit) -> Iterator[Block]:
     if totals["unjudged_posts"]:
         text += (
             f" Gold posts not yet judged new or already known: {totals['unjudged_posts']:,}. "
-            "Judge them with `tidings annotate COLLECTION`, or give `gold build` a file of --judgments."
+            f"Judge them, or import judgments, in {_APP}."
         )
+    if totals["orphaned"]:
+        text += f" Posts dropped as repeats of a post that was dropped too: {totals['orphaned']:,}."
     yield text
     found = [(event.id, event.redundancy) for event in audit.events]
     yield Table(
@@ -103,10 +111,13 @@ def _redundancy(audit: Audit) -> Iterator[Block]:
     )
     note = f"Their content words overlap by an F1 of {STILL_ALIKE} or more, and no figure was revised."
     yield from _pairs("Still alike", [(id, pair) for id, r in found for pair in r.remaining], note)
+    orphaned = [(id, pair) for id, r in found for pair in r.orphaned]
+    note = "The later post was judged to repeat the earlier, and neither is in the gold. Judge it again."
+    yield from _pairs("Both dropped", orphaned, note)
     removals = [(id, pair) for id, r in found for pair in r.questionable]
     for reason in dict.fromkeys(pair.reason for _, pair in removals):
         pairs = [(id, pair) for id, pair in removals if pair.reason == reason]
-        note = "The filter dropped the later post. `tidings annotate` can restore it."
+        note = f"The filter dropped the later post. Restore it, or confirm its removal, in {_APP}."
         yield from _pairs(f"Questionable removals, {reason}", pairs, note)
 
 
@@ -116,10 +127,7 @@ def _coverage(audit: Audit) -> Iterator[Block]:
     judged = totals["whole"] + totals["partly"] + totals["not_at_all"]
     if not judged:
         lack = "No gold post has been judged against the sub-events" if found else "There are no sub-events"
-        yield (
-            f"Coverage. {lack} yet. List dated sub-events, and judge the gold posts against them, "
-            "with `tidings annotate COLLECTION`; or give `gold build` their files as --judgments."
-        )
+        yield f"Coverage. {lack} yet. List dated sub-events, and judge the gold against them, in {_APP}."
         return
     text = (
         f"Coverage. The gold reports {totals['covered']:,} of {counted(totals['sub_events'], 'sub-event')}. "
@@ -129,7 +137,7 @@ def _coverage(audit: Audit) -> Iterator[Block]:
     if (unlinked := percent(totals["unlinked"], totals["linked"] + totals["unlinked"])) is not None:
         text += f" Posts linked to no sub-event: {totals['unlinked']:,} ({unlinked:.0f}% of those judged)."
     if totals["unjudged_pairs"]:
-        text += f" Pairs still to judge in `tidings annotate`: {totals['unjudged_pairs']:,}."
+        text += f" Pairs still to judge: {totals['unjudged_pairs']:,}."
     if len(found) < len(audit.events):
         text += f" Events with no sub-events yet: {len(audit.events) - len(found):,}."
     yield text
@@ -155,7 +163,7 @@ def _coverage(audit: Audit) -> Iterator[Block]:
 def _cohesion(audit: Audit) -> Iterator[Block]:
     totals = audit.totals
     if not totals["linked"]:
-        yield "Cohesion. It needs posts linked to sub-events: judge coverage with `tidings annotate`."
+        yield f"Cohesion. It needs posts linked to sub-events: judge coverage in {_APP}."
         return
     order = "No two linked posts are about sub-events of different dates, so there is no order to check."
     pairs = totals["in_order"] + totals["out_of_order"]
@@ -164,10 +172,7 @@ def _cohesion(audit: Audit) -> Iterator[Block]:
             f"Of {counted(pairs, 'pair')} about different dates, {totals['in_order'] / pairs:.0%} are in "
             f"the sub-events' order. Posts that follow one about a later date: {totals['late']:,}."
         )
-    yield (
-        f"Cohesion. {order} The topic-cohesive subset has {counted(totals['linked'], 'post')}: "
-        "`tidings gold export COLLECTION --cohesive FOLDER` writes it as references."
-    )
+    yield f"Cohesion. {order} The topic-cohesive subset has {counted(totals['linked'], 'post')}."
     if pairs:
         yield Table(
             "Order",

@@ -4,13 +4,19 @@ from dataclasses import astuple
 
 from tidings.collection.judgments.agreement import Agreement
 from tidings.collection.judgments.exports import Exported
-from tidings.collection.judgments.imports import Imported
-from tidings.reports.layout import Report, Table
+from tidings.collection.judgments.outcome import Imported
+from tidings.reports.layout import Block, Report, Table
 
 
 def layout(result: Imported | Exported | Agreement) -> Report:
     if isinstance(result, Imported):
-        return Report("Import", [result.summary])
+        blocks: list[Block] = [*result.sentences()]
+        if result.superseded:
+            blocks.append("To apply the older answers all the same, import again with --overwrite.")
+        if result.changes:
+            columns = ["Annotator", "Event", "Post", "Sub-event", "Before", "After"]
+            blocks.append(Table("Changed", columns, result.changes))
+        return Report("Import", blocks)
     if isinstance(result, Exported):
         return Report("Judgments", [Table("", result.columns, result.rows)])
     tasks = Table(

@@ -6,17 +6,22 @@ import polars as pl
 import pytest
 
 from tidings import InputError
-from tidings.collection.events import Event
+from tidings.collection.events import STAGES, Event
 from tidings.collection.judgments.files import Incoming, read_judgments
 from tidings.collection.judgments.imports import add_judgments, plan_import
 from tidings.collection.judgments.records import Judgment, latest
 from tidings.collection.judgments.verdicts import settled
 from tidings.documents import Documents
 
-EVENTS = [
-    Event(id, Documents.of(pl.DataFrame({"id": posts, "text": [f"Post {post}" for post in posts]})))
-    for id, posts in (("flood", ["1", "2", "3"]), ("storm", ["3", "4"]))
-]
+
+def event(id, candidates, others=()):
+    posts = [*candidates, *others]
+    table = pl.DataFrame({"id": posts, "text": [f"Post {post}" for post in posts]})
+    stages = pl.DataFrame([(post, None, None, None) for post in candidates], STAGES, orient="row")
+    return Event(id, Documents.of(table), stages=stages)
+
+
+EVENTS = [event("flood", "123", others="5"), event("storm", "34")]
 SUBEVENTS = "id,event,date,text\na,flood,2025-03-15,The bridge shuts\nb,flood,14 Mar 2025,The quay floods\n"
 
 
@@ -50,7 +55,7 @@ def test_redundancy_however_it_is_spelled(add, tmp_path, table):
 def test_every_row_is_placed_or_counted(add, tmp_path):
     imported = add(Ann="id,event,new\n3,,no\n1,,\n9,,yes\n1,fire,yes\n4,flood,yes\n")
     assert [settled(tmp_path)[event].known for event in ("flood", "storm")] == [{"3": None}] * 2
-    assert sorted(imported.skipped.values()) == [1, 1, 2]
+    assert sorted(imported.skipped.values()) == [1, 1, 1, 1]
 
 
 def test_files_are_annotators_and_a_corrected_file_replaces_its_own_rows(add, tmp_path):
@@ -90,8 +95,8 @@ def test_a_subevents_id_takes_a_correction_but_no_other_subevent(add):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("id,new\n1,yes\n2,maybe\n", "line 3: new is 'maybe'"),
-        ("id,new\n1,yes\n1,no\n", "line 3: it contradicts line 2"),
+        ("id,new\n1,yes\n2,maybe\n", "row 3: new is 'maybe'"),
+        ("id,new\n1,yes\n1,no\n", "row 3: it contradicts row 2"),
         ("id,new\n1.90044E+18,yes\n", "damaged"),
         ("id,judgment\n1,true\n", "not a judgment"),
         ("id,label\n1,true\n", "holds no judgments"),
@@ -102,7 +107,7 @@ def test_a_subevents_id_takes_a_correction_but_no_other_subevent(add):
         ("id,text\na,It rains\n", "which event"),
         ("id,event,text,new\n1,flood,Post 1,\n", "lists posts"),
         ("event,date,text\nflood,03/04/2025,It rains\n", "day or the month"),
-        ("event,date,text\nflood,soon,It rains\n", "line 2: 'soon' is not a date"),
+        ("event,date,text\nflood,soon,It rains\n", "row 2: 'soon' is not a date"),
         ("id,new,format_version\n1,yes,2\n", "newer Tidings"),
     ],
 )
@@ -145,3 +150,20 @@ def test_subevents_under_the_headings_that_people_give(add, tmp_path, header):
 def test_ids_as_pandas_and_spreadsheets_write_them(add, tmp_path):
     add(ann="id,new,repeats\n'1,True,\n2.0,False,1.0\n")
     assert (settled(tmp_path)["flood"].new, settled(tmp_path)["flood"].known) == ({"1"}, {"2": "1"})
+
+
+def test_rows_are_named_as_a_spreadsheet_numbers_them(add):
+    table = 'Title\n\nid,new,repeats,note\n1,yes,,"a\nb\n"\n5,yes,,\n\n2,no,3,\n3,no,77,\n4,,,\n'
+    assert add(Ann=table).sentences()[2:] == [
+        "Skipped 1 with no answer: Ann.csv, row 9.",
+        "Skipped 1 for posts that are not candidates: Ann.csv, row 5.",
+        "Skipped 2 whose “repeats” is not an earlier candidate: Ann.csv, rows 7–8.",
+    ]
+
+
+@pytest.mark.parametrize("name", ["Ann (1)", "Ann(2)", "Ann - Copy", "Ann copy 2", "Copy of Ann"])
+def test_a_second_copy_of_a_file_needs_its_annotator_named(add, tmp_path, name):
+    with pytest.raises(InputError, match="holds: Ann's, or someone else's"):
+        add(**{name: "id,new\n1,no\n"})
+    assert add({"annotator": name}, **{name: "id,new\n1,no\n"}).added == 1
+    assert add(**{name: "id,new\n1,yes\n"}).changed == 1

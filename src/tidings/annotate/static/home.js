@@ -2,19 +2,24 @@
 
 import { counted, h, kbd, link, number } from "./dom.js";
 import { TASKS } from "./posts.js";
-import { get, session } from "./session.js";
+import { get } from "./session.js";
 
 const unfinished = ({ done, total }) => done < total;
 
-/** The place itself if it is unfinished; else the same task in a later event; else any main task. */
+/** The next step towards a finished gold: the last task in any event, then the tasks in order, then the team's. */
 export function nextPlace(events, last) {
   const at = Math.max(0, events.findIndex(({ id }) => id === last?.event));
-  const ordered = [...events.slice(at), ...events.slice(0, at)];
-  for (const task of [last?.task ?? "redundancy", "redundancy", "coverage"]) {
-    const event = ordered.find(({ tasks }) => unfinished(tasks[task]));
-    if (event) return { href: link([task, event.id]), label: `${TASKS[task].name} · ${event.title}` };
+  const ordered = [...events.slice(at), ...events.slice(0, at)].filter(({ candidates }) => candidates);
+  const steps = [
+    ...[last?.task ?? "redundancy", ...Object.keys(TASKS)].map((task) => [task, TASKS[task].name, ({ tasks }) => unfinished(tasks[task])]),
+    ["review", "Settle disagreements", ({ disputed }) => disputed],
+    ["subevents", "Add sub-events for coverage", ({ subevents }) => !subevents],
+    ["gold", "See the finished gold", () => true],
+  ];
+  for (const [page, name, waits] of steps) {
+    const event = ordered.find(waits);
+    if (event) return { page, href: link([page, event.id]), label: ordered.length > 1 ? `${name} · ${event.title}` : name };
   }
-  return null;
 }
 
 function meter({ done, total }) {
@@ -24,7 +29,7 @@ function meter({ done, total }) {
 
 function cell(event, task) {
   const work = event.tasks[task];
-  const name = h("span.task", {}, TASKS[task].name);
+  const name = h("span.label", {}, TASKS[task].name);
   if (task === "coverage" && !event.subevents) {
     return h("div", {}, name, h("a.note", { href: link(["subevents", event.id]) }, "Add sub-events"));
   }
@@ -52,21 +57,21 @@ export async function homePage() {
   });
   const next = nextPlace(events, view.last);
   const disputed = sum((event) => event.disputed);
-  const go = next
-    ? h("a.button.primary", { href: next.href }, kbd("Enter"), `${view.last ? "Continue" : "Start"}: ${next.label}`)
-    : h("strong", {}, `Nothing is waiting for you, ${session.annotator}.`);
+  const lead = next.page === "gold" ? "" : view.last ? "Continue: " : "Start: ";
   return {
     content: [
-      h("div.row.start", {}, go,
+      h("div.row.start", {}, h("a.button.primary", { href: next.href }, kbd("Enter"), lead + next.label),
+        next.page !== "gold" && h("a.button", { href: "#/gold" }, kbd("G"), "The gold"),
         h("a.button", { href: "#/review" }, kbd("D"), "Disagreements and flags", disputed > 0 && h("span.badge.flagged", {}, number(disputed))),
-        h("a.button", { href: "#/files" }, kbd("I"), "Import and export")),
+        h("a.button", { href: "#/files" }, kbd("I"), "Import, export, annotators")),
       h("ul.events.card", {}, h("li.totals", {}, h("div.name", {}, h("strong", {}, counted(events.length, "event"))), totals), events.map(row)),
       empty.length > 0 && h("p.note", {}, `No candidates in: ${empty.join(", ")}.`),
     ],
     keys: [
-      [["Enter"], "Go on where you stopped", () => next && (location.hash = next.href)],
+      [["Enter"], "Go on with the next step", () => (location.hash = next.href)],
+      [["G"], "The gold, and its audit", () => (location.hash = "#/gold")],
       [["D"], "Disagreements, agreement and flags", () => (location.hash = "#/review")],
-      [["I"], "Import and export", () => (location.hash = "#/files")],
+      [["I"], "Import, export, annotators", () => (location.hash = "#/files")],
     ],
   };
 }

@@ -1,7 +1,7 @@
 // Redundancy and removed posts: two answers, and the annotator's memory of what was new.
 
 import { DIGITS, button, enqueue } from "./actions.js";
-import { fill, h, kbd, number } from "./dom.js";
+import { ask, fill, h, isInSight, kbd, number } from "./dom.js";
 import { ANSWERS, TASKS, byline, legend, marked } from "./posts.js";
 
 export function memoryPanel(desk) {
@@ -13,8 +13,22 @@ export function memoryPanel(desk) {
   let cursor = 0;
   let searching = false;
 
-  const answer = (value, repeats = "") => desk.save([{ value, repeats, seen: desk.view.post.seen }]);
-  const repeats = (other) => other && answer("known", other.id);
+  async function answer(value, repeats = "") {
+    const { post } = desk.view;
+    const addsCopy = post.is_copy && post.value !== value && ["new", "restored"].includes(value);
+    const warning = h("p", {}, "A post with the same words is in the gold already.");
+    if (addsCopy && !(await ask("Keep a second copy?", warning, "Keep both"))) return;
+    await desk.save([{ value, repeats, seen: post.seen }]);
+  }
+
+  const repeats = (other) => answer("known", other.is_later ? "" : other.id);
+
+  function pick(digit) {
+    const other = desk.view.beside[digit - 1];
+    if (!other) return;
+    if (isInSight(list.children[digit - 1])) return repeats(other);
+    reveal(digit - 1); // the same key then answers
+  }
 
   async function reload(more) {
     if (!desk.view.post) return;
@@ -36,6 +50,8 @@ export function memoryPanel(desk) {
         marked(other.text, other.marks, desk.view.search),
         h("div.meta", {}, byline(other),
           other.is_match && h("span.badge", {}, "The filter’s match"),
+          other.is_later && h("span.badge.flagged", {}, "Later, and already kept"),
+          other.is_kept ? !other.is_judged && numbered && h("span.badge", {}, "Not judged yet") : h("span.badge.flagged", {}, "Out of the gold"),
           other.id === desk.view.post.repeats && h("span.badge.known", {}, "Repeated"))));
   }
 
@@ -52,8 +68,8 @@ export function memoryPanel(desk) {
     point(0);
   }
 
-  function move(key) {
-    point(cursor + (key === "ArrowDown" ? 1 : -1));
+  function reveal(at) {
+    point(at);
     list.children[cursor].scrollIntoView({ block: "nearest" });
   }
 
@@ -63,8 +79,8 @@ export function memoryPanel(desk) {
     show,
     keys: [
       ...answerKeys.map(([value, key]) => [[key], ANSWERS[value], () => answer(value)]),
-      ...(numbered ? [[DIGITS, "Already known, and it repeats that post of the memory", (key) => repeats(desk.view.beside[key - 1])]] : []),
-      [["ArrowUp", "ArrowDown"], "Compare with another post of the memory", move],
+      ...(numbered ? [[DIGITS, "Already known, and it repeats that post of the memory", pick]] : []),
+      [["ArrowUp", "ArrowDown"], "Compare with another post of the memory", (key) => reveal(cursor + (key === "ArrowDown" ? 1 : -1))],
       [["/"], "Search the memory; Enter keeps the search, Esc clears it", () => search.focus(), { instant: true }],
     ],
   };

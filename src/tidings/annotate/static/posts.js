@@ -1,6 +1,6 @@
 // How posts and answers look on every page.
 
-import { h } from "./dom.js";
+import { counted, h } from "./dom.js";
 
 export const TASKS = {
   redundancy: { name: "Redundancy", answers: { new: "N", known: "K" } },
@@ -26,6 +26,12 @@ const times = new Intl.DateTimeFormat("en-GB", { ...DAY, hour: "2-digit", minute
 export const day = (date) => (date ? days.format(new Date(date)) : "No date");
 export const badge = (value, label = ANSWERS[value]) => h(`span.badge.${value}`, {}, label);
 export const flagMarks = (flag) => (flag && flag.start !== null ? [[flag.start, flag.end, "picked"]] : []);
+
+/** What an undo took back. */
+export function undone({ task, value, posts }) {
+  if (task === "flag") return "Undid your change to the flag.";
+  return `Undid ${posts > 1 ? `your answers on ${counted(posts, "post")}` : `“${ANSWERS[value]}”`}.`;
+}
 
 export const byline = (post) =>
   h("span.byline", {}, post.author && h("bdi", {}, post.author), post.time && h("time", {}, `${times.format(new Date(post.time))} UTC`));

@@ -1,7 +1,8 @@
 // Settling disagreements; agreement; everyone's flags. Only this page shows other people's answers.
 
-import { button, undoButton } from "./actions.js";
+import { button, undoButton, undoKey } from "./actions.js";
 import { fill, h, kbd, link, number, table } from "./dom.js";
+import { nextPlace } from "./home.js";
 import { ANSWERS, TASKS, badge, byline, day, flagMarks, legend, marked } from "./posts.js";
 import { get, send } from "./session.js";
 
@@ -22,10 +23,16 @@ function agreementTables({ tasks }) {
 
 const flagRow = (flag) =>
   h("li", {}, h("a", { href: link([flag.task, flag.event], { post: flag.post.id }) }, marked(flag.post.text, flagMarks(flag)),
-    h("div.meta", {}, badge("flagged", `⚑ ${flag.note || "Flagged"}`), h("bdi", {}, flag.annotator), h("bdi", {}, flag.event))));
+    h("div.meta", {}, badge("flagged", `⚑ ${flag.note || "Flagged"}`), h("bdi", {}, flag.annotator), h("bdi", {}, flag.title))));
 
 export async function reviewPage({ event }) {
-  const [count, desk, agreement, flags] = [h("span.count"), h("div.desk.review"), h("div.card.padded"), h("ol.beside.card.list")];
+  const [count, onward, agreement, flags] = [h("span.count"), h("p.row"), h("div.card.padded"), h("ol.beside.card.list")];
+  const [card, answers, aside] = [h("article.card.post", { ariaLive: "polite" }), h("div.answers"), h("aside.card")];
+  const undoControl = undoButton(undo);
+  const arrow = (key, ariaLabel, sign) => button("plain", () => move(key), { repeatable: true, ariaLabel }, sign);
+  const tools = h("div.row.tools", {}, undoControl, h("span.spacer"), arrow("ArrowLeft", "Previous", "←"), arrow("ArrowRight", "Next", "→"));
+  const desk = h("div.desk.review", {}, h("section.current", {}, card, answers, tools), aside);
+  let next = null;
   let view;
 
   async function rule(value) {
@@ -48,22 +55,22 @@ export async function reviewPage({ event }) {
         h("p.voters", {}, item.answers.filter(([, given]) => given === value).map(([name]) => h("bdi.badge", {}, name)))));
     const beside = item.beside.map((other) =>
       h("li", {}, h("div", {}, marked(other.text, other.marks), h("div.meta", {}, item.subevent ? day(other.date) : byline(other)))));
-    fill(desk,
-      h("section.current", {},
-        h("article.card.post", { ariaLive: "polite" },
-          h("div.meta", {}, h("strong", {}, `#${view.at + 1}`), h("bdi", {}, item.title), byline(item.post), ruled && badge(ruled, `Settled by ${item.ruling[0]}`)),
-          marked(item.post.text, item.beside[0]?.against)),
-        h("div.answers", {}, choices),
-        h("div.row.tools", {}, undoButton(undo, view.undo), h("span.spacer"),
-          button("plain", () => move("ArrowLeft"), { ariaLabel: "Previous" }, "←"), button("plain", () => move("ArrowRight"), { ariaLabel: "Next" }, "→"))),
-      h("aside.card", {}, h("div.head", {}, h("h2", {}, item.subevent ? "The sub-event" : "Earlier posts, the most similar first")), h("ol.beside", {}, beside), legend()));
+    fill(card,
+      h("div.meta", {}, h("strong", {}, `#${view.at + 1}`), h("bdi", {}, item.title), byline(item.post), ruled && badge(ruled, `Settled by ${item.ruling[0]}`)),
+      item.is_outdated && h("p.notice", {}, `Since this ruling, all have come to say “${ANSWERS[item.answers[0][1]]}”. Follow them, or rule the same again.`),
+      marked(item.post.text, item.beside[0]?.against));
+    fill(answers, choices);
+    fill(aside, h("div.head", {}, h("h2", {}, item.subevent ? "The sub-event" : "Earlier posts, the most similar first")), h("ol.beside", {}, beside), legend());
+    undoControl.ariaDisabled = !view.undo;
   }
 
   async function load(at) {
     view = await get("review", { event, at });
     count.textContent = view.total ? `${number(view.total - view.waiting.length)} of ${number(view.total)} settled` : "";
     if (view.item) showItem(view.item);
-    else fill(desk, h("p.note", {}, "There is nothing to settle."));
+    desk.hidden = !view.item;
+    next = view.waiting.length ? null : nextPlace((await get("home")).events, { event });
+    fill(onward, next && [h("a.button.primary", { href: next.href }, kbd("Enter"), `Next: ${next.label}`), h("span.note", {}, "There is nothing to settle.")]);
     fill(agreement, agreementTables(view.agreement));
     fill(flags, view.flags.map(flagRow), !view.flags.length && h("li.note", {}, "Nothing is flagged."));
   }
@@ -77,11 +84,12 @@ export async function reviewPage({ event }) {
   await load(-1);
   return {
     title: event && view.item?.title,
-    content: [h("div.top", {}, h("h2", {}, "Disagreements"), count), desk, h("h2", {}, "Agreement"), agreement, h("h2", {}, "Flags"), flags],
+    content: [h("div.top", {}, h("h2", {}, "Disagreements"), count), onward, desk, h("h2", {}, "Agreement"), agreement, h("h2", {}, "Flags"), flags],
     refresh: () => load(view.at),
     keys: [
       [[..."NKRPW"], "Settle it with the answer that has that key", answer],
-      [["U", "Backspace"], "Undo your last ruling", undo],
+      undoKey(undo, "Undo your last ruling"),
+      [["Enter"], "When all are settled, the next step", () => next && (location.hash = next.href)],
       [["ArrowLeft", "ArrowRight"], "Previous or next disagreement", move],
     ],
   };

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from tidings.collection.judgments.records import ANSWERS, COVERAGE, Item
-from tidings.collection.judgments.verdicts import Panel
+from tidings.collection.judgments.verdicts import Votes
 from tidings.result import Result
 from tidings.spec import signature
 from tidings.stats.agreement import cohen_kappa, krippendorff_alpha
@@ -44,33 +44,33 @@ class Agreement(Result):
         return asdict(self)
 
 
-def measure_agreement(panels: Mapping[Item, Panel], event: str | None = None) -> Agreement:
+def measure_agreement(items: Mapping[Item, Votes], event: str | None = None) -> Agreement:
     """Agreement on each task, in one event or in all."""
     shared = defaultdict(list)
-    for (task, of, *_), panel in panels.items():
-        if len(panel.answers) > 1 and event in (None, of):
-            shared[task].append(panel)
+    for (task, of, *_), votes in items.items():
+        if len(votes.answers) > 1 and event in (None, of):
+            shared[task].append(votes)
     tasks = [_task(task, shared[task]) for task in ANSWERS if task in shared]
     return Agreement(tasks, signature("agreement", event=event or "all"))
 
 
-def _task(task: str, panels: Sequence[Panel]) -> TaskAgreement:
-    values = [[answer.value for answer in panel.answers] for panel in panels]
+def _task(task: str, items: Sequence[Votes]) -> TaskAgreement:
+    values = [[answer.value for answer in votes.answers] for votes in items]
     return TaskAgreement(
         task,
-        items=len(panels),
-        agreed=sum(not panel.divided for panel in panels),
-        disputed=sum(panel.verdict is None for panel in panels),
+        items=len(items),
+        agreed=sum(not votes.divided for votes in items),
+        disputed=sum(votes.verdict is None for votes in items),
         alpha=krippendorff_alpha(values, ANSWERS[task]),
         ordinal_alpha=krippendorff_alpha(values, ANSWERS[task], ordinal=True) if task == COVERAGE else None,
-        pairs=_pairs(panels),
+        pairs=_pairs(items),
     )
 
 
-def _pairs(panels: Iterable[Panel]) -> list[PairAgreement]:
+def _pairs(items: Iterable[Votes]) -> list[PairAgreement]:
     answers = defaultdict(list)
-    for panel in panels:
-        for one, other in combinations(sorted(panel.answers, key=lambda answer: answer.annotator), 2):
+    for votes in items:
+        for one, other in combinations(sorted(votes.answers, key=lambda answer: answer.annotator), 2):
             answers[one.annotator, other.annotator].append((one.value, other.value))
     return [
         PairAgreement(*names, len(both), sum(one == other for one, other in both), cohen_kappa(both))

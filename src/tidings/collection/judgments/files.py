@@ -2,15 +2,16 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 
 import polars as pl
 
 from tidings.collection.judgments import records as r
+from tidings.collection.judgments.outcome import SkippedRow
 from tidings.collection.judgments.records import Judgment
 from tidings.collection.judgments.rows import ANSWER_COLUMNS, COLUMNS, as_row, is_answer, read_row
 from tidings.collection.judgments.store import STORE, check_version, opened
@@ -28,7 +29,9 @@ class Incoming:
     """Judgments not yet tied to a collection: an event may be empty, and a sub-event `OTHERS`."""
 
     judgments: list[Judgment] = field(default_factory=list)
-    skipped: Counter[str] = field(default_factory=Counter)  # rows left out, by reason
+    skipped: list[SkippedRow] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    file_annotators: set[str] = field(default_factory=set)  # names that were taken from a file's name
 
 
 def read_judgments(
@@ -42,10 +45,13 @@ def read_judgments(
     incoming = Incoming()
     for path in map(Path, [paths] if isinstance(paths, str | PathLike) else paths):
         for file in _files(path):
+            incoming.files.append(file.name)
             if _is_store(file):
                 incoming.judgments.extend(_stored(file))
             else:
                 name = annotator or file.name.rsplit(".", 1)[0][: r.LONGEST_NAME]
+                if not annotator:
+                    incoming.file_annotators.add(r.annotator_name(name))
                 _read_rows(file, Judgment("", "", annotator=name, source=file.name), day_first, incoming)
     _join_subevents(incoming.judgments)
     for at, judgment in enumerate(incoming.judgments):
@@ -80,11 +86,12 @@ def _stored(file: Path) -> list[Judgment]:
         is_text = all(isinstance(text, str) for text in texts)
         if not (is_text and r.is_valid(one.task, one.value) and _STAMPS.fullmatch(f"{one.date} {one.time}")):
             raise InputError(f"{file} is damaged at row {one.number}. Import an export of it instead.")
-    return r.mergeable(history)
+    return [one._replace(number=0) for one in r.mergeable(history)]
 
 
 def _read_rows(file: Path, blank: Judgment, day_first: bool | None, incoming: Incoming) -> None:
     table = read_table(file, COLUMNS, required=())
+    table = table.with_columns(line=_sheet_rows(file, table["line"]))
     filled = {name for name in COLUMNS if table[name].count()}
     for version in table["format_version"].cast(pl.Float64, strict=False).drop_nulls().unique():
         check_version(file, version)
@@ -103,30 +110,42 @@ def _read_rows(file: Path, blank: Judgment, day_first: bool | None, incoming: In
         table = table.with_columns(date=pl.lit(None, pl.String))  # it is the post's
     for name in ("id", "repeats") if holds_answers else ():
         ids, damaged = tidy_ids(table[name].alias("id"))
-        for line, cell in table.filter(damaged)["line", name].rows()[:1]:
+        for row, cell in table.filter(damaged)["line", name].rows()[:1]:
             raise InputError(
-                f"{file}, line {line}: a spreadsheet damaged the id {cell}. Save the column as text."
+                f"{file}, row {row}: a spreadsheet damaged the id {cell}. Save the column as text."
             )
         table = table.with_columns(ids.alias(name))
     for name, layout in (("date", "%Y-%m-%d"), ("judged_at", "%Y-%m-%dT%H:%M:%S%.6fZ")):
         times = parse_times(table[name], day_first=day_first, where=str(file))
-        for line, cell in table.filter(times.is_null() & table[name].is_not_null())["line", name].rows()[:1]:
-            raise InputError(f"{file}, line {line}: {cell!r} is not a date. Write it as 2025-03-14.")
+        for row, cell in table.filter(times.is_null() & table[name].is_not_null())["line", name].rows()[:1]:
+            raise InputError(f"{file}, row {row}: {cell!r} is not a date. Write it as 2025-03-14.")
         table = table.with_columns(times.dt.strftime(layout).alias(name))
-    seen: dict[r.Key, tuple[int, Judgment]] = {}
-    for line, *cells in table.select("line", *COLUMNS).iter_rows():
+    seen: dict[r.Key, Judgment] = {}
+    for row, *cells in table.select("line", *COLUMNS).iter_rows():
         try:
-            found = read_row(as_row(cells), blank, holds_answers)
+            found = read_row(as_row(cells), blank._replace(number=row), holds_answers)
             for one in found:
-                earlier_line, earlier = seen.setdefault(one.key, (line, one))
+                earlier = seen.setdefault(one.key, one)
                 if not one.time and not earlier.time and earlier.value != one.value:
                     raise InputError(
-                        f"it contradicts line {earlier_line}. Remove one, or add an annotator column."
+                        f"it contradicts row {earlier.number}. Remove one, or add an annotator column."
                     )
         except InputError as error:
-            raise InputError(f"{file}, line {line}: {error}") from None
+            raise InputError(f"{file}, row {row}: {error}") from None
         incoming.judgments.extend(found)
-        incoming.skipped.update(["with no answer"] * (not found))
+        if not found:
+            incoming.skipped.append(SkippedRow(file.name, row, "with no answer"))
+
+
+def _sheet_rows(file: Path, lines: pl.Series) -> pl.Series:
+    """Each line's row in a spreadsheet, where a quoted cell of several lines takes one row."""
+    if file.suffix.lower() not in (".csv", ".tsv", ".txt") or not file.is_file():
+        return lines
+    quotes = list(accumulate((line.count(b'"') for line in file.read_bytes().split(b"\n")), initial=0))
+    if quotes[-1] % 2:
+        return lines  # a stray quote, so no spreadsheet saved it
+    rows = accumulate(int(before % 2 == 0) for before in quotes)
+    return lines.replace(dict(enumerate(rows, 1)))
 
 
 def _join_subevents(judgments: list[Judgment]) -> None:

@@ -1,75 +1,86 @@
 """Adding judgments from elsewhere to a store. It is a union, so order and repetition are harmless."""
 
-import unicodedata
+import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from os import PathLike
-from typing import Any
 
 import polars as pl
 
 from tidings.collection.events import Event
+from tidings.collection.gold_files import updating_gold
 from tidings.collection.judgments import records as r
+from tidings.collection.judgments.annotators import own_work
 from tidings.collection.judgments.files import Incoming
+from tidings.collection.judgments.outcome import AnnotatorCounts, ChangedAnswer, Imported, SkippedRow
 from tidings.collection.judgments.records import Judgment
 from tidings.collection.judgments.rows import OTHERS
-from tidings.collection.judgments.store import opened
 from tidings.collection.judgments.verdicts import settle
+from tidings.collection.names import folded
 from tidings.errors import InputError
-from tidings.result import Result
 
 _LIKENESS_OF_A_CORRECTION = 0.8
+# What browsers and file managers add to the name of a second copy.
+_COPY_MARK = re.compile(r"(?i)^copy of |(?: ?\(\d{1,2}\)|[ -]+\(?copy(?: \d+)?\)?)+$")
 
 
-@dataclass(frozen=True)
-class Imported(Result):
-    """What an import did, counted in answers, flags and sub-events."""
-
-    report = "judgments"
-
-    added: int
-    changed: int  # replaced by a later word of the same annotator
-    unchanged: int
-    superseded: int  # the store had a later word, which stays
-    skipped: Mapping[str, int]  # rows left out, by reason
-    disputed: int  # disagreements that now wait to be settled
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @property
-    def summary(self) -> str:
-        counts = {"added": self.added, "changed": self.changed, "already there": self.unchanged}
-        counts["older than the store's"] = self.superseded
-        done = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count or what == "added")
-        skipped = "".join(f" Skipped {count:,} {reason}." for reason, count in self.skipped.items())
-        return f"Judgments: {done}.{skipped}" + f" Disagreements to settle: {self.disputed:,}." * bool(
-            self.disputed
-        )
-
-
-def add_judgments(folder: str | PathLike[str], events: Iterable[Event], incoming: Incoming) -> Imported:
-    """Add all of the judgments to the folder's store, or on an error none."""
-    with opened(folder, write=True) as store:
-        history = store.history()
-        rows, imported = plan_import(history, events, incoming)
-        store.append(rows)
+def add_judgments(
+    folder: str | PathLike[str], events: Iterable[Event], incoming: Incoming, *, overwrite: bool = False
+) -> Imported:
+    """Add all of the judgments to the folder's store as one batch, or on an error none."""
+    events = list(events)
+    with updating_gold(folder, events) as store:
+        rows, imported = plan_import(store.history(), events, incoming, overwrite=overwrite)
+        store.append_batch(rows, f"the import of {', '.join(incoming.files)}")
     return imported
 
 
 def plan_import(
-    history: Sequence[Judgment], events: Iterable[Event], incoming: Incoming
+    history: Sequence[Judgment], events: Iterable[Event], incoming: Incoming, *, overwrite: bool = False
 ) -> tuple[list[Judgment], Imported]:
-    """The rows that a store with this history lacks, and the account. Nothing is written."""
-    skipped = Counter(incoming.skipped)
-    arrived = list(_placed(incoming.judgments, list(events), skipped))
+    """The rows that a store with this history lacks, and the account. Nothing is written.
+
+    With `overwrite`, an answer that is older than the store's replaces it all the same.
+    """
+    arrived, skipped = _placed(incoming.judgments, list(events))
+    known = own_work(history).keys()
+    _refuse_copies(arrived, incoming.file_annotators - known)
     names = {one.annotator.casefold(): one.annotator for one in reversed([*history, *arrived])}
     arrived = [one._replace(annotator=names[one.annotator.casefold()]) for one in arrived]
     _check_subevents(history, arrived)
     arrived = list(_spelled_out(history, arrived))
 
+    rows, last = _missing(history, arrived), r.latest(arrived)
+    before, after = r.latest(history), r.latest([*history, *rows])
+    older = [one for key, one in last.items() if one.content != after[key].content]
+    if overwrite:
+        rows += (one._replace(time=r.time_after(after[one.key])) for one in older)
+        after, older = r.latest([*history, *rows]), []
+
+    added = [after[key] for key in last if key not in before]
+    changed = [after[key] for key in last if key in before and before[key].content != after[key].content]
+    gains, changes = (Counter(one.key[-1] for one in part) for part in (added, changed))
+    return rows, Imported(
+        added=len(added),
+        changed=len(changed),
+        unchanged=len(last) - len(added) - len(changed) - len(older),
+        superseded=len(older),
+        disputed=sum(len(event.disputed) for event in settle(after.values()).values()),
+        annotators=[
+            AnnotatorCounts(name, name not in known, gains[name], changes[name])
+            for name in filter(None, gains + changes)
+        ],
+        changes=[
+            ChangedAnswer(one.annotator, *one.item[1:], _wording(before[one.key]), _wording(one))
+            for one in changed
+        ],
+        skipped_rows=[*incoming.skipped, *_by_row(skipped)],
+        superseded_rows=_by_row((one, "older than the stored answer") for one in older),
+    )
+
+
+def _missing(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> list[Judgment]:
     dated = {(one.key, one.time, one.content) for one in history if one.time}
     undated = r.latest(one for one in history if not one.time)
     given: dict[r.Key, Judgment] = {}
@@ -89,63 +100,72 @@ def plan_import(
             undated[one.key] = first
         if not is_there:
             rows.append(one)
-
-    before, after = r.latest(history), r.latest([*history, *rows])
-    outcomes = Counter(_outcome(before.get(key), one, after[key]) for key, one in r.latest(arrived).items())
-    disputed = sum(len(event.disputed) for event in settle(after.values()).values())
-    counts = {name: outcomes[name] for name in ("added", "changed", "unchanged", "superseded")}
-    return rows, Imported(**counts, skipped=dict(skipped), disputed=disputed)
+    return rows
 
 
-def _outcome(before: Judgment | None, arrived: Judgment, after: Judgment) -> str:
-    if before is None:
-        return "added"
-    if before.content != after.content:
-        return "changed"
-    return "unchanged" if arrived.content == after.content else "superseded"
+def _wording(one: Judgment) -> str:
+    if one.text and one.value != r.WITHDRAWN:
+        return f"{one.date} {one.text}".strip()
+    return f"{one.value}, repeats {one.repeats}" if one.repeats else one.value
+
+
+def _by_row(skipped: Iterable[tuple[Judgment, str]]) -> list[SkippedRow]:
+    """One row of a table may hold several judgments."""
+    rows = [SkippedRow(one.source, one.number, reason) for one, reason in skipped]
+    return [*dict.fromkeys(row for row in rows if row.row), *(row for row in rows if not row.row)]
 
 
 def _placed(
-    judgments: Sequence[Judgment], events: Sequence[Event], skipped: Counter[str]
-) -> Iterator[Judgment]:
-    """Each judgment in its event. One that names none goes to every event where its post is a candidate."""
-    spellings = {_plain(event.id): event.id for event in events} | {event.id: event.id for event in events}
-    wanted = list({one.post for one in judgments})
-    holders = _holders({event.id: event.documents.table for event in events}, wanted)
-    candidacies = _holders({event.id: event.stages for event in events}, wanted)
+    judgments: Sequence[Judgment], events: Sequence[Event]
+) -> tuple[list[Judgment], list[tuple[Judgment, str]]]:
+    """Each judgment in its event; and those that have no place, each with the reason.
+
+    One that names no event goes to every event where its post is a candidate.
+    """
     _refuse_posts(judgments, events)
-    strangers: Counter[str] = Counter()
+    spellings = {folded(event.id): event.id for event in events} | {event.id: event.id for event in events}
+    order = {
+        event.id: {id: at for at, id in enumerate(() if event.stages is None else event.stages["id"])}
+        for event in events
+    }
+    posts = {id for event in events for id in event.documents.table["id"]}
+    placed: list[Judgment] = []
+    skipped = []
     for one in judgments:
-        named = spellings.get(one.event) or spellings.get(_plain(one.event))
+        named = spellings.get(one.event) or spellings.get(folded(one.event))
         if one.task == r.SUBEVENT and not one.event:
             raise InputError(
                 f"{one.source} does not say which event its sub-events are in. Add a column named event, "
                 "or import it together with the table that has one."
             )
+        homes = [id for id in ([named] if named else order) if not one.post or one.post in order[id]]
+        fitting = [id for id in homes if not one.repeats or _is_before(order[id], one.repeats, one.post)]
         if one.event and not named:
-            strangers[one.event] += 1
-        elif named and (one.task == r.SUBEVENT or named in holders[one.post]):
-            yield one._replace(event=named)
-        elif not named and holders[one.post]:
-            yield from (one._replace(event=id) for id in candidacies[one.post] or holders[one.post])
+            skipped.append((one, f"for an event that is not in the collection ({one.event})"))
+        elif one.post and one.post not in posts:
+            skipped.append((one, "for posts that are not in the collection"))
+        elif not homes:
+            skipped.append((one, "for posts that are not candidates"))
+        elif not fitting:
+            skipped.append((one, "whose “repeats” is not an earlier candidate"))
         else:
-            skipped["for posts that are not in the collection"] += 1
-    if strangers:
-        names = ", ".join([*map(repr, list(strangers)[:3]), *["…"] * (len(strangers) > 3)])
-        skipped[f"for events that are not in the collection ({names})"] = strangers.total()
+            placed += (one._replace(event=id) for id in fitting)
+    return placed, skipped
 
 
-def _plain(event: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", event).casefold().rstrip(".").split())
+def _is_before(positions: dict[str, int], first: str, second: str) -> bool:
+    return first in positions and positions[first] < positions[second]
 
 
-def _holders(tables: Mapping[str, pl.DataFrame | None], posts: list[str]) -> dict[str, list[str]]:
-    """For each post, the events whose table has it."""
-    found = defaultdict(list)
-    for event, table in tables.items():
-        for post in () if table is None else set(table["id"].filter(table["id"].is_in(posts))):
-            found[post].append(event)
-    return found
+def _refuse_copies(judgments: Sequence[Judgment], new_names: set[str]) -> None:
+    """`Ann (1).csv` may be Ann's correction, or another person's file that had the same name."""
+    for one in judgments:
+        if one.annotator in new_names and one.task != r.SUBEVENT and _COPY_MARK.search(one.annotator):
+            raise InputError(
+                f"{one.source} is named like a second copy of a file, so it is not clear whose answers it "
+                f"holds: {_COPY_MARK.sub('', one.annotator)}'s, or someone else's. "
+                "Rename the file, or name its annotator with --annotator."
+            )
 
 
 def _refuse_posts(judgments: Sequence[Judgment], events: Sequence[Event]) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, TypeAlias
 
 from tidings.errors import InputError
@@ -38,7 +39,7 @@ class Judgment(NamedTuple):
     end: int | None = None
     time: str = ""  # UTC, of fixed width. A file's row may have none, and then gives way to any that has
     source: str = ""  # the file that it came from
-    number: int = 0  # its place in this store
+    number: int = 0  # its place in this store; until it is stored, its row in its file
     step: int = 0  # the action in the app that made it; an undo has the negative of the step that it undid
 
     @property
@@ -79,6 +80,14 @@ def mergeable(history: Sequence[Judgment]) -> list[Judgment]:
     """A history as another store can take it. Rows with no time have no order, so only the last goes."""
     undated = latest(one for one in history if not one.time)
     return [one for one in history if one.time or undated[one.key] is one]
+
+
+def time_after(old: Judgment | None) -> str:
+    """Now; or just after the row to be replaced, if its clock was ahead of ours."""
+    time = datetime.now(UTC)
+    if old and old.time:
+        time = max(time, datetime.fromisoformat(old.time) + timedelta(microseconds=1))
+    return time.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
 def annotator_name(typed: str, known: Iterable[str] = ()) -> str:

@@ -1,10 +1,11 @@
-"""The judgments of a collection: one SQLite file, to which rows are only ever added."""
+"""The judgments of a collection: one SQLite file. Rows are added, and only an undone batch takes any away."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from tidings.collection.judgments.records import Judgment
 from tidings.errors import InputError, TidingsError
@@ -33,6 +34,14 @@ class StoreError(TidingsError):
     """The store cannot be read or written."""
 
 
+class Batch(NamedTuple):
+    """The rows that an import, or a change to an annotator, added."""
+
+    first: int
+    last: int
+    label: str
+
+
 class Store:
     """One transaction: it sees one state, and all of what it adds is kept or none."""
 
@@ -47,11 +56,9 @@ class Store:
         )
         return list(map(Judgment._make, rows))
 
-    def annotators(self, *, in_app: bool = False) -> list[str]:
-        """Every name; or with `in_app`, those that did not just come in a file."""
-        test = "WHERE source = ''" if in_app else ""
-        names = self._connection.execute(f"SELECT DISTINCT annotator FROM judgments {test} ORDER BY 1")
-        return [name for (name,) in names]
+    def annotators(self) -> list[str]:
+        """Every name that a row has."""
+        return [name for (name,) in self._connection.execute("SELECT DISTINCT annotator FROM judgments")]
 
     def next_number(self) -> int:
         return int(
@@ -64,6 +71,25 @@ class Store:
             f"INSERT INTO judgments ({_COLUMNS}) VALUES ({', '.join('?' * len(Judgment._fields))})",
             (judgment._replace(number=number, step=step) for number, judgment in numbered),
         )
+
+    def append_batch(self, judgments: Iterable[Judgment], label: str) -> None:
+        first = self.next_number()
+        self.append(judgments)
+        if (last := self.next_number() - 1) >= first:
+            # Made on first use: the judgments are whole without it, so the format's version stays.
+            self._connection.execute("CREATE TABLE IF NOT EXISTS batches (first, last, label)")
+            self._connection.execute("INSERT INTO batches VALUES (?, ?, ?)", (first, last, label))
+
+    def last_batch(self) -> Batch | None:
+        if not self._connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'batches'").fetchone():
+            return None
+        row = self._connection.execute("SELECT first, last, label FROM batches ORDER BY 1 DESC").fetchone()
+        return Batch(*row) if row else None
+
+    def delete_batch(self, batch: Batch) -> None:
+        """Not withdrawn but deleted: a withdrawal would outrank the same rows, imported again."""
+        self._connection.execute("DELETE FROM judgments WHERE number BETWEEN ? AND ?", batch[:2])
+        self._connection.execute("DELETE FROM batches WHERE first = ?", batch[:1])
 
 
 @contextmanager

@@ -69,8 +69,8 @@ class Access:
         host = headers.get("host", "").lower()
         name = (found[1] or found[2]) if (found := _HOST.fullmatch(host)) else ""
         if not (is_loopback(name) or name in self.names or (self.any_address and _address(name))):
-            return 403, "This host name is not the app's. Use the printed address, or give --allow-host."
-        if request.method in ("GET", "HEAD") and not request.scope["path"].startswith("/api"):
+            return 403, "This host name is not allowed. Use the address that Tidings printed."
+        if request.method in ("GET", "HEAD") and not request.scope["path"].startswith("/api/"):
             return None  # the page's own files, which hold no data
         origins = (None, f"http://{host}", f"https://{host}")
         if headers.get("origin") not in origins or headers.get("sec-fetch-site") in (
@@ -80,7 +80,7 @@ class Access:
             return 403, "A request from another site is refused."
         offered = headers.get("authorization", "").encode()
         if self.token and not secrets.compare_digest(offered, f"Bearer {self.token}".encode()):
-            return 401, "This needs the token. Open the whole address that `tidings annotate` printed."
+            return 401, "This needs the token. Open the whole address that Tidings printed."
         if request.method in ("GET", "HEAD"):
             return None
         # No form, and no script on another site, can send this type unasked.
