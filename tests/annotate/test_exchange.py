@@ -145,14 +145,17 @@ def test_a_collection_annotated_with_format_1_opens_whole_and_its_gold_file_catc
 def test_the_papers_files_go_in_and_come_out(data, tmp_path):
     trecis, folder = data / "trecis", tmp_path / "trecis"
     tidings.gold.build(trecis / "tweets", trecis / "labels-2018-2019.json", folder)
-    assert not tidings.annotate.import_judgments(folder, trecis / "annotations").skipped
+    imported = tidings.annotate.import_judgments(folder, trecis / "annotations")
+    assert imported.skipped == {"for posts that are not candidates": 7}
     events = settled(folder).values()
     pairs = Counter(value for event in events for (id, _), value in event.coverage.items() if id in event.new)
     assert pairs == {"none": 6562, "partly": 543, "whole": 29}
     written = tidings.annotate.export_paper_files(folder, tmp_path / "out")
     for path in written:
         ours, theirs = (file.read_text("utf-8") for file in (path, trecis / "annotations" / path.name))
-        assert rows(ours) == rows(theirs)
+        skipped = {row for file, row, _ in imported.skipped_rows if file == path.name}
+        kept = (line for row, line in enumerate(theirs.splitlines(), 1) if row not in skipped)
+        assert rows(ours) == rows("\n".join(kept))
 
 
 def rows(text):
