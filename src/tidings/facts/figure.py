@@ -13,10 +13,12 @@ class Claim:
     value: float
     quote: Quote
     sources: tuple[str, ...] = ()  # ids of the documents that say it independently
+    quotes: tuple[Quote, ...] = ()  # the first 25 of those, in their own words
 
     def to_dict(self) -> dict[str, Any]:
         value = int(self.value) if float(self.value).is_integer() else self.value
-        return {"value": value, **self.quote.to_dict(), "sources": list(self.sources)}
+        sources = {"sources": list(self.sources), "quotes": [quote.to_dict() for quote in self.quotes]}
+        return {"value": value, **self.quote.to_dict(), **sources}
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Figure:
     scope: str | None = None  # the place that it counts; None for the whole event
     earlier: tuple[Claim, ...] = ()  # values that it replaced, oldest first
     conflicts: tuple[Claim, ...] = ()  # other values that are still being reported
+    status: str = "firm"  # or "single-source", "disputed" or "old"
 
     @property
     def value(self) -> float:
@@ -42,6 +45,7 @@ class Figure:
             "unit": self.unit or None,
             "qualifier": self.qualifier or None,
             "scope": self.scope,
+            "status": self.status,
             "earlier": [claim.to_dict() for claim in self.earlier],
             "conflicts": [claim.to_dict() for claim in self.conflicts],
         }

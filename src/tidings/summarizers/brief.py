@@ -26,6 +26,8 @@ class Line(Quote):
     aspects: tuple[str, ...] = ()
     replaces: tuple[Quote, ...] = ()
     why: str | None = None
+    mark: str | None = None  # "correction" or "unconfirmed"
+    is_call: bool = False  # it calls for help, or closes such a call
     # The sources' rows of the document table, for a page to link to.
     documents: pl.DataFrame = field(default_factory=pl.DataFrame, compare=False, repr=False)
 
@@ -40,6 +42,7 @@ class Line(Quote):
             "aspects": list(self.aspects),
             "replaces": [quote.to_dict() for quote in self.replaces],
             "why": self.why,
+            "mark": self.mark,
         }
 
 
@@ -58,6 +61,7 @@ class Brief(Result):
     category: str | None = None
     uncovered: tuple[str, ...] = ()  # the category's aspects that no line covers
     volume: tuple[tuple[datetime, int], ...] = field(default=(), repr=False)  # documents a minute, where any
+    title: str | None = None  # names the event
 
     @property
     def words(self) -> int:

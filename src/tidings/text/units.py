@@ -29,10 +29,11 @@ class Quote:
     author: str | None = None
     time: datetime | None = None
     url: str | None = None
+    reposted_at: datetime | None = None  # where the words are known only from a repost
 
     def to_dict(self) -> dict[str, Any]:
-        time = iso_time(self.time)
-        return {"text": self.text, "id": self.id, "author": self.author, "time": time, "url": self.url}
+        credits = {"id": self.id, "author": self.author, "time": iso_time(self.time), "url": self.url}
+        return {"text": self.text, **credits, "reposted_at": iso_time(self.reposted_at)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +88,12 @@ class Units:
 
     def quote(self, unit: int) -> Quote:
         """A unit's words, credited to the document that they are taken from."""
-        source = self.documents.table.row(self.table["document"][int(unit)], named=True)
+        return self.quote_of(self.table["document"][int(unit)], self.table["text"][int(unit)])
+
+    def quote_of(self, document: int, text: str) -> Quote:
+        table = self.documents.table
         return Quote(
-            self.table["text"][int(unit)], source["id"], source["author"], source["time"], source["url"]
+            text, *(table[name][document] for name in ("id", "author", "time", "url", "reposted_at"))
         )
 
     def sources(self, unit: int) -> pl.DataFrame:
