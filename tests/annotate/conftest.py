@@ -92,9 +92,7 @@ def connect():
     from tidings.annotate.app import create_app
     from tidings.web.guard import Access
 
-    return lambda folder, access=None: Api(
-        TestClient(create_app(folder, access or Access()), "http://127.0.0.1:8765")
-    )
+    return lambda folder: Api(TestClient(create_app(folder, Access()), "http://127.0.0.1:8765"))
 
 
 @pytest.fixture

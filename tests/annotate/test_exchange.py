@@ -110,6 +110,13 @@ def test_an_import_is_previewed_forced_and_undone(cli, api, folder, tmp_path):
     assert cli("annotate", folder, "--undo").code == 2
 
 
+def test_new_on_a_removed_post_is_said_not_to_restore_it(folder, tmp_path):
+    (tmp_path / "Ann.csv").write_text("id,new\nf4,yes\nf5,yes\n")
+    assert (
+        "removed by the filter: 1" in tidings.annotate.import_judgments(folder, tmp_path / "Ann.csv").summary
+    )
+
+
 def test_a_renaming_or_removal_reaches_other_copies_and_can_be_undone(cli, api, folder, copy):
     api.judge("new", "new")
     api.but(annotator="Anne").judge("known", "known", "known")

@@ -34,7 +34,7 @@ def test_one_persons_name_does_not_pass_to_the_next_file(lead, choose, api, fold
     choose("Bo.csv", "id,new\nf1,no\nf2,no\n")
     assert "Bo, a new annotator: 2 added, 0 changed" in lead.text(".outcome")
     assert "Ann's answers: 0 added, 2 changed" in name(lead, "Ann").text(".outcome")
-    assert "Ann: New → Already known" in lead.text(".outcome table")
+    assert "Ann: New → Already known" in lead.text(".outcome li")
     assert settled(folder)["flood"].new == {"f1", "f2"}
     lead.click("Import, and replace 2 answers")
     assert not settled(folder)["flood"].new

@@ -50,14 +50,14 @@ def import_judgments(
     named = events[event].id if event else None
     incoming = read_judgments(paths, annotator=annotator, event=named, day_first=day_first)
     with opened(folder) as store:
-        _, planned = plan_import(store.history(), events, incoming, overwrite=overwrite)
+        _, planned = plan_import(store.history(), events.events, incoming, overwrite=overwrite)
     if not planned.added + planned.changed + planned.unchanged + planned.superseded:
         raise InputError(
             f"Nothing could be imported into {events.name}. {planned.summary} Check the files' ids."
         )
     if preview:
         return replace(planned, preview=True)
-    return add_judgments(folder, events, incoming, overwrite=overwrite)
+    return add_judgments(folder, events.events, incoming, overwrite=overwrite)
 
 
 def rename_annotator(collection: CollectionOrPath, old: str, new: str) -> None:

@@ -10,7 +10,7 @@ from tidings.collection.folder import is_gold_edited
 from tidings.collection.gold_files import GOLD_FILE
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.store import opened
-from tidings.collection.judgments.verdicts import gold_verdicts
+from tidings.collection.judgments.verdicts import settle
 from tidings.collection.manifests import folders_by_id
 from tidings.collection.stages import gold_ids, judged
 from tidings.gold.auditor import audit
@@ -28,7 +28,7 @@ def gold_routes(site: Site) -> APIRouter:
         titles = {id: posts.title for id, posts in site.events.items() if posts.ids}
         posts = site.posts(event or next(iter(titles), ""))
         with opened(site.folder) as store:
-            verdicts = gold_verdicts(store, posts.id)
+            verdicts = settle(store.history(event=posts.id))[posts.id]
         current = judged(posts.event, verdicts)
         found = check_redundancy(current, posts.language, verdicts)
         place = folders_by_id(site.folder)[posts.id]

@@ -69,7 +69,7 @@ def task_routes(site: Site) -> APIRouter:
         """Answer what is still open on these posts. Of copies, only the first enters the gold."""
         with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
             posts = [post for post in map(work.posts.require, sent.posts) if post not in work.states]
-            copies = work.copies(posts) if sent.value in _FOR_A_COPY else {}
+            copies = work.copies(posts) if sent.value in _FOR_A_COPY else set()
             changes = []
             for post, part in product(posts, work.parts):
                 if not work.answer(post, part):

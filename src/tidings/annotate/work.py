@@ -135,15 +135,18 @@ class Work:
             memory += self.posts.most_similar(post, later, _LATER_COSINE)[:_LATER_SHOWN]
         return self.posts.most_similar(post, memory)
 
-    def copies(self, posts: Sequence[str]) -> dict[str, str]:
-        """Those of these posts that would put the same words in the gold twice, each with the other post."""
+    def copies(self, posts: Sequence[str]) -> set[str]:
+        """Those of these posts that would put the same words in the gold twice."""
         if self.task == r.COVERAGE:
-            return {}
+            return set()
         wordings, asked = self.posts.wordings, set(posts)
-        others = [id for id in self.posts.ids if id not in asked and self.keeps(id)]
+        wanted = {wordings[id] for id in asked}
+        others = [
+            id for id in self.posts.ids if wordings[id] in wanted and id not in asked and self.keeps(id)
+        ]
         first = {wordings[id]: id for id in others if self.has_judged(id)}
-        copies = {}
+        copies = set()
         for id in sorted([*others, *asked], key=self.posts.position.__getitem__):
-            if (original := first.setdefault(wordings[id], id)) != id and id in asked:
-                copies[id] = original
+            if first.setdefault(wordings[id], id) != id and id in asked:
+                copies.add(id)
         return copies

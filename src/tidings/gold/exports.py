@@ -8,6 +8,7 @@ import polars as pl
 
 from tidings.collection.events import FILTER, JUDGMENT, LABELS, Collection, Event
 from tidings.collection.folder import is_folder, read_folder, write_folder
+from tidings.collection.judgments.exports import Exported
 from tidings.collection.judgments.verdicts import settled
 from tidings.collection.stages import gold_ids, reference
 from tidings.errors import InputError, UsageError
@@ -62,8 +63,7 @@ def _ids(event: Event, stages: pl.DataFrame) -> pl.DataFrame:
 
 def _csv(table: pl.DataFrame) -> str:
     flat = table.with_columns(pl.col("types").list.join(";").replace("", None))
-    # A spreadsheet would run a cell that starts like a formula.
-    return flat.with_columns(pl.all().str.replace_all(r'(^|[;\t\n])([ "]*[=+@-])', "$1'$2")).write_csv()
+    return Exported(flat.columns, flat.rows()).render("csv")
 
 
 def _cohesive(collection: Collection, folder: Path) -> Collection:

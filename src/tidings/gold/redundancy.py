@@ -120,13 +120,14 @@ def check_redundancy(event: Event, language: str, verdicts: Settled) -> Redundan
     removed = stages.filter(pl.col("stage") == FILTER)
     texts = pl.Series([posts.texts[id] for id in stages["id"]], dtype=pl.String)
     copies = dict(zip(stages["id"], wordings(texts), strict=True))
-    # One copy stands for all, and needs no second look if it is in the gold or its removal was confirmed.
-    seen = {copies[id] for id in (*gold, *verdicts.removed) if id in copies}
+    # The first copy stands for all, and needs no second look if one is kept or was answered.
+    answered = (*stages.filter(pl.col("stage").ne_missing(FILTER))["id"], *verdicts.removed)
+    seen = {copies[id] for id in answered if id in copies}
     questionable = []
     for id, earlier, overlap in removed.select("id", "repeats", "overlap").drop_nulls().iter_rows():
         if copies[id] not in seen and (reason := posts.doubt(earlier, id)):
             questionable.append(posts.pair(id, earlier, overlap, reason))
-            seen.add(copies[id])
+        seen.add(copies[id])
     known = stages.filter(pl.col("stage") == JUDGMENT)
     orphans = known.filter(~pl.col("repeats").is_in(gold)).select("id", "repeats").rows()
     return Redundancy(

@@ -28,13 +28,14 @@ export async function goldPage(place) {
     view.unjudged > 0 && h("a", { href: link(["redundancy", event]) }, `${counted(view.unjudged, "post")} in it without a verdict`),
     view.unsettled > 0 && h("a", { href: link(["review", event]) }, `${counted(view.unsettled, "disagreement")} to settle`),
   ].filter(Boolean);
+  const isFinished = !waiting.length && doubts.every(({ kind }) => kind !== "orphaned");
   const file = view.is_edited ? "was edited by hand, so it does not follow the judgments." : "follows the judgments. It needs no rebuild.";
   return {
     title: titles.get(event),
     content: [
       tabs({ task: "gold", event }, titles.size > 1 && events),
       h("section.card.padded", {},
-        h("h2", {}, `${waiting.length ? "The gold so far" : "✓ The finished gold"}: ${counted(posts.length, "post")}`),
+        h("h2", {}, `${isFinished ? "✓ The finished gold" : "The gold so far"}: ${counted(posts.length, "post")}`),
         waiting.map((item) => h("p", {}, item)),
         h("p.note", {}, "In the collection’s folder, ", h("code", {}, view.file), ` ${file}`),
         h("div.row", {}, h("a.button.primary", { href: "#/audit" }, kbd("A"), "Audit the gold"),

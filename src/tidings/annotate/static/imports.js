@@ -2,7 +2,7 @@
 
 import { act, button, enqueue } from "./actions.js";
 import { encoded, getJson, postJson, saveJson, showProblem } from "./api.js";
-import { counted, field, fill, h, table } from "./dom.js";
+import { counted, field, fill, h } from "./dom.js";
 import { ANSWERS } from "./posts.js";
 
 const LARGEST_UPLOAD = 45 * 2 ** 20; // as Base64 it still fits a request
@@ -11,13 +11,12 @@ const DATE_ORDERS = [["null", "Stop if unclear"], ["true", "Day first"], ["false
 
 function account({ sentences, changes, texts }) {
   const spell = (value) => (Object.hasOwn(ANSWERS, value) ? ANSWERS[value] : value);
-  const rows = changes.slice(0, CHANGES_SHOWN).map(({ annotator, post, subevent, before, after }, at) => [
-    [h("bdi", {}, annotator), `: ${spell(before)} → `, h("strong", {}, spell(after))],
-    [h("span.note", {}, `${post} ${subevent} `), h("bdi", {}, texts[at])],
-  ]);
+  const rows = changes.slice(0, CHANGES_SHOWN).map(({ annotator, post, subevent, before, after }, at) =>
+    h("li", {}, h("bdi", {}, annotator), `: ${spell(before)} → `, h("strong", {}, spell(after)),
+      h("div.note", {}, `${post} ${subevent} `, h("bdi", {}, texts[at]))));
   return [
     sentences.map((sentence) => h("p", {}, sentence)),
-    rows.length > 0 && table(["Change", "Post"], rows),
+    h("ul", {}, rows),
     changes.length > rows.length && h("p.note", {}, `And ${counted(changes.length - rows.length, "more change")}.`),
   ];
 }

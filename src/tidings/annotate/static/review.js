@@ -1,4 +1,4 @@
-// Settling disagreements; agreement; everyone's flags. Only this page shows other people's answers.
+// Settling disagreements; agreement; everyone's flags. Only this page shows who answered what.
 
 import { button, undoButton, undoKey } from "./actions.js";
 import { fill, h, kbd, link, number, table } from "./dom.js";

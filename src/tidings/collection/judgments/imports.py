@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from os import PathLike
 
@@ -16,7 +16,7 @@ from tidings.collection.judgments.files import Incoming
 from tidings.collection.judgments.outcome import AnnotatorCounts, ChangedAnswer, Imported, SkippedRow
 from tidings.collection.judgments.records import Judgment
 from tidings.collection.judgments.rows import OTHERS
-from tidings.collection.judgments.verdicts import settle
+from tidings.collection.judgments.verdicts import Settled, settle
 from tidings.collection.names import folded
 from tidings.errors import InputError
 
@@ -26,10 +26,9 @@ _COPY_MARK = re.compile(r"(?i)^copy of |(?: ?\(\d{1,2}\)|[ -]+\(?copy(?: \d+)?\)
 
 
 def add_judgments(
-    folder: str | PathLike[str], events: Iterable[Event], incoming: Incoming, *, overwrite: bool = False
+    folder: str | PathLike[str], events: Sequence[Event], incoming: Incoming, *, overwrite: bool = False
 ) -> Imported:
     """Add all of the judgments to the folder's store as one batch, or on an error none."""
-    events = list(events)
     with updating_gold(folder, events) as store:
         rows, imported = plan_import(store.history(), events, incoming, overwrite=overwrite)
         store.append_batch(rows, f"the import of {', '.join(incoming.files)}")
@@ -37,13 +36,13 @@ def add_judgments(
 
 
 def plan_import(
-    history: Sequence[Judgment], events: Iterable[Event], incoming: Incoming, *, overwrite: bool = False
+    history: Sequence[Judgment], events: Sequence[Event], incoming: Incoming, *, overwrite: bool = False
 ) -> tuple[list[Judgment], Imported]:
     """The rows that a store with this history lacks, and the account. Nothing is written.
 
     With `overwrite`, an answer that is older than the store's replaces it all the same.
     """
-    arrived, skipped = _placed(incoming.judgments, list(events))
+    arrived, skipped = _placed(incoming.judgments, events)
     known = own_work(history).keys()
     _refuse_copies(arrived, incoming.file_annotators - known)
     names = {one.annotator.casefold(): one.annotator for one in reversed([*history, *arrived])}
@@ -61,23 +60,37 @@ def plan_import(
     added = [after[key] for key in last if key not in before]
     changed = [after[key] for key in last if key in before and before[key].content != after[key].content]
     gains, changes = (Counter(one.key[-1] for one in part) for part in (added, changed))
+    verdicts = settle(after.values())
+    marked_new = {(one.event, one.post) for one in last.values() if one.value == r.NEW}
     return rows, Imported(
         added=len(added),
         changed=len(changed),
         unchanged=len(last) - len(added) - len(changed) - len(older),
         superseded=len(older),
-        disputed=sum(len(event.disputed) for event in settle(after.values()).values()),
+        disputed=sum(len(event.disputed) for event in verdicts.values()),
         annotators=[
             AnnotatorCounts(name, name not in known, gains[name], changes[name])
             for name in filter(None, gains + changes)
         ],
         changes=[
-            ChangedAnswer(one.annotator, *one.item[1:], _wording(before[one.key]), _wording(one))
+            ChangedAnswer(one.annotator, *one.item[1:], _in_words(before[one.key]), _in_words(one))
             for one in changed
         ],
         skipped_rows=[*incoming.skipped, *_by_row(skipped)],
         superseded_rows=_by_row((one, "older than the stored answer") for one in older),
+        new_but_removed=len(_removed(events, verdicts) & marked_new),
     )
+
+
+def _removed(events: Sequence[Event], verdicts: Mapping[str, Settled]) -> set[tuple[str, str]]:
+    """The posts that the filter removed and no one restored, each after its event."""
+    return {
+        (event.id, post)
+        for event in events
+        if event.stages is not None
+        for post in event.stages.drop_nulls("overlap")["id"]
+        if post not in verdicts[event.id].restored
+    }
 
 
 def _missing(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> list[Judgment]:
@@ -103,7 +116,7 @@ def _missing(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> list[J
     return rows
 
 
-def _wording(one: Judgment) -> str:
+def _in_words(one: Judgment) -> str:
     if one.text and one.value != r.WITHDRAWN:
         return f"{one.date} {one.text}".strip()
     return f"{one.value}, repeats {one.repeats}" if one.repeats else one.value

@@ -49,6 +49,7 @@ class Imported(Result):
     changes: Sequence[ChangedAnswer]
     skipped_rows: Sequence[SkippedRow]
     superseded_rows: Sequence[SkippedRow]
+    new_but_removed: int  # answers of New on posts that the filter removed, which do not restore them
     preview: bool = False  # nothing was written
 
     @property
@@ -79,6 +80,11 @@ class Imported(Result):
             groups[file, reason].append(row)
         for (file, reason), rows in groups.items():
             lines.append(f"Skipped {len(rows):,} {reason}: {_place(file, rows, most_runs)}.")
+        if self.new_but_removed:
+            lines.append(
+                f"Marked New, but removed by the filter: {self.new_but_removed:,}. "
+                "To put such a post in the gold, say so in a column named restored."
+            )
         if self.disputed:
             lines.append(f"Disagreements to settle: {self.disputed:,}.")
         return lines

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from tidings.collection.judgments.records import Judgment
+from tidings.collection.judgments.records import FILTER, KNOWN, REDUNDANCY, RESTORED, Judgment
 from tidings.errors import InputError, TidingsError
 
 STORE = "judgments.sqlite"
@@ -53,6 +53,16 @@ class Store:
         tests = "".join(f' AND "{name}" = :{name}' for name in Judgment._fields if name in where)
         rows = self._connection.execute(
             f"SELECT {_COLUMNS} FROM judgments WHERE number > {after:d}{tests} ORDER BY number", where
+        )
+        return list(map(Judgment._make, rows))
+
+    def gold_history(self, event: str) -> list[Judgment]:
+        """The answers on the posts that anyone has ever dropped or restored. No others bear on the gold."""
+        answers = "FROM judgments WHERE event = ? AND task IN (?, ?)"
+        rows = self._connection.execute(
+            f"SELECT {_COLUMNS} {answers} AND post IN (SELECT post {answers} AND value IN (?, ?)) "
+            "ORDER BY number",
+            (*(event, REDUNDANCY, FILTER) * 2, KNOWN, RESTORED),
         )
         return list(map(Judgment._make, rows))
 

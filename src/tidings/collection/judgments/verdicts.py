@@ -9,10 +9,8 @@ from typing import NamedTuple
 from tidings.collection.judgments.records import (
     ANSWERS,
     COVERAGE,
-    FILTER,
     KNOWN,
     NEW,
-    REDUNDANCY,
     REMOVED,
     RESTORED,
     SUBEVENT,
@@ -120,9 +118,8 @@ def settle(history: Iterable[Judgment]) -> Mapping[str, Settled]:
 
 
 def gold_verdicts(store: Store, event: str) -> Settled:
-    """One event's verdicts and sub-events, without its coverage, which is most of its rows."""
-    tasks = (REDUNDANCY, FILTER, SUBEVENT)
-    return settle(one for task in tasks for one in store.history(event=event, task=task))[event]
+    """Just enough of an event's verdicts to give its gold and its sub-events, which is far quicker."""
+    return settle([*store.gold_history(event), *store.history(event=event, task=SUBEVENT)])[event]
 
 
 def settled(folder: str | PathLike[str]) -> Mapping[str, Settled]:
