@@ -88,7 +88,7 @@ export async function judgePage(place, query) {
     const skipped = post.skipped > 0 && !post.value && place.task !== "coverage";
     fill(card,
       h("div.meta", {}, h("strong", {}, `#${number(position)}`), byline(post), post.value && badge(post.value), flagged),
-      post.is_orphan && h("p.notice", {}, "Judge this again: you said that it repeats a post which is now out of the gold too."),
+      post.is_orphan && h("p.notice", {}, "Judge this again: you dropped the post that it repeats."),
       marked(post.text),
       skipped && h("p.notice", {}, `${counted(post.skipped, "earlier post")} not judged yet. `, button("plain", () => desk.load(""), {}, kbd("G"), "Go to the first")));
   }
