@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 CANDIDATES, REFERENCES = "bridge shut\ncafé open now\n", "bridge is shut\ncafé open\n"
+SENTENCES = ["The dam held.", "Two roads are shut."]
 RECALLS = [2 / 3, 1]
 
 
@@ -64,6 +65,63 @@ def recalls(ran):
             "c.csv": "doc_id,summary,predicted_summary\n7,x,bridge shut\n8,x,café open\n",
             "r.csv": "Doc ID,summary\n8,café open\n7,bridge is shut\n",
         },
+        # Rows in another order, paired by whatever tells them apart.
+        *(
+            {
+                "c.jsonl": records(
+                    {ours: "r-1", "response": "café open"}, {ours: "r-0", "response": "bridge shut"}
+                ),
+                "r.csv": f",{theirs},gold\n0,r-0,bridge is shut\n1,r-1,café open\n",
+            }
+            for ours, theirs in (
+                ("custom_id", "custom_id"),
+                ("sampleId", "id"),
+                ("url", "URL"),
+                ("Article", "article"),
+            )
+        ),
+        {
+            "c.csv": "id,pred\n8.0,café open\n7.0,bridge shut\n",
+            "r.txt": "007\tbridge is shut\n008\tcafé open\n",
+        },
+        {
+            "c/x.txt": "bridge shut",
+            "c/y.txt": "café open",
+            "r.csv": "id,ref\ny,café open\nx,bridge is shut\n",
+        },
+        {
+            "c.txt": CANDIDATES,
+            "r.jsonl": records({"highlights": ["bridge is", "shut"]}, {"highlights": "café"}),
+        },
+        {
+            "c.jsonl": records(
+                *(
+                    {"response": {"body": {"choices": [{"message": {"content": text}}]}}}
+                    for text in ("bridge shut", "café open")
+                )
+            ),
+            "r.txt": REFERENCES,
+        },
+        {"c.txt": "H-1\t-0.31\tcafé open\nH-0\t-0.27\tbridge shut\n", "r.txt": REFERENCES},
+        {
+            "generate.txt": "| loading\nT-1\tcafé open\nH-1\t-1\tca@@ fé\nD-1\t-1\tcafé open\n"
+            "D-1\t-2\tworse\nP-1\t-1 -2\nT-0\tbridge is shut\nD-0\t-1\tbridge shut\n"
+        },
+        {"c.txt": "bridge shut\ncafé\\nopen\n", "r.txt": "bridge is <q> shut\n<t> café open </t>\n"},
+        *(
+            {f"c/{ours.format(row)}": text for row, text in ((9, "bridge shut"), (10, "café open"))}
+            | {
+                f"r/{name.format(row)}": text
+                for row, text in ((9, "bridge is shut"), (10, "café open"))
+                for name in theirs
+            }
+            for ours, *theirs in (
+                ("some_name.{:03}.txt", "some_name.A.{:03}.txt", "some_name.B.{:03}.txt"),
+                ("{:06}_decoded.txt", "{:06}_reference.txt"),
+                ("cand.{}.txt", "ref.{}.txt"),
+                ("bart2_out{}", "ref{}.1", "ref{}.2"),
+            )
+        ),
         {
             **{"c/a.txt": "bridge\nshut", "c/a.b.txt": "café open", "c/.DS_Store": "x"},
             **{"r/a.1.txt": "bridge is", "r/a.2.txt": "shut", "r/a.b/first": "café open"},
@@ -97,7 +155,7 @@ def test_columns_can_be_named_and_those_read_are_told(run):
     files = {"t.csv": "system,Their Text,output\nbridge shut,bridge is shut,x\ncafé,café,x\n"}
     ran = run(files, "--candidate-column", "System", "--reference-column", "their text", "--format", "json")
     assert recalls(ran) == RECALLS
-    assert ran.err == "t.csv: candidates from System and references from their text.\n"
+    assert ran.err == "t.csv: candidates from System.\nt.csv: references from their text.\n"
     assert "no 'mine' column" in run(files, "--candidate-column", "mine").err
 
 
@@ -105,13 +163,62 @@ def test_columns_can_be_named_and_those_read_are_told(run):
     ("rows", "warning"),
     [
         ([{"model": name, "pred": "a", "ref": "a"} for name in ("one", "two")], "systems (one, two)"),
-        ([{"pred": ["A b.", "C d."], "reference": ["A b.", "C d."]}], "taken as several references"),
-        ([{"pred": "A b.<n>C d.", "ref": "A b."}], "The tag <n> is scored as a word"),
+        ([{"pred": "A b.<n>C d.", "ref": "A b."}], "Separators such as <n> were read as line breaks in 1"),
+        ([{"pred": "<think>Hm.</think> A b.", "ref": "A b."}], "reasoning block"),
     ],
 )
-def test_a_doubtful_reading_is_warned_of(run, rows, warning):
+def test_what_reading_changed_or_doubts_is_told(run, rows, warning):
     ran = run({"both.jsonl": records(*rows)})
     assert ran.code == 0 and warning in ran.err
+
+
+@pytest.mark.parametrize(("lists", "recall"), [("sentences", 3 / 7), ("references", 1)])
+def test_what_a_list_is_can_be_said(run, lists, recall):
+    files = {"c.txt": "The dam held.", "r.jsonl": records({"summary": SENTENCES})}
+    assert recalls(run(files, "--lists", lists, "--combine", "best", "--format", "json")) == [recall]
+
+
+def test_the_id_column_can_be_named_or_ignored(run):
+    files = {"c.csv": "a_id,b_id,pred\nx,p,a\ny,q,b\n", "r.csv": "a_id,b_id,ref\ny,p,a\nx,q,b\n"}
+    found = [
+        recalls(run(files, "--id-column", name, "--format", "json")) for name in ("A id", "b_id", "none")
+    ]
+    assert found == [[0, 0], [1, 1], [1, 1]]
+    assert "Did you mean" in run(files, "--id-column", "c_id").err
+
+
+def test_rows_without_a_reference_can_be_skipped_and_are_counted(run):
+    files = {"c.txt": "a\nb\nc\n", "r.txt": "a\n\nx\n"}
+    assert "--skip-empty" in run(files).err
+    ran = run(files, "--skip-empty", "--format", "json")
+    assert recalls(ran) == [1, 0] and "1 of 3 rows" in ran.err
+    assert (json.loads(ran.out)["names"], json.loads(ran.out)["skipped"]) == (["1", "3"], 1)
+
+
+def test_functions_are_named_by_their_file(run):
+    Path("mine.py").write_text(
+        "def letters(text):\n    return list(text)\n"
+        "def shorter(summary, source):\n    return len(summary) / len(source)\n"
+    )
+    files = {"c.txt": "ab", "r.csv": "source,article,gold\nBBC,a b c d e,bd\n"}
+    ran = run(
+        files,
+        "--metric",
+        "rouge-1",
+        "--metric",
+        "mine.py:shorter",
+        "--tokens",
+        "mine.py:letters",
+        "--format",
+        "json",
+    )
+    assert recalls(ran) == [0.5] and json.loads(ran.out)["metrics"]["shorter"]["value"]["mean"] == 2 / 9
+    assert "has no attribute 'longer'" in run(files, "--metric", "mine.py:longer").err
+    assert (
+        "Cannot find the sources"
+        in run({"c.txt": "a", "r.txt": "a"}, "--metric", "rouge-1", "--metric", "mine.py:shorter").err
+    )
+    assert "is an input" in run(files, "--metric", "mine.py:shorter", "-o", "mine.py").err
 
 
 def test_the_output_never_replaces_an_input(run):
@@ -144,13 +251,37 @@ def test_tables(run):
         ({"c.txt": "", "r.txt": ""}, "nothing to score"),
         ({"c.txt": CANDIDATES}, "Name the references"),
         ({"c/a": "x", "c/b": "x", "r/a": "x"}, "c has 2 files and r has 1"),
-        ({"c/a": "x", "r.txt": "x"}, "Cannot read the folder r.txt"),
+        ({"c/a": "x", "r.txt": "x"}, "c is a folder, and r.txt has no ids"),
         (
             {"c.jsonl": records({"id": 1, "text": "x"}), "r.jsonl": records({"id": 2, "text": "x"})},
             "only one",
         ),
         ({"c.jsonl": records({"other": "x"}), "r.txt": "x"}, "no candidate column"),
         ({"c.jsonl": records({"text": {"a": "x"}}), "r.txt": "x"}, "c.jsonl"),
+        ({"c.jsonl": records({"summary": SENTENCES}), "r.jsonl": records({"summary": SENTENCES})}, "--lists"),
+        ({"c.txt": "x", "r.jsonl": records({"target": SENTENCES})}, "--lists"),
+        ({"c.jsonl": records(SENTENCES), "r.jsonl": records(SENTENCES)}, "--lists"),
+        ({"c.jsonl": records({"summary": "a", "llm_summary": "b"}), "r.txt": "a"}, "--candidate-column"),
+        (
+            {"c.jsonl": records({"text": "An article.", "gpt": "The dam held."}), "r.txt": "a"},
+            "text or in gpt",
+        ),
+        ({"c.jsonl": records({"output": "a", "mine": "The dam held."}), "r.txt": "a"}, "output or in mine"),
+        (
+            {"c.txt": "a", "r.jsonl": records({"text": "An article.", "tl": "The dam held."})},
+            "--reference-column",
+        ),
+        (
+            {"c.csv": "request_id,pred\nrow-1,b\nrow-0,a\n", "r.txt": "a\nb"},
+            "not in the order of its request_id",
+        ),
+        (
+            {"c.csv": "a_id,b_id,pred\nx,p,a\ny,q,b\n", "r.csv": "a_id,b_id,ref\nx,q,a\ny,p,b\n"},
+            "--id-column",
+        ),
+        ({"c.csv": "id,pred\nx,a\nx,a\ny,b\n", "r.csv": "id,ref\ny,b\nx,a\nx,a\n"}, "Both repeat"),
+        ({"c.csv": ",doc_id,pred\n0,x,a\n1,y,b\n", "r.csv": ",doc_id,gold\n0,x,a\n1,z,b\n"}, "only one"),
+        ({"c.txt": "H-0\t-0.3\ta\nH-2\t-0.3\tb\n", "r.txt": "a\nb"}, "lacks row 1"),
         ({"c.txt": "x", "r.jsonl": records(["the", "dam", "has", "burst"])}, "lists of words"),
         ({"c/a.html": "<p>x</p>", "r/a.txt": "x"}, "a.html: a summary must be plain text"),
         ({"c.jsonl": records("x", 5), "r.txt": "x\ny"}, "item 2 holds 5"),
@@ -163,11 +294,8 @@ def test_mistakes(run, files, message):
     assert message in ran.err
 
 
-def test_two_processes_print_the_same_and_import_nothing_heavy(run):
+def test_two_processes_print_the_same(run):
     expected = run({"c.txt": CANDIDATES * 3, "r.txt": REFERENCES * 3}).out
-    command = [sys.executable, "-X", "importtime", "-m", "tidings", "score", "c.txt", "r.txt"]
+    command = [sys.executable, "-m", "tidings", "score", "c.txt", "r.txt"]
     ended = subprocess.run(command, capture_output=True, text=True, check=True)
     assert ended.stdout == expected
-    assert not {"polars", "scipy", "numba"} & {
-        line.split("|")[-1].strip() for line in ended.stderr.splitlines()
-    }

@@ -1,5 +1,6 @@
 import itertools
 import random
+import warnings
 
 import numpy as np
 import polars as pl
@@ -98,6 +99,52 @@ def test_a_tag_that_marks_sentences_is_no_word():
     assert score(*texts, "rouge-lsum", sentences="<t>")["rouge-lsum"].f[0] == 1
 
 
+@pytest.mark.parametrize(
+    "separator", ["\\n", "\\r\\n", "<n>", " <q> ", "</s><s>", "<br/>", "[X_SEP]", "<|eot_id|>"]
+)
+def test_a_separator_in_any_row_is_a_line_break(separator):
+    with pytest.warns(TidingsWarning, match="line breaks in 1 of"):
+        scores = score(["a", f"now open{separator}not shut"], ["a", "not shut\nnow open"], "rouge-lsum")
+    assert scores["rouge-lsum"].f.tolist() == [1, 1]
+
+
+@pytest.mark.filterwarnings("error")
+def test_what_only_looks_like_a_separator_stays():
+    assert parts(score(r"$\nu \neq 0$ in C:\news <3 [1]", "nu neq 0 in c news 3 1")) == [1] * 3
+    assert parts(score("a <n> b", "a n b", sentences="\n")) == [1] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "f"),
+    [("<think>\nHm.\n</think>\n\ndam held", 1), ("Hm.</think>dam held", 1), ("<think>dam held", 0)],
+)
+def test_a_reasoning_block_is_left_out(text, f):
+    with pytest.warns(TidingsWarning) as said:
+        assert score(["a", text], ["a", "dam held"])["rouge-1"].f[1] == f
+    assert "left out of 1 of" in str(said[0].message)
+
+
+def test_several_lines_make_rouge_l_another_l_than_the_scripts():
+    with pytest.warns(TidingsWarning, match="that is rouge-lsum"):
+        score(["a", "b\nc"], ["a", "c b"])
+    with warnings.catch_warnings(action="error"):
+        score("b\nc", "c\nb", ["rouge-l", "rouge-lsum"])
+        score("b c\n", "c b")
+
+
+@pytest.mark.parametrize(
+    ("language", "ours", "theirs"),
+    [
+        ("german", "Brücken gesperrt", "Brücke gesperrt"),
+        ("ru", "новые мосты", "новый мост"),
+        ("French", "ponts fermés", "pont fermé"),
+    ],
+)
+def test_other_languages_are_stemmed(language, ours, theirs):
+    assert parts(score(ours, theirs, stem=language), "rouge-2") == [1] * 3
+    assert parts(score(ours, theirs), "rouge-2") == [0] * 3
+
+
 def test_references_that_a_csv_file_made_one_text_are_warned_of():
     with pytest.warns(TidingsWarning, match="printed list"):
         score(["bridge shut"], ["['bridge is shut', 'bridge closed']"])
@@ -161,7 +208,7 @@ def test_the_headline_is_the_plain_mean_with_a_seeded_interval():
         (["a", None], ["a", "b"], "candidate at row 2 is NoneType"),
         (["a", "b"], ["a", float("nan")], "reference at row 2 is float"),
         ([["a", "b"]], ["a"], "Join tokens"),
-        (["a"], [[]], "no reference at row 1"),
+        (["a"], [[]], "no words at row 1"),
         ({"a": "b"}, ["a"], "not dict"),
     ],
 )
@@ -184,7 +231,7 @@ def test_bad_texts(candidates, references, message):
         ({"combine": "jacknife"}, "Did you mean jackknife"),
         ({"tokens": "asci"}, "Did you mean ascii"),
         ({"stem": "snowball"}, "stem must be"),
-        ({"stopwords": ["the"]}, "single value"),
+        ({"stopwords": ["the"]}, "True or False"),
         ({"stopwords": "german"}, "True or False"),
     ],
 )

@@ -5,37 +5,45 @@ from typing import Annotated, Any
 
 import typer
 
+from tidings.cli import score_options as shared
+from tidings.cli.functions import spec_or_function
 from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, check_output, choose_format, emit, tell
+from tidings.cli.reading import Reading, with_reading_options
 
 
 def _option(help: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, show_default=False)
 
 
+@with_reading_options
 def compare(
+    reading: Reading,
     collection: Annotated[
-        Path, typer.Argument(help="A collection's folder: our own, TAC, MultiLing, Timeline17 or FairSumm.")
-    ],
+        Path | None,
+        typer.Argument(help="A collection's folder: our own, TAC, MultiLing, Timeline17 or FairSumm."),
+    ] = None,
+    references: Annotated[
+        list[Path] | None,
+        _option("In place of a collection: references, as for score. Repeatable.", metavar="FILE"),
+    ] = None,
     method: Annotated[
         list[str] | None,
         _option(
-            "A method to run, or all or none. Repeatable. Default: all, unless --system is given.",
+            "A method, my.py:function, oracle, all (the default without --system) or none. Repeatable.",
             metavar="SPEC",
         ),
     ] = None,
     system: Annotated[
         list[str] | None,
         _option(
-            "A folder of summaries named for their events, or a table of id and summary. Repeatable.",
-            metavar="[NAME=]DIR",
+            "A file or folder of summaries. With a collection, they need its events' ids. Repeatable.",
+            metavar="[NAME=]PATH",
         ),
     ] = None,
-    metric: Annotated[
-        list[str] | None, _option("Repeatable. Default: rouge-1, rouge-2, rouge-su4.", metavar="SPEC")
-    ] = None,
+    metric: shared.Metrics = None,
     protocol: Annotated[
         str | None,
-        _option("Start from the settings of tac, multiling, posts or tweet-paper.", metavar="NAME"),
+        _option("Start from the settings of score, tac, multiling, posts or tweet-paper.", metavar="NAME"),
     ] = None,
     words: Annotated[
         str | None,
@@ -43,8 +51,9 @@ def compare(
     ] = None,
     measure: Annotated[str | None, _option("f (default), recall or precision.")] = None,
     stem: Annotated[bool | None, _option("Stem words before scoring (English).")] = None,
+    stemmer: shared.Stemmer = None,
     stopwords: Annotated[bool | None, _option("Leave out stop words before scoring (English).")] = None,
-    tokens: Annotated[str | None, _option("unicode (default), ascii or whitespace.")] = None,
+    tokens: shared.Tokens = None,
     sentences: Annotated[
         str | None, _option("Where they end, for rouge-lsum and rouge-w: auto (default) or lines.")
     ] = None,
@@ -58,6 +67,9 @@ def compare(
         bool | None, _option("Leave out each reference in turn, and score the references too.")
     ] = None,
     truncate: Annotated[bool | None, _option("Cut other systems' summaries to the budget.")] = None,
+    truncate_references: Annotated[
+        bool | None, _option("Cut the references to the budget too, as ROUGE's -l does.")
+    ] = None,
     topics: Annotated[
         str | None,
         _option("Which methods get an event's title and category: focused (default), all or none."),
@@ -80,6 +92,15 @@ def compare(
     entrants: Annotated[
         bool, typer.Option(help="Also score the summaries that the collection holds.")
     ] = True,
+    candidate_column: Annotated[
+        list[str] | None,
+        _option("A table's column of summaries. With several, each is a system.", metavar="NAME"),
+    ] = None,
+    reference_column: shared.ReferenceColumns = None,
+    lists: shared.Lists = None,
+    skip_empty: shared.SkipEmpty = False,
+    sources: shared.Sources = None,
+    source_column: shared.SourceColumn = None,
     workers: Annotated[int | None, _option("Threads. Default: one a core, up to 8.")] = None,
     scheduler: Annotated[
         str | None, _option("Run the events on this Dask scheduler.", metavar="ADDRESS")
@@ -87,19 +108,30 @@ def compare(
     format: TableFormat = None,
     output: Output = None,
 ) -> None:
-    """Run and score methods on a collection: a table with intervals and significance."""
+    """Compare systems, on a collection or against references: a table with intervals and significance."""
     settings: dict[str, Any] = dict(locals())
     from tidings.evaluation import comparison
 
     chosen = choose_format(settings.pop("format"), settings.pop("output"), TABLE_FORMATS)
-    check_output(output, [*(system or ()), *(method or ()), *(metric or ())], collection)
-    for name in ("method", "system", "metric", "event"):
+    check_output(
+        output,
+        [*(system or ()), *(method or ()), *(metric or ()), *(references or ()), sources, tokens],
+        collection,
+    )
+    for name in ("method", "system", "metric", "event", "candidate_column", "reference_column"):
         if given := settings.pop(name):
-            settings[f"{name}s"] = given
+            settings[f"{name}s"] = (
+                list(map(spec_or_function, given)) if name in ("method", "metric") else given
+            )
+    settings["references"] = references or None
+    settings["stem"] = settings.pop("stemmer") or stem
+    settings["tokens"] = tokens and shared.tokens_or_function(tokens)
+    if references:
+        settings["id_column"] = reading.pop("id_column", None)
     result = comparison.compare(**settings)
     # The other formats show these in the result, where it is read.
     if output or chosen in ("csv", "json", "latex"):
-        for note in result.notes:
+        for note in (result.verdict, *result.notes):
             tell(note)
         if result.failures:
             tell(f"warning: {len(result.failures):,} summaries are missing, empty or failed. Each scored 0.")

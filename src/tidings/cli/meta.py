@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from tidings.cli import score_options as shared
+from tidings.cli.functions import spec_or_function
 from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, check_output, choose_format, emit, tell
 
 
@@ -21,7 +23,11 @@ def meta(
     ],
     metric: Annotated[
         list[str] | None,
-        _repeatable("--metric", "SPEC", "By default, ROUGE-1, 2, SU4 and the three AESOP runs."),
+        _repeatable(
+            "--metric",
+            "SPEC",
+            "A metric, or my.py:function. By default, ROUGE-1, 2, SU4 and the three AESOP runs.",
+        ),
     ] = None,
     human: Annotated[
         list[str] | None, _repeatable("--human", "NAME", "A human measure; by default, all.")
@@ -35,7 +41,7 @@ def meta(
     ] = None,
     part: Annotated[
         list[str] | None,
-        _repeatable("--part", "PART", "Of ROUGE and be: recall (the default), precision or f."),
+        _repeatable("--part", "PART", "Of ROUGE, content and be: recall (the default), precision or f."),
     ] = None,
     case: Annotated[
         list[str] | None,
@@ -49,11 +55,12 @@ def meta(
         bool | None,
         typer.Option("--stem/--no-stem", help="For ROUGE. On, but for MultiLing's other languages."),
     ] = None,
+    stemmer: shared.Stemmer = None,
     combine: Annotated[
         str | None,
         typer.Option(help="Several references: pooled, mean (SummEval's default), best or best-f."),
     ] = None,
-    tokens: Annotated[str, typer.Option(help="unicode; ascii, as ROUGE-1.5.5; or whitespace.")] = "unicode",
+    tokens: shared.Tokens = None,
     sentences: Annotated[
         str | None,
         typer.Option(help="Where they end, for rouge-lsum and rouge-w: auto, lines or a separator."),
@@ -77,7 +84,7 @@ def meta(
     check_output(output, [data, *(scores or ()), *(metric or ())])
     result = meta_evaluation.meta(
         data,
-        metric or None,
+        list(map(spec_or_function, metric)) if metric else None,
         human=human,
         columns=column,
         scores=scores,
@@ -85,9 +92,9 @@ def meta(
         cases=case,
         sets=subset,
         language=language,
-        stem=stem,
+        stem=stemmer or stem,
         combine=combine,
-        tokens=tokens.lower(),
+        tokens=shared.tokens_or_function(tokens),
         sentences=sentences,
         baseline=baseline,
         resamples=resamples,

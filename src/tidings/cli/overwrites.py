@@ -60,7 +60,7 @@ def _paths(inputs: Iterable[Path | str | None]) -> Iterator[Path]:
         if isinstance(each, Path):
             yield each
         elif each:
-            words = (word.strip(" '\"") for word in (each, *re.split("[(),=]", each)))
+            words = (word.strip(" '\"") for word in (each, *re.split("[(),=:]", each)))
             yield from (Path(word) for word in words if os.path.exists(word))  # noqa: PTH110
 
 

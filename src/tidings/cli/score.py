@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from tidings.cli import score_options as shared
+from tidings.cli.functions import spec_or_function
 from tidings.cli.output import (
     TABLE_FORMATS,
     Output,
@@ -16,11 +18,6 @@ from tidings.cli.output import (
     write,
 )
 from tidings.errors import InputError
-
-_METRIC_HELP = (
-    "rouge-N, rouge-l, rouge-lsum, rouge-w, rouge-sD, rouge-suD, be, rouge-mix, term-pyramid, pyramid or "
-    "content. Repeatable.  [default: rouge-1, rouge-2, rouge-l]"
-)
 
 
 def score(
@@ -38,15 +35,14 @@ def score(
             help="Likewise; one or more. Leave out if the candidates' table has a reference column.",
         ),
     ] = None,
-    metric: Annotated[list[str] | None, typer.Option("--metric", metavar="SPEC", help=_METRIC_HELP)] = None,
+    metric: shared.Metrics = None,
     stem: Annotated[
         bool, typer.Option("--stem/--no-stem", help="Stem English words as ROUGE-1.5.5 does.")
     ] = False,
+    stemmer: shared.Stemmer = None,
     exceptions: Annotated[bool, typer.Option(help="When stemming, look up irregular forms first.")] = True,
     stopwords: Annotated[bool, typer.Option("--stopwords", help="Leave out English stop words.")] = False,
-    tokens: Annotated[
-        str, typer.Option(help="unicode; ascii, as ROUGE-1.5.5; or whitespace, for words as written.")
-    ] = "unicode",
+    tokens: shared.Tokens = None,
     words: Annotated[int | None, typer.Option(help="Cut every summary to this many words.")] = None,
     size: Annotated[int | None, typer.Option("--bytes", help="Cut every summary to this many bytes.")] = None,
     sentences: Annotated[
@@ -62,34 +58,41 @@ def score(
     candidate_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="A table's column of candidates.")
     ] = None,
-    reference_column: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A table's column of references. Repeatable.")
-    ] = None,
+    reference_column: shared.ReferenceColumns = None,
+    id_column: shared.IdColumn = None,
+    lists: shared.Lists = None,
+    skip_empty: shared.SkipEmpty = False,
+    sources: shared.Sources = None,
+    source_column: shared.SourceColumn = None,
     each: Annotated[bool, typer.Option("--each", help="A row for each candidate, not the means.")] = False,
     format: TableFormat = None,
     output: Output = None,
 ) -> None:
-    """Score summaries against references."""
+    """Score summaries against references: by rouge-1, rouge-2 and rouge-l, unless --metric is given."""
     from dataclasses import replace
 
-    from tidings.evaluation.pairs.aligning import Columns
+    from tidings.evaluation.pairs.columns import FileOptions
     from tidings.evaluation.pairs.files import read_pairs
     from tidings.metrics import scoring
+    from tidings.metrics.table import by_name, needs
 
-    check_output(output, [candidates, *(references or ()), *(metric or ())])
+    check_output(output, [candidates, *(references or ()), *(metric or ()), sources, tokens])
     chosen = choose_format(format, output, TABLE_FORMATS)
-    named = Columns(candidate_column, tuple(reference_column or ()))
-    pairs = read_pairs(candidates, references or [], whole, named)
+    metrics = by_name(map(spec_or_function, metric or scoring.DEFAULT_METRICS))
+    options = FileOptions(candidate_column, reference_column or (), source_column, id_column, lists, whole)
+    pairs = read_pairs(candidates, references or [], options, sources, needs(metrics))
     for note in pairs.notes:
         tell(note)
     try:
         scores = scoring.score(
             pairs.candidates,
             pairs.references,
-            metric or scoring.DEFAULT_METRICS,
-            stem=stem and (exceptions or "porter"),
+            metrics,
+            sources=pairs.sources,
+            skip_empty=skip_empty,
+            stem=stemmer or (stem and (exceptions or "porter")),
             stopwords=stopwords,
-            tokens=tokens.lower(),
+            tokens=shared.tokens_or_function(tokens),
             words=words,
             bytes=size,
             sentences=sentences,

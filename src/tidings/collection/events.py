@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from tidings.collection.key_facts import KeyFact
 from tidings.documents import Documents
 from tidings.errors import InputError, unknown
 
@@ -49,6 +50,7 @@ class Event:
     stages: pl.DataFrame | None = None
     systems: Mapping[str, str] = field(default_factory=dict)  # other systems' summaries, by name
     language: str | None = None
+    key_facts: Sequence[KeyFact] = ()
 
 
 def skipped(events: Iterable[Event]) -> tuple[str, ...]:

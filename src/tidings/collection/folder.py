@@ -1,5 +1,6 @@
 """A collection on disk. docs/collections.md describes the layout."""
 
+import re
 import shutil
 import tempfile
 import warnings
@@ -17,6 +18,7 @@ from tidings.collection.gold_files import GOLD_FILE
 from tidings.collection.judged_texts import check_judged_texts
 from tidings.collection.judgments.store import STORE
 from tidings.collection.judgments.verdicts import settled
+from tidings.collection.key_facts import read_key_facts
 from tidings.collection.manifests import (
     DETAILS,
     MANIFEST,
@@ -41,18 +43,22 @@ from tidings.progress import track
 
 __all__ = ["MANIFEST", "check_writable", "is_folder", "is_gold_edited", "read_folder", "write_folder"]
 
-_PARTS = ("documents", "references", "systems", "labels")
+_PARTS = ("documents", "references", "systems", "labels", "key_facts")
+_OF_POSTS = re.compile(r"(?i)\b(post|tweet|toot|message|comment)s\b.*\.txt$")
 
 
-def read_folder(path: str | PathLike[str]) -> Collection:
-    """Open a collection that Tidings or a person wrote. Its gold follows its latest judgments."""
+def read_folder(path: str | PathLike[str], reading: Mapping[str, Any] | None = None) -> Collection:
+    """Open a collection that Tidings or a person wrote. Its gold follows its latest judgments.
+
+    `reading` holds options of `tidings.read`, for the documents that a person put there.
+    """
     check_fork()
     folder = Path(path)
     manifest = read_manifest(folder)
     places = event_folders(folder)
     if not places:
         raise InputError(f"{folder} has no events. Give each a folder in {folder / 'events'}.")
-    events = [_read_event(place) for place in track(places, "Reading the collection", len(places))]
+    events = [_read_event(place, reading) for place in track(places, "Reading the collection", len(places))]
     edited = [event.id for event, place in zip(events, places, strict=True) if is_gold_edited(place)]
     if (folder / STORE).exists():
         verdicts = settled(folder)
@@ -94,7 +100,10 @@ def write_folder(collection: Collection, path: str | PathLike[str]) -> None:
         "settings": dict(collection.settings),
     }
     if is_folder(folder):
-        held, absent = map(_read_event, event_folders(folder)), read_manifest(folder).get("absent", {})
+        held, absent = (
+            map(_read_event, event_folders(folder)),
+            read_manifest(folder).get("absent", {}),
+        )
         if absent := check_judged_texts(folder, held, collection, absent):
             manifest["absent"] = absent
     try:
@@ -111,6 +120,9 @@ def write_folder(collection: Collection, path: str | PathLike[str]) -> None:
                 _write_event(event, places[event.id], details)
             for id, place in earlier.items():
                 _carry_over(place, places.get(id))
+            for event in collection:  # the file is the user's from then on, so a rebuild keeps it
+                if event.key_facts and not any(places[event.id].glob("[Kk]ey?[Ff]acts*")):
+                    pl.DataFrame(event.key_facts).write_csv(places[event.id] / "key_facts.csv")
             if not is_folder(folder):
                 write_json(folder / MANIFEST, manifest)  # so that a first write, cut short, can be redone
             if events.exists():
@@ -158,12 +170,12 @@ def is_gold_edited(place: Path) -> bool:
     return "stages.jsonl" in written and path.is_file() and not is_unedited(path, written.get(GOLD_FILE))
 
 
-def _read_event(place: Path) -> Event:
+def _read_event(place: Path, reading: Mapping[str, Any] | None = None) -> Event:
     details = read_details(place)
     written = details.get("written", {})
     parts: dict[str, list[Path]] = {part: [] for part in _PARTS}
     for path in visible(place):
-        if (part := path.name.lower().partition(".")[0]) in parts:
+        if (part := re.sub("[ -]", "_", path.name.lower().partition(".")[0])) in parts:
             parts[part].append(path)
         elif near := get_close_matches(part, _PARTS, n=1, cutoff=0.85):
             raise InputError(f"{path} would not be read. Rename it to {near[0]}{''.join(path.suffixes)}.")
@@ -177,7 +189,12 @@ def _read_event(place: Path) -> Event:
     else:
         from tidings.readers.reading import read
 
-        documents = read(sources)
+        # A text file is one article, unless its name says that it holds posts.
+        files = [file for source in sources for file in visible(source) or [source]]
+        kind = (
+            {"kind": "post"} if all(_OF_POSTS.search(file.name.replace("_", " ")) for file in files) else {}
+        )
+        documents = read(sources, **{**kind, **(reading or {})})
     stages = _stored(place / "stages.jsonl", STAGES) if "stages.jsonl" in written else None
     if stages is not None and (
         lost := {*stages["id"], *stages["repeats"].drop_nulls()} - {*documents.table["id"]}
@@ -192,6 +209,7 @@ def _read_event(place: Path) -> Event:
         systems=_summaries(parts["systems"], written),
         labels=_labels(parts["labels"], written),
         stages=stages,
+        key_facts=[fact for path in parts["key_facts"] for fact in read_key_facts(path)],
         **{key: details.get(key) for key in DETAILS},
     )
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from os import PathLike
 
 from tidings.errors import InputError
-from tidings.readers.tables import read_table
 
 _COLUMNS = {"fact": ("description", "key fact"), "vital": (), "pattern": ("regex", "regular expression")}
 _VITAL = {
@@ -29,6 +28,8 @@ class KeyFact:
 
 def read_key_facts(path: str | PathLike[str]) -> list[KeyFact]:
     """The rows of a table with the columns `fact`, `pattern` and, optionally, `vital`."""
+    from tidings.readers.tables import read_table
+
     table = read_table(path, _COLUMNS, required=("fact", "pattern"))
     facts = []
     for line, fact, vital, pattern in table.select("line", *_COLUMNS).fill_null("").iter_rows():

@@ -14,16 +14,29 @@ _CANDIDATES = (
     *("candidate", "prediction", "hypothesis", "system summary", "generated summary", "predicted summary"),
     *("candidate summary", "model summary", "machine summary", "system output", "model output", "generated"),
     *("generated text", "generation", "candidates", "predictions", "decoded", "pred", "hyp", "output"),
-    *("response", "completion"),
+    *("response", "completion", "summary text"),
 )
 _REFERENCES = [
     re.compile(rf"(?:{stem})(?:summary|text)?(?:(?P<several>s|summaries)|(?P<numbered>\d+|[a-h]))?")
-    for stem in ("ref|reference", "gold|groundtruth", "target", "highlight", "human(?=summar)")
+    for stem in ("ref|reference", "gold|groundtruth", "target", "highlight", "human(?=summar)", "abstract")
 ]
 # For `read_table`, which finds the header by the names that it is given, and gives each a column.
 HEADINGS: dict[str, Sequence[str]] = dict.fromkeys(
-    (*_CANDIDATES, "summary", "text", "reference", "references", "target", "gold"), ()
+    (
+        *_CANDIDATES,
+        "summary",
+        "text",
+        "reference",
+        "references",
+        "ref",
+        "refs",
+        "target",
+        "gold",
+        "highlights",
+    ),
+    (),
 )
+_WRAPPERS = ("text", "content", "message", "choices", "body", "summary_text", "generated_text")
 _STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _PRINTED_LIST = re.compile(rf"\[(?:(?:{_STRING})[,\s]*)+\]")
 _LIST_OR_RECORD = re.compile(r'[\[{][\s\[{]*"|\[\]')
@@ -45,7 +58,7 @@ def summary_columns(columns: Sequence[str], candidate: str | None = None) -> tup
     return candidate, reference_columns(others) or matching(others, ["summary"])
 
 
-def _parsed(cell: str) -> Any:
+def parsed(cell: str) -> Any:
     """A list as JSON writes it, or as pandas saves one of Python's or NumPy's; or else the cell."""
     with suppress(ValueError, RecursionError):
         if _LIST_OR_RECORD.match(cell):
@@ -56,14 +69,20 @@ def _parsed(cell: str) -> Any:
     return cell
 
 
+def _unwrapped(value: Any) -> Any:
+    """The text of a record, such as a chat model's answer with its envelope."""
+    while isinstance(value, dict):
+        key = next((key for key in _WRAPPERS if key in value), None)
+        value = value[key][0] if key == "choices" and value[key] else value.get(key)
+    return value
+
+
 def value_texts(value: Any, place: str) -> list[str]:
     """A JSON value's text, or each of its texts. An inner list is one text's sentences."""
     if value is None or isinstance(value, str):
         return [value or ""]
-    if isinstance(value, dict) and "text" in value:
-        value = [value]
-    if isinstance(value, list):
-        items: list[Any] = [item.get("text") if isinstance(item, dict) else item for item in value]
+    if isinstance(value, dict | list):
+        items = list(map(_unwrapped, value if isinstance(value, list) else [value]))
         with suppress(TypeError):
             return [item if isinstance(item, str) else "\n".join(item) for item in items]
     raise InputError(f"{place} holds {json.dumps(value):.60}, where a text or a list of texts should be.")
@@ -71,4 +90,4 @@ def value_texts(value: Any, place: str) -> list[str]:
 
 def cell_texts(cell: str | None, place: str) -> list[str]:
     """The one text of a cell, or those of its list; none for an empty cell."""
-    return value_texts(_parsed(cell), place) if cell else []
+    return value_texts(parsed(cell), place) if cell else []

@@ -24,10 +24,7 @@ def rouge_mix(batch: Batch, settings: Mapping[str, Any]) -> Values:
     weights = [settings[name] for name in _MIXED]
     if not any(weights):
         raise UsageError("rouge-mix needs one of r1, r2 and su4 to be above 0.")
-    options: dict[str, Any] = {
-        name: getattr(batch, name) for name in ("stem", "stopwords", "tokens", "combine", "alpha")
-    }
-    scores = score(batch.candidates, batch.references, _MIXED.values(), warn=False, **options)
+    scores = score(batch.candidates, batch.references, _MIXED.values(), warn=False, **batch.options())
     parts = [scores[spec].columns()[settings["part"]] for spec in _MIXED.values()]
     return Values(np.average(parts, axis=0, weights=weights))
 
@@ -57,7 +54,7 @@ def term_pyramid(batch: Batch, settings: Mapping[str, Any]) -> Values:
     for row, references in enumerate(batch.references):
         rows.setdefault(tuple(references), []).append(row)
     texts = [*batch.candidates, *(text for references in rows for text in references)]
-    terms = _terms(texts, settings["bigrams"], batch.tokens)
+    terms = _terms(texts, settings["bigrams"], "ascii" if batch.tokens == "ascii" else "unicode")
     values, termless = np.zeros(len(batch.candidates)), 0
     for texts_of_topic, members in rows.items():
         weights = term_weights([terms[text] for text in texts_of_topic])

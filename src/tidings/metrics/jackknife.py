@@ -1,11 +1,12 @@
 """Leaving each reference out in turn, so that a machine faces as many references as a person does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
 from typing import TypeVar
 
 import numpy as np
 
-from tidings.metrics.values import Floats
+from tidings.metrics.values import Batch, Overlap, Values
 
 Item = TypeVar("Item")
 
@@ -17,6 +18,19 @@ def leave_one_out(references: Sequence[Item]) -> list[list[Item]]:
     return [[*references[:out], *references[out + 1 :]] for out in range(len(references))]
 
 
-def means_by_owner(values: Floats, owners: Sequence[int]) -> Floats:
-    """The mean of the values of each owner, where owners are numbered from 0."""
-    return np.asarray(np.bincount(owners, values) / np.bincount(owners), dtype=np.float64)
+def jackknifed(compute: Callable[[Batch], Overlap | Values], batch: Batch) -> Overlap | Values:
+    """Each candidate's mean score over leaving one of its references out."""
+    folds = [(row, fold) for row, each in enumerate(batch.references) for fold in leave_one_out(each)]
+    rows = [row for row, _ in folds]
+    found = compute(
+        replace(
+            batch,
+            candidates=[batch.candidates[row] for row in rows],
+            references=[fold for _, fold in folds],
+            labels=[batch.labels[row] for row in rows],
+            combine="best" if batch.combine == "jackknife-best" else "pooled",
+        )
+    )
+    return type(found)(
+        *(np.bincount(rows, getattr(found, part.name)) / np.bincount(rows) for part in fields(found))
+    )

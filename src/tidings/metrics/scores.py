@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from tidings.errors import UsageError
-from tidings.metrics.values import Floats, Overlap, Values
+from tidings.metrics.values import Overlap, Support, Values
 from tidings.result import Result
 from tidings.stats.intervals import Interval, bootstrap_means
 
@@ -17,32 +17,26 @@ class NotScoredError(UsageError, KeyError):
     __str__ = UsageError.__str__
 
 
-@dataclass(frozen=True, eq=False, repr=False, init=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scores(Result, Mapping[str, Any]):
     """Each metric's arrays, keyed by its spec as it was passed: an `Overlap`, or `Values` for one number."""
 
     report: ClassVar[str] = "scores"
 
-    found: Mapping[str, Overlap | Values | int]  # for ROUGE, the first of its three rows of `counted`
-    counted: Floats
+    found: Mapping[str, Overlap | Values]
+    count: int  # of the candidates that were scored
     signature: str
     seed: int
     names: Sequence[str] | None  # of the candidates
+    skipped: int = 0  # rows left out for having no reference
     itemized: bool = False  # whether tables list each candidate
-
-    def __init__(self, **fields: Any) -> None:
-        self.__dict__.update(fields)  # for the same reason as in `Overlap`
 
     __eq__, __hash__ = object.__eq__, object.__hash__  # a mapping would compare its arrays
 
     def __getitem__(self, spec: str) -> Any:
-        try:
-            found = self.found[spec]
-        except KeyError:
-            raise NotScoredError(f"{spec!r} was not scored. These were: {', '.join(self)}.") from None
-        if not isinstance(found, int):
-            return found
-        return Overlap(self.counted[found], self.counted[found + 1], self.counted[found + 2])
+        if spec not in self.found:
+            raise NotScoredError(f"{spec!r} was not scored. These were: {', '.join(self)}.")
+        return self.found[spec]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.found)
@@ -51,14 +45,20 @@ class Scores(Result, Mapping[str, Any]):
         return len(self.found)
 
     @property
-    def count(self) -> int:
-        """How many candidates were scored."""
-        return int(self.counted.shape[1])
-
-    @property
     def labels(self) -> list[str]:
         """Each candidate's name, or else its place, from 1."""
         return list(map(str, range(1, self.count + 1) if self.names is None else self.names))
+
+    @property
+    def unsupported(self) -> list[dict[str, Any]]:
+        """With `support`, each sentence that its sources do not bear out."""
+        return [
+            {"candidate": label, **sentence._asdict()}
+            for found in self.values()
+            if isinstance(found, Support)
+            for label, sentences in zip(self.labels, found.unsupported, strict=True)
+            for sentence in sentences
+        ]
 
     @cached_property
     def means(self) -> dict[str, dict[str, Interval]]:
@@ -75,7 +75,14 @@ class Scores(Result, Mapping[str, Any]):
             }
             for spec, scores in self.items()
         }
-        return {"signature": self.signature, "count": self.count, "metrics": metrics, "names": self.labels}
+        return {
+            "signature": self.signature,
+            "count": self.count,
+            "skipped": self.skipped,
+            "metrics": metrics,
+            "names": self.labels,
+            "unsupported": self.unsupported,
+        }
 
     def __repr__(self) -> str:
         return f"Scores({self.count} candidates, {self.signature})"

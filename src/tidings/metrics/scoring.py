@@ -1,95 +1,121 @@
 """`tidings.score`."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from numbers import Integral, Real
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from tidings.errors import InputError, UsageError, unknown
+from tidings.errors import InputError, UsageError
 from tidings.metrics import texts as checks
+from tidings.metrics.jackknife import jackknifed
 from tidings.metrics.rouge import protocol
-from tidings.metrics.rouge.counting import Plan, count, make_plan
+from tidings.metrics.rouge.counting import count
 from tidings.metrics.rouge.limits import cut
 from tidings.metrics.rouge.notices import describe_dropped, describe_too_long
+from tidings.metrics.rouge.words import respelled
 from tidings.metrics.scores import Scores
-from tidings.metrics.table import resolve
+from tidings.metrics.settings import Settings, checked
+from tidings.metrics.table import MetricSpecs, Resolved, by_name
 from tidings.metrics.texts import Texts, arrange
-from tidings.metrics.values import Batch, Compute, Floats, Overlap, Values
-from tidings.spec import signature
+from tidings.metrics.values import Batch, Floats, Overlap, Tokens, Values
 
 DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-l")
+WHOLE_L = (
+    "rouge-l takes each text as one sentence. These have several lines, so it is not the ROUGE-L of "
+    "ROUGE-1.5.5 and pyrouge: that is rouge-lsum."
+)
 
 
-@dataclass(frozen=True, slots=True)
-class _Prepared:
-    rows: dict[str, int]  # every spec; for ROUGE, with its first row in the kernels' result
-    others: list[tuple[str, Compute, Mapping[str, Any]]]
-    plan: Plan
-    by_lines: bool
-    signature: str
+def score(
+    candidates: Any,
+    references: Any = None,
+    metrics: MetricSpecs = DEFAULT_METRICS,
+    *,
+    sources: str | Iterable[str | Iterable[str]] | None = None,
+    stem: bool | str = False,
+    stopwords: bool = False,
+    tokens: Tokens = "unicode",
+    words: int | None = None,
+    bytes: int | None = None,
+    sentences: str = "lines",
+    combine: str = "pooled",
+    alpha: float = 0.5,
+    names: Sequence[str] | None = None,
+    seed: int = 0,
+    skip_empty: bool = False,
+    warn: bool = True,
+) -> Scores:
+    """Score each candidate against its reference, or its list of references.
+
+    `metrics`: specs, and functions of a candidate and its `reference`, `references`, `source` or `sources`.
+    `sources`: each candidate's document, or list of them, for `support`. If no metric needs references,
+        the sources may stand in their place.
+    `stem`, `stopwords`: stem words, and leave out common ones, as ROUGE-1.5.5's -m and -s do (English).
+        `stem="porter"` leaves out the table of irregular forms, and `stem="german"` is for that language.
+    `tokens`: "unicode"; "ascii", which drops what ROUGE-1.5.5 drops; "whitespace", words as written; or a
+        function from a text to its tokens.
+    `words`, `bytes`: cut candidates and references to this length.
+    `sentences`: where they end for rouge-lsum and rouge-w: "lines", "auto", or a separator such as "<n>".
+    `combine`: several references are "pooled"; or the "best" by recall or "best-f" is taken; or their "mean";
+        or "jackknife" and "jackknife-best" average the pooled or best score over leaving each one out.
+    `alpha`: F = R P / ((1 - alpha) P + alpha R).
+    `names`: what to call the candidates in messages and tables. `seed`: for the intervals.
+    `skip_empty`: leave out references that have no words, and the rows that then have none.
+    """
+    specs = tuple(by_name(metrics).items())
+    settings = checked(specs, stem, stopwords, tokens, words, bytes, sentences, combine, alpha, seed)
+    given, documents = _arranged(candidates, references, sources, names, settings.reads)
+    rows, compares = len(given.candidates), bool(settings.reads & {"references", "timelines"})
+    given, notes = checks.without_markup(given, separators=sentences in ("lines", "auto"))
+    if skip_empty and compares:
+        given, kept = checks.without_empty_references(given, tokens)
+        documents = documents and documents.taken(kept)
+    if skip_empty and documents:
+        documents, kept = checks.without_empty_references(documents, "unicode")
+        given = given.taken(kept)
+    if skipped := rows - len(given.candidates):
+        notes.append(f"Left out for having nothing to be scored against: {skipped:,} of {rows:,} rows.")
+    for note in notes if warn else ():
+        checks.warn(note)
+    if documents:
+        checks.check_references(documents, "unicode", "source")
+    found = _rouge(given, settings, warn) if compares else {}
+    if len(found) < len(specs):
+        # These metrics find sentences in their own ways.
+        texts = _reshaped(given, settings, "lines" if sentences == "auto" else sentences)
+        found = {
+            name: found.get(name) or _computed(resolved, texts, documents, settings)
+            for name, resolved in settings.metrics.items()
+        }
+    each = "1" if given.sizes is None else "-".join(map(str, sorted({min(given.sizes), max(given.sizes)})))
+    return Scores(found, rows - skipped, settings.signature(each), seed, given.names, skipped)
 
 
-@lru_cache(maxsize=256)
-def _prepare(
-    specs: tuple[str, ...],
-    references: tuple[int, int],
-    stem: bool | str,
-    stopwords: bool,
-    tokens: str,
-    words: int | None,
-    size: int | None,
-    sentences: str,
-    combine: str,
-    alpha: float,
-    seed: int,
-) -> _Prepared:
-    """Check the settings once, so that a loop of single pairs does not."""
-    if not specs:
-        raise UsageError("Name at least one metric, such as rouge-2.")
-    for name, number, least in (("words", words, 1), ("bytes", size, 1), ("seed", seed, 0)):
-        if (number is not None or name == "seed") and not (isinstance(number, Integral) and number >= least):
-            raise UsageError(f"{name} must be a whole number from {least}, not {number!r}.")
-    if stopwords not in (True, False):
-        raise UsageError(f"stopwords must be True or False, not {stopwords!r}. The list is ROUGE-1.5.5's.")
-    if words and size:
-        raise UsageError("Give a limit in words or in bytes, not both.")
-    if not (isinstance(alpha, Real) and 0 <= alpha <= 1):
-        raise UsageError(f"alpha must be a number from 0 up to 1, not {alpha!r}.")
-    if combine not in protocol.COMBINATIONS:
-        raise unknown("way to combine references", str(combine), protocol.COMBINATIONS)
-    if not (sentences and isinstance(sentences, str)):
-        raise UsageError(
-            f'sentences must be "lines", "auto" or a separator such as "<n>", not {sentences!r}.'
-        )
-    metrics = {spec: resolve(spec) for spec in specs}
-    rows, measures = {}, []
-    for spec, resolved in metrics.items():
-        rows[spec] = protocol.FIRST_SCORE + 3 * len(measures)
-        measures += [resolved.measure] if resolved.measure else []
-    others = [(spec, one.metric.compute, one.settings) for spec, one in metrics.items() if one.metric.compute]
-    signed = signature(
-        ",".join(resolved.spelled for resolved in metrics.values()),
-        stem=stem if stem == "porter" else bool(stem),
-        stopwords=bool(stopwords),
-        tokens=tokens,
-        words=words,
-        bytes=size,
-        sentences=sentences,
-        references="-".join(map(str, dict.fromkeys(references))),
-        combine=combine,
-        alpha=float(alpha),
-        seed=seed,
+def _arranged(
+    candidates: Any, references: Any, sources: Any, names: Any, reads: set[str]
+) -> tuple[Texts, Texts | None]:
+    """The candidates with their references; and with their sources, if a metric reads those."""
+    if "timelines" in reads:
+        from tidings.metrics.timelines import as_texts
+
+        candidates, references = as_texts(candidates), as_texts(references)
+    if not reads & {"references", "timelines"}:
+        sources, references = references if sources is None else sources, None
+    elif references is None:
+        raise UsageError("These metrics need references. Give them after the candidates.")
+    given = arrange(candidates, references, names)
+    if "sources" not in reads:
+        return given, None
+    if sources is None:
+        raise UsageError("A metric needs the sources. Give them as sources=[...].")
+    return given, arrange(
+        candidates if isinstance(candidates, str) else given.candidates, sources, names, "sources"
     )
-    plan = make_plan(measures, tokens, stem, stopwords, protocol.COMBINATIONS.index(combine), alpha)
-    by_lines = any(measure.kind >= protocol.UNION_LCS for measure in measures)
-    return _Prepared(rows, others, plan, by_lines, signed)
 
 
-def _reshape(texts: Texts, sentences: str, words: int | None, size: int | None, tokens: str) -> Texts:
+def _reshaped(texts: Texts, settings: Settings, sentences: str) -> Texts:
     """The texts with a sentence on each line, cut to their limit."""
 
     def reshaped(text: str) -> str:
@@ -101,9 +127,10 @@ def _reshape(texts: Texts, sentences: str, words: int | None, size: int | None, 
             if tag := re.fullmatch(r"</?(\w+)>", sentences):
                 text = re.sub(f"</?{tag[1]}>", sentences, text)
             text = "\n".join(map(str.strip, text.split(sentences)))
-        return cut(text, words, size, tokens == "ascii")
+        return cut(text, settings.words, settings.bytes, settings.tokens == "ascii")
 
-    checks.check_strings(texts)
+    if sentences == "lines" and not (settings.words or settings.bytes):
+        return texts
     return replace(
         texts,
         candidates=list(map(reshaped, texts.candidates)),
@@ -111,7 +138,41 @@ def _reshape(texts: Texts, sentences: str, words: int | None, size: int | None, 
     )
 
 
-def _account_for(status: int, counted: Floats, given: Texts, scored: Texts, tokens: str, warn: bool) -> None:
+def _rouge(given: Texts, settings: Settings, warn: bool) -> dict[str, Overlap | Values]:
+    """Every ROUGE metric, in one pass. Even with none, that pass finds the texts that have no words."""
+    splits = settings.sentences != "auto" or settings.by_lines
+    texts = _reshaped(given, settings, settings.sentences if splits else "lines")
+    sides = [texts.candidates, texts.references]
+    if settings.respells:
+        sides = [respelled(side, settings.stem, settings.stopwords, settings.tokens) for side in sides]
+    counted, status = count(sides[0], sides[1], texts.sizes, settings.plan)
+    if status:
+        _account_for(status, counted, given, texts, settings.tokens, warn)
+    if warn:
+        checks.warn_if_printed_list(texts)
+        if settings.by_lines and settings.sentences != "auto":
+            checks.warn_if_unsplit(texts)
+        if settings.only_whole_l and checks.has_several_lines(texts.candidates + texts.references):
+            checks.warn(WHOLE_L)
+    rows = counted[protocol.FIRST_SCORE :]
+    return {name: Overlap(*rows[3 * at : 3 * at + 3]) for at, name in enumerate(settings.measures)}
+
+
+def _computed(
+    resolved: Resolved, texts: Texts, documents: Texts | None, settings: Settings
+) -> Overlap | Values:
+    others = documents if documents and resolved.metric.reads == "sources" else texts
+    labels = [texts.place([row]) for row in range(len(texts.candidates))]
+    options = settings.stem, settings.stopwords, settings.tokens, settings.combine, settings.alpha
+    batch = Batch(texts.candidates, others.grouped(), labels, *options)
+    if settings.combine.startswith("jackknife") and resolved.metric.reads in ("references", "timelines"):
+        return jackknifed(resolved.compute, batch)
+    return resolved.compute(batch)
+
+
+def _account_for(
+    status: int, counted: Floats, given: Texts, scored: Texts, tokens: Tokens, warn: bool
+) -> None:
     if status & protocol.TOO_LONG:
         items = zip(scored.candidates, scored.grouped(), strict=True)
         longest = int(np.argmax([len(candidate) + sum(map(len, group)) for candidate, group in items]))
@@ -133,66 +194,3 @@ def _account_for(status: int, counted: Floats, given: Texts, scored: Texts, toke
         checks.warn(
             f"These settings leave a reference no words at {given.place(unmatchable)}: nothing matches it."
         )
-
-
-def score(
-    candidates: str | Iterable[str],
-    references: str | Iterable[str | Iterable[str]],
-    metrics: str | Iterable[str] = DEFAULT_METRICS,
-    *,
-    stem: bool | str = False,
-    stopwords: bool = False,
-    tokens: str = "unicode",
-    words: int | None = None,
-    bytes: int | None = None,
-    sentences: str = "lines",
-    combine: str = "pooled",
-    alpha: float = 0.5,
-    names: Sequence[str] | None = None,
-    seed: int = 0,
-    warn: bool = True,
-) -> Scores:
-    """Score each candidate against its reference, or its list of references.
-
-    `stem`, `stopwords`: stem words, and leave out common ones, as ROUGE-1.5.5's -m and -s do (English).
-        `stem="porter"` leaves out the table of irregular forms.
-    `tokens`: "unicode"; "ascii", which drops what ROUGE-1.5.5 drops; or "whitespace", words as written.
-    `words`, `bytes`: cut candidates and references to this length.
-    `sentences`: where they end for rouge-lsum and rouge-w: "lines", "auto", or a separator such as "<n>".
-    `combine`: several references are "pooled"; or the "best" by recall or "best-f" is taken; or their "mean";
-        or "jackknife" and "jackknife-best" average the pooled or best score over leaving each one out.
-    `alpha`: F = R P / ((1 - alpha) P + alpha R).
-    `names`: what to call the candidates in messages and tables. `seed`: for the intervals.
-    """
-    scored = given = arrange(candidates, references, names)
-    specs = (metrics,) if isinstance(metrics, str) else tuple(metrics)
-    each = (1, 1) if given.sizes is None else (min(given.sizes), max(given.sizes))
-    try:
-        prepared = _prepare(
-            specs, each, stem, stopwords, tokens, words, bytes, sentences, combine, alpha, seed
-        )
-    except TypeError as error:
-        raise UsageError(
-            f"Each metric is a string, and each other setting a single value: {error}."
-        ) from error
-    splitting = "lines" if sentences == "auto" and not prepared.by_lines else sentences
-    if words or bytes or splitting != "lines":
-        scored = _reshape(given, splitting, words, bytes, tokens)
-    try:
-        counted, status = count(scored.candidates, scored.references, scored.sizes, prepared.plan)
-    except TypeError:
-        checks.check_strings(given)
-        raise
-    if status:
-        _account_for(status, counted, given, scored, tokens, warn)
-    if warn and ("<" in scored.candidates[0] or "<" in scored.references[0] or "]" in scored.references[0]):
-        checks.warn_if_marked_up(scored)
-    if prepared.by_lines and warn and sentences != "auto":
-        checks.warn_if_unsplit(scored)
-    found: Mapping[str, Overlap | Values | int] = prepared.rows
-    if prepared.others:
-        if splitting == "auto":  # the other metrics find sentences in their own ways
-            scored = _reshape(given, "lines", words, bytes, tokens)
-        batch = Batch(scored.candidates, scored.grouped(), stem, stopwords, tokens, combine, alpha)
-        found = {**found, **{spec: compute(batch, settings) for spec, compute, settings in prepared.others}}
-    return Scores(found=found, counted=counted, signature=prepared.signature, seed=seed, names=given.names)

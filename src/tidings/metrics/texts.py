@@ -3,15 +3,17 @@
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
+from operator import is_not
 from typing import Any
 
 from tidings.errors import InputError, TidingsWarning
+from tidings.metrics import markup
+from tidings.metrics.values import Tokens
 
 _NAMED_AT_MOST = 5
 _SAMPLED, _SAMPLED_CHARACTERS = 20, 1000
-_SENTENCE_TAG = re.compile(r"</?[nqst]>|<br>")
 _PRINTED_LIST = re.compile(r"""\[['"].*['"]\]""", re.DOTALL)
 _SENTENCE_END = re.compile(r"""(?:[^\W\d_]{4}|\s)[.!?]["'”’)]* +\w|[。！？।]\s*\w""")
 
@@ -28,6 +30,16 @@ class Texts:
     def grouped(self) -> list[list[str]]:
         each = iter(self.references)
         return [[next(each) for _ in range(size)] for size in self.sizes or [1] * len(self.candidates)]
+
+    def taken(self, rows: Sequence[int]) -> "Texts":
+        """These rows, under the names or numbers that they had."""
+        groups, names = self.grouped(), self.names or range(1, len(self.candidates) + 1)
+        return Texts(
+            [self.candidates[row] for row in rows],
+            [text for row in rows for text in groups[row]],
+            [len(groups[row]) for row in rows],
+            [str(names[row]) for row in rows],
+        )
 
     def place(self, rows: Sequence[int]) -> str:
         """Such as `rows 2, 7 and 3 more`."""
@@ -55,7 +67,7 @@ def _as_list(given: Any, what: str) -> list[Any]:
 def _one_each(given: Any, what: str, candidates: list[str]) -> list[Any]:
     items = _as_list(given, what)
     if len(items) != len(candidates):
-        remedy = "one reference, or one list of them" if what == "references" else "one"
+        remedy = "one" if what == "names" else f"one {what[:-1]}, or one list of them"
         raise InputError(
             f"There are {len(candidates):,} candidates and {len(items):,} {what}. "
             f"Give each candidate {remedy}."
@@ -63,65 +75,94 @@ def _one_each(given: Any, what: str, candidates: list[str]) -> list[Any]:
     return items
 
 
-def arrange(candidates: Any, references: Any, names: Any) -> Texts:
-    """Pair each candidate with its references. Whether all are strings is left to `check_strings`."""
+def arrange(candidates: Any, others: Any, names: Any, what: str = "references") -> Texts:
+    """Pair each candidate with its references, or with its sources. A missing one is an empty text."""
     if isinstance(candidates, str):
-        if isinstance(references, str) and names is None:
-            return Texts([candidates], [references], None, None)
-        references = _as_list(references, "references")
-        references = references if len(references) == 1 else [references]
+        if isinstance(others, str) and names is None:
+            return Texts([candidates], [others], None, None)
+        others = [None] if others is None else _as_list(others, what)
+        others = others if len(others) == 1 else [others]
     candidates = _as_list(candidates, "candidates")
-    groups = _one_each(references, "references", candidates)
+    groups = _one_each([None] * len(candidates) if others is None else others, what, candidates)
     if not candidates:
         raise InputError("There is nothing to score: no candidates were given.")
-    if names is not None:
-        names = _one_each(names, "names", candidates)
-    kinds = set(map(type, groups))
-    if kinds == {str}:
-        return Texts(candidates, groups, None, names)
-    if not kinds <= {list, tuple}:
+    texts = Texts(candidates, groups, None, None if names is None else _one_each(names, "names", candidates))
+    if set(map(type, groups)) != {str}:
         groups = [
-            _as_list(group, "references") if isinstance(group, Iterable) else [group] for group in groups
+            [""]
+            if group is None
+            else (_as_list(group, what) or [""])
+            if isinstance(group, Iterable)
+            else [group]
+            for group in groups
         ]
-    texts = Texts(candidates, list(chain.from_iterable(groups)), list(map(len, groups)), names)
-    if not all(groups):
-        rows = [row for row, group in enumerate(groups) if not group]
-        raise InputError(f"There is no reference at {texts.place(rows)}. Give one, or leave the pair out.")
+        texts.references, texts.sizes = list(chain.from_iterable(groups)), list(map(len, groups))
+    if set(map(type, candidates)) != {str} or (texts.sizes and set(map(type, texts.references)) != {str}):
+        _check_strings(texts, what[:-1])
     return texts
 
 
-def check_strings(texts: Texts) -> None:
+def _check_strings(texts: Texts, other: str) -> None:
     for row, (candidate, group) in enumerate(zip(texts.candidates, texts.grouped(), strict=True)):
-        for what, text in (("candidate", candidate), *(("reference", reference) for reference in group)):
+        for what, text in (("candidate", candidate), *((other, each) for each in group)):
             if not isinstance(text, str):
                 raise InputError(
                     f"The {what} at {texts.place([row])} is {type(text).__name__} {text!r:.40}, "
-                    'not a string. Join tokens or sentences into one, and write "" for a missing candidate.'
+                    'not a string. Join tokens or sentences into one, and write "" for a missing text.'
                 )
 
 
-def check_references(texts: Texts, tokens: str) -> None:
-    """Refuse a reference with nothing to match. In ASCII mode, only a blank one: Perl scores the others 0."""
+def _has_words(text: str, tokens: Tokens) -> bool:
+    """In ASCII mode any text that is not blank counts, since Perl scores the others 0."""
+    return any(map(str.isalnum, text)) if tokens == "unicode" else bool(text.strip())
 
-    def has_words(text: str) -> bool:
-        return any(map(str.isalnum, text)) if tokens == "unicode" else bool(text.strip())
 
-    if rows := [row for row, group in enumerate(texts.grouped()) if not all(map(has_words, group))]:
+def check_references(texts: Texts, tokens: Tokens, what: str = "reference") -> None:
+    groups = enumerate(texts.grouped())
+    if rows := [row for row, group in groups if not all(_has_words(text, tokens) for text in group)]:
         raise InputError(
-            f"A reference has no words at {texts.place(rows)}. Fill it in, or leave the pair out."
+            f"A {what} has no words at {texts.place(rows)}. Fill it in, or leave it out with "
+            "--skip-empty (skip_empty=True)."
         )
 
 
+def without_empty_references(texts: Texts, tokens: Tokens) -> tuple[Texts, list[int]]:
+    """The rows that have a reference with words, with only such references; and their places."""
+    groups = [[text for text in group if _has_words(text, tokens)] for group in texts.grouped()]
+    rows = [row for row, group in enumerate(groups) if group]
+    if not rows:
+        raise InputError("There is nothing to score: every reference is empty.")
+    return replace(texts, references=list(chain(*groups)), sizes=list(map(len, groups))).taken(rows), rows
+
+
 def warn(message: str) -> None:
-    warnings.warn(message, TidingsWarning, stacklevel=4)
+    warnings.warn(message, TidingsWarning, stacklevel=1)
 
 
-def warn_if_marked_up(texts: Texts) -> None:
-    """Tags that mark sentences, and lists that a CSV file made text, are in every pair: the first tells."""
-    if tag := _SENTENCE_TAG.search(f"{texts.candidates[0]} {texts.references[0]}"):
-        warn(f'The tag {tag[0]} is scored as a word. If it marks sentences, set sentences to "{tag[0]}".')
+def without_markup(texts: Texts, separators: bool) -> tuple[Texts, list[str]]:
+    """The texts without reasoning blocks and, if asked, separators; and notes on what was taken out."""
+    notes, every = [], texts.candidates + texts.references
+    answers = list(map(markup.without_reasoning, every))
+    if changed := sum(map(is_not, answers, every)):
+        notes.append(
+            f"A reasoning block, such as <think>...</think>, was left out of {changed:,} of the texts."
+        )
+    plain = list(map(markup.with_line_breaks, answers)) if separators else answers
+    if changed := sum(map(is_not, plain, answers)):
+        example = next(filter(None, map(markup.SEPARATOR.search, answers)))[0]
+        notes.append(f"Separators such as {example} were read as line breaks in {changed:,} of the texts.")
+    count = len(texts.candidates)
+    return replace(texts, candidates=plain[:count], references=plain[count:]), notes
+
+
+def warn_if_printed_list(texts: Texts) -> None:
+    """Lists that a CSV file made text are in every pair, so the first tells."""
     if _PRINTED_LIST.fullmatch(texts.references[0]):
         warn("A reference looks like a printed list, and is scored as one text. Pass the list itself.")
+
+
+def has_several_lines(texts: Iterable[str]) -> bool:
+    return any("\n" in text and "\n" in text.strip() for text in texts)
 
 
 def _is_unsplit(sample: list[str]) -> bool:

@@ -132,3 +132,26 @@ def test_realsumm_s_own_rouge_scores_correlate_as_ours_do(data):
     assert result.correlation("rouge-2").value == pytest.approx(
         result.correlation("rouge_2_recall").value, abs=0.01
     )
+
+
+def test_functions_are_judged_as_metrics_are():
+    def copied(summary, source):
+        return sum(word in source for word in summary.split())
+
+    rows = [
+        {
+            "topic": topic,
+            "system": system,
+            "summary": "dam " * size + "x",
+            "reference": "dam",
+            "source": "a dam",
+            "grade": size,
+        }
+        for topic in "ab"
+        for size, system in enumerate("pqr")
+    ]
+    result = tidings.meta(
+        rows, {"copied": copied, "short": lambda summary: -len(summary), "r1": "rouge-1"}, tokens=str.split
+    )
+    assert [result.correlation(name).value for name in ("copied", "short")] == pytest.approx([1, -1])
+    assert "function:copied" in result.signature

@@ -99,3 +99,24 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(errors, "find_spec", lambda _: None)
     with pytest.raises(errors.MissingExtraError, match=r'pip install "\.\[semantic\]"'):
         content(REFERENCE)
+
+
+def test_a_scale_word_changes_a_number_as_any_other_word_does():
+    said = ["Two thousand", "Three", "2,000", "Two hundred"]
+    found = tidings.score([f"{count} people died." for count in said], ["Two people died."] * 4, "content")
+    assert found["content"].value == pytest.approx([found["content"].value[1]] * 4, abs=0.03)
+    assert tidings.score("Two thousand died.", "2,000 died.", "content")["content"].value[0] == 1
+
+
+def test_precision_pays_for_what_no_reference_says():
+    reference = "The dam held overnight and two roads are shut."
+    padding = " Volunteers brought soup to the hall. A councillor praised the new bus timetable."
+    candidates = [
+        reference,
+        f"{reference} The mayor was murdered.",
+        reference + padding,
+        "The dam held. Two roads are closed.",
+    ]
+    found = tidings.score(candidates, [reference] * 4, "content")["content"]
+    assert found.value[:3].tolist() == found.recall[:3].tolist() == [1, 1, 1]
+    assert found.f[0] == 1 > 0.9 > found.f[1] and found.f[3] > found.f[2]

@@ -1,8 +1,10 @@
 """Opening any collection: a folder in our own format, or a public one as it is distributed."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tidings.collection.events import Collection, skipped
 from tidings.collection.folder import MANIFEST, is_folder, read_folder
@@ -15,15 +17,23 @@ _READERS = {"TAC": tac, "MultiLing": multiling, "Timeline17": timeline17, "FairS
 _MOST_FILES = 200_000
 
 
-def open_collection(path: str | os.PathLike[str] | Collection, language: str | None = None) -> Collection:
+def open_collection(
+    path: str | os.PathLike[str] | Collection,
+    language: str | None = None,
+    reading: Mapping[str, Any] | None = None,
+) -> Collection:
     """Recognise a collection by its files. `language` picks one of MultiLing's, by name or code."""
     check_fork()
     if isinstance(path, Collection) or is_folder(path):
         _refuse(language)
-        return path if isinstance(path, Collection) else read_folder(path)
+        return path if isinstance(path, Collection) else read_folder(path, reading)
     folder = Path(path)
     if not folder.is_dir():
-        fault = "is not a folder. Unpack it, and name the folder" if folder.exists() else "does not exist"
+        fault = (
+            "is not a folder. Unpack it, and name the folder; or for a file of references, give --references"
+            if folder.exists()
+            else "does not exist"
+        )
         raise InputError(f"The collection {folder} {fault}.")
     files = folder_files(folder.absolute() if folder.name not in ("", "..") else folder.resolve())
     found = [name for name, reader in _READERS.items() if reader.recognises(files)]
@@ -36,6 +46,8 @@ def open_collection(path: str | os.PathLike[str] | Collection, language: str | N
             f"{folder} is not a collection: it has no {MANIFEST}, and is not {', '.join(_READERS)} as "
             "distributed. docs/collections.md says how to write one; `tidings gold build` makes one."
         )
+    if reading:
+        raise UsageError(f"{found[0]} is read as it is distributed. Leave out the reading options.")
     if found == ["MultiLing"]:
         collection = multiling.read(folder, files, language)
     else:

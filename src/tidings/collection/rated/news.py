@@ -99,26 +99,29 @@ def _drop_stray_labels(summaries: Sequence[Rated], units: dict[Topic, dict[str, 
     )
 
 
-def _summeval_rows(path: Path) -> Iterator[tuple[str, str, str, list[str], dict[str, Any]]]:
+def _summeval_rows(path: Path) -> Iterator[tuple[str, str, str, list[str], dict[str, Any], str]]:
     """From BARTScore's summeval.json, or the authors' JSON lines, whose experts are averaged."""
     text = read_text(path)
     if '"sys_summs"' in text[:_HEAD]:
         for id, article in json.loads(text).items():
             for system, entry in article["sys_summs"].items():
-                yield id, system, entry["sys_summ"], article["ref_summs"], entry["scores"]
+                yield id, system, entry["sys_summ"], article["ref_summs"], entry["scores"], article.get("src")
         return
     for row in map(json.loads, filter(str.strip, text.split("\n"))):
         means = {name: fmean(expert[name] for expert in row["expert_annotations"]) for name in _QUALITIES}
-        yield row["id"], row["model_id"], row["decoded"], row["references"], means
+        yield row["id"], row["model_id"], row["decoded"], row["references"], means, row.get("text")
 
 
 def read_summeval(paths: Sequence[Path]) -> Ratings:
     if len(paths) > 1:
         raise InputError(f"Both {paths[0]} and {paths[1]} hold SummEval. Name one of them.")
-    summaries, references = [], {}
+    summaries, references, sources = [], {}, {}
     with _as_distributed(paths[0], "SummEval"):
-        for id, system, text, texts, scores in sorted(_summeval_rows(paths[0]), key=lambda row: row[:2]):
+        for id, system, text, texts, scores, source in sorted(
+            _summeval_rows(paths[0]), key=lambda row: row[:2]
+        ):
+            sources["", id] = source
             references["", id] = {str(number): each.strip() for number, each in enumerate(texts)}
             summaries.append(Rated(("", id), system, text.strip(), _numbers(scores)))
     others = sorted({name for rated in summaries for name in rated.values} - set(_QUALITIES))
-    return Ratings("SummEval", summaries, references, _QUALITIES, (), others, combine="mean")
+    return Ratings("SummEval", summaries, references, _QUALITIES, (), others, combine="mean", sources=sources)

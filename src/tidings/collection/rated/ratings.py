@@ -39,3 +39,4 @@ class Ratings:
     stem: bool = True
     sentences: str = "auto"  # or "lines", where the data has a sentence on each
     notes: tuple[str, ...] = ()  # sentences on what reading left out or decided
+    sources: Mapping[Topic, str] = field(default_factory=dict)  # the documents that were summarized

@@ -36,6 +36,7 @@ _HUMAN = re.compile(
     r"(?:human|manual|expert).*|(?:overall)?(?:relevance|coherence|consistency|fluency|responsiveness|readability"
     r"|informativeness|faithfulness|quality|linguisticquality|pyramid|grade|rating|overall)(?:score)?\d*"
 )
+_SOURCES = ("source", "source text", "article", "document", "src", "input", "text")
 _RATER = re.compile(r"(?:rater|annotator|evaluator|judge)(?:\d+|[a-h])")
 _RATERS_MEAN = "raters' mean"
 _ROW_NUMBER = re.compile(r"column1|unnamed\d+|index|id|row|no|#")
@@ -133,6 +134,8 @@ def read(data: Any, source: str, human: Sequence[str]) -> Ratings:
     closing = pl.col("topic").str.to_lowercase().is_in(_CLOSING_ROWS) & pl.col(candidate or "text").is_null()
     closings, table = table.filter(closing)["line"].to_list(), table.filter(~closing.fill_null(False))
     rest = [column for column in own if column not in (candidate, *reference_columns)]
+    source_columns = matching(rest, _SOURCES)[:1]
+    rest = [column for column in rest if column not in source_columns]
     raters = [column for column in numeric if _RATER.fullmatch(normal(column))]
     measures = [] if raters and not human else _measures(rest, numeric, human, source)
     keyed, rows = keyed_rows(table, source), table.to_dicts()
@@ -155,6 +158,7 @@ def read(data: Any, source: str, human: Sequence[str]) -> Ratings:
         "Lines of averages or totals, left out": list(map(str, closings)),
         "The summaries are from the column": [candidate] if candidate else [],
         "The references are from": reference_columns,
+        "The sources are from": source_columns,
     }
     scores = [column for column in numeric if column not in measures]
     # People's other scores are not metrics, and nor is a row's number.
@@ -167,4 +171,11 @@ def read(data: Any, source: str, human: Sequence[str]) -> Ratings:
         [column for column in scores if column not in more],
         more,
         notes=tuple(f"{saying}: {listing(names)}." for saying, names in remarks.items() if names),
+        sources={
+            topic: text
+            for (topic, _), group in keyed.items()
+            for row in group
+            for column in source_columns
+            if (text := rows[row][column])
+        },
     )

@@ -1,17 +1,20 @@
 """How summaries are made, scored and tested, and the settings of the published evaluations."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
 from tidings.errors import UsageError, unknown
-from tidings.metrics.table import resolve
+from tidings.metrics.settings import Settings, spell_tokens
+from tidings.metrics.table import MetricSpec, by_name, needs, resolve
+from tidings.metrics.values import Tokens
 from tidings.stats.significance import CORRECTIONS
 
+KEY_FACTS, VITAL_FACTS = "key-facts", "vital-facts"
 _CHOICES = {
     "measure": ("f", "recall", "precision"),
-    "tokens": ("unicode", "ascii", "whitespace"),
     "sentences": ("auto", "lines"),
     "combine": ("pooled", "best", "best-f", "mean"),
     "strip": ("links", "mentions", "none"),
@@ -24,6 +27,7 @@ _MOST_RESAMPLES = 10_000_000
 _BUDGETS = ("collection", "reference", "paper")
 
 PROTOCOLS: dict[str, dict[str, Any]] = {
+    "score": {"metrics": ("rouge-1", "rouge-2", "rouge-l"), "strip": "none"},
     "tac": {
         "metrics": ("rouge-2", "rouge-su4"),
         "measure": "recall",
@@ -50,15 +54,17 @@ class Protocol:
     """docs/compare.md describes each setting."""
 
     metrics: tuple[str, ...] = ("rouge-1", "rouge-2", "rouge-su4")
+    specs: Mapping[str, MetricSpec] = field(default_factory=dict)  # by name, for those that `score` has
     measure: str = "f"
     words: int | str = "collection"
     truncate: bool = False
+    truncate_references: bool = False
     topics: str = "focused"
     draws: int = 50
     strip: str = "links"
-    stem: bool = False
+    stem: bool | str = False
     stopwords: bool = False
-    tokens: str = "unicode"
+    tokens: Tokens = "unicode"
     sentences: str = "auto"
     combine: str = "pooled"
     jackknife: bool = False
@@ -75,13 +81,13 @@ class Protocol:
             raise unknown("protocol", name, PROTOCOLS)
         settings = dict(PROTOCOLS[name.lower()] if name else {})
         for key, value in given.items():
-            if key not in (names := [field.name for field in fields(cls)]):
+            if key not in (names := [each.name for each in fields(cls) if each.name != "specs"]):
                 raise unknown("setting of compare", key, names)
             if value is not None:
                 settings[key] = value.lower() if isinstance(value, str) and key != "metrics" else value
-        if "metrics" in settings:
-            metrics = settings["metrics"]
-            settings["metrics"] = tuple(dict.fromkeys([metrics] if isinstance(metrics, str) else metrics))
+        metrics = by_name(settings.get("metrics", cls.metrics))
+        settings["metrics"] = tuple(metrics)
+        settings["specs"] = {name: metrics[name] for name in metrics if name not in (KEY_FACTS, VITAL_FACTS)}
         if isinstance(words := settings.get("words"), str) and words.isdecimal():
             settings["words"] = int(words)
         return cls(**settings)
@@ -90,7 +96,7 @@ class Protocol:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise unknown(f"value of {name}", str(getattr(self, name)), choices)
-        for name in ("truncate", "stopwords", "jackknife"):
+        for name in ("truncate", "truncate_references", "stopwords", "jackknife"):
             if getattr(self, name) not in (True, False):
                 raise UsageError(f"{name} must be True or False, not {getattr(self, name)!r}.")
         for name, least in _LEAST.items():
@@ -106,9 +112,19 @@ class Protocol:
             raise UsageError("Jackknifing needs the references combined as pooled or best.")
         if not self.metrics:
             raise UsageError("Name at least one metric, such as rouge-2.")
-        for metric in self.metrics:
-            resolve(metric)
+        if self.specs:
+            Settings(tuple(self.specs.items()), self.stem, self.stopwords, self.tokens)  # which checks them
+
+    @cached_property
+    def reads(self) -> set[str]:
+        """What the metrics need beside the summaries."""
+        return needs(self.specs)
+
+    def to_dict(self) -> dict[str, Any]:
+        settings = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "specs"}
+        return settings | {"tokens": spell_tokens(self.tokens)}
 
     def spelled(self) -> dict[str, Any]:
         """Every setting, as a signature gives it."""
-        return asdict(self) | {"metrics": "+".join(resolve(metric).spelled for metric in self.metrics)}
+        names = (resolve(self.specs[name]).spelled if name in self.specs else name for name in self.metrics)
+        return self.to_dict() | {"metrics": "+".join(names)}

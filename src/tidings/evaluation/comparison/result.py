@@ -15,6 +15,14 @@ from tidings.stats.intervals import Interval, bootstrap_means
 from tidings.stats.significance import corrected, differences, paired_permutation, paired_t
 
 HUMANS = "references"  # with jackknifing, the row of each reference against the others
+ORACLE = "oracle"
+
+
+def measured(columns: Mapping[str, Floats], measure: str) -> Floats:
+    """The measure's column, or the only one of a metric that is one number."""
+    if measure not in columns and list(columns) != ["value"]:
+        raise unknown("measure", measure, columns)
+    return columns[measure if measure in columns else "value"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +36,8 @@ class Outcome:
     notes: tuple[str, ...] = ()
 
     def draws(self, metric: str, measure: str) -> Floats:
-        columns = self.scores[metric]
-        if measure not in columns and "value" not in columns:
-            raise unknown("measure", measure, columns)
-        return columns[measure if measure in columns else "value"]
+        """NaN where the event lacks the references or key facts that the metric needs."""
+        return measured(self.scores[metric], measure) if metric in self.scores else np.array([np.nan])
 
     def means(self) -> dict[str, dict[str, float]]:
         return {
@@ -45,9 +51,12 @@ class EventResult:
     id: str
     title: str | None
     after: str | None
-    budget: int
+    budget: int | None
     references: Mapping[str, str]
     outcomes: Mapping[str, Outcome]
+
+    def has(self, metric: str) -> bool:
+        return metric in next(iter(self.outcomes.values())).scores
 
     def to_dict(self) -> dict[str, Any]:
         systems = {
@@ -64,7 +73,7 @@ class EventResult:
 
 
 @dataclass(frozen=True)
-class Test:
+class PairTest:
     """One system against another, on one metric. The corrected values are for that metric's family."""
 
     metric: str
@@ -82,27 +91,32 @@ class Test:
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Standings:
     """The events that share a table. Initial summaries and updates are different tasks, so each has one."""
 
     name: str
     events: Sequence[EventResult] = field(repr=False)
     means: Mapping[str, Mapping[str, Interval]]  # by system, then by metric
     spreads: Mapping[str, Mapping[str, float]]  # of a random system: the standard deviation of a draw's mean
-    tests: Sequence[Test]
+    tests: Sequence[PairTest]
+    lead: PairTest | None  # the best system against the second, on the first metric
 
     @classmethod
-    def of(cls, name: str, events: Sequence[EventResult], protocol: Protocol, baseline: str | None) -> "Part":
+    def of(
+        cls, name: str, events: Sequence[EventResult], protocol: Protocol, baseline: str | None
+    ) -> "Standings":
         """Without a baseline, every pair of systems is tested."""
         systems = [name for name in events[0].outcomes if all(name in event.outcomes for event in events)]
-        tested = [system for system in systems if system != HUMANS]
+        tested = [system for system in systems if system not in (HUMANS, ORACLE)]
         pairs = [(system, baseline) for system in tested if baseline and system != baseline]
         means: dict[str, dict[str, Interval]] = {system: {} for system in systems}
         spreads: dict[str, dict[str, float]] = {}
-        tests = []
+        tests, lead = [], None
         for metric in protocol.metrics:
+            if not (scored := [event for event in events if event.has(metric)]):
+                continue
             draws = {
-                system: [event.outcomes[system].draws(metric, protocol.measure) for event in events]
+                system: [event.outcomes[system].draws(metric, protocol.measure) for event in scored]
                 for system in systems
             }
             values = {system: np.array([row.mean() for row in rows]) for system, rows in draws.items()}
@@ -112,8 +126,19 @@ class Part:
                 if system != HUMANS and max(map(len, draws[system])) > 1:
                     each = np.mean(np.broadcast_arrays(*draws[system]), axis=0)
                     spreads.setdefault(system, {})[metric] = float(each.std(ddof=1))
-            tests += _tests(metric, values, pairs if baseline else list(combinations(tested, 2)), protocol)
-        return cls(name, events, means, spreads, tests)
+            family = _tests(metric, values, pairs if baseline else list(combinations(tested, 2)), protocol)
+            if len(tested) > 1 and not lead:
+                first, second, *_ = sorted(tested, key=lambda system: -means[system][metric].mean)
+                # Where the table tests this pair, the two must agree.
+                same = (test for test in family if {test.system, test.against} == {first, second})
+                lead = next(same, None) or _tests(metric, values, [(first, second)], protocol)[0]
+            tests += family
+        return cls(name, events, means, spreads, tests, lead)
+
+    @property
+    def metrics(self) -> list[str]:
+        """Those that some event here can be scored by."""
+        return list(next(iter(self.means.values())))
 
     def words(self, system: str) -> float:
         return float(np.mean([event.outcomes[system].words for event in self.events]))
@@ -138,13 +163,13 @@ class Part:
 
 def _tests(
     metric: str, values: Mapping[str, Floats], pairs: Sequence[tuple[str, str]], protocol: Protocol
-) -> list[Test]:
+) -> list[PairTest]:
     gaps = [differences(values[system], values[against]) for system, against in pairs]
     by_t = [paired_t(row) for row in gaps]
     by_swaps = [paired_permutation(row, protocol.seed, protocol.resamples) for row in gaps]
     corrections = (corrected(raw, protocol.correction).tolist() for raw in (by_t, by_swaps))
     return [
-        Test(
+        PairTest(
             metric,
             system=pair[0],
             against=pair[1],
@@ -175,8 +200,12 @@ class Comparison(Result):
     protocol: Protocol = field(repr=False)
     systems: Mapping[str, str] = field(repr=False)  # each one's resolved spec, or what else it is
     baseline: str | None
-    parts: Sequence[Part] = field(repr=False)
+    parts: Sequence[Standings] = field(repr=False)
     notes: tuple[str, ...] = ()
+    trained_on: Mapping[str, Sequence[str]] = field(
+        default_factory=dict
+    )  # the events that a system's model saw
+    unit: str = "event"  # what is averaged over; of prediction files, "item"
 
     def __getitem__(self, system: str) -> Mapping[str, Interval]:
         """The means of the first part: with updates, those of the initial summaries."""
@@ -189,7 +218,7 @@ class Comparison(Result):
         return [event for part in self.parts for event in part.events]
 
     @property
-    def tests(self) -> Sequence[Test]:
+    def tests(self) -> Sequence[PairTest]:
         return self.parts[0].tests
 
     @property
@@ -202,6 +231,42 @@ class Comparison(Result):
             if outcome.failure
         ]
 
+    def label(self, metric: str) -> str:
+        """`ROUGE-2 F`. A metric of one number has no measure."""
+        name = metric.upper() if metric.lower().startswith("rouge") and "(" not in metric else metric
+        return f"{name} {self.measure(metric).replace('f', 'F')}".removesuffix(" value")
+
+    def measure(self, metric: str) -> str:
+        outcomes = next(event.outcomes for part in self.parts for event in part.events if event.has(metric))
+        measures = next(iter(outcomes.values())).scores[metric]
+        return self.protocol.measure if self.protocol.measure in measures else "value"
+
+    @property
+    def verdict(self) -> str:
+        """One sentence: the winner on the first metric, the runner-up, and whether the lead is real."""
+        part = self.parts[0]
+        metric, test = part.metrics[0], part.lead
+        means = {name: each[metric].mean for name, each in part.means.items() if name != HUMANS}
+        on = f"on {self.label(metric)}" + " of the initial summaries" * (len(self.parts) > 1)
+        if test is None:
+            name = min(means, key=lambda name: name == ORACLE)
+            return f"{name} scores {means[name]:.4f} {on}, with no other system to compare it with."
+        first, second = sorted((test.system, test.against), key=lambda name: -means[name])
+        count = test.wins + test.ties + test.losses
+        p = test.p_t_corrected if self.protocol.test == "t" else test.p_permutation_corrected
+        evidence = f"{'p < 0.001' if p < 0.001 else f'p = {p:.3f}'} over {count:,} {self.unit}s"
+        if abs(test.difference) < 1e-12:
+            sentence = f"{first} and {second} tie {on} ({means[first]:.4f}), so there is no significant lead"
+        else:
+            sentence = f"{first} is best {on} ({means[first]:.4f}), ahead of {second} ({means[second]:.4f}), "
+            if count == 1:
+                sentence += f"but one {self.unit} cannot show that a lead is significant"
+            else:
+                sentence += "and the lead is" if test.significant else "but the lead is not"
+                sentence += f" significant ({evidence})"
+        seen = [name for name in (first, second) if name in self.trained_on]
+        return sentence + (f"; {seen[0]} was trained on some of these events." if seen else ".")
+
     def values(self, system: str, metric: str, measure: str | None = None) -> Floats:
         """A score for each of `events`."""
         if metric not in self[system]:
@@ -212,10 +277,12 @@ class Comparison(Result):
     def to_dict(self) -> dict[str, Any]:
         return {
             "signature": self.signature,
+            "verdict": self.verdict,
             "collection": self.collection,
-            "settings": asdict(self.protocol),
+            "settings": self.protocol.to_dict(),
             "systems": dict(self.systems),
             "baseline": self.baseline,
+            "trained_on": dict(self.trained_on),
             "parts": [part.to_dict() for part in self.parts],
             "failures": [dict(zip(("system", "event", "reason"), row, strict=True)) for row in self.failures],
             "notes": list(self.notes),

@@ -13,7 +13,9 @@ from tidings.errors import InputError, UsageError, unknown
 from tidings.evaluation.meta_evaluation.judging import judge
 from tidings.evaluation.meta_evaluation.results import MetaEvaluation, Panel, Procedure, find_metric
 from tidings.evaluation.meta_evaluation.scoring import metric_values
-from tidings.metrics.table import resolve
+from tidings.metrics.settings import spell_tokens
+from tidings.metrics.table import MetricSpecs, by_name, resolve
+from tidings.metrics.values import Tokens
 from tidings.progress import track
 from tidings.readers.columns import matching
 from tidings.spec import signature
@@ -114,7 +116,7 @@ def _column_values(
 
 def meta(
     data: Any,
-    metrics: Names = None,
+    metrics: MetricSpecs | None = None,
     *,
     human: Names = None,
     columns: Names = None,
@@ -123,9 +125,9 @@ def meta(
     cases: Names = None,
     sets: Names = None,
     language: str | None = None,
-    stem: bool | None = None,
+    stem: bool | str | None = None,
     combine: str | None = None,
-    tokens: str = "unicode",
+    tokens: Tokens = "unicode",
     sentences: str | None = None,
     baseline: str | None = None,
     resamples: int = 1000,
@@ -138,6 +140,7 @@ def meta(
     """Judge metrics against people's scores: correlations with intervals, and discriminative power.
 
     `data`: the folder of REALSumm, SummEval, MultiLing or TAC; or a table, as a file, frame or list of dicts.
+    `metrics`: specs and functions, as for `score`.
     `human`, `cases` ("no-models", "all-peers"), `sets`: which to report; by default, all that the data has.
     `scores`: tables of topic, system and outside metrics' scores, or AESOP runs. `columns`: which to judge.
     `parts`: of metrics that have several: "recall", "precision", "f".
@@ -145,8 +148,8 @@ def meta(
     `baseline`: the metric that the others are tested against; by default the first.
     `resample`: "both", "systems" or "topics". `test`: for pairs of systems: "tukey", "bonferroni" or "lsd".
     """
-    specs = DEFAULT_METRICS if metrics is None else _listed(metrics)
-    spelled = [resolve(spec).spelled for spec in specs]
+    specs = by_name(DEFAULT_METRICS if metrics is None else metrics)
+    spelled = [resolve(spec).spelled for spec in specs.values()]
     resample, test = (
         _chosen("thing to resample", resample, RESAMPLED)[0],
         _chosen("test", test, PAIR_TESTS)[0],
@@ -172,14 +175,14 @@ def meta(
     if metrics is None and not any(
         each.text and ratings.references.get(each.topic) for each in ratings.summaries
     ):
-        specs = spelled = []
+        specs, spelled = {}, []
         notes.append("There are no summaries with references, so only the columns of scores are judged.")
     if not (specs or columns):
         raise InputError(
             f"{ratings.name} has nothing to judge. It needs summaries and references, or a metric's scores."
         )
     options: dict[str, Any] = {
-        "stem": ratings.stem if stem is None else stem,
+        "stem": (ratings.stem and tokens in ("unicode", "ascii")) if stem is None else stem,
         "combine": _chosen("way to combine references", combine or ratings.combine, _COMBINATIONS)[0],
         "tokens": tokens,
         "sentences": sentences or ratings.sentences,
@@ -201,6 +204,7 @@ def meta(
             f"{ratings.name} has people's scores for fewer than two systems. A correlation needs more."
         )
     settings = {"metrics": " ".join(spelled) or None, "parts": " ".join(parts), **options, **how._asdict()}
+    settings["tokens"] = spell_tokens(tokens)
     return MetaEvaluation(
         ratings.name, panels, how, signature("meta", **settings, kendall="tau-b"), tuple(notes)
     )

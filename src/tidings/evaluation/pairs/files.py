@@ -1,99 +1,135 @@
-"""Candidates and their references, from files of lines, tables or folders."""
+"""Candidates with their references and sources, from files of lines, tables or folders."""
 
-import json
-import re
-import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tidings.collection.plain_files import file_text, plain_text, summary_text, visible
-from tidings.errors import InputError
-from tidings.evaluation.pairs.aligning import Columns, Pairs, pair_up
+from tidings.errors import InputError, unknown
+from tidings.evaluation.pairs import columns
+from tidings.evaluation.pairs.columns import FileOptions
+from tidings.evaluation.pairs.rows import Pairing, id_columns, pair_rows
+from tidings.evaluation.pairs.sheet import TEXT, Sheet, read_sheet
+from tidings.readers.columns import matching
 
-_TABLE_NAME = re.compile(
-    r"\.(jsonl?|ndjson|[ct]sv|xlsx?|ods|parquet)(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE
-)
-_UNNAMED = Columns()
-
-
-def _read_text(path: Path) -> str:
-    return plain_text(sys.stdin.buffer.read(), "Standard input") if str(path) == "-" else file_text(path)
+_LISTS = ("references", "sentences")
 
 
-def _read_summary(path: Path) -> str:
-    return _read_text(path) if str(path) == "-" else summary_text(path)
+@dataclass
+class Pairs:
+    """The arguments of `score`."""
+
+    candidates: list[str]
+    references: list[list[str]] | None = None
+    sources: list[list[str]] | None = None
+    names: Sequence[str] | None = None
+    places: Sequence[int] = ()  # of each candidate's first reference or source, among the rows of that file
+    notes: list[str] = field(default_factory=list)  # which columns were read, and how rows were paired
 
 
-def _from_folders(candidates: Path, references: Sequence[Path]) -> Pairs:
-    """`a.txt` goes with `a.txt`, `a.1.txt`, `a.B.md`, or the files of a folder `a`."""
-    files = visible(candidates)
-    stems = [file.stem for file in files]
-    rows = {stem: row for row, stem in enumerate(stems)}
-    if len(rows) < len(files):
-        rows = {}
-    rows |= {file.name: row for row, file in enumerate(files)}
-    groups: list[list[Path]] = [[] for _ in files]
-    for folder in references:
-        if not folder.is_dir():
-            raise InputError(f"Cannot read the folder {folder}. With a folder of candidates, name folders.")
-        entries, strays, served = visible(folder), [], set()
-        for entry in entries:
-            name = entry.name
-            while name and name not in rows:
-                name = name.rpartition(".")[0]
-            if name:
-                groups[rows[name]] += visible(entry) if entry.is_dir() else [entry]
-                served.add(rows[name])
-            else:
-                strays.append(entry)
-        if unmatched := [file for row, file in enumerate(files) if row not in served] + strays:
-            raise InputError(
-                f"{candidates} has {len(files):,} files and {folder} has {len(entries):,}. "
-                f"{len(unmatched):,} have no match by name, such as {unmatched[0]}. "
-                "For a.txt, name the references a.txt, or a.1.txt, a.2.txt and so on."
-            )
-    texts = [list(map(summary_text, group)) for group in groups]
-    return Pairs(list(map(summary_text, files)), texts, [file.name for file in files])
+def _without_blank_ends(sheets: list[Sheet]) -> list[Sheet]:
+    """Blank lines at the end of a file are no summaries, unless another file has one there."""
+
+    def filled(sheet: Sheet) -> int:
+        if sheet.form != "lines":
+            return len(sheet)
+        return max((row for row, line in enumerate(sheet.columns[TEXT], 1) if line.strip()), default=0)
+
+    size = max(map(filled, sheets))
+    return [
+        replace(each, columns={TEXT: each.columns[TEXT][:size]}) if each.form == "lines" else each
+        for each in sheets
+    ]
 
 
-def _is_json(text: str) -> bool:
-    """Whatever the file's name: records, or a JSON list or string on every line."""
-    if re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return True
-    try:
-        lines = text.rstrip().split("\n")
-        return all(line[:1] in ('"', "[") and isinstance(json.loads(line), str | list) for line in lines)
-    except (ValueError, RecursionError):
-        return False
+class _Reading:
+    """The candidates of one sheet, to which the other sheets add their texts."""
+
+    def __init__(self, ours: Sheet, options: FileOptions) -> None:
+        self.ours, self.options = ours, options
+        self.column = columns.candidate_column(ours, options)
+        self.taken = [self.column]
+        candidates = list(map("\n".join, columns.texts(ours, self.column)))
+        ids = id_columns(ours, options.id_column)
+        self.pairs = Pairs(candidates, names=next(iter(ids.values()), None), places=range(len(ours)))
+        self.pairings: dict[Path, Pairing] = {}
+        self._note(ours, "candidates", [self.column])
+
+    def _note(self, sheet: Sheet, role: str, names: Sequence[str]) -> None:
+        if TEXT not in names:
+            self.pairs.notes.append(f"{sheet.path}: {role} from {', '.join(names)}.")
+
+    def _paired(self, sheet: Sheet, groups: list[list[str]]) -> list[list[str]]:
+        if sheet is self.ours:
+            return groups
+        if sheet.path not in self.pairings:
+            pairing = pair_rows(self.ours, sheet, self.options.id_column, self.taken)
+            if not self.pairings:
+                self.pairs.names, self.pairs.places = pairing.names, [rows[0] for rows in pairing.rows]
+            if "table" in (self.ours.form, sheet.form):
+                self.pairs.notes.append(f"{sheet.path}: paired {pairing.by}.")
+            self.pairings[sheet.path] = pairing
+        return [[text for row in rows for text in groups[row]] for rows in self.pairings[sheet.path].rows]
+
+    def add_references(self, sheet: Sheet) -> None:
+        if sheet is self.ours and TEXT in sheet.columns:
+            raise InputError(f"Name the references after {sheet.path}, or give one table with both columns.")
+        names = columns.references_columns(sheet, self.options, self.column if sheet is self.ours else None)
+        self.taken += names
+        self._note(sheet, "references", names)
+        split = columns.holds_lists(self.ours, self.column)
+        groups = self._paired(sheet, columns.references(sheet, names, self.options, split))
+        copied = all(text in group for text, group in zip(self.pairs.candidates, groups, strict=True))
+        if copied and self.column != TEXT and not self.options.candidate_column:
+            columns.refuse_rivals(self.ours, "candidate", self.column, self.taken)
+        self.pairs.references = _joined(self.pairs.references, groups)
+
+    def add_sources(self, sheet: Sheet, dedicated: bool) -> bool:
+        """False if it has none. Only a `dedicated` file, named for the sources, need have no columns."""
+        name = columns.source_column(sheet, self.options, [TEXT] if dedicated else [TEXT, *self.taken])
+        if name := name or (TEXT if dedicated and TEXT in sheet.columns else None):
+            self._note(sheet, "sources", [name])
+            self.pairs.sources = _joined(self.pairs.sources, self._paired(sheet, columns.texts(sheet, name)))
+        return bool(name)
 
 
-def read_side(path: Path, role: str, named: Columns = _UNNAMED) -> Pairs:
-    """One file's texts. The `role` is candidate, reference or both."""
-    is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
-    text = None if _TABLE_NAME.search(path.name) and not is_json else _read_text(path)
-    if text is None or is_json or _is_json(text):
-        from tidings.evaluation.pairs.tables import read_columns
-
-        return read_columns(path, role, text, named)
-    if role == "both":
-        raise InputError(f"Name the references after {path}, or give one table with both columns.")
-    lines = text.removesuffix("\n").split("\n") if text else []
-    return Pairs(lines, [[line] for line in lines], are_lines=True)
+def _joined(earlier: list[list[str]] | None, groups: list[list[str]]) -> list[list[str]]:
+    return [one + other for one, other in zip(earlier, groups, strict=True)] if earlier else groups
 
 
 def read_pairs(
-    candidates: Path, references: Sequence[Path], whole: bool = False, named: Columns = _UNNAMED
+    candidates: Path,
+    references: Sequence[Path],
+    options: FileOptions,
+    sources: Path | None = None,
+    reads: Collection[str] = ("references",),
 ) -> Pairs:
-    """With `whole`, each file is one summary. Without references, one table holds both sides."""
-    if list(map(str, [candidates, *references])).count("-") > 1:
+    """`reads` is what the metrics need. Without references, the candidates' table holds them too."""
+    if options.lists not in (None, *_LISTS):
+        raise unknown("value of lists", str(options.lists), _LISTS)
+    paths = [candidates, *references, *([sources] if sources else [])]
+    if list(map(str, paths)).count("-") > 1:
         raise InputError("Standard input can be read only once. Name the other files.")
-    if candidates.is_dir():
-        if not references:
-            raise InputError(f"Name the folder of references after {candidates}.")
-        return _from_folders(candidates, references)
-    if whole:
-        return Pairs([_read_summary(candidates)], [list(map(_read_summary, references))], [str(candidates)])
-    if not references:
-        return read_side(candidates, "both", named)
-    sides = [read_side(path, "reference", named) for path in references]
-    return pair_up([read_side(candidates, "candidate", named), *sides], [candidates, *references])
+    sheets = [read_sheet(path, options.headings, options.whole, "timelines" in reads) for path in paths]
+    if options.id_column not in (None, "none") and not any(
+        matching(each.columns, [options.id_column or ""]) for each in sheets
+    ):
+        raise unknown(
+            "id column", str(options.id_column), [name for name in sheets[0].columns if name != TEXT]
+        )
+    ours, *others = _without_blank_ends(sheets)
+    documents = [others.pop()] if sources else []
+    reading = _Reading(ours, options)
+    if {"references", "timelines"} & {*reads}:
+        for sheet in others or [ours]:
+            reading.add_references(sheet)
+    elif not documents:
+        documents, others = others, []
+    if "sources" in reads and not (
+        all(reading.add_sources(sheet, dedicated=True) for sheet in documents)
+        if documents
+        else any(reading.add_sources(sheet, dedicated=False) for sheet in (*others, ours))
+    ):
+        raise InputError(
+            "Cannot find the sources. Give --sources FILE, or name their column with --source-column."
+        )
+    return reading.pairs

@@ -1,4 +1,4 @@
-"""How much of one reference a candidate says: word by word, each word in the company that it keeps."""
+"""How much of one reference a candidate says: word by word, each with its neighbours."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ from tidings.text.embeddings import Vectors
 UNRELATED = 0.3  # a cosine up to this is no match
 SAME_STEM = 0.8  # the least that the same stem earns; its context earns the rest
 CONTRADICTED = 0.2  # what is left of a match when one side denies the word
-COMPANY = 1 / 3  # the share of a word's credit that depends on its neighbours
+CONTEXT = 1 / 3  # the share of a word's credit that depends on its neighbours
 FADING = 0.7  # each further neighbour counts this much of the last
 REACH = 8  # content words within which a neighbour is near
 ELSEWHERE = 0.5  # what a neighbour earns when it is said, but not near or not on the same side
@@ -69,7 +69,7 @@ def _matches(reference: Text, rows: slice, candidate: Text) -> Floats:
     return matches
 
 
-def _company(matches: Floats, sentence: NDArray[np.intp], candidate: Text) -> Floats:
+def _context(matches: Floats, sentence: NDArray[np.intp], candidate: Text) -> Floats:
     """For each pair, how well the reference word's neighbours are matched around the candidate word."""
     after = np.broadcast_to(ELSEWHERE * matches.max(axis=1, keepdims=True), matches.shape).copy()
     before = after.copy()
@@ -81,23 +81,23 @@ def _company(matches: Floats, sentence: NDArray[np.intp], candidate: Text) -> Fl
     pull = FADING ** np.abs(offsets) * ((sentence[:, None] == sentence) & (offsets != 0))
     total = pull.sum(axis=1, keepdims=True)
     around = (pull * (offsets > 0)) @ after + (pull * (offsets < 0)) @ before
-    company: Floats = np.divide(around, total, out=np.ones_like(around), where=total > 0)
-    return company
+    context: Floats = np.divide(around, total, out=np.ones_like(around), where=total > 0)
+    return context
 
 
 def credits(reference: Text, candidate: Text) -> Floats:
-    """From 0 to 1 for each word of the reference: its best match, times that match's company."""
+    """From 0 to 1 for each word of the reference: its best match, times that match's context."""
     found = []
     for rows in reference.blocks():
         matches = _matches(reference, rows, candidate)
-        company = _company(matches, reference.sentence[rows], candidate)
-        found.append((matches * (1 - COMPANY + COMPANY * company)).max(axis=1))
+        context = _context(matches, reference.sentence[rows], candidate)
+        found.append((matches * (1 - CONTEXT + CONTEXT * context)).max(axis=1))
     return np.concatenate(found)
 
 
-def recall(reference: Text, candidate: Text, weights: Floats, earned: Floats) -> float:
-    """From the weights of the reference's words, and the credits that the candidate earned for them."""
-    plain = (reference.bag & candidate.bag).total() / reference.bag.total()
+def coverage(text: Text, other_stems: Counter[str], weights: Floats, earned: Floats) -> float:
+    """How much of a text the other side says, from its words' weights and the credits earned for them."""
+    plain = (text.bag & other_stems).total() / text.bag.total()
     return (1 - WORDING) * float(np.average(earned, weights=weights)) + WORDING * plain
 
 

@@ -1,16 +1,17 @@
 """The `content` score of a batch. Each distinct sentence is embedded once, and kept only while needed."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
 
 from tidings.errors import InputError
-from tidings.metrics.content.matching import Text, credits, recall, repeated_share, word_pairs
+from tidings.metrics.content.matching import Text, coverage, credits, repeated_share, word_pairs
 from tidings.metrics.content.statements import Statement, seem_foreign, statements
 from tidings.metrics.texts import warn
-from tidings.metrics.values import Batch, Floats, Values
+from tidings.metrics.values import Batch, Content, Floats, Overlap
 from tidings.progress import track
 from tidings.text.embeddings import Vectors, embed_words, require_model
 
@@ -37,18 +38,23 @@ class _Matcher:
             for at, own in enumerate(references)
         ]
 
-    def score(self, candidate: str, given: list[str], best: float, repetition: float) -> float:
+    def score(self, candidate: str, given: list[str], best: float, repetition: float) -> tuple[float, float]:
+        """Recall and precision."""
         references = tuple(sorted(reference for reference in given if self.read[reference]))
         if not (references and self.read[candidate]):
-            return 0.0
-        weights = self.weights(references)
+            return 0.0, 0.0
+        ours, weights = self.arrays(candidate), self.weights(references)
         recalls = [
-            recall(self.arrays(reference), self.arrays(candidate), own, self.credits(reference, candidate))
+            coverage(self.arrays(reference), ours.bag, own, self.credits(reference, candidate))
             for reference, own in zip(references, weights, strict=True)
         ]
         pooled = np.average(recalls, weights=[own.sum() for own in weights])
-        repeated = repeated_share(self.pairs(candidate), list(map(self.pairs, references)))
-        return float(((1 - best) * pooled + best * max(recalls)) * (1 - repeated) ** repetition)
+        recall = float((1 - best) * pooled + best * max(recalls))
+        # A word of the candidate is right if any reference says it.
+        earned = np.max([self.credits(candidate, reference) for reference in references], axis=0)
+        bag = reduce(or_, (self.arrays(reference).bag for reference in references))
+        kept = (1 - repeated_share(self.pairs(candidate), list(map(self.pairs, references)))) ** repetition
+        return recall * kept, coverage(ours, bag, ours.weights, earned) * kept
 
 
 def _matchers(rows: list[list[str]], read: Mapping[str, list[Statement]]) -> Iterator[_Matcher]:
@@ -70,8 +76,8 @@ def _matchers(rows: list[list[str]], read: Mapping[str, list[Statement]]) -> Ite
         yield from [_Matcher(read, vectors)] * (row - first)
 
 
-def content(batch: Batch, settings: Mapping[str, Any]) -> Values:
-    """Weighted recall of the references' content words, less for a candidate that repeats itself."""
+def content(batch: Batch, settings: Mapping[str, Any]) -> Content:
+    """Weighted recall and precision of content words, less for a candidate that repeats itself."""
     require_model("The content metric")
     order = sorted(range(len(batch.candidates)), key=batch.references.__getitem__)
     rows = [[batch.candidates[row], *batch.references[row]] for row in order]
@@ -87,9 +93,10 @@ def content(batch: Batch, settings: Mapping[str, Any]) -> Values:
         warn(f"content skips references of function words alone: {empty:,}. With none left, it is 0.")
     if seem_foreign(each for text in references for each in read[text]):
         warn("content is made for English, and these references seem not to be. Prefer ROUGE for them.")
-    values = np.zeros(len(rows))
+    values = np.zeros((2, len(rows)))
     matchers = track(_matchers(rows, read), "Matching content", len(rows))
     for row, texts, matcher in zip(order, rows, matchers, strict=True):
-        values[row] = matcher.score(texts[0], texts[1:], settings["best"], settings["repetition"])
+        values[:, row] = matcher.score(texts[0], texts[1:], settings["best"], settings["repetition"])
+    found = Overlap.of(values[0], values[1], batch.alpha)
     # The model's last digits depend on the processor.
-    return Values(values.round(5))
+    return Content(*(column.round(5) for column in found.columns().values()))

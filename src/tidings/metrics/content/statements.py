@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tidings.facts.numbers import find_numbers
 from tidings.text.languages import stems
 
 
@@ -30,14 +31,6 @@ _DENIALS = frozenset(_words("not no never without neither nor none nobody nothin
 _NOT_DENIED = frozenset(_words("only just"))
 _CLAUSE_ENDS = frozenset(_words(", ; : ( ) — – but because although while"))
 _DENIED_WORDS = 3
-_SMALL = _words("""zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen""")
-_TENS = _words("twenty thirty forty fifty sixty seventy eighty ninety")
-_NUMBERS = {word: value for value, word in enumerate(_SMALL)} | {
-    word: 10 * value for value, word in enumerate(_TENS, 2)
-}
-_SCALES = frozenset(_words("hundred thousand million billion trillion"))
-_SPELT = rf"\b(?:({'|'.join(_TENS)})[ -](?=(?:{'|'.join(_SMALL[1:10])})\b))?({'|'.join(_NUMBERS)})\b"
 _RESPELLINGS = (
     (r"[’‘`]", "'"),
     (r"-lrb-|-lsb-", "("),
@@ -47,7 +40,6 @@ _RESPELLINGS = (
     (r"n't\b", " not"),
     (r"\bno(?:\. ?| )(?=\d)", "number "),
     (r"\bno[ -]one\b", "nobody"),
-    (r"(?<=\d),(?=\d{3}\b)", ""),
     (r"%|\bper cent\b", " percent"),
 )
 _ABBREVIATIONS = (
@@ -76,11 +68,15 @@ class Statement(NamedTuple):
 
 
 def _normal(text: str) -> str:
+    """In lower case, with each number as one run of digits: "two thousand" and "2,000" are "2000"."""
     text = text.encode("utf-8", "ignore").decode()  # the stemmer cannot take a lone surrogate
     text = "\n".join(unicodedata.normalize("NFKC", text).lower().splitlines())
     for pattern, spelling in _RESPELLINGS:
         text = re.sub(pattern, spelling, text)
-    return re.sub(_SPELT, lambda found: str(_NUMBERS.get(found[1], 0) + _NUMBERS[found[2]]), text)
+    for number in reversed(find_numbers(text)):
+        if not number.vague:
+            text = f"{text[: number.start]}{number.value:.15g}{text[number.end :]}"
+    return text
 
 
 def _statement(tokens: list[str]) -> Statement:
@@ -92,7 +88,7 @@ def _statement(tokens: list[str]) -> Statement:
         elif token in _CLAUSE_ENDS or (token in _NOT_DENIED and denying == _DENIED_WORDS):
             denying = 0
         elif token[:1].isalnum() and token not in _FUNCTION_WORDS:
-            words.append(Word(place, stem, token[0].isdigit() or token in _SCALES, denying > 0))
+            words.append(Word(place, stem, token[0].isdigit(), denying > 0))
             denying = max(0, denying - 1)
     return Statement(tuple(tokens), tuple(stem for stem in stemmed if stem[:1].isalnum()), tuple(words))
 

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import pytest
 import tidings
 from tidings.collection.events import Collection, Event
 from tidings.collection.folder import write_folder
+from tidings.collection.key_facts import KeyFact
 
 PLACES = ["Alder", "Birch", "Cedar", "Dale", "Elm", "Fern"]
 
@@ -68,7 +70,7 @@ def test_identical_systems_give_p_of_one(collection):
 def test_marks_follow_the_corrected_p(collection):
     nothing = dict.fromkeys(PLACES, "ducks")
     alone = tidings.compare(collection, "lead", {"poor": nothing}, baseline="poor", metrics="rouge-1")
-    assert alone.tests[0].p_permutation == 2 / 2**6 and "▲" in str(alone).splitlines()[6]
+    assert alone.tests[0].p_permutation == 2 / 2**6 and "▲" in str(alone)
     both = tidings.compare(collection, ["lead", "coverage"], {"poor": nothing}, baseline="poor")
     assert (
         not any(test.significant for test in both.tests) and "No difference can be marked" in both.notes[-1]
@@ -159,6 +161,84 @@ def test_what_must_be_said():
     events = [event("Alder", id="albertaFloods2013"), event("Birch", references={})]
     notes = " ".join(tidings.compare(Collection("Two", events), ["brief"]).notes)
     assert "no reference: Birch" in notes and "do not report" in notes
+
+
+def test_a_score_on_training_events_is_marked_in_every_table():
+    result = tidings.compare(one(id="albertaFloods2013"), ["brief", "lead"])
+    assert "brief †" in str(result) and "lead †" not in str(result) and "was trained" in result.verdict
+    assert "unicodeor" not in result.render("latex")
+    rows = csv.DictReader(io.StringIO(result.render("csv")))
+    assert {(row["system"], row["trained_on"]) for row in rows} == {("brief", "1"), ("lead", "0")}
+
+
+def test_a_function_gets_a_list_and_may_not_fail_everywhere(collection):
+    def first(documents, words):
+        assert isinstance(documents, list) and documents.table.height == len(documents)
+        return [*documents[:1], documents[1]["text"]]
+
+    assert tidings.compare(collection, first).events[0].outcomes["first"].text.endswith("after the flood")
+    with pytest.raises(tidings.UsageError, match=r"failed on every event.*KeyError: 'body'"):
+        tidings.compare(collection, ["lead", lambda documents, words: documents[0]["body"]])
+
+
+def test_own_metrics_and_tokens(collection):
+    def share(summary, sources):
+        return summary.count("\n") / len(sources)
+
+    result = tidings.compare(collection, "lead", metrics=[share, "rouge-1"], tokens=list, words=15)
+    assert result["lead"]["share"].mean == pytest.approx(1 / 5)
+    assert "tokens=function:list" in result.signature and json.loads(result.render("json"))
+
+
+def test_references_can_be_cut_too():
+    collection = one(references={"a": "a b c d e f g h"}, systems={"s": "a b c d e f"})
+    recalls = [
+        tidings.compare(collection, [], words=4, measure="recall", **{cut: True})["s"]["rouge-1"].mean
+        for cut in ("truncate", "truncate_references")
+    ]
+    assert recalls == [0.5, 1]
+
+
+@pytest.mark.parametrize(("name", "options"), [("posts.txt", []), ("stream.txt", ["--kind", "post"])])
+def test_posts_in_a_text_file_stay_whole(name, options, cli, tmp_path):
+    (event := tmp_path / "events" / "a" / "documents").mkdir(parents=True)
+    (event / name).write_text("Mill Lane is shut. Use the ring road.\nRain. More rain.\n")
+    (event.parent / "references.txt").write_text("Mill Lane is shut.")
+    (tmp_path / "collection.json").write_text('{"version": 1}')
+    ran = cli("compare", tmp_path, "--method", "lead", "--words", "5", "--format", "json", *options)
+    assert json.loads(ran.out)["events"][0]["systems"]["lead"]["text"] in ("Rain. More rain.", "")
+
+
+def test_key_facts_are_averaged_over_the_events_that_have_them(tmp_path):
+    facts = [KeyFact("Shut", True, "bridge.*shut"), KeyFact("Missing", False, "two.*missing")]
+    systems = {"s": "The BRIDGE is shut\nTwo are\nmissing", "t": "Ducks"}
+    events = [
+        event("Alder", key_facts=facts, systems=systems),
+        event("Birch", key_facts=facts[1:], systems=systems, references={}),
+        event("Cedar", systems=systems),
+    ]
+    write_folder(Collection("Floods", events), tmp_path / "floods")
+    result = tidings.compare(tmp_path / "floods", ["oracle"], words=20)
+    assert (result["s"]["key-facts"].mean, result["s"]["vital-facts"].mean) == (0.25, 1)
+    assert result["s"]["key-facts"][1:] == (0, 0.5) and result["oracle"]["key-facts"].mean == 1
+    assert result["s"]["rouge-1"].mean == pytest.approx(np.nanmean(result.values("s", "rouge-1")))
+    assert "key-facts is over the 2 events" in " ".join(str(result).split())
+    assert all(result.render(format) for format in ("html", "csv", "json", "latex"))
+    assert "on key-facts" in tidings.compare(tmp_path / "floods", [], metrics="key-facts").verdict
+
+
+def test_the_oracle_is_the_best_extract_and_no_rival(collection):
+    result = tidings.compare(collection, ["oracle", "lead", "random"], words=16, draws=5)
+    for each, scored in zip(collection, result.events, strict=True):
+        posts = each.documents.table["text"].to_list()
+        extracts = ["\n".join(chosen) for size in (1, 2, 3) for chosen in combinations(posts, size)]
+        extracts = [text for text in extracts if len(text.split()) <= 16]
+        every = tidings.score(
+            extracts, [list(each.references.values())] * len(extracts), result.protocol.metrics
+        )
+        for metric, found in scored.outcomes["oracle"].means().items():
+            assert found["f"] == pytest.approx(every[metric].f.max())
+    assert "oracle" not in result.verdict and all(test.system != "oracle" for test in result.tests)
 
 
 def test_threads_and_a_cluster_give_the_same_bytes(collection):

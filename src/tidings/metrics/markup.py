@@ -1,0 +1,23 @@
+"""What models and data sets leave in a summary that is no part of it."""
+
+import re
+
+# A chat template may hold the opening tag, and an answer that was cut off lacks the closing one.
+_REASONING = re.compile(
+    r"\A.*</(?:think|thinking|reasoning)>\s*|\A\s*<(?:think|thinking|reasoning)>.*", re.DOTALL | re.IGNORECASE
+)
+_TAGS = r"</?[nqst]>|<br ?/?>|<(?:pad|eos|bos|sep)>|<\|\w+\|>|\[(?:X_SEP|SEP|CLS|PAD)\]"
+_ESCAPED_BREAK = r"(?<!\b[A-Z]:)(?:\\r)?\\n(?!(?:u|e|eq|ot|otin|abla)\b)"  # but not C:\news, or LaTeX's \nu
+SEPARATOR = re.compile(f"{_TAGS}|{_ESCAPED_BREAK}")
+
+
+def without_reasoning(text: str) -> str:
+    """A model's answer, without the <think> block before it."""
+    return _REASONING.sub("", text) if "<" in text else text
+
+
+def with_line_breaks(text: str) -> str:
+    """A line break for each tag that ends a sentence or a text, and for each written `\\\\n`."""
+    if not ("<" in text or "\\" in text or "[" in text) or len(parts := SEPARATOR.split(text)) == 1:
+        return text
+    return "\n".join(filter(None, map(str.strip, parts)))

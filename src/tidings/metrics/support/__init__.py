@@ -1,0 +1,1 @@
+"""`support`: whether the sources say what a summary says."""

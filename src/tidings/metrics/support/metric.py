@@ -1,0 +1,164 @@
+"""The `support` score: each sentence of a summary is tested against the source sentences most like it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tidings.facts.numbers import find_numbers
+from tidings.metrics.content.statements import seem_foreign, statements
+from tidings.metrics.rouge.words import tokenize
+from tidings.metrics.support.entailment import entailment
+from tidings.metrics.texts import warn
+from tidings.metrics.values import Batch, Support, Unsupported
+from tidings.text.sentences import sentence_spans
+
+_MOST_EVIDENCE = 3  # source sentences for one claim
+_FOLLOWS = 0.5
+_NAME_LETTERS = 4  # so that "Indonesian" is borne out by "Indonesia"
+_WINDOW = 80  # words
+_WORDING = 0.2  # the model is easily misled by a changed word, so this share of a score is for the wording
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+# Data sets are often tokenized or in lower case, and a sentence splitter then finds no ends.
+_TOKENIZED_END, _LOWER_CASE_END = re.compile(r"(?<= [.!?]) "), re.compile(r"(?<=\w{4}[.!?]) |(?<= [.!?]) ")
+_LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)]|#+)\s+")
+_RESPELLINGS = (
+    (r"-l[rs]b-", "("),
+    (r"-r[rs]b-", ")"),
+    (r"``|''|[“”]", '"'),
+    (r"[`‘’]", "'"),
+    (r"(?<![\d,])(\d{1,3}) , (?=\d{3}\b)", r"\1,"),
+    (r"(?<=\d)(?=[mb]illion)", " "),
+    (r" (?=[.,;:!?%)]|'s\b|n't\b)|(?<=[($£]) ", ""),
+)
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """A sentence that runs on too long for the model comes as windows, which overlap by half."""
+    text = text.encode(errors="replace").decode()
+    for part in (_LOWER_CASE_END if text.islower() else _TOKENIZED_END).split(text):
+        for start, end in sentence_spans(part, "en"):
+            words = part[start:end].split()
+            if any(map(str.isalnum, part[start:end])):
+                firsts = range(0, max(len(words) - _WINDOW // 2, 1), _WINDOW // 2)
+                yield from (" ".join(words[first : first + _WINDOW]) for first in firsts)
+
+
+def _plain(sentence: str) -> str:
+    """One spelling, so that letter case and the spaces of tokenized text change no score."""
+    sentence = sentence.lower()
+    for pattern, spelling in _RESPELLINGS:
+        sentence = re.sub(pattern, spelling, sentence)
+    return sentence
+
+
+def _terms(words: list[str]) -> list[str]:
+    return list(dict.fromkeys([*words, *map(" ".join, pairwise(words))]))
+
+
+class _Claim(NamedTuple):
+    sentence: str
+    nearest: str
+    absent: str | None  # a number or name that the sources lack
+    wording: float  # the share of its words and word pairs that the nearest sentence has
+    questions: Sequence[
+        tuple[str, str]
+    ]  # for the model; none if the sentence is a copy, or something is absent
+
+
+class _Sources:
+    """The sentences of one summary's sources, with an index of their words and word pairs."""
+
+    def __init__(self, documents: Sequence[str]) -> None:
+        self.sentences = list(dict.fromkeys(each for text in documents for each in _sentences(text)))
+        self.plain = list(map(_plain, self.sentences))
+        words = tokenize(self.plain)
+        self.copies = set(map(tuple, words))
+        self.names = {word[:_NAME_LETTERS] for each in words for word in each}
+        self.numbers = {number.value for each in self.plain for number in find_numbers(each)}
+        vocabulary = {word for each in words for word in each}
+        self.numbers |= {float(n) for n, word in enumerate(_ORDINALS.split(), 1) if word in vocabulary}
+        self.holders = defaultdict(list)
+        for row, stems in enumerate(tokenize(self.plain, stem=True)):
+            for term in _terms(stems):
+                self.holders[term].append(row)
+
+    def _evidence(self, terms: Sequence[str]) -> list[int]:
+        """In turn, the sentence that holds most of the claim's terms that are left. Rare terms weigh more."""
+        left = [term for term in terms if term in self.holders]
+        chosen: list[int] = []
+        while left and len(chosen) < _MOST_EVIDENCE:
+            weights: dict[int, float] = defaultdict(float)
+            for term in left:
+                for row in self.holders[term]:
+                    weights[row] += len(self.holders[term]) ** -0.5
+            chosen.append(max(sorted(weights), key=weights.__getitem__))
+            left = [term for term in left if chosen[-1] not in self.holders[term]]
+        return chosen or [0]
+
+    def _absent(self, sentence: str) -> str | None:
+        """The model is weak on numbers and names, so they are looked up. "One" is seldom a count."""
+        plain = _plain(sentence)
+        for number in find_numbers(plain):
+            written = plain[number.start : number.end]
+            if not number.vague and written != "one" and number.value not in self.numbers:
+                return written
+        names = re.findall(r"(?<=[\w,] )[A-Z][a-z]{3,}", sentence)
+        if 2 * len(names) < len(sentence.split()):  # or else it is a headline in capitals
+            return next((name for name in names if name.lower()[:_NAME_LETTERS] not in self.names), None)
+        return None
+
+    def claim(self, sentence: str) -> _Claim:
+        plain = _plain(sentence)
+        terms = _terms(tokenize([plain], stem=True)[0])
+        rows = self._evidence(terms)
+        wording = sum(rows[0] in self.holders.get(term, ()) for term in terms) / max(len(terms), 1)
+        is_copy = tuple(tokenize([plain])[0]) in self.copies
+        absent = self._absent(sentence)
+        premises = self.plain[rows[0]], " ".join(self.plain[row] for row in sorted(rows))
+        questions = [] if is_copy or absent else [(premise, plain) for premise in premises]
+        return _Claim(sentence, self.sentences[rows[0]], absent, 1 if is_copy else wording, questions)
+
+
+def _claims(batch: Batch) -> list[list[_Claim]]:
+    rows = defaultdict(list)
+    for row, documents in enumerate(batch.references):
+        rows[tuple(documents)].append(row)
+    claims: list[list[_Claim]] = [[] for _ in batch.candidates]
+    for shared, members in rows.items():
+        sources = _Sources(shared)
+        for row in members:
+            lines = (_LIST_MARK.sub("", line) for line in batch.candidates[row].splitlines())
+            claims[row] = [sources.claim(sentence) for line in lines for sentence in _sentences(line)]
+    return claims
+
+
+def support(batch: Batch, _: Mapping[str, Any]) -> Support:
+    """The mean over a summary's sentences. A copy scores 1, and a number or name that the sources lack 0.
+
+    Any other sentence scores the mean of two probabilities: that it follows from the nearest source
+    sentence, and from the few nearest together. So one that is pieced together from several earns about half.
+    Wording of its own costs it up to a fifth.
+    """
+    claims = _claims(batch)
+    if seem_foreign(each for documents in batch.references[:20] for each in statements(documents[0][:2000])):
+        warn("support is made for English, and these sources seem not to be. Do not rely on it for them.")
+    if empty := claims.count([]):
+        warn(f"support is 0 for a candidate with no words: {empty:,} of them.")
+    follows = entailment([question for each in claims for claim in each for question in claim.questions])
+    values, unsupported = [], []
+    for each in claims:
+        scores, named = [], []
+        for claim in each:
+            chances = [follows[question] for question in claim.questions] or [float(not claim.absent)]
+            # The model's last digits depend on the processor.
+            scores.append(round(sum(chances) / len(chances) * (1 - _WORDING * (1 - claim.wording)), 4))
+            if max(chances) < _FOLLOWS:
+                reason = f"the sources lack {claim.absent}" if claim.absent else "it does not follow"
+                named.append(Unsupported(claim.sentence, scores[-1], reason, claim.nearest))
+        values.append(sum(scores) / max(len(scores), 1))
+        unsupported.append(named)
+    return Support(np.array(values), unsupported)

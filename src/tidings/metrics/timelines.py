@@ -1,0 +1,162 @@
+"""Date F1, and ROUGE for timelines (Martschat and Markert, 2017)."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from tidings.errors import InputError, UsageError
+from tidings.metrics.rouge.words import tokenize
+from tidings.metrics.values import Batch, Floats, Overlap
+
+Days = dict[date, str]
+Counts = tuple[float, float, float, float]  # recall's hits and total, then precision's
+
+MOST_DAYS = 2000  # every day of one timeline is compared with every day of the other
+_DATE = re.compile(
+    r"^[ \t#*-]*(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T[\d:.+Z-]+| \d\d:\d\d[\d:.+Z-]*)?", re.MULTILINE
+)
+_OTHER_DATE = re.compile(r"^[ \t#*-]*(\d\d?[-/.]\d\d?[-/.]\d{4})", re.MULTILINE)
+_FORM = "Begin each day with a date such as 2011-02-21, at the start of a line."
+
+
+def _entries(timeline: Any) -> Iterator[tuple[Any, Any]]:
+    if hasattr(timeline, "periods"):
+        timeline = timeline.to_dict()
+    if isinstance(timeline, Mapping) and "periods" in timeline:
+        # A period starts at midnight in the timeline's zone, which in UTC may be the day before.
+        zone = re.search(r"\|zone=([\w/+-]+)\|", timeline.get("signature", ""))
+        for period in timeline["periods"]:
+            start = datetime.fromisoformat(period["start"]).astimezone(ZoneInfo(zone[1] if zone else "UTC"))
+            yield start.date(), [line["text"] for line in period["lines"]]
+    elif isinstance(timeline, Mapping):
+        yield from timeline.items()
+    else:
+        yield from ((each["date"], each["text"]) if isinstance(each, Mapping) else each for each in timeline)
+
+
+def _dated(day: Any) -> str:
+    if not _DATE.fullmatch(spelled := str(day).strip()):
+        raise InputError(f"In a timeline, {spelled[:40]!r} is no date such as 2011-02-21.")
+    return spelled
+
+
+def _as_text(timeline: Any) -> str:
+    """A timeline as text with dated lines: from that, a result of `timeline`, days by date, or their JSON."""
+    if isinstance(timeline, str):
+        try:
+            timeline = json.loads(timeline)
+        except (ValueError, RecursionError):
+            return str(timeline)
+    try:
+        return "\n".join(
+            " ".join([_dated(day), *(text if isinstance(text, str) else " ".join(text)).split()])
+            for day, text in _entries(timeline)
+        )
+    except InputError:
+        raise
+    except (TypeError, ValueError, LookupError) as error:
+        raise InputError(f"{timeline!r:.60} is no timeline. Give texts by date: {{date: text}}.") from error
+
+
+def as_texts(given: Any) -> Any:
+    """One timeline, or lists of them, with each as text."""
+    if not isinstance(given, list | tuple):
+        return None if given is None else _as_text(given)
+    first = given[0] if given else None
+    is_entry = (isinstance(first, Mapping) and "date" in first) or isinstance(first, tuple)
+    return _as_text(given) if is_entry else list(map(as_texts, given))
+
+
+def _days(text: str, label: str) -> Days:
+    """Each date with its text, in order. The parts of one date are joined, and a title is left out."""
+    if other := _OTHER_DATE.search(text):
+        raise InputError(f"A timeline at {label} has {other[1]}, whose day and month may be swapped. {_FORM}")
+    parts = _DATE.split(text)
+    if len(parts) == 1 and text.strip():
+        raise InputError(f"A timeline at {label} has no dates. {_FORM}")
+    days: Days = {}
+    for first in range(1, len(parts), 4):
+        try:
+            day = date(*map(int, parts[first : first + 3]))
+        except ValueError as error:
+            raise InputError(f"A timeline at {label} has a wrong date: {error}.") from error
+        days[day] = f"{days.get(day, '')} {parts[first + 3]}"
+    if len(days) > MOST_DAYS:
+        raise InputError(f"A timeline at {label} has {len(days):,} dates. The limit is {MOST_DAYS:,}.")
+    return {day: days[day] for day in sorted(days) if any(map(str.isalnum, days[day]))}
+
+
+def _pooled(batch: Batch, count: Callable[[Days, Days], Counts]) -> Overlap:
+    """The counts are summed over the references, as ROUGE's are."""
+    if batch.combine != "pooled":
+        raise UsageError("Timeline metrics pool their references. Leave out combine, or score each in turn.")
+    sums = np.zeros((len(batch.candidates), 4))
+    for row, label in enumerate(batch.labels):
+        candidate = _days(batch.candidates[row], label)
+        for reference in batch.references[row]:
+            sums[row] += count(candidate, _days(reference, label))
+    shares = sums[:, ::2] / np.maximum(sums[:, 1::2], 1)
+    return Overlap.of(shares[:, 0], shares[:, 1], batch.alpha)
+
+
+def date_f1(batch: Batch, _: Mapping[str, Any]) -> Overlap:
+    def count(ours: Days, theirs: Days) -> Counts:
+        shared = len(ours.keys() & theirs.keys())
+        return shared, len(theirs), shared, len(ours)
+
+    return _pooled(batch, count)
+
+
+def _overlaps(ours: list[list[str]], theirs: list[list[str]], order: int) -> tuple[Floats, Floats, Floats]:
+    """The n-grams that each of our days shares with each of theirs, and how many each day has."""
+    rows, columns = (
+        [Counter(zip(*(words[at:] for at in range(order)), strict=False)) for words in side]
+        for side in (ours, theirs)
+    )
+    hits = np.array([[(row & column).total() for column in columns] for row in rows], dtype=float)
+    our_sizes, their_sizes = (
+        np.array([day.total() for day in side], dtype=float) for side in (rows, columns)
+    )
+    return hits.reshape(len(rows), len(columns)), our_sizes, their_sizes
+
+
+def timeline_rouge(batch: Batch, settings: Mapping[str, Any]) -> Overlap:
+    """A day's shared n-grams count 1 / (1 + the days between it and the day that it is matched with)."""
+    from scipy.optimize import linear_sum_assignment
+
+    match = settings["match"]
+
+    def count(our_days: Days, their_days: Days) -> Counts:
+        ours, theirs = (
+            tokenize(
+                [" ".join(days.values())] if match == "concatenated" else days.values(),
+                *(batch.stem, batch.stopwords, batch.tokens),
+            )
+            for days in (our_days, their_days)
+        )
+        hits, our_sizes, their_sizes = _overlaps(ours, theirs, settings["n"])
+        apart = np.array([[abs((one - other).days) for other in their_days] for one in our_days])
+        if match == "concatenated" or not hits.size:
+            recalled = precise = hits.sum()
+        elif match == "same-date":
+            recalled = precise = hits[apart == 0].sum()
+        else:
+            nearness = 1 / (1 + apart)
+            costs, earned = 1 - nearness, nearness * hits
+            if match != "by-date":
+                words, our_words, their_words = _overlaps(ours, theirs, 1)
+                costs *= 1 - 2 * words / np.maximum(our_words[:, None] + their_words, 1)  # 1 - ROUGE-1 F
+            if match == "aligned":
+                recalled = earned[costs.argmin(axis=0), range(len(theirs))].sum()
+                precise = earned[range(len(ours)), costs.argmin(axis=1)].sum()
+            else:
+                recalled = precise = earned[linear_sum_assignment(costs)].sum()
+        return recalled, their_sizes.sum(), precise, our_sizes.sum()
+
+    return _pooled(batch, count)
