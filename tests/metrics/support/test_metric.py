@@ -34,7 +34,7 @@ def test_the_probabilities_are_those_of_the_transformers_library():
     [
         "Alder's bridge has been closed.",
         "Two thousand homes are without power.",
-        "1. 12 people went to hospital.\n2. No one died.",
+        "1. 12 people went to hospital.\n2. Nobody died.",
     ],
 )
 def test_other_words_for_the_same_are_supported(summary):
