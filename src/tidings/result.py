@@ -11,11 +11,11 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         raise NotImplementedError
 
-    def render(self, format: str = "text") -> str:
+    def render(self, format: str = "text", unmasked: bool = False) -> str:
         """The result as `text`, `markdown`, `json` or `html`; a table also as `csv` or `latex`."""
         from tidings.reports.render import render
 
-        return render(self, format)
+        return render(self, format, unmasked)
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")

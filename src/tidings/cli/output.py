@@ -46,6 +46,12 @@ TableFormat = Annotated[
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="Write to this file. Its extension implies the format.")
 ]
+Title = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="The event's name. Default: words from the input.")
+]
+Unmasked = Annotated[
+    bool, typer.Option("--unmasked", help="Show private phone numbers, addresses and callers' names.")
+]
 
 
 class _Bar:
@@ -133,5 +139,5 @@ def write(text: str, output: Path | None) -> None:
         raise UsageError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
-def emit(result: "Result", format: str, output: Path | None) -> None:
-    write(result.render(format), output)
+def emit(result: "Result", format: str, output: Path | None, unmasked: bool = False) -> None:
+    write(result.render(format, unmasked), output)

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from tidings.cli.output import Format, Output, check_output, choose_format, emit, tell_account
+from tidings.cli.output import (
+    Format,
+    Output,
+    Title,
+    Unmasked,
+    check_output,
+    choose_format,
+    emit,
+    tell_account,
+)
 from tidings.cli.reading import Inputs, Reading, with_reading_options
 
 
@@ -32,6 +41,8 @@ def summarize(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Let this Dask scheduler's workers read the files.")
     ] = None,
+    title: Title = None,
+    unmasked: Unmasked = False,
     format: Format = None,
     output: Output = None,
 ) -> None:
@@ -40,9 +51,11 @@ def summarize(
 
     chosen = choose_format(format, output)
     check_output(output, [*inputs, *(after or ()), method, category])
-    brief = summarize(inputs, words, method, query, category, after or None, explain, scheduler, **reading)
+    brief = summarize(
+        inputs, words, method, query, category, after or None, explain, scheduler, title=title, **reading
+    )
     tell_account(brief.input)
-    emit(brief, chosen, output)
+    emit(brief, chosen, output, unmasked)
 
 
 def register(app: typer.Typer) -> None:

@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tidings.cli.output import Format, Output, check_output, choose_format, emit, tell_account
+from tidings.cli.output import (
+    Format,
+    Output,
+    Title,
+    Unmasked,
+    check_output,
+    choose_format,
+    emit,
+    tell_account,
+)
 from tidings.cli.reading import Inputs, Reading, read_inputs, with_reading_options
 
 if TYPE_CHECKING:
@@ -31,11 +40,12 @@ def update(
         bool, typer.Option("--more", help="Also choose among what earlier calls left out.")
     ] = False,
     quiet: Annotated[bool, typer.Option("--quiet", help="Write nothing when there is nothing new.")] = False,
+    title: Title = None,
+    unmasked: Unmasked = False,
     format: Format = None,
     output: Output = None,
 ) -> None:
     """Only what is new or changed since the last call with this state file."""
-    from tidings.readers.reading import read
     from tidings.updates import updating
 
     chosen = choose_format(format, output)
@@ -44,9 +54,9 @@ def update(
     def deliver(result: "Update") -> None:
         if result.has_news or result.too_long or not quiet:
             tell_account(result.input)
-            emit(result, chosen, output)
+            emit(result, chosen, output, unmasked)
 
-    updating.update(read(inputs, **reading), state, words, method, query, explain, more, deliver)
+    updating.update(inputs, state, words, method, query, explain, more, deliver, title=title, **reading)
 
 
 @with_reading_options
@@ -58,6 +68,8 @@ def timeline(
     method: Method = "brief",
     query: Query = None,
     explain: Explain = False,
+    title: Title = None,
+    unmasked: Unmasked = False,
     format: Format = None,
     output: Output = None,
 ) -> None:
@@ -67,7 +79,8 @@ def timeline(
     chosen, every = choose_format(format, output), periods.parse_length(every)
     check_output(output, [*inputs, method])
     documents = read_inputs(inputs, reading)
-    emit(periods.timeline(documents, every, words, method, query, explain, **reading), chosen, output)
+    result = periods.timeline(documents, every, words, method, query, explain, title=title, **reading)
+    emit(result, chosen, output, unmasked)
 
 
 def register(app: typer.Typer) -> None:

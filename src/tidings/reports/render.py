@@ -23,7 +23,7 @@ _OUTLINE_RENDERERS = {"text": "prose", "markdown": "prose", "html": "quotes_page
 FORMATS = ("json", *_LAYOUT_RENDERERS)
 
 
-def render(result: Result | Report, format: str = "text") -> str:
+def render(result: Result | Report, format: str = "text", unmasked: bool = False) -> str:
     """A result as `text`, `markdown`, `json`, `html` or `notebook`; a table also as `csv` or `latex`.
 
     A result's report module has `layout(result)` for tables and charts, or `outline(result)` for quotes.

@@ -9,6 +9,7 @@ import polars as pl
 
 from tidings.documents import Account
 from tidings.facts.figure import Figure
+from tidings.privacy.mask import with_masked
 from tidings.result import Result
 from tidings.text.units import Quote
 
@@ -43,6 +44,7 @@ class Line(Quote):
             "replaces": [quote.to_dict() for quote in self.replaces],
             "why": self.why,
             "mark": self.mark,
+            "is_call": self.is_call,
         }
 
 
@@ -62,6 +64,7 @@ class Brief(Result):
     uncovered: tuple[str, ...] = ()  # the category's aspects that no line covers
     volume: tuple[tuple[datetime, int], ...] = field(default=(), repr=False)  # documents a minute, where any
     title: str | None = None  # names the event
+    zone: str | None = None  # in which reports show times; None for UTC
 
     @property
     def words(self) -> int:
@@ -73,8 +76,9 @@ class Brief(Result):
         return "\n".join(line.text for line in self.lines)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
+        brief = {
             "signature": self.signature,
+            "title": self.title,
             "words": self.words,
             "lines": [line.to_dict() for line in self.lines],
             "figures": [figure.to_dict() for figure in self.figures],
@@ -83,3 +87,4 @@ class Brief(Result):
             "notes": list(self.notes),
             "input": self.input.to_dict(),
         }
+        return with_masked(brief)

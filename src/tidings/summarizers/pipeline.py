@@ -31,13 +31,14 @@ def summarize(
     after: Any = None,
     explain: bool = False,
     scheduler: Any = None,
+    title: str | None = None,
     **reading: Any,
 ) -> Brief:
     """A brief of sourced quotes, of at most `words` words.
 
     `source` and `after` (what the reader has already read) are anything that `read` takes, and `reading`
     holds its options. `explain` gives each line the reason why it was chosen. With `scheduler`, a Dask
-    address or `Client`, workers read the files of `source`.
+    address or `Client`, workers read the files of `source`. `title` names the event.
     """
     check_budget(words)
     name, _, settings = resolve_method(method)
@@ -55,7 +56,8 @@ def summarize(
         documents, times = gather_on_cluster(source, reading, screen, scheduler)
     stage("Collapsing copies")
     task = Task(Units.of(documents), int(words), query, category, earlier, explain)
-    return replace(summarize_units(task, method), volume=volume(times))
+    brief = summarize_units(task, method)
+    return replace(brief, volume=volume(times), title=title or brief.title, zone=reading.get("zone"))
 
 
 def check_budget(words: int) -> None:

@@ -13,6 +13,7 @@ from tidings import progress
 from tidings.documents import POSTED_AT, Account, Documents, iso_time
 from tidings.errors import InputError, UsageError
 from tidings.facts.figure import Figure
+from tidings.privacy.mask import with_masked
 from tidings.readers.reading import read
 from tidings.readers.times import parse_times
 from tidings.result import Result
@@ -73,16 +74,20 @@ class Timeline(Result):
     undated: int = 0  # documents that were left out for having no time
     query: str | None = None
     volume: tuple[tuple[datetime, int], ...] = field(default=(), repr=False)
+    title: str | None = None  # names the event
+    zone: str | None = None  # in which days begin and reports show times; None for UTC
 
     def to_dict(self) -> dict[str, Any]:
-        return {
+        timeline = {
             "signature": self.signature,
+            "title": self.title,
             "periods": [period.to_dict() for period in self.periods],
             "figures": [figure.to_dict() for figure in self.figures],
             "quiet": self.quiet,
             "undated": self.undated,
             "input": self.input.to_dict(),
         }
+        return with_masked(timeline)
 
 
 def timeline(
@@ -92,6 +97,7 @@ def timeline(
     method: str = "brief",
     query: str | None = None,
     explain: bool = False,
+    title: str | None = None,
     **reading: Any,
 ) -> Timeline:
     """An update of at most `words` words for each period that has news.
@@ -125,6 +131,8 @@ def timeline(
         undated=len(documents) - dated.height,
         query=query,
         volume=volume(documents.table.select(POSTED_AT).to_series()),
+        title=title,
+        zone=zone,
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from tidings.documents import Documents
 from tidings.errors import UsageError
 from tidings.facts.figure import Figure
+from tidings.privacy.mask import with_masked
 from tidings.progress import stage
 from tidings.readers.reading import read
 from tidings.summarizers.brief import Brief
@@ -37,12 +38,13 @@ class Update(Brief):
 
     def to_dict(self) -> dict[str, Any]:
         figures = [figure.to_dict() | {"changed": figure in self.changed} for figure in self.figures]
-        return super().to_dict() | {
+        update = super().to_dict() | {
             "figures": figures,
             "withdrawn": [figure.to_dict() for figure in self.withdrawn],
             "new": self.new,
             "left_out": self.left_out,
         }
+        return with_masked(update)
 
 
 def update(
@@ -54,6 +56,7 @@ def update(
     explain: bool = False,
     more: bool = False,
     deliver: Callable[[Update], object] | None = None,
+    title: str | None = None,
     **reading: Any,
 ) -> Update:
     """What `source` adds to all that earlier calls with this `state` file have read.
@@ -81,6 +84,8 @@ def update(
             notes=_notes(news, words),
             query=query,
             volume=volume(new.table["time"]),
+            title=title,
+            zone=reading.get("zone"),
             changed=news.figures.changed,
             withdrawn=news.figures.withdrawn,
             new=len(new),

@@ -1,0 +1,1 @@
+"""Private details, and how they are kept out of what is forwarded."""
