@@ -60,8 +60,9 @@ def files(data, folder, plain, exported):
     yield folder / "plain.xlsx", exported
     for sample in sorted(SAMPLES.iterdir()):
         if not re.search("expected|damaged|comments|zeeschuimer_x.csv", sample.name):
-            (folder / sample.name).write_text(multiplied(sample, exported), encoding="utf-8")
-            yield folder / sample.name, exported
+            posts = exported // 10 if sample.suffix == ".xml" else exported  # no feed is so long
+            (folder / sample.name).write_text(multiplied(sample, posts), encoding="utf-8")
+            yield folder / sample.name, posts
             (folder / sample.name).unlink()
 
 
@@ -77,9 +78,25 @@ def row(path, posts, repeats):
     return path.name, f"{posts:,}", path.stat().st_size / 2**20, seconds, memory, floor
 
 
+def small_files(data, folder, count, repeats):
+    """Many files of ten posts, beside the same rows in one file."""
+    table = timing.real_posts(data, 10 * count)
+    for suffix, write in (("csv", "write_csv"), ("jsonl", "write_ndjson"), ("json", "write_json")):
+        (many := folder / suffix).mkdir()
+        for number, rows in enumerate(table.iter_slices(10)):
+            getattr(rows, write)(many / f"{number:04}.{suffix}")
+        getattr(table, write)(one := folder / f"one.{suffix}")
+        apart, whole = (
+            timing.process(sys.executable, "-c", READ, each, repeats=repeats)[0] for each in (many, one)
+        )
+        yield f"{count:,} {suffix} files", apart, whole, apart / whole
+
+
 if __name__ == "__main__":
     options = timing.parser(__doc__).parse_args()
     plain, exported, repeats = (2_000, 200, 1) if options.quick else (1_000_000, 200_000, 3)
     with tempfile.TemporaryDirectory() as folder:
         rows = (row(*each, repeats) for each in files(options.data, Path(folder), plain, exported))
         timing.show(("File", "Posts", "MB", "Seconds", "Peak MB", "Polars alone, seconds"), rows)
+        rows = small_files(options.data, Path(folder), 20 if options.quick else 2_000, repeats)
+        timing.show(("Input", "Seconds", "As one file, seconds", "Ratio"), rows)

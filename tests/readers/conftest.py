@@ -10,6 +10,12 @@ def samples():
     return Path(__file__).parent / "samples"
 
 
+@pytest.fixture(scope="session")
+def cases():
+    """Small invented files, each of a kind that is easy to misread."""
+    return Path(__file__).parent / "cases"
+
+
 @pytest.fixture
 def file(tmp_path):
     """Write text, bytes or a list of JSON lines, and give the path."""

@@ -90,8 +90,7 @@ def test_input_past_a_limit_is_refused(file, monkeypatch, tmp_path):
         file("a.txt", b"rain " * limits.MB),
         file("a.jsonl", POSTS + b'{"a":' + b"[" * 100_000 + b"]" * 100_000 + b"}"),
         file("a.json", b"[" * 100_000),
-        file("b.json", b'{"text": "x", "a":' + b"[" * 300 + b"]" * 300 + b"}"),
-        file("a.xml", b"<rss>" + b"<a>" * 100_000),
+        file("b.json", b'{"text": "x", "a":' + b"[" * 50_000 + b"]" * 50_000 + b"}"),
         file("a.csv", b"text" + b",a" * 5_000 + b"\n"),
         tmp_path / "far.xlsx",
         file("far.ods", zipped(**{"content.xml": repeated})),
@@ -118,8 +117,8 @@ def test_a_bomb_is_refused_before_any_of_it_is_parsed(file, monkeypatch, pack, r
         ("messages.html", '<html><title>Exported Data</title><div class="page_wrap">Shut', "as JSON"),
         ("a.mhtml", "From: <Saved by Blink>\nSubject: Flood\n", "HTML only"),
         ("a.xls", "<html><table><tr><td>text<tr><td>Shut</table></html>", "as CSV"),
-        ("a.docx", zipped(**{"word/document.xml": "<a/>"}), "plain text"),
-        ("a.pdf", "%PDF-1.7", "plain text"),
+        ("a.doc", b"\xd0\xcf\x11\xe0 old", "DOCX"),
+        ("a.pdf", "%PDF-1.7", "damaged"),
     ],
 )
 def test_a_file_of_another_format_is_refused_with_its_remedy(file, name, content, remedy):

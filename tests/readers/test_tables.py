@@ -256,3 +256,40 @@ def test_a_removed_post_in_a_table_is_counted(file):
 def test_mongoexports_wrapped_values():
     record = {"id": {"$numberLong": ROWS[0][0]}, "text": "Shut", "date": {"$date": "2025-03-14T06:05:00Z"}}
     assert read(record).table.select("id", "time").row(0) == (CLEAN[0][0], CLEAN[0][2])
+
+
+@pytest.mark.parametrize(
+    ("columns", "author"),
+    [
+        ({"user_name": "Stay safe", "username": "police"}, "police"),
+        ({"user": {"name": "Stay safe", "screen_name": "police"}}, "police"),
+        ({"user": '{"name": "Ann O\'Hara", "location": "12 Quay Street"}'}, "Ann O'Hara"),
+        ({"user": "User(id=5, location='12 Quay Street', screen_name='ann')"}, "ann"),
+        ({"user": "{'id': 5, 'location': '12 Quay Street'}"}, None),
+        ({"author": ["Ann O'Hara", "Bo Tan"]}, "Ann O'Hara, Bo Tan"),
+    ],
+)
+def test_an_author_is_a_handle_or_a_name_and_nothing_more(columns, author):
+    assert read({"text": "Shut"} | columns).table["author"].to_list() == [author]
+
+
+def test_each_row_may_have_its_own_zone(file):
+    rows = ["07:05,Europe/Paris", "14:05 CST,+0800", "06:05Z,+0700", "08:05,", "08:05,Mars"]
+    path = file("a.csv", "text,time,Time zone\n" + "".join(f"Shut,2025-03-14 {row}\n" for row in rows))
+    assert read(path, zone="+02:00").table["time"].to_list() == [CLEAN[0][2]] * 5
+    assert "line 6" in read(path).account.notes[1]
+    assert documents({"text": "Shut", "time_utc": ROWS[0][2]}, zone="+02:00")[0][2] == CLEAN[0][2]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "json"])
+def test_small_files_read_together_as_they_do_apart(file, tmp_path, suffix):
+    for number in range(8):
+        frame = pl.DataFrame(
+            {"id": [f"{number}a", f"{number}b"], "text": ["Two\n\nlines", "é" * (number != 3)]}
+        )
+        frame = frame.with_columns(**{"user" if number > 5 else "author": pl.lit("ana")})
+        write = {"csv": frame.write_csv, "jsonl": frame.write_ndjson, "json": frame.write_json}[suffix]
+        file(f"many/{number}.{suffix}", write().encode("cp1252" if number == 7 else "utf-8"))
+    together, apart = read(tmp_path / "many"), [read(path) for path in sorted((tmp_path / "many").iterdir())]
+    assert list(together) == [document for each in apart for document in each]
+    assert (together.account.skipped, together.account.notes[-1]) == (1, apart[3].account.notes[-1])

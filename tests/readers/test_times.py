@@ -71,3 +71,16 @@ def test_a_zone_applies_only_to_times_that_give_none():
     assert parsed("2025-03-30 02:30:00", zone="Europe/Paris") == [datetime(2025, 3, 30, 1, 30, tzinfo=UTC)]
     with pytest.raises(UsageError, match="Europe/Paris"):
         parsed("2025-03-14", zone="Paris")
+
+
+@pytest.mark.parametrize("compact", ["202503140600", "20250314060000", "2025031406", "20250314_0600"])
+def test_digits_that_spell_a_date_are_not_a_count_of_seconds(compact):
+    assert parsed(compact) == [TIME.replace(minute=0)]
+
+
+def test_a_zones_letters():
+    assert parsed("2025-03-14 14:05 CST", zone="Asia/Shanghai") == parsed("2025-03-14 00:05 CST") == [TIME]
+    assert parsed("2025-03-14 11:35 IST", "2025-03-14 06:05 GMT", zone="Asia/Kolkata") == [TIME] * 2
+    assert (
+        parsed("2025-03-14T07:05:00+01:00", "2025-03-14T08:05:00+02:00", "2025-03-14T06:05:00Z") == [TIME] * 3
+    )

@@ -22,7 +22,7 @@ def test_another_encoding_can_be_named_and_bytes_that_fit_none_are_refused():
     for data in (
         "橋は閉鎖、水位上昇。".encode("shift_jis"),
         text.encode("cp1251"),
-        "café ".encode() + b"\xe9 ",
+        "café ".encode() * 50 + b"\xe9 ",
     ):
         with pytest.raises(InputError, match="--encoding"):
             decode(data)

@@ -5,10 +5,11 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from fnmatch import fnmatch
 from pathlib import Path
 
 from tidings.errors import InputError, UsageError
-from tidings.readers.paths import STANDARD_INPUT, covers, list_files
+from tidings.readers.paths import STANDARD_INPUT, is_litter, list_files
 
 # What a collection is read from, in our layout or a public one. A report may be saved beside these.
 _COLLECTION = (
@@ -51,8 +52,21 @@ def check_output(
 def check_apart(output: Path, inputs: Iterable[Path]) -> None:
     """Refuse a file or a folder that the next run would read."""
     for path in inputs:
-        if covers(path, output):
+        pattern = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+        if path != STANDARD_INPUT and _covers(pattern.parts, output.resolve().parts):
             raise UsageError(f"{output} would be read as an input, as part of {path}. Write it elsewhere.")
+
+
+def _covers(pattern: tuple[str, ...], parts: tuple[str, ...]) -> bool:
+    """Whether a path, folder or pattern would stand for a file, once the file exists."""
+    if not pattern:
+        return not any(map(is_litter, parts))
+    if pattern[0] == "**":
+        return any(_covers(pattern[1:], parts[start:]) for start in range(len(parts)))
+    if not parts:
+        return False
+    is_match = fnmatch(parts[0], pattern[0]) and not parts[0].startswith(".")
+    return (parts[0] == pattern[0] or is_match) and _covers(pattern[1:], parts[1:])
 
 
 def _paths(inputs: Iterable[Path | str | None]) -> Iterator[Path]:

@@ -20,7 +20,7 @@ def register(app: typer.Typer) -> None:
         output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")] = None,
     ) -> None:
         """Print the documents as JSON lines, as they were understood."""
-        from tidings.readers.writing import json_lines
+        from tidings.readers.json_lines import json_lines
 
         check_output(output, inputs)
         if output and output.suffix.lower() in (".csv", ".xlsx", ".parquet", ".gz"):

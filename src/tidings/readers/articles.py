@@ -1,9 +1,9 @@
-"""Text files."""
+"""Articles: their titles and their dates."""
 
 import re
-from pathlib import PurePath
-from typing import Any
+from collections.abc import Sequence
 
+from tidings.readers.drafts import Row
 from tidings.readers.times import plain_date
 
 _OPENING = re.compile(r"\s*(\S.{0,250})(\n\s*)(\S.*)(?:\n|$)")
@@ -14,12 +14,14 @@ _LABEL = re.compile(r"(?i)^(?:published|posted|date)\b:?\s*")
 # A day and a word, in either order, and then a year, in five words at most: a date in another language.
 _DAY_AND_MONTH = r"\S{0,3}\d{1,2}\.? ?[^\s\d]+(?: de)?[ ,،]*|[^\s\d]+ \d{1,2}[ ,،]+"
 _FOREIGN_DATE = re.compile(rf"(?:\S+ +){{0,2}}(?:{_DAY_AND_MONTH})\d{{4}}\W*")
+_DAY = r"\d\d?\w{0,2} [A-Za-z]{3,9},? |[A-Za-z]{3,9} \d\d?\w{0,2},? |\d\d?[./]\d\d?[./]"
+_DATE = re.compile(rf"\b(?:{_DAY})\d{{4}}|\d{{4}}-\d\d-\d\d")
 _SHORTEST_BODY = 200
 
 
-def article(text: str, name: str | None) -> dict[str, Any]:
+def article(text: str, id: str | None) -> Row:
     """A text as one article. Its title and its date line are taken out where they plainly are such."""
-    found = {"id": name and PurePath(name).name, "text": text, "title": None, "time": None, "kind": "article"}
+    found = {"id": id, "text": text, "title": None, "time": None, "kind": "article"}
     if not (opening := _OPENING.match(text)):
         return found
     first, gap, second = opening[1].strip(), opening[2], opening[3].strip()
@@ -33,6 +35,27 @@ def article(text: str, name: str | None) -> dict[str, Any]:
     stands_apart = gap.count("\n") > 1 and first[-1] not in ".!,;:।。" and len(first.split()) <= 20
     is_prose = len(body) >= _SHORTEST_BODY and re.search(r"[.!?।。]\s", body)
     return found | {"title": title, "text": body} if title != first or (stands_apart and is_prose) else found
+
+
+def report_of(paragraphs: list[str], id: str | None, heads: Sequence[str] = ()) -> Row:
+    """A document as one article, dated by the headings at its top, or by its running `heads`.
+
+    The file's own properties are not used: they often give a template's date and a typist's name.
+    """
+    paragraphs = [each for each in map(str.strip, paragraphs) if each]
+    headings = [each for each in paragraphs[:6] if len(each) < 150 and not each.endswith(".")]
+    dates = ([_time(found[0]) for found in _DATE.finditer(each)] for each in (*headings, *heads))
+    time = next((found[-1] for found in dates if found and found[-1]), None)  # of a period, its end
+    title = paragraphs.pop(0) if paragraphs[1:] and paragraphs[0] in headings else None
+    return {"id": id, "text": "\n\n".join(paragraphs), "title": title, "time": time, "kind": "article"}
+
+
+def with_headline(title: str, body: str) -> Row:
+    """A headline can be quoted, so it is the text's first paragraph, unless the body opens with it."""
+    heading, opening = (re.sub(r"\W", "", each[:1000]).casefold() for each in (title, body))
+    if opening.startswith(heading) or heading.startswith(opening):
+        return {"title": title, "text": max(body, title, key=len)}
+    return {"title": title, "text": f"{title}\n\n{body}", "kind": "article"}
 
 
 def _time(line: str) -> str | None:

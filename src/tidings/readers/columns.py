@@ -14,6 +14,7 @@ from tidings.readers import limits
 LINE = "#line"
 RECORD = "#record"  # which of the records on that line, where there are several
 FAULT = "#fault"  # why the record cannot be read
+FILE = "#file"  # where the records of several files are handled together
 PLACE = (LINE, RECORD, FAULT)
 HEADER_ROWS = 50  # how far down a header may be
 _REPEATED = " (repeated)"
@@ -91,8 +92,8 @@ def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
     own = [column for column in frame.columns if column not in PLACE]
 
     def is_empty(column: str) -> pl.Expr:
-        cell = pl.col(column).str.strip_chars(" \t\n\xa0\ufeff")
-        return cell.is_null() | (cell == "") | ((cell == column) & (len(own) > 1))
+        repeated = f"(?:{pl.escape_regex(column)})?" if len(own) > 1 else ""
+        return pl.col(column).str.contains(rf"^[\s\ufeff]*{repeated}\s*$").fill_null(True)
 
     # Few rows pass the first tests, so the other columns are seldom looked at.
     empty = frame.with_row_index("#row").filter(pl.col(FAULT).is_null())
@@ -106,3 +107,11 @@ def placed(frame: pl.DataFrame, line: pl.Expr | pl.Series) -> pl.DataFrame:
     """The rows of a table with their line numbers, and no faults."""
     absent = {RECORD: pl.lit(None, pl.Int64), FAULT: pl.lit(None, pl.String)}
     return frame.with_columns(line.cast(pl.Int64).alias(LINE), **absent)
+
+
+def changed(frame: pl.DataFrame, rows: pl.Expr, *columns: pl.Expr, **named: pl.Expr) -> pl.DataFrame:
+    """The frame with new values in some rows. Unlike `pl.when`, this computes nothing for the others."""
+    if not len(at := frame.lazy().select(rows).collect().to_series().arg_true()):
+        return frame
+    new = frame[at].lazy().select(*columns, **named).collect()
+    return frame.with_columns(frame[column.name].clone().scatter(at, column) for column in new)

@@ -1,35 +1,20 @@
-"""CSV, however it was saved.
-
-Polars parses the regular rows. It takes a stray quote or an extra field without complaint, or gives up on
-the file, so each block is checked first. In one that fails, Python reads only the rows that are not regular.
-"""
+"""CSV, however it was saved. Polars parses a block that is plainly regular, and Python's `csv` any other."""
 
 import csv
 import io
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
-import numpy as np
 import polars as pl
 
 from tidings.readers import limits
-from tidings.readers.columns import (
-    FAULT,
-    HEADER_ROWS,
-    LINE,
-    header_names,
-    header_row,
-    placed,
-    without_empty_rows,
-)
+from tidings.readers.columns import FAULT, HEADER_ROWS, header_names, header_row, placed, without_empty_rows
 from tidings.readers.sources import Source
 
 _SEPARATORS = ",;\t|"
-_QUOTED = r'"(?:[^"]|"")*"'
-_SNIFFED = 200_000
-
 _Parsed = tuple[pl.DataFrame, bytes, int]  # whole rows, the start of one that is left open, and its line
 
 
@@ -39,16 +24,17 @@ class Dialect:
 
     separator: str
     header: list[str]
-    start: int  # of the first row after the header, in characters
-    above: int  # how many rows above the header hold something
-    known: int  # how many of the names sought are in the header
-    fitting: float  # the share of the first rows that are as wide as the header
-    rows: int  # how many rows that share is of
+    start: int = 0  # of the first row after the header, in characters
+    above: int = 0  # how many rows above the header hold something
+    known: int = 0  # how many of the names sought are in the header
+    fitting: float = 0  # the share of the first rows that are as wide as the header
+    rows: int = 0  # how many rows that share is of
 
 
 def sniff(text: str, names: Collection[str]) -> Dialect:
     """The separator and the header under which a text has the most of these normal column names."""
-    dialects = [_dialect(text[:_SNIFFED], separator, names) for separator in _SEPARATORS]
+    csv.field_size_limit(max(limits.RECORD_BYTES, csv.field_size_limit()))
+    dialects = [_dialect(text, separator, names) for separator in _SEPARATORS]
     return max(
         dialects, key=lambda each: (each.known, each.fitting * (len(each.header) > 1), len(each.header))
     )
@@ -57,160 +43,122 @@ def sniff(text: str, names: Collection[str]) -> Dialect:
 def _dialect(text: str, separator: str, names: Collection[str]) -> Dialect:
     rows: list[list[str]] = []
     ends, stream = [], io.StringIO(text, newline="\n")
-    reader = csv.reader(iter(stream.readline, ""), delimiter=separator, skipinitialspace=True)
-    try:
-        while len(rows) < HEADER_ROWS and (row := next(reader, None)) is not None:
-            if row:
-                rows.append(row)
-                ends.append(stream.tell())
-    except csv.Error:
-        pass  # a very long cell: the rows before it will do
+    reader = filter(None, csv.reader(iter(stream.readline, ""), delimiter=separator, skipinitialspace=True))
+    while len(rows) < HEADER_ROWS and (row := next(reader, None)):
+        rows.append(row)
+        ends.append(stream.tell())
     if not rows:
-        return Dialect(separator, [], 0, 0, 0, 0, 0)
+        return Dialect(separator, [])
     header, known = header_row(rows, names)
     fits = [len(row) == len(rows[header]) for row in rows[header + 1 :]]
-    above = sum(map(any, rows[:header]))
-    return Dialect(
-        separator, rows[header], ends[header], above, known, sum(fits) / max(len(fits), 1), len(fits)
-    )
+    above, fitting = sum(map(any, rows[:header])), sum(fits) / max(len(fits), 1)
+    return Dialect(separator, rows[header], ends[header], above, known, fitting, len(fits))
 
 
 def delimited_frames(source: Source, dialect: Dialect) -> Iterator[pl.DataFrame]:
     """The rows as strings, a block at a time, with their places."""
-    parser = _Parser(dialect.separator, header_names(dialect.header or [""], source.name))
-    blocks = source.blocks()
-    above = source.opening[: dialect.start].encode()
+    schema = pl.Schema(dict.fromkeys(header_names(dialect.header or [""], source.name), pl.String))
+    separator = dialect.separator if len(schema) > 1 else "\x1f"  # a lone column's commas are its text's
+    blocks, above = source.blocks(), source.opening[: dialect.start].encode()
     line, data = above.count(b"\n") + 1, next(blocks, b"")[len(above) :]
-    for following in chain(blocks, [None]):
-        frame, held, line = parser.parse(data, line, last=following is None)
+    for following in chain(blocks, [b""]):
+        block = data, line, separator, schema, not following
+        frame, held, line = _by_polars(*block) or _by_python(*block)
         yield without_empty_rows(frame)
         if len(held) > limits.RECORD_BYTES:
             raise limits.too_large(
                 f"A row of {source.name}", limits.RECORD_BYTES, "Close its quotation mark."
             )
-        data = held + (following or b"")
+        data = held + following
 
 
-class _Parser:
-    def __init__(self, separator: str, columns: list[str]) -> None:
-        # A lone column's commas are part of its text.
-        self.separator = separator if len(columns) > 1 else "\x1f"
-        self.schema = dict.fromkeys(columns, pl.String)
-        mark = f"\\x{ord(self.separator):02x}"
-        regular = rf'(?:{_QUOTED}|(?: *[^"\n{mark} ][^"\n{mark}]*| *))'
-        self.regular_row = rf"{regular}(?:{mark}{regular}){{{len(columns) - 1}}}\n"
-        loose = rf'(?: *{_QUOTED} *| *[^"\n{mark} ][^\n{mark}]*| *)'
-        self.loose_row = rf"{loose}(?:{mark}{loose})*\n"
-        self.open_row = rf'(?:{loose}{mark})* *"(?:[^"]|"")*\z'
-        strict = rf'(?:"(?:[^"]|"")*+"|[^"{mark}]*+)'
-        self.quoted_row = re.compile(rf"{strict}(?:{mark}{strict}){{{len(columns) - 1}}}")
-        self.cell = re.compile(rf' *"((?:[^"]|"")*+)" *(?:{mark}|\Z)|([^{mark}]*)(?:{mark}|\Z)')
+def _by_polars(data: bytes, line: int, separator: str, schema: pl.Schema, last: bool) -> _Parsed | None:
+    """Polars passes over stray quotation marks and short rows in silence, so those are looked for here."""
+    import numpy as np
 
-    def parse(self, data: bytes, line: int, last: bool) -> _Parsed:
-        """The rows of a block that begins at this line."""
-        is_ended = data.endswith(b"\n") or not data
-        data += b"" if is_ended else b"\n"
-        if found := self._all_regular(data, line, last):
-            return found
-        text = data.decode()
-        block = pl.Series("row", [text])
-        shapes = [self.loose_row, *([] if last else [self.open_row]), r".*\n"]
-        if is_lined := self._has_a_row_a_line(data):
-            shapes = shapes[-1:]
-        rows = block.str.extract_all("|".join(shapes)).explode().to_frame()
-        row, held = pl.col("row"), ""
-        if (
-            not last
-            and not is_lined
-            and rows.tail(1).select(~row.str.contains(rf"\A{self.loose_row}\z")).item()
-        ):
-            rows, held = rows.head(-1), rows["row"][-1]
-        spans = row.str.count_matches("\n", literal=True)
-        rows = rows.with_columns(
-            (spans.cum_sum() - spans + line).alias(LINE), regular=row.str.contains(rf"\A{self.regular_row}\z")
-        ).filter(row != "\n")
-        regular, odd = rows.filter("regular"), rows.filter(~pl.col("regular"))
-        frames = [placed(self._regular(regular["row"].str.join("").item().encode()), regular[LINE])]
-        if odd.height:
-            end = rows[LINE][-1]
-            is_apart = last and text.rstrip("\n").endswith("\n\n" + rows["row"][-1].rstrip("\n"))
-            frames.append(
-                self._odd(odd, cut_line=None if is_ended else end, note_line=end if is_apart else None)
-            )
-        return pl.concat(frames).sort(LINE), held.encode(), line + text.count("\n") - held.count("\n")
-
-    def _all_regular(self, data: bytes, line: int, last: bool) -> _Parsed | None:
-        """As `parse`, if quotation marks stand only around fields and every row is as wide as the header."""
-        codes, marks = np.frombuffer(data, np.uint8), f'"\n{self.separator}'.encode()
-        places = np.flatnonzero((codes == marks[0]) | (codes == marks[1]) | (codes == marks[2]))
-        is_quote, is_break = (codes[places] == mark for mark in marks[:2])
-        quotes, is_quoted = places[is_quote], np.logical_xor.accumulate(is_quote)
-        beside = codes[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
-        if (last and len(quotes) % 2) or not np.isin(beside, list(marks)).all():
+    codes = np.frombuffer(data, np.uint8)
+    quotes, breaks = (np.flatnonzero(codes == ord(mark)) for mark in '"\n')
+    ends = np.flatnonzero(np.searchsorted(quotes, breaks) % 2 == 0)  # the breaks that end a row
+    if not len(ends) or not data.endswith(b"\n") or (last and len(quotes) % 2):
+        return None
+    beside = codes[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
+    if not np.isin(beside, list(f'"\n{separator}'.encode())).all():
+        return None
+    if len(ends) < len(breaks) and _has_a_row_a_line(data, separator, len(schema)):
+        return None
+    end = breaks[ends[-1]] + 1
+    try:
+        frame = pl.read_csv(data[:end], has_header=False, separator=separator, schema=schema)
+    except pl.exceptions.PolarsError:
+        return None
+    if frame.height != len(ends):
+        return None
+    if frame[:, -1].has_nulls():
+        marks = np.flatnonzero(codes[:end] == ord(separator))
+        quoted = np.diff(np.searchsorted(marks, quotes[quotes < end]))[::2].sum()
+        if len(marks) - quoted != frame.height * (frame.width - 1):
             return None
-        width, cell_ends = len(self.schema), np.flatnonzero(~(is_quote | is_quoted))
-        row_ends = cell_ends[width - 1 :: width]
-        if not len(row_ends) or not np.array_equal(row_ends, np.flatnonzero(is_break & ~is_quoted)):
-            return None
-        if (is_break & is_quoted).any() and self._has_a_row_a_line(data):
-            return None
-        end, lines = places[row_ends[-1]] + 1, line + np.cumsum(is_break)[row_ends]
-        frame = self._regular(memoryview(data)[:end])
-        if frame.height != len(lines):
-            return None
-        return placed(frame, pl.Series(np.append(line, lines[:-1]))), data[end:], int(lines[-1])
-
-    def _has_a_row_a_line(self, data: bytes) -> bool:
-        """Many tools write tabs with no quoting, so two stray marks must not join the rows between them."""
-        return self.separator == "\t" and all(
-            line.count(b"\t") == len(self.schema) - 1 for line in data.split(b"\n") if line
-        )
-
-    def _regular(self, data: bytes | memoryview) -> pl.DataFrame:
-        # The empty header stands in front, as Polars skips blank lines at the start.
-        header = self.separator.join(f"c{number}" for number in range(len(self.schema))).encode() + b"\n"
-        frame = pl.read_csv(header + data, separator=self.separator, infer_schema=False)
-        return frame.rename(dict(zip(frame.columns, self.schema, strict=True)))
-
-    def _odd(self, rows: pl.DataFrame, cut_line: int | None, note_line: int | None) -> pl.DataFrame:
-        width, lines = len(self.schema), rows[LINE].to_list()
-        split = [self._cells(row.removesuffix("\n")) for row in rows["row"]]
-        faults: list[str | None] = []
-        for number, cells in enumerate(split):
-            if self.separator != "\t" and any(
-                cell.startswith('"') and cell.count('"') == 1 for cell in cells
-            ):
-                faults.append("a quotation mark is never closed")
-            elif any(cell.strip() for cell in cells[width:]):
-                faults.append(f"it has {len(cells)} fields, and the header has {width}")
-            elif len(cells) < width and lines[number] == cut_line and len(cells) > 1 and len(split) == 1:
-                faults.append("the file ends in the middle of it")
-            elif len(cells) == 1 < width and lines[number] == note_line:
-                faults.append("it is a note below the table")
-            else:
-                faults.append(None)
-        # Other short rows only lack their empty last cells.
-        for number in range(1, len(split)):
-            halves = split[number - 1 : number + 1]
-            adjacent = lines[number] == lines[number - 1] + 1
-            if adjacent and sum(map(len, halves)) == width + 1 and _is_broken(halves):
-                faults[number - 1] = faults[number] = "a line break outside quotation marks splits its row"
-        padded = [[cell or None for cell in cells[:width]] + [None] * (width - len(cells)) for cells in split]
-        frame = placed(pl.DataFrame(padded, schema=self.schema, orient="row"), rows[LINE])
-        return frame.with_columns(pl.Series(FAULT, faults, pl.String))
-
-    def _cells(self, row: str) -> list[str]:
-        if '"' not in row:
-            return row.split(self.separator)
-        # Spark and MySQL write a quotation mark as `\"`.
-        if '\\"' in row and self.quoted_row.fullmatch(doubled := row.replace('\\"', '""')):
-            row = doubled
-        found = self.cell.findall(row)
-        cells = [quoted.replace('""', '"') or bare for quoted, bare in found]
-        return cells if row.endswith(self.separator) else cells[:-1]
+    lines = line + np.append(0, ends + 1)
+    return placed(frame, pl.Series(lines[:-1])), data[end:], int(lines[-1])
 
 
-def _is_broken(halves: list[list[str]]) -> bool:
-    """Whether the second row's first cell is words where the first row's is not."""
-    first, second = (cells[0].strip() for cells in halves)
-    return bool(second) and (len(halves[0]) == 1 or (" " in second or second.isalpha()) != (" " in first))
+def _has_a_row_a_line(data: bytes, separator: str, width: int) -> bool:
+    """Many tools write tabs with no quoting, so two stray marks must not join the rows between them."""
+    return separator == "\t" and all(line.count(b"\t") == width - 1 for line in data.split(b"\n") if line)
+
+
+def _by_python(data: bytes, line: int, separator: str, schema: pl.Schema, last: bool) -> _Parsed:
+    lines, width = io.StringIO(data.decode(), newline="\n").readlines(), len(schema)
+    rows: dict[int, list[str]] = {}
+    unclosed: dict[int, str] = {}
+    at, alone = 0, len(lines) * _has_a_row_a_line(data, separator, width)
+    while at < len(lines):
+        rest = (lines[each] for each in range(at, at + 1 if at < alone else len(lines)))
+        reader, start = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True), at
+        try:
+            for cells in reader:
+                rows[at], at = cells, start + reader.line_num
+        except csv.Error as error:
+            if not last and at >= alone and "end of data" in str(error):
+                break
+            rows[at] = _loose(lines[at], separator)
+            if separator != "\t" and any(cell[:1] == '"' and cell.count('"') == 1 for cell in rows[at]):
+                unclosed[at] = "a quotation mark is never closed"
+            # The lines that a stray mark swallowed are read again, one at a time.
+            at, alone = at + 1, max(alone, start + reader.line_num - 1)
+    faults = [unclosed.get(at) or _fault(at, rows, lines, width, last) for at in rows]
+    padded = [[cell or None for cell in row[:width]] + [None] * (width - len(row)) for row in rows.values()]
+    frame = placed(pl.DataFrame(padded, schema, orient="row"), pl.Series(list(rows), dtype=pl.Int64) + line)
+    return frame.with_columns(pl.Series(FAULT, faults, pl.String)), "".join(lines[at:]).encode(), line + at
+
+
+def _loose(line: str, separator: str) -> list[str]:
+    """A row that is not valid CSV. Spark writes `\\"` for a mark; other stray marks are part of the text."""
+    for mended in (line.replace('\\"', '""'), re.sub(f'" +(?=[{separator}\n])', '"', line)):
+        with suppress(csv.Error):
+            return next(csv.reader([mended], delimiter=separator, skipinitialspace=True, strict=True))
+    return [re.sub(r'^"(.*)"$', r"\1", cell) for cell in line.removesuffix("\n").split(separator)]
+
+
+def _fault(at: int, rows: dict[int, list[str]], lines: list[str], width: int, last: bool) -> str | None:
+    """What is wrong with a row. A short one may only lack its empty last cells."""
+    cells, is_final = rows[at], last and at == len(lines) - 1
+    if any(cell.strip() for cell in cells[width:]):
+        return f"it has {len(cells)} fields, and the header has {width}"
+    if len(cells) >= width or not cells:
+        return None
+    if is_final and len(cells) == 1 and rows.get(at - 1) == []:
+        return "it is a note below the table"
+    if is_final and len(cells) > 1 and not lines[at].endswith("\n") and len(rows.get(at - 1, cells)) == width:
+        return "the file ends in the middle of it"
+    if _is_split(rows.get(at - 1), cells, width) or _is_split(cells, rows.get(at + 1), width):
+        return "a line break outside quotation marks splits its row"
+    return None
+
+
+def _is_split(first: list[str] | None, second: list[str] | None, width: int) -> bool:
+    """Whether two rows make one, and the second begins with words where the first does not."""
+    if not first or not second or len(first) + len(second) != width + 1 or not second[0].strip():
+        return False
+    is_words = " " in second[0].strip() or second[0].strip().isalpha()
+    return len(first) == 1 or is_words != (" " in first[0].strip())

@@ -1,9 +1,10 @@
 """The size of a workbook's sheets. Each is loaded as a full grid, so one far cell can exhaust the memory."""
 
+import io
 import re
 
 from tidings.readers import limits
-from tidings.readers.unpacking import opened_zip
+from tidings.readers.archives import opened_zip
 
 _CELL = rb'c r="([A-Z]{1,3})([0-9]{1,12})"[^/>]*>'
 _FAR_CELL = rb'c r="(?:[A-Z]{2,3}[0-9]{1,12}|[A-Z][0-9]{7,12})"[^/>]*>'
@@ -12,7 +13,7 @@ _REPEATED = re.compile(rb"""-repeated=["']([0-9]{1,18})""")
 
 
 def check_grids(data: bytes, name: str) -> None:
-    with opened_zip(data, name) as archive:
+    with opened_zip(io.BytesIO(data), name) as archive:
         sizes = [
             (_ods_cells if part == "content.xml" else _xlsx_cells)(archive.read(part))
             for part in archive.namelist()

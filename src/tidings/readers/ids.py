@@ -5,7 +5,7 @@ from hashlib import blake2b
 import polars as pl
 
 from tidings.documents import POSTED_AT
-from tidings.readers.cleaning import blank_to_null
+from tidings.readers.texts import blank_to_null
 
 _MADE_UP = "h-"
 RELATIONS = ("repost_of", "reply_to", "quote_of")

@@ -6,42 +6,68 @@ from html.entities import html5
 
 import polars as pl
 
+from tidings.readers.columns import changed
+
 _COMMON = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'"}
 # Without its semicolon it is no entity: `?a=1&copy=2` is part of a link.
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
-_ATTRIBUTES = r"""(?:\s(?:[^<>"']|"[^"<]*"|'[^'<]*')*|\s[^<>]*)?/?>"""
-_HIDDEN = "|".join(rf"<{tag}\b.*?</{tag}>" for tag in ("script", "style", "figcaption", "del", "s"))
-_BLOCKS = "p|div|li|ul|ol|tr|table|h[1-6]|pre|section|article|figure|blockquote|hr"
+# Block quotes are someone else's words, and struck-out text has been taken back.
+NOT_THE_WRITERS = ("blockquote", "del", "s", "strike", "figcaption")
+_HIDDEN = {*NOT_THE_WRITERS, "head", "script", "style", "template", "svg"}
+_BLOCKS = re.compile(
+    "p|div|[oud]l|li|d[dt]|table|caption|tr|h[1-6r]|pre|blockquote|figure|center|address|fieldset"
+    "|section|article|aside|main|nav|header|footer|details|summary"
+)
+_AROUND = {"br": ("\n", ""), "q": ("“", "”"), "td": ("", " "), "th": ("", " ")}
 
 
 def decode_entities(text: pl.Series) -> pl.Series:
     """Each entity as its character, once: `&amp;lt;` becomes `&lt;`."""
-    rows = text.str.contains("&", literal=True).arg_true()
-    if not len(rows):
-        return text
-    some = text.gather(rows)
-    decoded = some.str.replace_many(_COMMON)
-    rare = some.str.replace_many(dict.fromkeys(_COMMON, " ")).str.contains(_ENTITY).arg_true()
-    if len(rare):
-        decoded = decoded.scatter(rare, [re.sub(_ENTITY, _character, each) for each in some.gather(rare)])
-    return text.clone().scatter(rows, decoded)
+    is_rare = pl.first().str.replace_many(dict.fromkeys(_COMMON, " ")).str.contains(_ENTITY)
+    decoded = text.to_frame("raw").with_columns(text=pl.first().str.replace_many(_COMMON))
+    return changed(decoded, is_rare, text=pl.first().map_elements(_decoded, pl.String))["text"]
 
 
-def _character(entity: re.Match[str]) -> str:
-    return unescape(entity[0]) if entity[0][1] == "#" else html5.get(entity[0][1:], entity[0])
-
-
-def without_tags(html: pl.Expr) -> pl.Expr:
-    """The writer's own words in some HTML, with entities still escaped.
-
-    Block quotes are someone else's words, and struck-out text has been taken back.
-    """
-    return (
-        html.str.replace_all(rf"(?is)<!--.*?-->|{_HIDDEN}", "")
-        .str.replace_all(r"(?is)<blockquote\b.*?</blockquote>", "<p>")
-        .str.replace_all(r"[ \t]*\n[ \t\n]*", " ")
-        .str.replace_all(rf"(?i) ?<br{_ATTRIBUTES} ?", "\n")
-        .str.replace_all(rf"(?i)(?:\s*</?(?:{_BLOCKS}){_ATTRIBUTES})+\s*", "\n\n")
-        .str.replace_all(r"(?i)</t[dh]>", " ")
-        .str.replace_all(rf"</?[A-Za-z][A-Za-z0-9:-]*{_ATTRIBUTES}", "")
+def _decoded(text: str) -> str:
+    return re.sub(
+        _ENTITY, lambda it: unescape(it[0]) if it[0][1] == "#" else html5.get(it[0][1:], it[0]), text
     )
+
+
+def html_text(html: str) -> str:
+    """The writer's own words in some HTML, with a blank line between blocks."""
+    from lxml import etree
+
+    parser = etree.HTMLParser(target=_Words(), huge_tree=True)
+    parser.feed("<body>" + html)
+    return re.sub(r"\n\s*\n\s*", "\n\n", re.sub(r" ?\n ?", "\n", re.sub("  +", " ", parser.close()))).strip()
+
+
+class _Words:
+    """What lxml's parser calls as it reads."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.hidden = 0  # how many levels deep the parser is in what is left out
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        # Mastodon puts a link to a quoted post in the text, for clients that show no quotes.
+        if self.hidden or tag in _HIDDEN or attributes.get("class") in ("quote-inline", "caption"):
+            self.hidden += 1
+        else:
+            self._mark(tag, 0)
+
+    def end(self, tag: str) -> None:
+        self.hidden = max(self.hidden - 1, 0)
+        if not self.hidden:
+            self._mark(tag, 1)
+
+    def data(self, text: str) -> None:
+        if not self.hidden:
+            self.pieces.append(text.replace("\n", " ").replace("\t", " "))
+
+    def close(self) -> str:
+        return "".join(self.pieces)
+
+    def _mark(self, tag: str, side: int) -> None:
+        self.pieces.append("\n\n" if _BLOCKS.fullmatch(tag) else _AROUND.get(tag, ("", ""))[side])

@@ -2,14 +2,26 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from fnmatch import fnmatch
-from pathlib import Path, PurePath
+from itertools import accumulate
+from pathlib import Path
 
 from tidings.errors import InputError
 
 STANDARD_INPUT = Path("-")
+# The end of a file's path, and what stands in its place in the paths of its assets.
+_ASSETS = {
+    re.compile(r"\.html?$"): ["_files"],
+    re.compile(r"Your archive\.html$"): [
+        "Your archive.html",
+        "assets",
+        "data/README.txt",
+        "data/tweets_media",
+    ],
+    re.compile(r"outbox\.json$"): ["actor.json", "likes.json", "bookmarks.json", "media_attachments"],
+}
 
 
 def list_files(inputs: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -27,38 +39,26 @@ def _files_in(path: Path) -> list[Path]:
         if matches := sorted(glob.glob(str(path), recursive=True)):  # noqa: PTH207
             return [file for match in matches if Path(match).exists() for file in _files_in(Path(match))]
         raise _not_found(path)
-    files: list[Path] = []
+    found: list[str] = []
     for folder, folders, names in os.walk(path, onerror=_refuse_folder):
-        # A browser saves the pictures and scripts of `page.html` in `page_files`.
-        assets = {f"{PurePath(name).stem}_files" for name in names if name.endswith((".html", ".htm"))}
-        folders[:] = sorted(name for name in folders if not is_litter(name) and name not in assets)
-        found = (Path(folder, name) for name in sorted(names) if not is_litter(name))
-        files += [file for file in found if not (file.is_fifo() or file.is_char_device())]
+        folders[:] = sorted(name for name in folders if not is_litter(name))
+        found += [f"{folder}/{name}".replace(os.sep, "/") for name in sorted(names) if not is_litter(name)]
+    files = [file for file in map(Path, without_assets(found)) if file.is_file() or not file.exists()]
     if not files:
         raise InputError(f"The folder {path} holds no files. Name a folder of posts or articles.")
     return files
 
 
-def covers(path: Path, file: Path) -> bool:
-    """Whether a path, folder or pattern would stand for this file, once the file exists."""
-
-    def fits(pattern: tuple[str, ...], parts: tuple[str, ...]) -> bool:
-        if not pattern:
-            return not any(map(is_litter, parts))
-        if pattern[0] == "**":
-            return any(fits(pattern[1:], parts[start:]) for start in range(len(parts)))
-        if not parts:
-            return False
-        is_match = fnmatch(parts[0], pattern[0]) and not parts[0].startswith(".")
-        return (parts[0] == pattern[0] or is_match) and fits(pattern[1:], parts[1:])
-
-    whole = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
-    return path != STANDARD_INPUT and fits(whole.parts, file.resolve().parts)
-
-
 def is_litter(name: str) -> bool:
     """Whether a file is one that a system or an editor leaves behind."""
     return name.startswith((".", "~$", "__MACOSX")) or name.lower() in ("thumbs.db", "desktop.ini")
+
+
+def without_assets(files: list[str]) -> list[str]:
+    """Without the pictures, scripts and settings that come with a saved page or an account's archive."""
+    marks = (found for file in files for mark in _ASSETS if (found := mark.search(file)))
+    assets = {found.string[: found.start()] + asset for found in marks for asset in _ASSETS[found.re]}
+    return [file for file in files if assets.isdisjoint(accumulate(re.split("(/)", file)))]
 
 
 def _refuse_folder(error: OSError) -> None:

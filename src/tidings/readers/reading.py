@@ -1,9 +1,7 @@
 """`read`: anything that holds posts or articles, as one table of documents."""
 
-import gc
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import IO, Any
@@ -14,23 +12,23 @@ from tidings.documents import SCHEMA, Documents
 from tidings.errors import InputError, UsageError
 from tidings.forks import check_fork
 from tidings.progress import track
-from tidings.readers import inputs
-from tidings.readers.checking import checked
-from tidings.readers.cleaning import cleaned
-from tidings.readers.columns import FAULT, LINE, PLACE, RECORD
+from tidings.readers import inputs, limits
+from tidings.readers.archives import open_sources
+from tidings.readers.checks import checked
+from tidings.readers.columns import FAULT, FILE, LINE, RECORD
 from tidings.readers.contents import Part, from_frame, parts
-from tidings.readers.drafts import PLACES, completed
-from tidings.readers.json_records import batches, dump
-from tidings.readers.ledger import Ledger, place
-from tidings.readers.limits import LimitError
-from tidings.readers.merging import merged
+from tidings.readers.drafts import completed, frame_of
+from tidings.readers.json_records import batches, entries_of
+from tidings.readers.log import Log
+from tidings.readers.merge import merged
 from tidings.readers.options import Options
 from tidings.readers.paths import list_files
+from tidings.readers.plain import sought_names
 from tidings.readers.records import Records
-from tidings.readers.unpacking import open_sources
-from tidings.readers.workbooks import is_frame, placed_frame, strings
-
-_UNREADABLE_FILE = "unreadable files"
+from tidings.readers.small_files import Run, runs
+from tidings.readers.sources import Source
+from tidings.readers.texts import cleaned
+from tidings.readers.workbooks import is_frame, placed_frame
 
 
 def read(source: Any, *, strict: bool = False, posted: bool = False, **options: Any) -> Documents:
@@ -48,37 +46,39 @@ def read(source: Any, *, strict: bool = False, posted: bool = False, **options: 
     `include_private` keeps private and direct posts.
     """
     check_fork()
-    ledger = Ledger(Options.of(strict=strict, **options))
+    log = Log(Options.of(strict=strict, **options))
     if isinstance(source, Documents) and (not posted or "posted" in source.table.columns):
         return source
     items = inputs.items(source)
-    drafts = list(_drafts(items, isinstance(source, str), ledger))
-    for field, column in ledger.unused.items():
-        if ledger.columns_seen:
-            raise UsageError(f"No input has the {field} column {column!r}.{ledger.columns_seen}")
-    table = pl.concat(drafts) if drafts else completed(pl.DataFrame(schema=SCHEMA))
-    del drafts
-    table, deleted = merged(cleaned(table, ledger.options.kind), ledger)
-    if not table.height and not deleted.height and not ledger.may_be_empty:
+    with limits.nesting("The input"):
+        table = pl.concat([completed(SCHEMA.to_frame()), *_drafts(items, isinstance(source, str), log)])
+    for field, column in log.unused.items():
+        if log.columns_seen:
+            raise UsageError(f"No input has the {field} column {column!r}.{log.columns_seen}")
+    table, deleted = merged(cleaned(table, log.options.kind), log)
+    if not table.height and not deleted.height and not log.may_be_empty:
         paths = [str(item) for item in items if isinstance(item, os.PathLike)]
-        raise ledger.nothing_read(
-            ", ".join(paths[:3]).replace("-", "standard input", paths == ["-"]) or "the input"
-        )
-    return Documents(table.select(*SCHEMA, *["posted"] * posted), ledger.account(table.height), deleted)
+        raise log.nothing_read("standard input" if paths == ["-"] else ", ".join(paths[:3]) or "the input")
+    return Documents(table.select(*SCHEMA, *["posted"] * posted), log.account(table.height), deleted)
 
 
-def _drafts(items: list[Any], is_lone: bool, ledger: Ledger) -> Iterator[pl.DataFrame]:
+def _drafts(items: list[Any], is_lone: bool, log: Log) -> Iterator[pl.DataFrame]:
     """Each input's checked drafts, in order."""
     start = 1
     for sort, group in groupby(items, _sort):
         run = list(group)
         if sort == "path":
-            yield from _checked(_files(run, ledger), ledger)
-        elif sort in ("text", "record"):
-            yield from _checked([("The list", _values(run, sort, start, is_lone, ledger))], ledger)
+            yield from _checked(_files(run, log), log)
+        elif sort == "text":
+            kind = "article" if is_lone else None
+            rows = [{"text": item if isinstance(item, str) else "", "kind": kind} for item in run]
+            yield checked([frame_of(rows)], "The list", log)
+        elif sort == "record":
+            values = [dict(item) if isinstance(item, Mapping) else item.to_dict() for item in run]
+            records = Records("The list", log).from_json(batches(entries_of(values, None, start)))
+            yield checked(list(records), "The list", log)
         else:
-            for item in run:
-                yield from _object(item, ledger)
+            yield from (draft for item in run for draft in _object(item, log))
         start += len(run)
 
 
@@ -90,96 +90,70 @@ def _sort(item: Any) -> str:
     return "path" if isinstance(item, os.PathLike) else "object"
 
 
-def _values(run: list[Any], sort: str, start: int, is_lone: bool, ledger: Ledger) -> list[pl.DataFrame]:
-    if sort == "record":
-        values = (dict(item) if isinstance(item, Mapping) else item.to_dict() for item in run)
-        entries = ((dump(value), None, number, None) for number, value in enumerate(values, start))
-        return list(Records("The list", ledger).from_json(batches(entries)))
-    texts = pl.DataFrame({"text": strings([item if isinstance(item, str) else "" for item in run])})
-    return [texts.with_columns(kind=pl.lit("article" if is_lone else None, pl.String))]
-
-
-def _object(item: Any, ledger: Ledger) -> Iterator[pl.DataFrame]:
+def _object(item: Any, log: Log) -> Iterator[pl.DataFrame]:
     if isinstance(item, Documents):
-        ledger.reasons.update(item.account.reasons)
-        ledger.warnings += item.account.notes
-        ledger.may_be_empty = True
+        log.reasons.update(item.account.reasons)
+        log.warnings += item.account.notes
+        log.may_be_empty = True
         yield completed(item.table.with_columns(clean=True, written="time"))
         yield completed(item.deleted.select("platform", deletes="id"))
     elif is_frame(item):
-        name = "The frame"
-        drafts = from_frame(placed_frame(item, name), Records(name, ledger))
-        numbered = [
-            draft.with_columns(pl.col(LINE).alias(RECORD), pl.lit(None, pl.Int64).alias(LINE))
-            for draft in drafts
-        ]
-        yield from _checked([(name, numbered)], ledger)
+        drafts = from_frame(placed_frame(item, "The frame"), Records("The frame", log))
+        yield checked([draft.drop(RECORD).rename({LINE: RECORD}) for draft in drafts], "The frame", log)
     else:
-        yield from _checked(_file(item, False, ledger), ledger)
+        yield from _checked(_file(item, False, log), log)
 
 
-def _files(paths: list[Path], ledger: Ledger) -> Iterator[Part]:
-    files, named = list_files(paths), {Path(path) for path in paths}
-    for file in track(files, "Reading", len(files)):
-        yield from _file(file, file not in named, ledger)
+def _files(paths: list[Path], log: Log) -> Iterator[Part]:
+    files, named = list_files(paths), set(map(Path, paths))
+    for run in runs(track(files, "Reading", len(files)), sought_names(log.options)):
+        if run.contents and (part := _joined(run, log)):
+            yield part
+        else:
+            yield from (part for file in run.files for part in _file(file, file not in named, log))
 
 
-def _file(file: Path | IO[Any], in_folder: bool, ledger: Ledger) -> Iterator[Part]:
+def _joined(run: Run, log: Log) -> Part | None:
+    """None if any of the files cannot be read, or is not in UTF-8. They are then read one at a time."""
+    source = Source(str(run.files[0]), iter([b"".join(run.contents)]), log.options.encoding or "utf_8")
+    try:
+        (part,) = parts(source, log)
+    except (InputError, ValueError, RecursionError):
+        return None
+    if not part.drafts:
+        return None
+    draft = run.located(pl.concat(part.drafts, how="diagonal_relaxed"))
+    if draft.filter(pl.col(FAULT).is_null())[FILE].n_unique() < len(run.files):
+        return None
+    for names in log.formats.values():
+        if source.name in names:
+            names.update(dict.fromkeys(map(str, run.files)))
+    return Part(f"{source.name} and {len(run.files) - 1:,} more", [draft])
+
+
+def _file(file: Path | IO[Any], in_folder: bool, log: Log) -> Iterator[Part]:
     """A file that was named must be read. One that only lies in a folder or an archive may be skipped."""
 
     def skip(error: InputError, allowed: bool) -> None:
-        if not allowed or isinstance(error, LimitError):
+        if not allowed or isinstance(error, limits.LimitError):
             raise error
-        ledger.refuse(str(error), _UNREADABLE_FILE)
+        log.refuse(str(error), "unreadable files")
 
     try:
-        for source in open_sources(file, ledger.options.encoding):
+        for source in open_sources(file, log.options.encoding):
             try:
-                with _collector_paused():
-                    found = [_readable(part) for part in parts(source, ledger)]
-                yield from found
-                if source.is_legacy:
-                    ledger.describe(
-                        source.name, "not UTF-8, so read as Windows-1252 (--encoding names another)"
-                    )
+                yield from parts(source, log)
             except InputError as error:
                 skip(error, source.is_member)
     except InputError as error:
         skip(error, in_folder)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A feed or a JSON document becomes millions of objects, which Python would search again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def _readable(part: Part) -> Part:
-    """A file in which every record is bad is the wrong file."""
-    name, drafts = part
-    if isinstance(drafts, list) and not any(draft[FAULT].has_nulls() for draft in drafts):
-        for line, record, fault in (draft.select(PLACE).row(0) for draft in drafts if draft.height):
-            raise InputError(f"No record of {name} can be read. {place('The first', line, record)}: {fault}.")
-    return part
-
-
-def _checked(found: Iterable[Part], ledger: Ledger) -> Iterator[pl.DataFrame]:
-    """Articles are checked together, as a folder may hold thousands."""
-    for is_article, group in groupby(found, lambda part: isinstance(part[1], dict)):
-        if is_article:
-            rows: list[Any] = [row for _, row in group]
-            schema = dict.fromkeys(
-                ("id", "text", "time", "author", "url", "language", "title", "kind"), pl.String
-            )
-            tables = [("The articles", [pl.DataFrame(rows, schema=schema)])]
-        for name, drafts in tables if is_article else group:
-            if isinstance(drafts, list) and drafts:
-                yield checked(
-                    pl.concat([pl.DataFrame(schema=PLACES), *drafts], how="diagonal_relaxed"), name, ledger
-                )
+def _checked(found: Iterable[Part], log: Log) -> Iterator[pl.DataFrame]:
+    """Parts that are rows are checked together, as a folder may hold thousands."""
+    for has_rows, group in groupby(found, lambda part: bool(part.rows)):
+        if has_rows:
+            rows = [row | {FILE: part.name} for part in group for row in part.rows]
+            yield checked([frame_of(rows)], rows[0][FILE], log)
+        else:
+            yield from (checked(list(part.drafts), part.name, log) for part in group)

@@ -7,13 +7,13 @@ import polars as pl
 
 from tidings.errors import InputError
 from tidings.readers import plain
-from tidings.readers.columns import FAULT, LINE, PLACE, RECORD, listing, matching, normal
+from tidings.readers.columns import FAULT, LINE, PLACE, RECORD, changed, listing, matching, normal
 from tidings.readers.envelopes import contents, unwrapped
-from tidings.readers.exports import briefs, reddit, refusals, telegram
+from tidings.readers.exports import briefs
 from tidings.readers.exports.export import Export
-from tidings.readers.exports.table import EXPORTS
+from tidings.readers.exports.table import EXPORTS, OPENERS, READERS
 from tidings.readers.json_records import JSON, fields, leaves, sample
-from tidings.readers.ledger import Ledger
+from tidings.readers.log import Log
 from tidings.readers.workbooks import as_text, stripped
 
 _RECORDS_SEEN, _KEYS_SEEN = 16, 250  # how many records of a batch are looked at in Python
@@ -23,9 +23,9 @@ _ENVELOPES_DEEP = 3
 class Records:
     """Reads the rows or records of one input."""
 
-    def __init__(self, name: str, ledger: Ledger) -> None:
-        self.name, self.ledger = name, ledger
-        self.text_names = plain.TEXT_NAMES | {normal(ledger.options.text_column or "text")}
+    def __init__(self, name: str, log: Log) -> None:
+        self.name, self.log = name, log
+        self.text_names = plain.TEXT_NAMES | {normal(log.options.text_column or "text")}
 
     def from_table(self, frame: pl.DataFrame) -> pl.DataFrame:
         named = self._named(frame.columns)
@@ -44,7 +44,7 @@ class Records:
         chosen = plain.choose(frame.columns, named)
         if "text" not in chosen:
             raise InputError(f"{self.name}: {self._no_text(frame.columns)}.")
-        self.ledger.describe(self.name, f"a table, with {plain.describe(chosen)}{_undated(chosen)}")
+        self.log.describe(self.name, f"a table, with {plain.describe(chosen)}{_undated(chosen)}")
         return plain.draft(frame, chosen, self.name)
 
     def from_json(self, batches: Iterable[pl.DataFrame], depth: int = 0) -> Iterator[pl.DataFrame]:
@@ -57,12 +57,14 @@ class Records:
 
     def open(self, value: Any) -> list[Any] | None:
         """The records that a JSON value holds; None if it is one itself."""
-        if (lines := briefs.lines(value)) is not None:
-            self.ledger.may_be_empty = True
-            return lines
-        for opener in (telegram.messages, reddit.listed, refusals.notices):
+        for opener in OPENERS:
             if (inner := opener(value)) is not None:
                 return inner
+        for description, reader in READERS.items():
+            if (rows := reader(value)) is not None:
+                self.log.describe(self.name, description)
+                self.log.may_be_empty |= reader is briefs.lines
+                return [{"#draft": row, "#draft_of": description} for row in rows]
         if any(export.fits_record(value) for export in EXPORTS):
             return None
         inner = contents(value, self.text_names)
@@ -76,7 +78,7 @@ class Records:
             if export is None:
                 break
             untried.remove(export)
-            keys = leaves(seen) if self.ledger.options.columns else {}
+            keys = leaves(seen) if self.log.options.columns else {}
             named = self._named(keys)
             frame = fields(
                 batch, {column: keys[column] for column in named.values()} | export.paths, export.lists
@@ -92,9 +94,8 @@ class Records:
             yield self._plain(batch)
 
     def _plain(self, batch: pl.DataFrame) -> pl.DataFrame:
-        is_string = pl.col(JSON).str.contains(r'^"(?:[^"\\]|\\.)*"$')
-        batch = batch.with_columns(
-            pl.when(is_string).then('{"text":' + pl.col(JSON) + "}").otherwise(JSON).alias(JSON)
+        batch = changed(
+            batch, pl.col(JSON).str.starts_with('"'), ('{"text":' + pl.col(JSON) + "}").alias(JSON)
         )
         keys = leaves(sample(batch, _KEYS_SEEN))
         if batch.height >= 2 * _KEYS_SEEN:
@@ -102,33 +103,30 @@ class Records:
         chosen = plain.choose(keys, self._named(keys))
         if "text" not in chosen:
             return fields(batch, {}).with_columns(pl.col(FAULT).fill_null(self._no_text(keys)))
-        self.ledger.describe(self.name, f"records, with {plain.describe(chosen)}{_undated(chosen)}")
+        self.log.describe(self.name, f"records, with {plain.describe(chosen)}{_undated(chosen)}")
         paths = {column: keys[column] for columns in chosen.values() for column in columns}
         return plain.draft(fields(batch, paths), chosen, self.name)
 
     def _exported(self, export: Export, frame: pl.DataFrame, named: dict[str, str]) -> pl.DataFrame:
-        also = (
-            f", with {plain.describe({field: [column] for field, column in named.items()})}" if named else ""
-        )
-        self.ledger.describe(self.name, export.name + also)
+        also = plain.describe({field: [column] for field, column in named.items()})
+        if export.name:
+            self.log.describe(self.name, export.name + f", with {also}" * bool(also))
         columns = export.columns() | {field: as_text(frame, column) for field, column in named.items()}
-        return export.prepare(frame).lazy().select(*PLACE, **columns).collect()
+        return frame.lazy().select(*PLACE, **columns).collect()
 
     def _named(self, columns: Collection[str]) -> dict[str, str]:
         """Those of the columns that the user named which this input has."""
         named = {}
-        for field, name in self.ledger.options.columns.items():
+        for field, name in self.log.options.columns.items():
             if found := [name] if name in columns else matching(columns, [name]):
                 named[field] = found[0]
-                self.ledger.unused.pop(field, None)
+                self.log.unused.pop(field, None)
             else:
-                self.ledger.columns_seen = (
-                    self.ledger.columns_seen or f" {self.name} has: {listing(columns)}."
-                )
+                self.log.columns_seen = self.log.columns_seen or f" {self.name} has: {listing(columns)}."
         return named
 
     def _no_text(self, columns: Collection[str]) -> str:
-        sought = f"{name!r}" if (name := self.ledger.options.text_column) else "of text"
+        sought = f"{name!r}" if (name := self.log.options.text_column) else "of text"
         return (
             f"there is no column {sought} among these: {listing(columns)}. "
             "Head it `text`, or name it with --text-column"

@@ -3,12 +3,17 @@
 import io
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import chain
 from pathlib import PurePath
 
+import polars as pl
+
 from tidings.readers import limits
 from tidings.text.decoding import decoded
+
+_OPENING_BYTES = 200_000
 
 
 class Source:
@@ -16,13 +21,16 @@ class Source:
 
     def __init__(self, name: str, chunks: Iterator[bytes], encoding: str | None = None) -> None:
         self.name, self.encoding = name, encoding
-        self.is_named = name not in ("standard input", "the stream")
         self.is_member = False  # of an archive
-        self.is_legacy = False  # it is not Unicode, and was taken for Windows-1252
         self.head = next(chunks, b"")
         self.chunks = chain([self.head], chunks)
+        self._blocks = self._as_utf_8()
 
     @property
+    def file_name(self) -> str | None:
+        return None if self.name in ("standard input", "the stream") else PurePath(self.name).name
+
+    @cached_property
     def suffix(self) -> str:
         name = self.name.lower()
         return PurePath(PurePath(name).stem if name.endswith((".gz", ".zst", ".bz2", ".xz")) else name).suffix
@@ -35,25 +43,27 @@ class Source:
 
     def blocks(self) -> Iterator[bytes]:
         """The text as UTF-8, in blocks of whole lines, with `\\n` for every line end."""
-        if self._first:
-            yield self._first
-        yield from self._texts
+        return filter(None, chain([self.first_block], self._blocks))
+
+    @cached_property
+    def first_block(self) -> bytes:
+        return next(self._blocks, b"")
 
     @cached_property
     def opening(self) -> str:
         """The start of the text."""
-        return self._first[: limits.BLOCK_BYTES].decode(errors="ignore")
+        return self.first_block[:_OPENING_BYTES].decode(errors="ignore")
 
-    @cached_property
-    def _first(self) -> bytes:
-        return next(self._texts, b"")
-
-    @cached_property
-    def _texts(self) -> Iterator[bytes]:
-        # Where a character takes several bytes, a line end's byte may be part of another character.
-        pieces = [self.data()] if b"\0" in self.head[:1000] else self._whole_lines()
-        texts = map(self._as_utf_8, pieces)
-        return _ahead(texts) if len(self.head) == limits.BLOCK_BYTES else texts
+    def ahead(self, frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        """Parse a large file's next block while the caller works on this one."""
+        if len(self.head) < limits.BLOCK_BYTES:
+            yield from frames
+            return
+        with ThreadPoolExecutor(1) as pool:
+            coming = pool.submit(next, frames, None)
+            while (frame := coming.result()) is not None:
+                coming = pool.submit(next, frames, None)
+                yield frame
 
     def _joined(self, chunks: Iterator[bytes], limit: int) -> bytes:
         whole = io.BytesIO()
@@ -62,11 +72,16 @@ class Source:
                 raise limits.too_large(self.name, limit)
         return whole.getvalue()
 
-    def _as_utf_8(self, piece: bytes) -> bytes:
-        text, encoding = decoded(piece, self.name, self.encoding)
-        self.is_legacy |= encoding == "cp1252" and not self.encoding
-        data = piece.removeprefix(BOM_UTF8) if encoding == "utf_8" else text.encode(errors="replace")
-        return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    def _as_utf_8(self) -> Iterator[bytes]:
+        """The first block that is not ASCII settles the encoding."""
+        # Where a character takes several bytes, a line end's byte may be part of another character.
+        is_wide = b"\0" in self.head[:1000]
+        for data in [self.data()] if is_wide else self._whole_lines():
+            is_ascii = not self.encoding and not is_wide and data.isascii()
+            if not is_ascii and not (self.encoding == "utf_8" and _is_bare_utf_8(data)):
+                text, self.encoding = decoded(data, self.name, self.encoding)
+                data = data.removeprefix(BOM_UTF8) if self.encoding == "utf_8" else text.encode()
+            yield data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
     def _whole_lines(self) -> Iterator[bytes]:
         # A JSON document may be all on one line.
@@ -88,12 +103,10 @@ class Source:
             yield b"".join(held)
 
 
-def _ahead(texts: Iterator[bytes]) -> Iterator[bytes]:
-    """Unpack and decode the next block while Polars parses this one."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, texts, None)
-        while (text := coming.result()) is not None:
-            coming = pool.submit(next, texts, None)
-            yield text
+def _is_bare_utf_8(data: bytes) -> bool:
+    """Polars checks it five times as fast as Python decodes it."""
+    try:
+        pl.Series([data]).cast(pl.String)
+    except pl.exceptions.ComputeError:
+        return False
+    return not data.startswith(BOM_UTF8)

@@ -10,14 +10,14 @@ import polars as pl
 
 from tidings.errors import InputError
 from tidings.forks import check_fork
-from tidings.readers import workbooks
+from tidings.readers import limits, workbooks
+from tidings.readers.archives import open_sources
 from tidings.readers.columns import FAULT, LINE, PLACE, listing, matching, normal_names, refuse_repeated
 from tidings.readers.delimited import delimited_frames, sniff
 from tidings.readers.envelopes import contents
 from tidings.readers.json_records import fields, is_json, json_batches, leaves, sample
 from tidings.readers.paths import list_files
 from tidings.readers.sources import Source
-from tidings.readers.unpacking import open_sources
 
 
 def read_table(
@@ -40,9 +40,10 @@ def read_table(
         name, files = str(path), list_files([path])
         if Path(path).is_dir():
             raise InputError(f"{path} is a folder. Name the file that holds the table.")
-        frames = [
-            frame for file in files for source in open_sources(file) for frame in _frames(source, names)
-        ]
+        with limits.nesting(name):
+            frames = [
+                frame for file in files for each in open_sources(file) for frame in _frames(each, names)
+            ]
     if not frames:
         raise InputError(
             f"{name} is empty. It should be a table with columns such as {', '.join([*wanted][:5])}."
@@ -82,7 +83,7 @@ def _frames(source: Source, names: Collection[str]) -> Iterator[pl.DataFrame]:
     if source.head.startswith(workbooks.PARQUET):
         yield workbooks.parquet_frame(source)
     elif source.head.startswith(workbooks.WORKBOOK):
-        found = workbooks.sheets(source, names, None)
+        found = workbooks.sheets(source.data(), source.name, names, None)
         most = max((sheet.known for sheet in found), default=0)
         best = {sheet.title: sheet.rows for sheet in found if sheet.known == most}
         if most and len(best) > 1:

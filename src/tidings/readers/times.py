@@ -1,8 +1,8 @@
 """Times, however a tool or a person wrote them."""
 
 import re
-from collections import Counter
-from datetime import date
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 import polars as pl
 
@@ -10,23 +10,17 @@ from tidings.errors import InputError, UsageError
 
 UTC_TIME = pl.Datetime("us", "UTC")
 
-# The layouts that Polars parses directly. A column is tried with the one that most of a sample fits.
-_ISO = r"\d{4}-\d\d-\d\d"
-_LAYOUTS = {
-    rf"{_ISO}T[\d:]{{8}}Z": "%Y-%m-%dT%H:%M:%SZ",
-    rf"{_ISO}T[\d:]{{8}}\.\d{{3}}Z": "%Y-%m-%dT%H:%M:%S%.3fZ",
-    rf"{_ISO}T[\d:]{{8}}\.\d{{6}}Z": "%Y-%m-%dT%H:%M:%S%.6fZ",
-    rf"{_ISO}T[\d:]{{8}}[\d.]*[+-][\d:]+": "%Y-%m-%dT%H:%M:%S%.f%z",
-    rf"{_ISO} [\d:]{{8}}[\d.]*[+-][\d:]+": "%Y-%m-%d %H:%M:%S%.f%z",
-    rf"{_ISO}T[\d:]{{8}}\.\d+": "%Y-%m-%dT%H:%M:%S%.f",
-    rf"{_ISO}T[\d:]{{8}}": "%Y-%m-%dT%H:%M:%S",
-    rf"{_ISO} [\d:]{{8}}": "%Y-%m-%d %H:%M:%S",
-    r"\w{3} \w{3} \d\d [\d:]{8} [+-]\d{4} \d{4}": "%a %b %d %H:%M:%S %z %Y",
-}
+# The layouts that Polars parses directly: ISO 8601's, and Twitter's.
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ])[\d:]{8}(\.\d+)?(Z|[+-]\d\d:?\d\d)?")
+_TWITTER = re.compile(r"\w{3} \w{3} \d\d [\d:]{8} \+0000 \d{4}")
 _CLOCK = (
     r"^(?<before>.*?)t?(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::(?<second>[0-9]{2}(?:[.,][0-9]+)?))?"
     r" ?(?:(?<half>[ap])\.? ?m\b\.?)? ?(?<zone>(?:utc|gmt)? ?[+-][0-9]{1,2}(?::?[0-9]{2})?\b|[a-z]{1,4}\b)?"
     r"(?<after>.*)$"
+)
+_COMPACT = (
+    r"^((?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9])[t_ -]?([0-2][0-9])([0-5][0-9])?([0-5][0-9])?"
+    r"(z|[+-][0-9:]+)?$"
 )
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
@@ -40,6 +34,7 @@ _FILLER = re.compile(
 _ZONE_HOURS = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "eet": 2}
 _ZONE_HOURS |= {"eest": 3, "msk": 3, "jst": 9, "kst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13}
 _ZONE_HOURS |= {"edt": -4, "est": -5, "cdt": -5, "cst": -6, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
+_ZONE_HOURS |= {"brt": -3, "wat": 1, "sast": 2, "eat": 3, "pkt": 5, "wib": 7, "hkt": 8, "sgt": 8, "pht": 8}
 _SPREADSHEET_DAYS, _SPREADSHEET_1970 = (20_000, 80_000), 25_569
 _YEARS = (1000, 2999)
 
@@ -49,15 +44,23 @@ class DayOrderError(InputError):
 
 
 def parse_times(
-    values: pl.Series, *, day_first: bool | None = None, zone: str | None = None, where: str = "The input"
+    values: pl.Series,
+    *,
+    day_first: bool | None = None,
+    zone: str | None = None,
+    zones: pl.Series | None = None,
+    where: str = "The input",
 ) -> pl.Series:
     """A column as UTC times; null where a value is empty or is not a time.
 
-    A time that gives no zone is in `zone`, or else in UTC. The order of day and month in `03/04/2025` is
+    A time that gives no zone is in its row's of `zones`, or else in `zone`, or else in UTC.
+    The order of day and month in `03/04/2025` is
     settled for the whole column, by `day_first` or by any value that allows only one order; failing both,
     the error begins with `where`.
     """
     check_zone(zone)
+    if zones is not None and zones.count():
+        return _in_own_zones(values, zones, day_first, zone, where)
     if isinstance(values.dtype, pl.Datetime) and values.dtype.time_zone:
         return values.dt.convert_time_zone("UTC").cast(UTC_TIME)
     if values.dtype in (pl.Datetime, pl.Date):
@@ -72,13 +75,38 @@ def parse_times(
     return times.alias(values.name)
 
 
+def _in_own_zones(
+    values: pl.Series, zones: pl.Series, day_first: bool | None, zone: str | None, where: str
+) -> pl.Series:
+    if values.dtype == pl.String:
+        # The row's zone is surer than the letters after a time: CST is Chicago's and China's.
+        lettered = values.str.replace(r"(\d) (?:[A-Z]{2,3}T|WIB|WITA)$", "$1")
+        values = lettered.zip_with(zones.is_not_null() & ~values.str.ends_with("GMT"), values)
+    in_utc, shifted = (
+        parse_times(values, day_first=day_first, zone=each, where=where) for each in ("UTC", "+1")
+    )
+    local = pl.DataFrame({"time": in_utc.dt.replace_time_zone(None), "zone": zones.str.strip_chars()})
+    times = in_utc.clone()
+    for (own,), rows in local.with_row_index().filter(in_utc != shifted).group_by("zone"):
+        known = own if own and _is_zone(own) else zone
+        # A zone that is not known leaves the time unknown, unless the user has named one.
+        time = (
+            _in_zone(pl.col("time"), known) if known or not own else pl.repeat(None, pl.len(), dtype=UTC_TIME)
+        )
+        times.scatter(rows["index"], rows.select(time).to_series())
+    return times
+
+
 def check_zone(zone: str | None) -> None:
-    if zone is None or _offset_minutes(zone.lower()) is not None:
-        return
+    if zone is not None and not _is_zone(zone):
+        raise UsageError(f"Unknown zone {zone!r}. Give one like Europe/Paris or +05:30.")
+
+
+def _is_zone(zone: str) -> bool:
     try:
-        pl.Series([0], dtype=pl.Datetime).dt.replace_time_zone(zone or "?")
-    except pl.exceptions.PolarsError:
-        raise UsageError(f"Unknown zone {zone!r}. Give one like Europe/Paris or +05:30.") from None
+        return _offset_minutes(zone.lower()) is not None or bool(ZoneInfo(zone))
+    except (KeyError, ValueError, OSError):
+        return False
 
 
 def plain_date(text: str) -> date | None:
@@ -100,19 +128,23 @@ def _in_zone(local: pl.Expr, zone: str | None) -> pl.Expr:
 
 
 def _in_one_layout(text: pl.Series, zone: str | None) -> pl.Series:
-    some = text.drop_nulls().gather_every(text.count() // 9 + 1)
-    fitting = (
-        next((each for shape, each in _LAYOUTS.items() if re.fullmatch(shape, value)), None) for value in some
-    )
-    layout = Counter(fitting).most_common(1)[0][0] if len(some) else None
-    value = pl.col("value")
-    if layout is None:
-        time = _counted(value, zone)
+    """The values that are in the layout of most of a sample; or else those that are numbers."""
+    some, value = text.drop_nulls().gather_every(text.count() // 9 + 1), pl.col("value")
+    stamps = [found for each in some if (found := _ISO.fullmatch(each))]
+    if 2 * len(stamps) > len(some):
+        # Polars is several times as fast where the fraction's length and the zone are spelled out.
+        sizes, endings = {len(each[2] or "") for each in stamps}, {each[3] or "" for each in stamps}
+        fraction = {0: "", 4: ".%3f", 7: ".%6f"}.get(sizes.pop() if len(sizes) == 1 else -1, "%.f")
+        ending = endings.pop() if len(endings) == 1 else "%#z"
+        layout, zone = f"%Y-%m-%d{stamps[0][1]}%H:%M:%S{fraction}{ending}", ending or zone
+    elif any(map(_TWITTER.fullmatch, some)):
+        value, layout, zone = value.str.slice(4), "%b %d %H:%M:%S +0000 %Y", "UTC"
     else:
-        time = value.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
-        time = pl.when(time.dt.year().is_between(*_YEARS)).then(time)
-        if "%z" not in layout:
-            time = _in_zone(time, None if layout.endswith("Z") else zone)
+        # `2025101406` is a date and an hour if the others are, though it could be seconds since 1970.
+        is_count = not len(some) or not all(re.fullmatch(_COMPACT, each) for each in some)
+        return text.to_frame("value").select(_counted(pl.when(is_count).then(value), zone)).to_series()
+    time = value.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
+    time = pl.when(time.dt.year().is_between(*_YEARS)).then(time if "z" in layout else _in_zone(time, zone))
     return text.to_frame("value").lazy().select(time).collect().to_series()
 
 
@@ -121,7 +153,9 @@ def _counted(text: pl.Expr, zone: str | None) -> pl.Expr:
     # `1.74193E+12` has lost its last digits.
     number = pl.when(~text.str.contains(r"^[0-9.]{1,9}[eE]")).then(text.cast(pl.Float64, strict=False))
     micros = pl.coalesce(
-        pl.when(number.is_between(1e8 * scale, 5e9 * scale)).then(number * (1e6 / scale))
+        pl.when(number.is_between((1e8 if scale == 1 else 6e8) * scale, 5e9 * scale)).then(
+            number * (1e6 / scale)
+        )
         for scale in (1, 1e3, 1e6, 1e9)
     )
     seconds = pl.when(number.is_between(*_SPREADSHEET_DAYS)).then((number - _SPREADSHEET_1970) * 86_400)
@@ -132,10 +166,11 @@ def _counted(text: pl.Expr, zone: str | None) -> pl.Expr:
 def _spelled(values: pl.Series, day_first: bool | None, zone: str | None, where: str) -> pl.Series:
     """Polars takes out the clock; the dates and zones that remain are few, and Python reads each once."""
     text = pl.col("value").str.to_lowercase().str.replace_all(r"\s\s+|[\s--[ ]]", " ").str.strip_chars(" '")
-    compact = r"^([12][0-9]{7})t?([0-9]{2})([0-9]{2})([0-9]{2})(z|[+-][0-9:]+)?$"
     parts = (
         values.to_frame("value")
-        .with_columns(text=text.str.replace(compact, "$1 $2:$3:$4$5"))
+        .with_columns(
+            text=text.str.replace(_COMPACT, "$1 $2:$3:$4 $5").str.replace(":: ", ":00").str.replace(": ", "")
+        )
         .with_columns(pl.col("text").str.extract_groups(_CLOCK).struct.unnest())
         .with_columns(
             pl.col("hour", "minute").cast(pl.Int64).fill_null(0),
@@ -145,6 +180,8 @@ def _spelled(values: pl.Series, day_first: bool | None, zone: str | None, where:
     )
     days = _settle(parts.unique("day", keep="first", maintain_order=True), day_first, where)
     offsets = {name: _offset_minutes(name) for name in parts["zone"].drop_nulls().unique()}
+    if zone:  # letters that we do not know, or that are this zone's own, stand for it
+        offsets |= dict.fromkeys(_zone_letters(zone))
     hour, half = pl.col("hour"), pl.col("half")
     hours = pl.when(half.is_null() | (hour > 12)).then(hour).otherwise(hour % 12 + 12 * (half == "p"))
     seconds = hours * 3600 + pl.col("minute") * 60 + pl.col("second")
@@ -153,7 +190,7 @@ def _spelled(values: pl.Series, day_first: bool | None, zone: str | None, where:
     local = pl.when(valid).then(day + pl.duration(microseconds=(seconds * 1e6).round().cast(pl.Int64)))
     offset = pl.col("zone").replace_strict(offsets, default=None, return_dtype=pl.Int64)
     time = (
-        pl.when(pl.col("zone").is_null())
+        pl.when(pl.col("zone").is_null() | (offset.is_null() & bool(zone)))
         .then(_in_zone(local, zone))
         .otherwise(_in_zone(local - pl.duration(minutes=offset), None))
     )
@@ -206,6 +243,13 @@ def _date(year: str, month: str, day: str) -> date | None:
     except (ValueError, OverflowError):
         return None
     return found if _YEARS[0] <= number <= _YEARS[1] else None
+
+
+def _zone_letters(zone: str) -> set[str]:
+    if _offset_minutes(zone.lower()) is not None:
+        return set()
+    names = {str(ZoneInfo(zone).tzname(datetime(2025, month, 1))).lower() for month in (1, 7)}
+    return names & {"cst", "cdt", "pst"}  # also China's, Cuba's and the Philippines'
 
 
 def _offset_minutes(zone: str) -> int | None:

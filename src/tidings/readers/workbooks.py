@@ -1,22 +1,21 @@
 """Excel and OpenDocument workbooks, Parquet files, and frames in memory."""
 
 import io
-import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from tidings.errors import InputError, unknown
+from tidings.readers.archives import ZIP
 from tidings.readers.columns import HEADER_ROWS, LINE, header_names, header_row, placed, without_empty_rows
+from tidings.readers.drafts import strings
 from tidings.readers.grids import check_grids
 from tidings.readers.sources import Source
-from tidings.readers.unpacking import ZIP
 
 WORKBOOK = (ZIP, b"\xd0\xcf\x11\xe0")
 PARQUET = b"PAR1"
 _LONG_NUMBER = "^[0-9]{16,}$"
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Sheet(NamedTuple):
@@ -26,17 +25,17 @@ class Sheet(NamedTuple):
     rows: pl.DataFrame
 
 
-def sheets(source: Source, names: Collection[str], only: str | None) -> list[Sheet]:
+def sheets(data: bytes, name: str, names: Collection[str], only: str | None) -> list[Sheet]:
     """Each visible sheet that has rows. `names` are the normal column names that are sought."""
     import fastexcel
 
-    if (data := source.data()).startswith(ZIP):
-        check_grids(data, source.name)
+    if data.startswith(ZIP):
+        check_grids(data, name)
     try:
         book = fastexcel.read_excel(data)
         titles = [title for title in book.sheet_names if only is None or title.lower() == only.lower()]
         if only is not None and not titles:
-            raise unknown(f"sheet of {source.name}", only, book.sheet_names)
+            raise unknown(f"sheet of {name}", only, book.sheet_names)
         found = []
         for title in titles:
             sheet = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
@@ -46,11 +45,9 @@ def sheets(source: Source, names: Collection[str], only: str | None) -> list[She
                     # Read as truth values, the cells that hold text are null.
                     numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="boolean")
                     cells = _with_rounding_shown(cells, numbers.to_polars())
-                found.append(_sheet(title, cells, names, source.name))
+                found.append(_sheet(title, cells, names, name))
     except fastexcel.FastExcelError as error:
-        raise InputError(
-            f"{source.name} is not a workbook that can be opened. Save it as xlsx, CSV or plain text."
-        ) from error
+        raise InputError(f"{name} cannot be opened. Save it as xlsx, DOCX, CSV or plain text.") from error
     return found
 
 
@@ -110,17 +107,7 @@ def _from_pandas(column: Any) -> pl.Series:
         series = pl.Series(values)
     except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
         series = pl.Series(dtype=pl.Object)
-    if series.dtype != pl.Object:
-        return series
-    return strings([value if value is None else str(value) for value in values])
-
-
-def strings(texts: list[Any]) -> pl.Series:
-    """Python's strings may hold half of a surrogate pair, which Polars refuses."""
-    return pl.Series(
-        [text and (text if text.isascii() else _SURROGATE.sub("\ufffd", text)) for text in texts],
-        dtype=pl.String,
-    )
+    return strings(values) if series.dtype == pl.Object else series
 
 
 def as_text(frame: pl.DataFrame, column: str) -> pl.Expr:
@@ -132,9 +119,7 @@ def as_text(frame: pl.DataFrame, column: str) -> pl.Expr:
     if kind.is_float():
         value = value.fill_nan(None)
     if kind in (pl.Duration, pl.Object):
-        return pl.lit(
-            pl.Series(column, [None if cell is None else str(cell) for cell in frame[column]], pl.String)
-        )
+        return pl.lit(strings(frame[column].to_list())).alias(column)
     return value.cast(pl.String, strict=False)
 
 

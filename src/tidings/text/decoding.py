@@ -6,11 +6,8 @@ from charset_normalizer import from_bytes
 
 from tidings.errors import InputError
 
-# What editors and spreadsheets save. Offered every code page, the library takes Spanish for Polish.
+# What editors and spreadsheets save, the likeliest first. Offered more, the library takes Spanish for Polish.
 _USUAL = ["utf_8", "utf_16", "utf_32", "cp1252"]
-GARBLED = "â€[™œ\u009d“”¦˜]|Ã[©¨¤¶¼±³¡§£ª]|ðŸ"  # UTF-8 taken for Windows-1252
-# Windows-1252 fits nearly any bytes, so damaged UTF-8 or another alphabet would be misread in silence.
-_NO_WESTERN_TEXT = re.compile(rf"{GARBLED}|([À-ÿ])(?!\1)[À-ÿ]{{4}}")
 
 
 def decode(data: bytes, name: str = "The input", encoding: str | None = None) -> str:
@@ -20,18 +17,13 @@ def decode(data: bytes, name: str = "The input", encoding: str | None = None) ->
 
 def decoded(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
     """As `decode`, with the encoding that was taken."""
-    # With so small a sample, the first that fits wins. Judged by its looks, odd UTF-8 would lose to cp1252.
-    best = from_bytes(
-        data,
-        cp_isolation=[re.sub("(?i)[-_]sig$", "", encoding)] if encoding else _USUAL,
-        steps=1,
-        chunk_size=1,
-        threshold=1e9,
-        preemptive_behaviour=False,
-    ).best()
-    if best is None or (best.encoding == "cp1252" and not encoding and _NO_WESTERN_TEXT.search(str(best))):
+    wanted = [re.sub("(?i)[-_]sig$", "", encoding)] if encoding else _USUAL
+    # The threshold passes the oddest post in its own encoding, and not Russian taken for Windows-1252.
+    fits = from_bytes(data, cp_isolation=wanted, threshold=1e9 if encoding else 1, preemptive_behaviour=False)
+    if not fits:
         raise InputError(
             f"{name} is not all in {encoding or 'one of the encodings UTF-8, UTF-16 and Windows-1252'}. "
             "Save it as UTF-8, or name its encoding with --encoding where the command has that option."
         )
+    best = min(fits, key=lambda fit: _USUAL.index(fit.encoding) if fit.encoding in _USUAL else 0)
     return str(best), best.encoding

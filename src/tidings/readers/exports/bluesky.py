@@ -1,6 +1,8 @@
-"""Bluesky: post views from a search or a feed, and both versions of Jetstream."""
+"""Bluesky: post views from a search, a feed or a thread, and both versions of Jetstream."""
 
+import re
 from functools import partial
+from typing import Any
 
 import polars as pl
 
@@ -9,7 +11,6 @@ from tidings.readers.exports.export import Columns, Export, first, objects, on_p
 
 _POST, _REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
 _FACETS = objects(index=pl.Struct({"byteStart": pl.Int64, "byteEnd": pl.Int64}), features=objects("uri"))
-_MOST_LINKS = 8
 
 
 def _link(uri: pl.Expr) -> pl.Expr:
@@ -20,8 +21,11 @@ def _link(uri: pl.Expr) -> pl.Expr:
 
 def _record(at: str) -> Columns:
     embedded = first(at, "embed.record.uri", "embed.record.record.uri")
+    text = pl.col(at + "text")
+    linked = pl.when(text.str.contains(r"\w\.\w"), pl.col(at + "facets").is_not_null())
+    parts = linked.then(pl.struct(text=text, facets=at + "facets"))
     return {
-        "text": pl.col(at + "text"),
+        "text": pl.coalesce(parts.map_elements(_with_whole_links, pl.String), text),
         "time": first(at, "createdAt", "created_at"),  # the second is the Python SDK's spelling
         "language": pl.col(at + "langs").list.first(),
         "reply_to": pl.col(at + "reply.parent.uri"),
@@ -65,50 +69,58 @@ def _event(at: str, did: str, received: str) -> Columns:
     }
 
 
-def _with_whole_links(posts: pl.DataFrame, at: str) -> pl.DataFrame:
+def _with_whole_links(post: dict[str, Any]) -> str:
     """The text shows a link shortened. Its offsets count bytes, and are used only if they fit the link."""
-    facet = pl.element().struct
-    link = pl.struct(
-        start=facet["index"].struct["byteStart"],
-        end=facet["index"].struct["byteEnd"],
-        uri=facet["features"].list.first().struct["uri"],
+    data, links = post["text"].encode(), []
+    for facet in post["facets"]:
+        match facet:
+            case {
+                "index": {"byteStart": int(start), "byteEnd": int(end)},
+                "features": [{"uri": str(uri)}, *_],
+            }:
+                links.append((start, end, uri.encode()))
+    for start, end, link in sorted(links, reverse=True):
+        shown = data[start:end].removesuffix(b"...").removesuffix("…".encode())
+        is_whole = not re.match(rb"[\w./]", data[start - 1 : start]) and not data[end : end + 1].isalnum()
+        if b"." in shown and shown in link and is_whole:
+            data = data[:start] + link + data[end:]
+    return str(data.decode(errors="replace"))
+
+
+def thread(value: Any) -> list[Any] | None:
+    """The posts above and below one, from `getPostThread`; None for other JSON."""
+    match value:
+        case {"thread": {"post": _} as node}:
+            return thread(node)
+        case {"post": {"uri": _} as post} if "parent" in value or "replies" in value:
+            replies = value["replies"] if isinstance(value.get("replies"), list) else []
+            return [
+                *_below(value.get("parent")),
+                post,
+                *(each for reply in replies for each in _below(reply)),
+            ]
+    return None
+
+
+def _below(node: Any) -> list[Any]:
+    """A post that is blocked or gone stands in the thread without a `post`."""
+    return (thread(node) or [node["post"]]) if isinstance(node, dict) and "post" in node else []
+
+
+def _export(name: str, mark: str, at: str, columns: partial[Columns]) -> Export:
+    return Export(
+        name, (mark,), columns, {at + "record.langs": pl.List(pl.String), at + "record.facets": _FACETS}
     )
-    links = pl.col(at + "facets").list.eval(link).list.filter(facet["uri"].is_not_null())
-    posts = posts.with_columns(links=links.list.sort(descending=True))
-    for number in range(min(posts.select(pl.col("links").list.len().max()).item() or 0, _MOST_LINKS)):
-        each = pl.col("links").list.get(number, null_on_oob=True).struct
-        data = pl.col(at + "text").cast(pl.Binary)
-        start, end = (_between_characters(data, each[side]) for side in ("start", "end"))
-        pieces = data.bin.slice(0, start), data.bin.slice(start, (end - start).clip(0)), data.bin.slice(end)
-        before, shown, after = (piece.cast(pl.String) for piece in pieces)
-        stem = shown.str.strip_chars_end(".…")
-        fits = stem.str.contains(".", literal=True) & each["uri"].str.contains(stem, literal=True)
-        fits &= before.str.contains(r"(?:^|[^\w./])$") & after.str.contains(r"^(?:$|\W)")
-        whole = pl.when(fits).then(before + each["uri"] + after)
-        posts = posts.with_columns(pl.coalesce(whole, at + "text").alias(at + "text"))
-    return posts
 
 
-def _between_characters(data: pl.Expr, offset: pl.Expr) -> pl.Expr:
-    """The offset; 0 if it falls inside a character."""
-    offset = offset.fill_null(0).clip(0, 1 << 20)
-    is_inside = data.bin.slice(offset, 1).bin.encode("hex").str.contains("^[89ab]")
-    return pl.when(is_inside).then(0).otherwise(offset)
-
-
-def _export(name: str, marks: tuple[str, ...], at: str, columns: partial[Columns]) -> Export:
-    lists = {at + "record.langs": pl.List(pl.String), at + "record.facets": _FACETS}
-    return Export(name, marks, columns, lists, partial(_with_whole_links, at=at + "record."))
-
-
-POSTS = _export("Bluesky posts", ("uri author.did",), "", partial(_view, ""))
-FEED = _export("a Bluesky feed", ("post.uri post.author.did",), "post.", partial(_view, "post."))
-JETSTREAM = _export(
-    "Bluesky Jetstream", ("did time_us",), "commit.", partial(_event, "commit.", "did", "time_us")
-)
-JETSTREAM_2 = _export(
-    "Bluesky Jetstream 2",
-    ("payload.did",),
-    "payload.",
-    partial(_event, "payload.", "payload.did", "payload.time"),
+EXPORTS = (
+    _export("Bluesky posts", "uri author.did", "", partial(_view, "")),
+    _export("a Bluesky feed", "post.uri post.author.did", "post.", partial(_view, "post.")),
+    _export("Bluesky Jetstream", "did time_us", "commit.", partial(_event, "commit.", "did", "time_us")),
+    _export(
+        "Bluesky Jetstream 2",
+        "payload.did",
+        "payload.",
+        partial(_event, "payload.", "payload.did", "payload.time"),
+    ),
 )

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from tidings.readers.columns import normal
+from tidings.readers.drafts import DRAFT
 
 Columns = dict[str, pl.Expr]
 
@@ -17,16 +18,15 @@ class Export:
     """A path is a JSON record's keys joined by dots, or by slashes where the keys have dots of their own.
 
     `marks` are sets of paths: a record that has all of any one set belongs to this export. `columns` gives
-    a draft's columns (see `drafts.DRAFT`, and `checking` for `link` and `received`) as expressions over
+    a draft's columns (see `drafts.DRAFT`, and `checks` for `link`, `zone` and `received`) as expressions over
     paths, and only those paths are parsed. They are strings, but for those that `lists` gives a type.
-    `prepare` runs first, for work that an expression cannot do. A `tabular` export also comes as a table.
+    A `tabular` export also comes as a table.
     """
 
     name: str
     marks: tuple[str, ...]  # each is a set of paths, with spaces between
     columns: Callable[[], Columns]
     lists: Mapping[str, pl.DataType] = field(default_factory=dict)
-    prepare: Callable[[pl.DataFrame], pl.DataFrame] = lambda frame: frame
     tabular: bool = False
 
     @cached_property
@@ -87,3 +87,12 @@ def is_true(flag: pl.Expr) -> pl.Expr:
 def on_platform(platform: str, id: pl.Expr) -> Columns:
     """The columns of a post whose id is unique on its platform."""
     return {"id": id, "platform": pl.lit(platform), "key": f"{platform} " + id}
+
+
+def _row_columns() -> Columns:
+    columns = {name: pl.col(f"#draft.{name}") for name in DRAFT}
+    return columns | {name: is_true(columns[name]) for name, kind in DRAFT.items() if kind == pl.Boolean}
+
+
+# Drafts that were made in Python, and that travel with the other records of a JSON file.
+ROWS = Export("", ("#draft_of",), _row_columns)

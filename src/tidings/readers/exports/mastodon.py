@@ -1,11 +1,13 @@
-"""Mastodon's statuses."""
+"""Mastodon's statuses, and the `outbox.json` of an account's archive."""
+
+import re
+from typing import Any
 
 import polars as pl
 
+from tidings.readers.drafts import NOT_A_POST, ORPHAN, Row
 from tidings.readers.exports.export import Columns, Export
-from tidings.readers.markup import without_tags
-
-_QUOTE_LINK = "|".join(rf'(?s:<{tag} class="quote-inline">.*?</a></{tag}>)' for tag in ("p", "span"))
+from tidings.readers.markup import html_text
 
 
 def _columns() -> Columns:
@@ -22,7 +24,7 @@ def _columns() -> Columns:
         "id": pl.col("id"),
         "platform": pl.lit("mastodon"),
         "key": "mastodon " + pl.col("uri"),  # each server has its own id for a post
-        "text": without_tags(written("content").str.replace_all(_QUOTE_LINK, "")),
+        "text": written("content").map_elements(html_text, pl.String),
         "title": written("spoiler_text"),
         "time": pl.col("created_at"),
         "written": pl.col("reblog.created_at"),
@@ -43,3 +45,42 @@ def _columns() -> Columns:
 STATUSES = Export(
     "Mastodon statuses", ("id account.acct content", "id account.acct reblog.id"), _columns, tabular=True
 )
+
+
+def outbox(collection: Any) -> list[Row] | None:
+    """None for other JSON."""
+    match collection:
+        case {"orderedItems": list(activities)}:
+            return list(map(_activity, activities))
+    return None
+
+
+def _activity(activity: Any) -> Row:
+    match activity:
+        case {
+            "type": "Create",
+            "actor": str(actor),
+            "object": {"id": str(uri), "content": str(html)} as note,
+        }:
+            post = activity | note
+        case {"type": "Announce"}:  # a boost has only the original's address
+            return {"skip": ORPHAN}
+        case _:
+            return {"skip": NOT_A_POST}
+    audience = f"{post.get('to', ['Public'])}{post.get('cc')}"
+    return {
+        "id": uri.rpartition("/")[2],
+        "platform": "mastodon",
+        "key": f"mastodon {uri}",
+        "text": html_text(html),
+        "title": note.get("summary"),
+        "time": post.get("published"),
+        "edited": note.get("updated"),
+        "author": re.sub(r"^https?://([^/]+)/.*?([^/@]+)$", r"\2@\1", actor),
+        "url": note.get("url") or uri,
+        "language": next(iter(note["contentMap"]), None)
+        if isinstance(note.get("contentMap"), dict)
+        else None,
+        "reply_to": str(note.get("inReplyTo") or "").rpartition("/")[2] or None,
+        "private": not re.search("[#:']Public'", audience),
+    }

@@ -6,6 +6,10 @@ from datetime import UTC, datetime
 from html import unescape
 from typing import Any
 
+from tidings.readers.drafts import Row
+from tidings.readers.log import Log
+from tidings.readers.sources import Source
+
 _DOCUMENT = re.compile(r"(?is)<doc[\s>].*?(?=<doc[\s>]|\Z)")
 
 
@@ -42,14 +46,10 @@ def story(markup: str, id: str) -> dict[str, Any]:
     }
 
 
-def stories(markup: str) -> list[dict[str, Any]]:
-    """Each <DOC> of a file, as the draft of an article."""
+def stories(source: Source, log: Log) -> list[Row]:
+    """Each <DOC> of a file, as an article."""
     found = (
         story(each, plain(element("docno", each)) or attribute("id", each.partition(">")[0]))
-        for each in _DOCUMENT.findall(markup)
+        for each in _DOCUMENT.findall(source.text())
     )
-    return [
-        each
-        | {"id": each["id"] or None, "time": each["time"] and each["time"].isoformat(), "kind": "article"}
-        for each in found
-    ]
+    return [each | {"kind": "article"} for each in found]

@@ -2,22 +2,28 @@
 
 import re
 import warnings
-from pathlib import PurePath
 from typing import Any
 
 from tidings.errors import InputError
 from tidings.readers import limits
+from tidings.readers.drafts import Row
+from tidings.readers.log import Log
+from tidings.readers.markup import NOT_THE_WRITERS
 from tidings.readers.sources import Source
 
 _PUBLISHED = "//meta[@property='article:published_time' or @itemprop='datePublished']/@content"
 _PUBLISHED_IN_SCRIPT = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")
-# Someone else's words, and words taken back.
-_NOT_THE_WRITERS = ["//blockquote", "//del", "//s", "//figcaption"]
+# A table of data has short cells. One that lays a page out has paragraphs, or other tables, in them.
+_LAYOUT_TABLES = "//table[@role='presentation' or .//table or .//td[string-length(normalize-space()) > 150]]"
 
 
-def page(source: Source) -> dict[str, Any]:
+def page(source: Source, log: Log) -> list[Row]:
     """The page's main text as one article. Nothing that the page refers to is opened."""
+    if source.suffix in (".xls", ".xlsx", ".csv", ".json", ".jsonl"):  # or a site's refusal, saved
+        raise InputError(
+            f"{source.name} is a web page under another name. Open it, and save its table as CSV."
+        )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # its downloader, which is not used, misses an optional package
         import trafilatura
@@ -26,6 +32,9 @@ def page(source: Source) -> dict[str, Any]:
     tree = trafilatura.load_html(html if "<html" in html[:5000].lower() else f"<html>{html}</html>")
     if tree is None:
         raise InputError(f"{source.name} is not a page that can be read. Save its text instead.")
+    for table in tree.xpath(_LAYOUT_TABLES):
+        for part in table.xpath(". | ./tbody | ./tr | ./*/tr | ./tr/* | ./*/tr/*"):
+            part.tag = "div"
     language = tree.get("lang")
     published = [
         *tree.xpath(_PUBLISHED),
@@ -37,7 +46,7 @@ def page(source: Source) -> dict[str, Any]:
         with_metadata=True,
         include_comments=False,
         include_tables=False,
-        prune_xpath=_NOT_THE_WRITERS,
+        prune_xpath=[f"//{tag}" for tag in NOT_THE_WRITERS],
         date_extraction_params={"extensive_search": False, "original_date": True},
     )
     if found is None or not found.text:
@@ -46,8 +55,8 @@ def page(source: Source) -> dict[str, Any]:
         )
     paragraphs = [line for line in found.text.split("\n") if line.strip()]
     saved_from = _SAVED_FROM.search(html[:2000])
-    return {
-        "id": PurePath(source.name).name if source.is_named else None,
+    article = {
+        "id": source.file_name,
         "text": "\n\n".join(paragraphs[len(paragraphs) > 1 and paragraphs[0] in (found.title or "") :]),
         "time": str(published[0]) if published else found.date,
         "author": found.author or found.sitename,
@@ -56,3 +65,4 @@ def page(source: Source) -> dict[str, Any]:
         "title": found.title,
         "kind": "article",
     }
+    return [article]

@@ -2,20 +2,15 @@
 
 from typing import Any
 
-import polars as pl
-
-from tidings.readers.exports.export import Export
+from tidings.readers.drafts import Row
 
 _KEYS = {"error", "errors", "message", "title", "detail", "status", "code", "type", "meta", "__twarc"}
 
 
-def notices(response: Any) -> list[Any] | None:
+def notices(response: Any) -> list[Row] | None:
     """One record that stands for an error or an empty page; None for other JSON."""
     if not isinstance(response, dict) or not response.keys() <= _KEYS:
         return None
     status = response.get("status") or response.get("code")
     has_failed = response.get("error") or response.get("errors") or status in range(400, 600)
-    return [{"api_refusal": True}] if has_failed or "__twarc" in response else None
-
-
-NOTICES = Export("an API's error messages", ("api_refusal",), lambda: {"skip": pl.lit("error messages")})
+    return [{"skip": "error messages"}] if has_failed or "__twarc" in response else None

@@ -1,19 +1,55 @@
 """X's API v2, as twarc2 writes it: pages, a stream, or flattened."""
 
+from typing import Any
+
 import polars as pl
 
-from tidings.readers.columns import PLACE, RECORD
 from tidings.readers.exports.export import Columns, Export, is_true, objects
 from tidings.readers.exports.x import Tweet, tweet_columns
 
-_NOTE = pl.Struct({"text": pl.String})
-_USER = pl.Struct({"username": pl.String, "protected": pl.String})
-_REFERENCES = objects("type", "id", "text", note_tweet=_NOTE, author=_USER)
-_POSTS = objects(
-    "id", "text", "created_at", "lang", "author_id", note_tweet=_NOTE, referenced_tweets=_REFERENCES
+_KEYS = ("id", "text", "note_tweet", "created_at", "lang")
+_REFERENCES = objects(
+    "type", "id", "text", note_tweet=pl.Struct({"text": pl.String}), author=pl.Struct({"username": pl.String})
 )
-_POST = pl.Struct(_POSTS.inner.to_schema())  # type: ignore[union-attr]
-_INCLUDES = {"includes.users": objects("id", "username", "protected"), "includes.tweets": _POSTS}
+
+
+def flattened(page: Any) -> list[Any] | None:
+    """A page's posts, each with its author and its original; None for other JSON."""
+    match page:
+        case {"data": {"id": _, "text": _} as one} if (
+            page.keys() & {"includes", "matching_rules"} or "author_id" in one
+        ):
+            posts = [one]
+        case (
+            {"data": list(posts), "includes": dict()}
+            | {"data": list(posts), "meta": {"newest_id": _}}
+            | {"data": list(posts), "__twarc": _}
+        ):
+            pass
+        case _:
+            return None
+    includes = page.get("includes") if isinstance(page.get("includes"), dict) else {}
+    users, tweets = (
+        {str(each.get("id")): each for each in _objects(includes.get(key))} for key in ("users", "tweets")
+    )
+
+    def flat(post: dict[str, Any]) -> dict[str, Any]:
+        user = users.get(str(post.get("author_id")), {})
+        return {key: post.get(key) for key in _KEYS} | {
+            "author": {key: user.get(key) for key in ("username", "protected")}
+        }
+
+    def references(post: dict[str, Any]) -> list[Any]:
+        return [
+            flat(tweets.get(str(each.get("id")), {})) | each
+            for each in _objects(post.get("referenced_tweets"))
+        ]
+
+    return [flat(post) | {"referenced_tweets": references(post)} for post in _objects(posts)]
+
+
+def _objects(items: Any) -> list[dict[str, Any]]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
 def _referenced(kind: str) -> pl.Expr:
@@ -25,15 +61,11 @@ def _tweet(id: pl.Expr, text: pl.Expr, note: pl.Expr, author: pl.Expr) -> Tweet:
 
 
 def _columns() -> Columns:
-    original = pl.col("original").struct
+    original = _referenced("retweeted").struct
+    note, author = original["note_tweet"].struct["text"], original["author"].struct["username"]
     return tweet_columns(
         _tweet(pl.col("id"), pl.col("text"), pl.col("note_tweet.text"), pl.col("author.username")),
-        _tweet(
-            original["id"],
-            original["text"],
-            original["note_tweet"].struct["text"],
-            original["author"].struct["username"],
-        ),
+        _tweet(original["id"], original["text"], note, author),
         time=pl.col("created_at"),
         language=pl.col("lang"),
         reply_to=_referenced("replied_to").struct["id"],
@@ -42,67 +74,7 @@ def _columns() -> Columns:
     )
 
 
-def _flatten(pages: pl.DataFrame) -> pl.DataFrame:
-    """Join each post to its author and its original. What a page includes is context, and is not read."""
-
-    def included(column: str) -> pl.DataFrame:
-        return pages[column].explode().struct.unnest().drop_nulls("id").unique("id", keep="first")
-
-    users = included("includes.users").select(author_id="id", author=pl.struct("username", "protected"))
-    originals = included("includes.tweets").join(users, on="author_id", how="left")
-    originals = originals.select(reposted="id", original=pl.struct("id", "text", "note_tweet", "author"))
-    return (
-        pages.select(*PLACE, "data")
-        .with_columns(pl.int_ranges(1, pl.col("data").list.len() + 1).alias(RECORD))
-        .explode("data", RECORD)
-        .unnest("data")
-        .with_columns(reposted=_referenced("retweeted").struct["id"])
-        .join(users, on="author_id", how="left", maintain_order="left")
-        .join(originals, on="reposted", how="left", maintain_order="left")
-        .with_columns(pl.col("original").struct.with_fields(id="reposted").fill_null(_bare_reference()))
-        .unnest("author", "note_tweet", separator=".")
-    )
-
-
-def _bare_reference() -> pl.Expr:
-    return pl.struct(
-        id="reposted",
-        text=pl.lit(None, pl.String),
-        note_tweet=pl.lit(None, _NOTE),
-        author=pl.lit(None, _USER),
-    )
-
-
-PAGES = Export(
-    "X, API v2 pages",
-    ("data includes.users", "data meta.newest_id", "data __twarc.version"),
-    _columns,
-    {"data": _POSTS, **_INCLUDES},
-    _flatten,
-)
-STREAM = Export(
-    "X, API v2 stream",
-    (
-        "data.id data.text includes.users",
-        "data.id data.text matching_rules",
-        "data.id data.text data.author_id",
-    ),
-    _columns,
-    {"data": _POST, **_INCLUDES},
-    lambda lines: _flatten(lines.with_columns(pl.concat_list("data"))),
-)
-FLAT = Export(
-    "X, API v2",
-    tuple(
-        f"id text {other}"
-        for other in (
-            "edit_history_tweet_ids",
-            "referenced_tweets",
-            "__twarc.version",
-            "author_id author.username",
-        )
-    ),
-    _columns,
-    {"referenced_tweets": _REFERENCES},
-    lambda posts: posts.with_columns(original=_referenced("retweeted")),
+_MARKS = ("edit_history_tweet_ids", "referenced_tweets", "__twarc.version", "author_id author.username")
+POSTS = Export(
+    "X, API v2", tuple(f"id text {mark}" for mark in _MARKS), _columns, {"referenced_tweets": _REFERENCES}
 )

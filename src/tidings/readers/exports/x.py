@@ -34,7 +34,7 @@ def tweet_columns(own: Tweet, original: Tweet, time: pl.Expr, **more: pl.Expr) -
     own_id, original_id = (
         each.id.str.extract(r"""^\s*(?:'|=")?([0-9]+)"?\s*$""") for each in (own, original)
     )
-    # Where only the prefix names the author, `cleaning` finds it.
+    # Where only the prefix names the author, `texts` finds it.
     author = pl.when(is_repost).then(original.author).otherwise(own.author)
 
     def link(author: pl.Expr, id: pl.Expr) -> pl.Expr:

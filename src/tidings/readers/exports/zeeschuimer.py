@@ -54,6 +54,8 @@ def _marks(at: str) -> tuple[str, ...]:
     )
 
 
-ZEESCHUIMER = Export("X, from Zeeschuimer", _marks("data."), lambda: _columns("data."))
-FOURCAT = Export("X, from 4CAT", _marks(""), lambda: _columns(""))
-CSV = Export("X, from 4CAT or Zeeschuimer", ("id body thread_id is_retweet",), _table_columns, tabular=True)
+EXPORTS = (
+    Export("X, from Zeeschuimer", _marks("data."), lambda: _columns("data.")),
+    Export("X, from 4CAT", _marks(""), lambda: _columns("")),
+    Export("X, from 4CAT or Zeeschuimer", ("id body thread_id is_retweet",), _table_columns, tabular=True),
+)

@@ -3,6 +3,7 @@
 import polars as pl
 
 from tidings.documents import IS_REPOST
+from tidings.readers.columns import changed
 from tidings.readers.drafts import NO_TEXT
 from tidings.readers.exports.x import time_of
 from tidings.readers.markup import decode_entities
@@ -31,76 +32,64 @@ def blank_to_null(value: pl.Expr, *more: str) -> pl.Expr:
 
 def cleaned(drafts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
     text, raw = pl.col("text"), ~pl.col("clean")
-    for column in ("text", "title", "posted"):
-        decoded = decode_entities(drafts.select(pl.when(raw).then(column)).to_series())
-        drafts = drafts.with_columns(pl.coalesce(decoded, column).str.strip_chars().alias(column))
+    for column in (pl.col(name) for name in ("text", "title", "posted") if drafts[name].count()):
+        has_entity = raw & column.str.contains("&", literal=True)
+        drafts = changed(drafts, has_entity, column.map_batches(decode_entities, pl.String))
+        drafts = drafts.with_columns(column.str.strip_chars())
     code = (
         pl.col("language")
         .str.normalize("NFKC")
         .str.to_lowercase()
         .str.extract(r"^\s*([a-z]{2})(?:[-_.]|\s*$)")
     )
+    tidied = {
+        **{name: blank_to_null(pl.col(name)).str.strip_prefix("@") for name in ("author", "reposted_by")},
+        **{name: blank_to_null(pl.col(name)) for name in ("url", "title", "platform")},
+        "language": code.replace(_OLD_CODES),
+    }
     drafts = _with_cuts(drafts).with_columns(
-        pl.col("author", "reposted_by").pipe(blank_to_null).str.strip_prefix("@"),
-        pl.col("url", "title", "platform").pipe(blank_to_null),
-        language=code.replace(_OLD_CODES),
+        **{name: column for name, column in tidied.items() if drafts[name].count()},
         posted=pl.coalesce("posted", text),
+        kind=pl.lit(kind) if kind else "kind",
     )
-    drafts = _with_both_times(_without_prefixes(drafts))
-    is_long = _is_long(drafts["text"], drafts["platform"])
-    return drafts.with_columns(
-        kind=pl.coalesce(
-            pl.lit(kind, pl.String), "kind", pl.when(is_long).then(pl.lit("article")), pl.lit("post")
-        ),
-        skip=pl.coalesce("skip", pl.when(text == "").then(pl.lit(NO_TEXT))),
-    )
+    drafts = _as_reposts(drafts)
+    # Links, and the names that a reply is addressed to, do not make a text long.
+    longest = pl.when(pl.col("platform").is_null()).then(_LONGEST_POST).otherwise(_LONGEST_ON_A_PLATFORM)
+    is_long = text.str.replace_all(r"@\w+ |https?://\S+", "").str.len_chars() > longest
+    by_length = pl.coalesce("kind", pl.when(is_long).then(pl.lit("article")))
+    drafts = changed(drafts, text.str.len_bytes() > _LONGEST_POST, by_length)
+    drafts = changed(drafts, text == "", pl.col("skip").fill_null(NO_TEXT))
+    return drafts.with_columns(pl.col("kind").fill_null("post"))
 
 
-def _with_both_times(drafts: pl.DataFrame) -> pl.DataFrame:
-    """A repost's own time says nothing of when its words were written, so it moves to `reposted_at`."""
-    if not drafts.select(IS_REPOST.any()).item():
-        return drafts
+def _as_reposts(drafts: pl.DataFrame) -> pl.DataFrame:
+    """The words after `RT @name:` are that name's, and a repost's own time is not when they were written."""
+    text = pl.col("text")
     # A table names no platform. Its ids are X's if they give the times that its rows have.
     agrees = (time_of(pl.col("id")) - pl.col("time")).dt.total_hours().abs() < 24
     by_id = pl.when((pl.col("platform") == "x") | agrees).then(time_of(pl.col("repost_of")))
-    is_own = IS_REPOST & (~pl.col("clean") | pl.col("written").is_null())
-    return drafts.with_columns(
-        time=pl.when(IS_REPOST).then(pl.coalesce("written", by_id)).otherwise("time"),
-        reposted_at=pl.coalesce("reposted_at", pl.when(is_own).then("time")),
+    drafts = changed(
+        drafts, pl.col("repost_of").is_not_null() & ~pl.col("clean"), pl.coalesce("written", by_id)
     )
-
-
-def _is_long(text: pl.Series, platform: pl.Series) -> pl.Series:
-    """Links and the names that a reply is addressed to do not count."""
-    is_long = text.str.len_bytes() > _LONGEST_POST
-    rows = is_long.arg_true()
-    words = text[rows].str.replace_all(r"@\w+ |https?://\S+", "")
-    longest = pl.select(
-        pl.when(platform[rows].is_null()).then(_LONGEST_POST).otherwise(_LONGEST_ON_A_PLATFORM)
-    )
-    return is_long.scatter(rows, words.str.len_chars() > longest.to_series())
-
-
-def _without_prefixes(drafts: pl.DataFrame) -> pl.DataFrame:
-    """The words after `RT @name:` are that name's, and the record's author only passed them on."""
-    text = pl.col("text")
-    rows = drafts.select(~pl.col("clean") & text.str.contains(_PREFIX)).to_series().arg_true()
-    if not len(rows):
-        return drafts
-    words = text.str.replace(_PREFIX, "")
-    found = drafts.select("text", "author", "reposted_by")[rows].select(
+    names = text.str.extract(f"({_PREFIX})").str.extract_all(rf"@{_NAME}\w*|@[\w-]+")
+    words, is_relayed = text.str.replace(_PREFIX, ""), (names.list.len() > 1) | (text != pl.col("posted"))
+    drafts = changed(
+        drafts,
+        ~pl.col("clean") & text.str.contains(_PREFIX),
         # What is left of a link that a repost cut off: `htt…`.
         text=pl.when(words.str.contains(r" ht\S{0,5}…$"))
         .then(words.str.replace(_CUT_LINK, ""))
         .otherwise(words),
-        author=text.str.extract_all(_PREFIX)
-        .list.first()
-        .str.extract_all(rf"@{_NAME}\w*|@[\w-]+")
-        .list.last()
-        .str.slice(1),
+        author=names.list.last().str.slice(1),
         reposted_by=pl.coalesce("reposted_by", "author"),
+        written=pl.when(~is_relayed).then("written"),  # else it is the time of another repost
+        reposted_at=pl.coalesce("reposted_at", "time"),
     )
-    return drafts.with_columns(drafts[column.name].scatter(rows, column) for column in found)
+    is_own = ~pl.col("clean") | pl.col("written").is_null()
+    reposted_at = pl.coalesce("reposted_at", pl.when(is_own).then("time"))
+    return changed(
+        drafts, IS_REPOST | pl.col("reposted_at").is_not_null(), reposted_at, time=pl.col("written")
+    )
 
 
 def _with_cuts(drafts: pl.DataFrame) -> pl.DataFrame:
@@ -108,17 +97,8 @@ def _with_cuts(drafts: pl.DataFrame) -> pl.DataFrame:
     text = pl.col("text")
     ends_so = text.str.contains(rf"{_TEASER_END}|{_ELLIPSIS}|{_LINK_TO_THE_REST}")
     is_suspect = ~pl.col("clean") & (ends_so | (pl.col("capped") & (text.str.len_bytes() >= 270)))
-    rows = drafts.select(is_suspect).to_series().arg_true()
-    is_teaser = text.str.contains(_TEASER_END)
-    found = drafts.select("text", "cut", "capped", "platform", "time")[rows].select(
-        pl.col("cut") | is_teaser | _is_cut(text), is_teaser=is_teaser
-    )
-    drafts = drafts.with_columns(drafts["cut"].scatter(rows, found["cut"]))
-    if found["is_teaser"].any():
-        drafts = drafts.with_columns(
-            pl.when("clean").then(text).otherwise(text.str.replace(_TEASER_END, "…"))
-        )
-    return drafts
+    is_cut = pl.col("cut") | text.str.contains(_TEASER_END) | _is_cut(text)
+    return changed(drafts, is_suspect, is_cut, text.str.replace(_TEASER_END, "…"))
 
 
 def _is_cut(text: pl.Expr) -> pl.Expr:

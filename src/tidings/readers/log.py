@@ -1,19 +1,20 @@
 """The running account of one call of `read`."""
 
 from collections import Counter
+from typing import Any
 
 import polars as pl
 
 from tidings.documents import Account
 from tidings.errors import InputError
-from tidings.readers.columns import FAULT, LINE, RECORD
+from tidings.readers.columns import FAULT, FILE, LINE, RECORD
 from tidings.readers.drafts import BAD, PRIVATE
 from tidings.readers.options import Options
 
 _NAMED_IN_A_FILE, _WARNINGS = 5, 20
 
 
-class Ledger:
+class Log:
     """Counts what is left out, and collects the notes. When reading is strict, a fault is an error."""
 
     def __init__(self, options: Options) -> None:
@@ -25,6 +26,7 @@ class Ledger:
         self.unused = dict(options.columns)  # columns that the user named, and that no input has had
         self.columns_seen = ""
         self.may_be_empty = False
+        self.archives: dict[str, dict[Any, str]] = {}  # what the earlier files of an archive told, by folder
 
     def describe(self, name: str, description: str) -> None:
         self.formats.setdefault(description, {})[name] = None
@@ -33,23 +35,20 @@ class Ledger:
         if rows:
             self.describe(name, f"{rows:,} row{'s' * (rows > 1)} above the header, taken for a title")
 
-    def leave_out(self, reasons: pl.Series) -> None:
-        self.reasons.update(dict(reasons.drop_nulls().value_counts().sort(reasons.name).iter_rows()))
-
     def refuse(self, message: str, reason: str | None = None) -> None:
         """Something that only a strict reading stops for."""
         if self.options.strict:
             raise InputError(message)
-        self.first_fault = self.first_fault or (message if reason else None)
         self.warnings.append(message)
         if reason:
+            self.first_fault = self.first_fault or message
             self.reasons[reason] += 1
 
     def faults(self, name: str, bad: pl.DataFrame) -> None:
         """Count a file's bad records, and name the first."""
-        for line, record, fault in bad.select(LINE, RECORD, FAULT).head(_NAMED_IN_A_FILE).iter_rows():
+        for row in bad.head(_NAMED_IN_A_FILE).iter_rows(named=True):
             remedy = " Mend it, or read without --strict to skip it." if self.options.strict else ""
-            self.refuse(f"{place(name, line, record)}: {fault}.{remedy}", BAD)
+            self.refuse(f"{place(name, row)}: {row[FAULT]}.{remedy}", BAD)
         if (more := bad.height - _NAMED_IN_A_FILE) > 0:
             self.warnings.append(f"{name}: {more:,} more cannot be read.")
             self.reasons[BAD] += more
@@ -71,5 +70,9 @@ class Ledger:
         return InputError(f"Nothing could be read from {what}: {reasons or 'it has no records'}. {remedy}")
 
 
-def place(name: str, line: int | None, record: int | None) -> str:
-    return name + (f", line {line}" if line else "") + (f", record {record}" if record else "")
+def place(name: str, row: dict[str, Any]) -> str:
+    """Where a record is, for a message."""
+    line, record = row.get(LINE), row.get(RECORD)
+    return (
+        f"{row.get(FILE) or name}{f', line {line}' if line else ''}{f', record {record}' if record else ''}"
+    )

@@ -5,33 +5,33 @@ import polars as pl
 from tidings.documents import IS_REPOST, POSTED_AT, WORLDWIDE_ID, is_deleted
 from tidings.readers.drafts import DELETED, DUPLICATE, NO_TEXT, ORPHAN, PRIVATE
 from tidings.readers.ids import numbered, with_made_up_ids
-from tidings.readers.ledger import Ledger
+from tidings.readers.log import Log
 
 _ROW = "#row"
 
 
-def merged(drafts: pl.DataFrame, ledger: Ledger) -> tuple[pl.DataFrame, pl.DataFrame]:
+def merged(drafts: pl.DataFrame, log: Log) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The documents, and the posts that are withdrawn: by a notice, or by a record that says it is gone."""
     gone = pl.coalesce("deletes", pl.when(pl.col("skip") == DELETED, pl.col("key").is_not_null()).then("id"))
     deleted = drafts.select("platform", id=gone).drop_nulls().unique(maintain_order=True)
-    is_private = pl.col("private") & (not ledger.options.include_private)
-    drafts = _without(drafts, pl.col("skip"), ledger)
+    is_private = pl.col("private") & (not log.options.include_private)
+    drafts = _without(drafts, pl.col("skip"), log)
     if deleted.height:
         # A bare notice that is not to be counted has no text and no id.
         drafts = drafts.filter(pl.any_horizontal(pl.col("deletes").is_null(), pl.col("text").is_not_null()))
-        drafts = _without(drafts, pl.when(is_deleted(deleted)).then(pl.lit(DELETED)), ledger)
-    drafts = _without(drafts, pl.when(is_private).then(pl.lit(PRIVATE)), ledger)
-    drafts = _with_originals(with_made_up_ids(_once_each(drafts, ledger)))
+        drafts = _without(drafts, pl.when(is_deleted(deleted)).then(pl.lit(DELETED)), log)
+    drafts = _without(drafts, pl.when(is_private).then(pl.lit(PRIVATE)), log)
+    drafts = _with_originals(with_made_up_ids(_once_each(drafts, log)))
     why = pl.when(pl.col("repost_of").is_null()).then(pl.lit(NO_TEXT)).otherwise(pl.lit(ORPHAN))
-    return _distinct_ids(
-        _without(drafts, pl.when(pl.col("text").is_null()).then(why), ledger), ledger
-    ), deleted
+    return _distinct_ids(_without(drafts, pl.when(pl.col("text").is_null()).then(why), log), log), deleted
 
 
-def _without(drafts: pl.DataFrame, reason: pl.Expr, ledger: Ledger) -> pl.DataFrame:
+def _without(drafts: pl.DataFrame, reason: pl.Expr, log: Log) -> pl.DataFrame:
     reasons = drafts.select(reason.alias("reason")).to_series()
-    ledger.leave_out(reasons)
-    return drafts.filter(reasons.is_null()) if reasons.count() else drafts
+    if not reasons.count():
+        return drafts
+    log.reasons.update(dict(reasons.drop_nulls().value_counts().sort("reason").iter_rows()))
+    return drafts.filter(reasons.is_null())
 
 
 def _may_repeat(values: pl.Series) -> bool:
@@ -39,7 +39,7 @@ def _may_repeat(values: pl.Series) -> bool:
     return values.drop_nulls().hash().n_unique() < values.count()
 
 
-def _once_each(drafts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+def _once_each(drafts: pl.DataFrame, log: Log) -> pl.DataFrame:
     """Of the records of one post, the fullest, in the place of the first.
 
     A table's ids may be mere row numbers, so there the words, the author and the time must agree too.
@@ -63,7 +63,7 @@ def _once_each(drafts: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
         .drop("post")
     )
     if repeated := suspects.height - kept.height:
-        ledger.reasons[DUPLICATE] += repeated
+        log.reasons[DUPLICATE] += repeated
     others = rows.filter(~pl.col(_ROW).is_in(suspects[_ROW].implode()))
     return pl.concat([others, kept]).sort(_ROW).drop(_ROW)
 
@@ -108,13 +108,13 @@ def _with_originals(drafts: pl.DataFrame) -> pl.DataFrame:
     return drafts.with_columns(drafts[column.name].scatter(pairs[_ROW], column) for column in filled)
 
 
-def _distinct_ids(table: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+def _distinct_ids(table: pl.DataFrame, log: Log) -> pl.DataFrame:
     if not _may_repeat(table["id"]):
         return table
     apart = table.select("id", "platform", line=pl.when("excerpt").then(pl.int_range(pl.len())))
     ids = numbered(apart, "id", "platform", "line")
     if len(renamed := ids.filter(ids != table["id"])):
-        ledger.warnings.append(
+        log.warnings.append(
             f"Different documents have the same id, so {len(renamed):,} got a suffix, like {renamed[0][:80]}."
         )
     return table.with_columns(ids)

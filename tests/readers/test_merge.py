@@ -1,12 +1,10 @@
 import json
-from pathlib import Path
 
 import pytest
 
 from tidings import read
 from tidings.documents import is_deleted
 
-CASES = Path(__file__).parent / "cases"
 ORIGINAL, WRITTEN = "1900427924075450372", "2025-03-14T06:05:00Z"
 REPOST, REPOSTED = "1900436732113854471", "2025-03-14T06:40:00Z"
 
@@ -32,7 +30,9 @@ def test_a_repost_has_its_originals_time_even_without_it(samples, file, name):
     ("row", "written"),
     [
         ({}, None),
+        ({"author": None}, None),
         ({"id": REPOST, "repost_of": ORIGINAL}, WRITTEN),
+        ({"id": REPOST, "repost_of": ORIGINAL, "text": "RT @cy: RT @police: Stay inside"}, None),
         ({"id": "114159240000000000", "repost_of": "114159100000000000"}, None),  # not X's ids
         ({"retweeted_status": {"created_at": WRITTEN}}, WRITTEN),
     ],
@@ -47,9 +47,9 @@ def test_the_first_releases_output_has_its_reposts_times_moved():
     assert times(old) == [(None, REPOSTED)]
 
 
-def test_notices_name_posts_that_the_input_never_held():
-    records = [json.loads(line) for line in (CASES / "deleted-2.jsonl").read_bytes().splitlines()]
-    notices, earlier = read([each for each in records if "delete" in each]), read(CASES / "deleted-1.jsonl")
+def test_notices_name_posts_that_the_input_never_held(cases):
+    records = [json.loads(line) for line in (cases / "deleted-2.jsonl").read_bytes().splitlines()]
+    notices, earlier = read([each for each in records if "delete" in each]), read(cases / "deleted-1.jsonl")
     assert (len(notices), notices.deleted.rows()) == (0, [("x", "1001"), ("x", "1002")])
     assert earlier.table.filter(~is_deleted(notices.deleted))["id"].to_list() == ["1003"]
     both = read([earlier, notices, {"id": "1001", "text": "A row of a table"}])

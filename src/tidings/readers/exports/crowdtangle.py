@@ -1,0 +1,22 @@
+"""CrowdTangle's CSV of Facebook and Instagram posts."""
+
+import polars as pl
+
+from tidings.readers.exports.export import Columns, Export
+
+
+def _columns() -> Columns:
+    # On Facebook a description is a linked page's, and a group's name is not that of who wrote in it.
+    on_instagram, in_group = pl.col("account").is_not_null(), pl.col("group_name").is_not_null()
+    return {
+        "id": pl.col("url"),
+        "key": "crowdtangle " + pl.col("url"),
+        "text": pl.coalesce("message", pl.when(on_instagram).then("description")),
+        "time": pl.coalesce("post_created", "created"),
+        "author": pl.when(~in_group).then(pl.coalesce("user_name", "page_name", "account", "name")),
+        "url": pl.col("url"),
+    }
+
+
+_MARKS = ("post_created url message", "post_created url account description", "created url message user_name")
+CSV = Export("CrowdTangle", _MARKS, _columns, tabular=True)
