@@ -5,6 +5,7 @@ from tidings.loading import on_first_use
 from tidings.version import __version__
 
 _HOMES = {
+    "Address": "live.address",
     "read": "readers.reading",
     "summarize": "summarizers.pipeline",
     "update": "updates.updating",

@@ -33,19 +33,39 @@ WORLDWIDE_ID = 15  # characters; an id so long names the same post in a plain ta
 
 
 @dataclass(frozen=True)
+class Outage:
+    """An address that could not be read, or not to its end."""
+
+    address: str
+    reason: str
+    last_success: datetime | None = None
+    retry_at: datetime | None = None  # when its server allows the next request
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"last_success": iso_time(self.last_success), "retry_at": iso_time(self.retry_at)}
+
+    def __str__(self) -> str:
+        last = f" It was last read at {self.last_success:%Y-%m-%d %H:%M} UTC." if self.last_success else ""
+        retry = f" It can be tried again at {self.retry_at:%Y-%m-%d %H:%M} UTC." if self.retry_at else ""
+        return f"{self.address} is down: {self.reason}.{last}{retry}"
+
+
+@dataclass(frozen=True)
 class Account:
     """What reading kept and what it left out."""
 
     read: int = 0
     reasons: Mapping[str, int] = field(default_factory=dict)  # records left out, by reason
     notes: tuple[str, ...] = ()  # sentences for standard error: formats, columns, the first bad lines
+    down: tuple[Outage, ...] = ()  # each is also among the notes
 
     @property
     def skipped(self) -> int:
         return sum(self.reasons.values())
 
     def to_dict(self) -> dict[str, Any]:
-        return {"read": self.read, "skipped": self.skipped, "reasons": dict(self.reasons)}
+        down = {"down": [outage.to_dict() for outage in self.down]} if self.down else {}
+        return {"read": self.read, "skipped": self.skipped, "reasons": dict(self.reasons), **down}
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +73,13 @@ class Documents:
     """Posts and articles, as a Polars table with the columns of `SCHEMA`, in input order.
 
     `deleted` names the posts that the input withdraws, whether or not it held them: see `is_deleted`.
+    `visits` says, as JSON, how far each address has been read: give it to the next call of `read`.
     """
 
     table: pl.DataFrame
     account: Account
     deleted: pl.DataFrame = field(default_factory=DELETED.to_frame)
+    visits: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, table: pl.DataFrame) -> "Documents":

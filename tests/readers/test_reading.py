@@ -28,7 +28,7 @@ def test_a_lone_string_is_an_article_and_a_list_is_posts():
     "path", ["psots.csv", "exports", "my data/flood posts.csv", "https://a.example/b", ["a.csv", "b/c d.csv"]]
 )
 def test_a_mistyped_path_is_an_error(path):
-    with pytest.raises(InputError, match=r"no file or folder|fetches nothing"):
+    with pytest.raises(InputError, match=r"no file or folder|tidings.Address"):
         read(path)
 
 

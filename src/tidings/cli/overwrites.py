@@ -23,9 +23,7 @@ _COLLECTION = (
 )
 
 
-def check_output(
-    output: Path | None, inputs: Iterable[Path | str | None] = (), collection: Path | None = None
-) -> None:
+def check_output(output: Path | None, inputs: Iterable[object] = (), collection: Path | None = None) -> None:
     """Refuse, before the work, a file that cannot be written, or that this or a later run would read.
 
     An input is a file, a folder or a pattern. A string is an option that may name some, like `a=runs/a`.
@@ -49,9 +47,9 @@ def check_output(
         raise UsageError(f"{output} belongs to a collection or holds saved work. Name another file.")
 
 
-def check_apart(output: Path, inputs: Iterable[Path]) -> None:
+def check_apart(output: Path, inputs: Iterable[object]) -> None:
     """Refuse a file or a folder that the next run would read."""
-    for path in inputs:
+    for path in _paths(inputs):
         pattern = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
         if path != STANDARD_INPUT and _covers(pattern.parts, output.resolve().parts):
             raise UsageError(f"{output} would be read as an input, as part of {path}. Write it elsewhere.")
@@ -69,11 +67,11 @@ def _covers(pattern: tuple[str, ...], parts: tuple[str, ...]) -> bool:
     return (parts[0] == pattern[0] or is_match) and _covers(pattern[1:], parts[1:])
 
 
-def _paths(inputs: Iterable[Path | str | None]) -> Iterator[Path]:
+def _paths(inputs: Iterable[object]) -> Iterator[Path]:
     for each in inputs:
         if isinstance(each, Path):
             yield each
-        elif each:
+        elif each and isinstance(each, str):
             words = (word.strip(" '\"") for word in (each, *re.split("[(),=:]", each)))
             yield from (Path(word) for word in words if os.path.exists(word))  # noqa: PTH110
 

@@ -15,14 +15,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tidings.cli.output import tell_account
+from tidings.live.address import Address
 
 if TYPE_CHECKING:
     from tidings.documents import Documents
 
-# Paths, so that an argument is never taken for a post's text.
+
+def _input(argument: str) -> Path | Address:
+    """A path or an address, so that an argument is never taken for a post's text."""
+    return Address(argument) if argument.lower().startswith(("http://", "https://")) else Path(argument)
+
+
 Inputs = Annotated[
-    list[Path],
-    typer.Argument(metavar="INPUT...", help="Files or folders; - is standard input.", readable=False),
+    list[Any],
+    typer.Argument(
+        metavar="INPUT...", help="Files, folders or http(s) addresses; - is standard input.", parser=_input
+    ),
 ]
 Reading = dict[str, Any]  # keyword arguments for `tidings.read`
 
@@ -68,7 +76,7 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def read_inputs(inputs: list[Path], reading: Reading) -> "Documents":
+def read_inputs(inputs: list[Path | Address], reading: Reading) -> "Documents":
     """Read, and give the account on standard error."""
     from tidings.readers.reading import read
 

@@ -22,9 +22,11 @@ _PACKED = re.compile(
 _OFFICE_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml", "word/document.xml"}
 
 
-def open_sources(file: Path | IO[Any], encoding: str | None = None) -> Iterator[Source]:
+def open_sources(
+    file: Path | IO[Any], encoding: str | None = None, name: str = "the stream"
+) -> Iterator[Source]:
     """The file, or each file in it if it is an archive."""
-    name = str(file) if isinstance(file, Path) else "the stream"
+    name = str(file) if isinstance(file, Path) else name
     name = "standard input" if file == STANDARD_INPUT else name
     with explaining(name), _opened(file) as stream:
         for source in _unpacked(name, stream, None, 0):

@@ -9,6 +9,7 @@ from typing import Any
 
 from tidings.documents import Documents
 from tidings.errors import TidingsWarning, UsageError
+from tidings.live.address import Address
 from tidings.readers.workbooks import is_frame
 
 _SUFFIX = r"\.(?:csv|tsv|txt|md|json|jsonl|ndjson|parquet|xlsx?|ods|xml|rss|atom|html?|gz|zst|bz2|xz|zip)"
@@ -39,7 +40,7 @@ def items(source: Any) -> list[Any]:
 
 def _flattened(source: Any) -> Iterator[Any]:
     if (
-        isinstance(source, os.PathLike | Mapping | Documents)
+        isinstance(source, os.PathLike | Mapping | Documents | Address)
         or is_frame(source)
         or is_stream(source)
         or is_result(source)

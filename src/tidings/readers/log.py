@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from tidings.documents import Account
+from tidings.documents import Account, Outage
 from tidings.errors import InputError
 from tidings.readers.columns import FAULT, FILE, LINE, RECORD
 from tidings.readers.drafts import BAD, PRIVATE
@@ -26,6 +26,8 @@ class Log:
         self.unused = dict(options.columns)  # columns that the user named, and that no input has had
         self.columns_seen = ""
         self.may_be_empty = False
+        self.down: list[Outage] = []
+        self.visits: dict[str, Any] = {}  # by address: the caller's, and then ours
         self.archives: dict[str, dict[Any, str]] = {}  # what the earlier files of an archive told, by folder
 
     def describe(self, name: str, description: str) -> None:
@@ -58,12 +60,14 @@ class Log:
             f"{next(iter(names))}{f' and {len(names) - 1:,} more' * (len(names) > 1)}: {description}."
             for description, names in self.formats.items()
         ]
-        notes += self.warnings[:_WARNINGS]
+        notes += [*map(str, self.down), *self.warnings[:_WARNINGS]]
         if len(self.warnings) > _WARNINGS:
             notes.append(f"There are {len(self.warnings) - _WARNINGS:,} more such notes.")
-        return Account(read, dict(self.reasons), tuple(notes))
+        return Account(read, dict(self.reasons), tuple(notes), tuple(self.down))
 
     def nothing_read(self, what: str) -> InputError:
+        if self.down and not self.reasons:
+            return InputError(" ".join(map(str, self.down)))
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.reasons.items())
         remedy = "To read private posts, give --include-private." if self.reasons.get(PRIVATE) else None
         remedy = remedy or self.first_fault or "Give posts or articles that have text."

@@ -67,7 +67,9 @@ def _refuse_folder(error: OSError) -> None:
 
 def _not_found(path: Path) -> InputError:
     if str(path).startswith(("http:", "https:")):
-        return InputError(f"{path} is a link, and Tidings fetches nothing. Save it, and name the file.")
+        return InputError(
+            "A link is fetched only as a command's INPUT, or in Python as tidings.Address(link)."
+        )
     beside = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []  # noqa: PTH208
     nearest = get_close_matches(path.name, beside, n=1, cutoff=0.75)
     hint = f"Did you mean {path.with_name(nearest[0])}?" if nearest else "Check the path."

@@ -1,7 +1,9 @@
 """`read`: anything that holds posts or articles, as one table of documents."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import IO, Any
@@ -11,6 +13,7 @@ import polars as pl
 from tidings.documents import SCHEMA, Documents
 from tidings.errors import InputError, UsageError
 from tidings.forks import check_fork
+from tidings.live.address import Address
 from tidings.progress import track
 from tidings.readers import inputs, limits
 from tidings.readers.archives import open_sources
@@ -31,14 +34,24 @@ from tidings.readers.texts import cleaned
 from tidings.readers.workbooks import is_frame, placed_frame
 
 
-def read(source: Any, *, strict: bool = False, posted: bool = False, **options: Any) -> Documents:
-    """Read posts and articles from files, folders, texts, dicts or frames; a list may mix them.
+def read(
+    source: Any,
+    *,
+    strict: bool = False,
+    posted: bool = False,
+    visits: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Documents:
+    """Read posts and articles from files, folders, texts, dicts, frames or an `Address`; a list may mix them.
 
     A lone string is a path if it looks like one, and otherwise an article. The strings of a list are
     posts, unless all of them are paths.
 
     A bad record is skipped and counted in the result's `account`, unless `strict`. `posted` adds a column
     of that name, with each record's own text: a repost's has its `RT @name:` and is often cut short.
+
+    To follow addresses, give `visits`: `{}` at first, and then the last result's `visits`. Only what may
+    be new is fetched, and having nothing is no error. Addresses that are down are in `account.down`.
 
     Options: `text_column`, `id_column`, `time_column`, `author_column` and `url_column` name columns;
     `day_first` says how to read `03/04/2025`; `zone` is that of times that give none; `sheet` picks one of
@@ -50,6 +63,7 @@ def read(source: Any, *, strict: bool = False, posted: bool = False, **options: 
     if isinstance(source, Documents) and (not posted or "posted" in source.table.columns):
         return source
     items = inputs.items(source)
+    log.visits, log.may_be_empty = dict(visits or {}), visits is not None and "address" in map(_sort, items)
     with limits.nesting("The input"):
         table = pl.concat([completed(SCHEMA.to_frame()), *_drafts(items, isinstance(source, str), log)])
     for field, column in log.unused.items():
@@ -57,9 +71,11 @@ def read(source: Any, *, strict: bool = False, posted: bool = False, **options: 
             raise UsageError(f"No input has the {field} column {column!r}.{log.columns_seen}")
     table, deleted = merged(cleaned(table, log.options.kind), log)
     if not table.height and not deleted.height and not log.may_be_empty:
-        paths = [str(item) for item in items if isinstance(item, os.PathLike)]
+        paths = [str(item) for item in items if isinstance(item, os.PathLike | Address)]
         raise log.nothing_read("standard input" if paths == ["-"] else ", ".join(paths[:3]) or "the input")
-    return Documents(table.select(*SCHEMA, *["posted"] * posted), log.account(table.height), deleted)
+    return Documents(
+        table.select(*SCHEMA, *["posted"] * posted), log.account(table.height), deleted, log.visits
+    )
 
 
 def _drafts(items: list[Any], is_lone: bool, log: Log) -> Iterator[pl.DataFrame]:
@@ -69,6 +85,8 @@ def _drafts(items: list[Any], is_lone: bool, log: Log) -> Iterator[pl.DataFrame]
         run = list(group)
         if sort == "path":
             yield from _checked(_files(run, log), log)
+        elif sort == "address":
+            yield from _fetched(run, log)
         elif sort == "text":
             kind = "article" if is_lone else None
             rows = [{"text": item if isinstance(item, str) else "", "kind": kind} for item in run]
@@ -85,6 +103,8 @@ def _drafts(items: list[Any], is_lone: bool, log: Log) -> Iterator[pl.DataFrame]
 def _sort(item: Any) -> str:
     if inputs.is_text(item):
         return "text"
+    if isinstance(item, Address):
+        return "address"
     if isinstance(item, Mapping) or inputs.is_result(item):
         return "record"
     return "path" if isinstance(item, os.PathLike) else "object"
@@ -93,7 +113,9 @@ def _sort(item: Any) -> str:
 def _object(item: Any, log: Log) -> Iterator[pl.DataFrame]:
     if isinstance(item, Documents):
         log.reasons.update(item.account.reasons)
-        log.warnings += item.account.notes
+        log.warnings += [note for note in item.account.notes if note not in map(str, item.account.down)]
+        log.down += item.account.down
+        log.visits |= item.visits
         log.may_be_empty = True
         yield completed(item.table.with_columns(clean=True, written="time"))
         yield completed(item.deleted.select("platform", deletes="id"))
@@ -102,6 +124,26 @@ def _object(item: Any, log: Log) -> Iterator[pl.DataFrame]:
         yield checked([draft.drop(RECORD).rename({LINE: RECORD}) for draft in drafts], "The frame", log)
     else:
         yield from _checked(_file(item, False, log), log)
+
+
+def _fetched(addresses: list[Address], log: Log) -> Iterator[pl.DataFrame]:
+    from tidings.live.visits import visit_all
+
+    for visit in visit_all(addresses, log.visits):
+        name, encoding = str(visit.address), log.options.encoding or visit.encoding
+        try:
+            sources = open_sources(io.BytesIO(visit.content), encoding, name) if visit.content else ()
+            yield from list(_checked((part for source in sources for part in parts(source, log)), log))
+        except InputError as error:
+            # The mark stays where it was, so that what could not be read is fetched again.
+            fault = str(error).replace(name, "its answer").removesuffix(".")
+            visit = replace(visit, mark=visit.before.get("mark", {}), fault=fault)
+        log.warnings += [f"{name}: {note}." for note in visit.notes]
+        log.visits[name] = visit.record()
+        if outage := visit.outage():
+            if log.options.strict:
+                raise InputError(str(outage))
+            log.down.append(outage)
 
 
 def _files(paths: list[Path], log: Log) -> Iterator[Part]:

@@ -28,6 +28,8 @@ class Source:
 
     @property
     def file_name(self) -> str | None:
+        if "://" in self.name:
+            return self.name
         return None if self.name in ("standard input", "the stream") else PurePath(self.name).name
 
     @cached_property

@@ -91,7 +91,7 @@ def thread(value: Any) -> list[Any] | None:
     """The posts above and below one, from `getPostThread`; None for other JSON."""
     match value:
         case {"thread": {"post": _} as node}:
-            return thread(node)
+            return _below(node)
         case {"post": {"uri": _} as post} if "parent" in value or "replies" in value:
             replies = value["replies"] if isinstance(value.get("replies"), list) else []
             return [

@@ -60,7 +60,7 @@ def page(source: Source, log: Log) -> list[Row]:
         "text": "\n\n".join(paragraphs[len(paragraphs) > 1 and paragraphs[0] in (found.title or "") :]),
         "time": str(published[0]) if published else found.date,
         "author": found.author or found.sitename,
-        "url": found.url or (saved_from and saved_from[1]),
+        "url": found.url or (saved_from[1] if saved_from else source.name * ("://" in source.name)),
         "language": language,
         "title": found.title,
         "kind": "article",

@@ -8,6 +8,7 @@ from tidings.readers.exports.export import Columns, Export, is_true, objects
 from tidings.readers.exports.x import Tweet, tweet_columns
 
 _KEYS = ("id", "text", "note_tweet", "created_at", "lang")
+_BESIDE_DATA = {"includes", "matching_rules"}
 _REFERENCES = objects(
     "type", "id", "text", note_tweet=pl.Struct({"text": pl.String}), author=pl.Struct({"username": pl.String})
 )
@@ -16,15 +17,14 @@ _REFERENCES = objects(
 def flattened(page: Any) -> list[Any] | None:
     """A page's posts, each with its author and its original; None for other JSON."""
     match page:
-        case {"data": {"id": _, "text": _} as one} if (
-            page.keys() & {"includes", "matching_rules"} or "author_id" in one
-        ):
+        case {"data": {"id": _, "text": _} as one} if "author_id" in one or page.keys() & _BESIDE_DATA:
             posts = [one]
-        case (
-            {"data": list(posts), "includes": dict()}
-            | {"data": list(posts), "meta": {"newest_id": _}}
-            | {"data": list(posts), "__twarc": _}
-        ):
+        case {"data": list(posts), "includes": {"users": _}} | {
+            "data": list(posts),
+            "meta": {"newest_id": _},
+        }:
+            pass
+        case {"data": list(posts), "__twarc": _}:
             pass
         case _:
             return None

@@ -1,0 +1,1 @@
+"""Fetching the web addresses that a user gives."""
