@@ -12,10 +12,19 @@ class Result:
         raise NotImplementedError
 
     def render(self, format: str = "text", unmasked: bool = False) -> str:
-        """The result as `text`, `markdown`, `json` or `html`; a table also as `csv` or `latex`."""
+        """The result as `text`, `markdown`, `json` or `html`; a table also as `csv` or `latex`.
+
+        Briefs, updates and timelines mask private details, unless `unmasked` is set.
+        """
         from tidings.reports.render import render
 
         return render(self, format, unmasked)
+
+    def to_docx(self, unmasked: bool = False) -> bytes:
+        """A brief, an update or a timeline as a Word file."""
+        from tidings.reports.render import to_docx
+
+        return to_docx(self, unmasked)
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")

@@ -33,7 +33,16 @@ def sources():
 def brief():
     documents = sources()
     lines = (
-        Line(MARKUP, MARKUP, MARKUP, START, "javascript:x", (MARKUP,), title=MARKUP, section="what happened"),
+        Line(
+            MARKUP,
+            MARKUP,
+            MARKUP,
+            START,
+            "javascript:x",
+            sources=(MARKUP,),
+            title=MARKUP,
+            section="what happened",
+        ),
         Line("الجسر مغلق حتى الساعة 6 🌊", "3", "مريم", sources=("3",), section="what happened", why="Rare."),
         Line("x" * 300, "4", sources=("4",), section="what happened", aspects=("where", "when")),
         Line(
@@ -65,8 +74,8 @@ def browser(chromium):
 def test_text_has_figures_then_sections_with_credits(brief):
     text = brief.render()
     expected = [
-        "101 documents, mostly 14 Mar 2025, 06:05 to 11:05 UTC",
-        "Dead: at least 5 · earlier 2 · also reported 9 · 2 independent sources · see line 4",
+        "As of 14 Mar 2025, 11:05 UTC · 101 documents, mostly 14 Mar 2025, 06:05 to 11:05 UTC",
+        "Dead: at least 5 · firm · earlier 2 · also reported 9 · 2 independent sources · see line 4",
         "Area burned: 1,200.5 acres",
         "What happened\n-----",
         "Why: Rare.",
@@ -164,3 +173,12 @@ def test_the_notebook_form_restyles_nothing_around_it(brief, browser):
 def test_a_replaced_statement_is_quoted_once(brief, format):
     twice = replace(brief, lines=(brief.lines[-1], replace(brief.lines[-1], id="9")), figures=())
     assert twice.render(format).count(OLD.text) == 1
+
+
+@pytest.mark.parametrize(("theme", "paper"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(20, 25, 31)")])
+def test_a_page_follows_the_theme_but_prints_on_white(brief, browser, theme, paper):
+    page, colour = browser.new_page(color_scheme=theme), "part => getComputedStyle(part).backgroundColor"
+    page.set_content(brief.render("html"))
+    assert {page.locator(part).evaluate(colour) for part in ("body", "article")} == {paper}
+    page.emulate_media(media="print")
+    assert page.locator("article").evaluate(colour) == "rgb(255, 255, 255)"

@@ -11,7 +11,7 @@ import typer
 from tidings import progress
 from tidings.cli.overwrites import check_output as check_output
 from tidings.errors import UsageError, unknown
-from tidings.files import write_text
+from tidings.files import replacing, write_text
 from tidings.reports.escaping import for_terminal
 
 if TYPE_CHECKING:
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
     from tidings.result import Result
 
 PROSE_FORMATS = ("text", "markdown", "json", "html")
+BRIEF_FORMATS = (*PROSE_FORMATS, "docx")
 TABLE_FORMATS = (*PROSE_FORMATS, "csv", "latex")
 _EXTENSIONS = {".md": "markdown", ".htm": "html", ".tex": "latex"} | {
-    f".{name}": name for name in TABLE_FORMATS
+    f".{name}": name for name in (*TABLE_FORMATS, "docx")
 }
 _OTHER_PROGRAMS = {
     ".pdf",
     ".doc",
-    ".docx",
     ".odt",
     ".xls",
     ".xlsx",
@@ -40,6 +40,7 @@ _OTHER_PROGRAMS = {
 }
 
 Format = Annotated[str | None, typer.Option("--format", help="text, markdown, json or html.")]
+BriefFormat = Annotated[str | None, typer.Option("--format", help="text, markdown, json, html or docx.")]
 TableFormat = Annotated[
     str | None, typer.Option("--format", help="text, markdown, json, html, csv or latex.")
 ]
@@ -121,6 +122,8 @@ def choose_format(format: str | None, output: Path | None, formats: tuple[str, .
         )
     if chosen not in formats:
         raise unknown("format", chosen, formats)
+    if chosen == "docx" and str(output or "-") == "-":
+        raise UsageError("A Word file cannot go to standard output. Add -o brief.docx.")
     return chosen
 
 
@@ -140,4 +143,9 @@ def write(text: str, output: Path | None) -> None:
 
 
 def emit(result: "Result", format: str, output: Path | None, unmasked: bool = False) -> None:
-    write(result.render(format, unmasked), output)
+    if format == "docx" and output:
+        _bar.clear()
+        with replacing(output) as scratch:
+            scratch.write_bytes(result.to_docx(unmasked))
+    else:
+        write(result.render(format, unmasked), output)

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from tidings.cli.output import (
-    Format,
+    BRIEF_FORMATS,
+    BriefFormat,
     Output,
     Title,
     Unmasked,
@@ -43,13 +44,13 @@ def summarize(
     ] = None,
     title: Title = None,
     unmasked: Unmasked = False,
-    format: Format = None,
+    format: BriefFormat = None,
     output: Output = None,
 ) -> None:
     """Make a short brief of sourced quotes from posts or articles."""
     from tidings.summarizers.pipeline import summarize
 
-    chosen = choose_format(format, output)
+    chosen = choose_format(format, output, BRIEF_FORMATS)
     check_output(output, [*inputs, *(after or ()), method, category])
     brief = summarize(
         inputs, words, method, query, category, after or None, explain, scheduler, title=title, **reading

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tidings.cli.output import (
-    Format,
+    BRIEF_FORMATS,
+    BriefFormat,
     Output,
     Title,
     Unmasked,
@@ -42,13 +43,13 @@ def update(
     quiet: Annotated[bool, typer.Option("--quiet", help="Write nothing when there is nothing new.")] = False,
     title: Title = None,
     unmasked: Unmasked = False,
-    format: Format = None,
+    format: BriefFormat = None,
     output: Output = None,
 ) -> None:
     """Only what is new or changed since the last call with this state file."""
     from tidings.updates import updating
 
-    chosen = choose_format(format, output)
+    chosen = choose_format(format, output, BRIEF_FORMATS)
     check_output(output, [*inputs, state, method])
 
     def deliver(result: "Update") -> None:
@@ -70,13 +71,13 @@ def timeline(
     explain: Explain = False,
     title: Title = None,
     unmasked: Unmasked = False,
-    format: Format = None,
+    format: BriefFormat = None,
     output: Output = None,
 ) -> None:
     """One short update for each period that has news."""
     from tidings.updates import periods
 
-    chosen, every = choose_format(format, output), periods.parse_length(every)
+    chosen, every = choose_format(format, output, BRIEF_FORMATS), periods.parse_length(every)
     check_output(output, [*inputs, method])
     documents = read_inputs(inputs, reading)
     result = periods.timeline(documents, every, words, method, query, explain, title=title, **reading)

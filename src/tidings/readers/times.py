@@ -1,7 +1,7 @@
 """Times, however a tool or a person wrote them."""
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 import polars as pl
@@ -107,6 +107,12 @@ def _is_zone(zone: str) -> bool:
         return _offset_minutes(zone.lower()) is not None or bool(ZoneInfo(zone))
     except (KeyError, ValueError, OSError):
         return False
+
+
+def time_zone(zone: str | None) -> tzinfo:
+    """A zone that `check_zone` accepts, for Python's own times."""
+    minutes = _offset_minutes((zone or "utc").lower())
+    return ZoneInfo(str(zone)) if minutes is None else timezone(timedelta(minutes=minutes))
 
 
 def plain_date(text: str) -> date | None:

@@ -1,6 +1,7 @@
 """Users' text stays text in every format."""
 
 import re
+from unicodedata import bidirectional
 
 # Control characters other than tab and newline, the marks that reorder what follows them, lone surrogates.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -78,3 +79,8 @@ def web_address(url: str | None) -> str | None:
     if not url or not _WEB_ADDRESS.fullmatch(url := url.strip()) or UNPRINTABLE.search(url):
         return None
     return _ADDRESS_PUNCTUATION.sub(lambda found: f"%{ord(found[0]):02X}", url)
+
+
+def is_right_to_left(text: str) -> bool:
+    """Whether its first letter is of a script such as Arabic or Hebrew."""
+    return next((kind != "L" for kind in map(bidirectional, text) if kind in ("L", "R", "AL")), False)

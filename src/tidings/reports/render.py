@@ -3,12 +3,15 @@
 import json
 import math
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tidings.errors import UsageError, unknown
 from tidings.reports.escaping import UNPRINTABLE
 from tidings.reports.layout import Report
 from tidings.result import Result
+
+if TYPE_CHECKING:
+    from tidings.reports.outline import Outline
 
 # The module that has a function of each format's name: for a layout, and for an outline.
 _LAYOUT_RENDERERS = {
@@ -26,9 +29,12 @@ FORMATS = ("json", *_LAYOUT_RENDERERS)
 def render(result: Result | Report, format: str = "text", unmasked: bool = False) -> str:
     """A result as `text`, `markdown`, `json`, `html` or `notebook`; a table also as `csv` or `latex`.
 
-    A result's report module has `layout(result)` for tables and charts, or `outline(result)` for quotes.
+    A result's report module has `layout(result)` for tables and charts, or `outline(result)` for quotes,
+    whose private details are masked unless `unmasked` is set. The register of calls has a function a format.
     """
     format = format.lower()
+    if format == "docx":
+        raise UsageError("A Word file is bytes, not text. Call the result's to_docx().")
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
     if isinstance(result, Report):
@@ -41,8 +47,25 @@ def render(result: Result | Report, format: str = "text", unmasked: bool = False
         return to_json(result.to_dict())
     module = import_module(f"tidings.reports.{result.report}")
     if hasattr(module, "outline"):
-        return _call(_OUTLINE_RENDERERS, format, module.outline(result))
-    return render(module.layout(result), format)
+        return _call(_OUTLINE_RENDERERS, format, _outline(result, unmasked))
+    if hasattr(module, "layout"):
+        return render(module.layout(result), format)
+    return _call(dict.fromkeys(module.FORMATS, result.report), format, result)
+
+
+def to_docx(result: Result, unmasked: bool = False) -> bytes:
+    """A brief, an update or a timeline as a Word file."""
+    if not hasattr(import_module(f"tidings.reports.{result.report}"), "outline"):
+        raise UsageError("This result has no docx form. Choose text, markdown or html.")
+    from tidings.reports.word import docx
+
+    return docx(_outline(result, unmasked))
+
+
+def _outline(result: Result, unmasked: bool) -> "Outline":
+    from tidings.reports.edition import edition
+
+    return edition(import_module(f"tidings.reports.{result.report}").outline(result), unmasked)
 
 
 def _call(renderers: dict[str, str], format: str, content: object) -> str:

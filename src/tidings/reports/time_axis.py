@@ -1,9 +1,9 @@
-"""Times as reports spell them, and an axis of time. Everything is in UTC and in English, in any locale."""
+"""Times as reports spell them, and an axis of time. Everything is in English, in any locale."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import accumulate
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
@@ -25,18 +25,36 @@ def spell_time(time: datetime, year: bool = True, clock: bool = True) -> str:
 
 def has_clock(time: datetime) -> bool:
     """Whether it is more than a date, which is stored as midnight."""
-    return bool((time - EPOCH) % DAY)
+    return time.time() != datetime.min.time()
+
+
+def in_zone(time: datetime, zone: tzinfo) -> datetime:
+    try:
+        return time.astimezone(zone)
+    except OverflowError:  # a placeholder date in year 1 or 9999
+        return time
+
+
+def wall_clock(time: datetime) -> datetime:
+    """What clocks show, marked as UTC: an axis then has its round times where the reader's day has them."""
+    return time.replace(tzinfo=UTC)
+
+
+def zone_name(time: datetime) -> str:
+    """`CET`, or `UTC+04` for a zone that has no letters."""
+    name = time.tzname() or "UTC"
+    return name if name[0].isalpha() else f"UTC{name}"
 
 
 def spell_span(start: datetime, end: datetime) -> str:
     """`14 Mar, 06:05 to 16 Mar 2025, 18:00 UTC`, without saying anything twice."""
     clock = has_clock(start) or has_clock(end)
-    last = spell_time(end, clock=clock)
+    last, zone = spell_time(end, clock=clock), f" {zone_name(end)}" * clock
     if spell_time(start, clock=clock) == last:
-        return last + " UTC" * clock
+        return last + zone
     if start.date() == end.date():
-        return f"{spell_time(start)} to {end:%H:%M} UTC"
-    return f"{spell_time(start, start.year != end.year, clock)} to {last}" + " UTC" * clock
+        return f"{spell_time(start)} to {end:%H:%M}{zone}"
+    return f"{spell_time(start, start.year != end.year, clock)} to {last}{zone}"
 
 
 def spell_length(length: timedelta) -> str:

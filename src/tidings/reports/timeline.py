@@ -3,8 +3,8 @@
 from datetime import UTC, time, timedelta
 
 from tidings.reports.layout import counted
-from tidings.reports.outline import Outline, Part, overview, replacing_once, withdrawal
-from tidings.reports.time_axis import spell_span, spell_time
+from tidings.reports.outline import Outline, Part, replacing_once, withdrawal
+from tidings.reports.time_axis import spell_span, spell_time, zone_name
 from tidings.updates.periods import Period, Timeline
 
 
@@ -14,7 +14,7 @@ def outline(timeline: Timeline) -> Outline:
         lines = list(enumerate(replacing_once(period.lines), number))
         middle = period.start + (period.end - period.start) / 2
         remark = " · ".join([counted(period.documents, "document"), *map(withdrawal, period.withdrawn)])
-        parts.append(Part(_heading(period), lines, period.figures, remark, middle.astimezone(UTC)))
+        parts.append(Part(_heading(period), lines, period.figures, remark, middle))
         number += len(lines)
     notes = []
     if timeline.quiet:
@@ -22,13 +22,16 @@ def outline(timeline: Timeline) -> Outline:
     if timeline.undated:
         notes.append(f"Left out: {counted(timeline.undated, 'document')} with no time.")
     return Outline(
-        title=f"Timeline: {timeline.query}" if timeline.query else "Timeline",
-        overview=overview(counted(timeline.input.read, "document"), timeline.volume),
+        kind="Timeline",
+        event=timeline.title,
+        query=timeline.query,
+        documents=counted(timeline.input.read, "document"),
         figures=timeline.figures,
         parts=parts,
         notes=notes,
         signature=timeline.signature,
         volume=timeline.volume,
+        zone=timeline.zone,
     )
 
 
@@ -37,4 +40,4 @@ def _heading(period: Period) -> str:
     if start.time() == end.time() == time():
         return spell_span(start.replace(tzinfo=UTC), end.replace(tzinfo=UTC) - timedelta(days=1))
     until = f"{end:%H:%M}".replace("00:00", "24:00") if end - start < timedelta(days=1) else spell_time(end)
-    return f"{spell_time(start)} to {until} {start.tzname()}"
+    return f"{spell_time(start)} to {until} {zone_name(start)}"

@@ -1,18 +1,21 @@
 """An update's outline."""
 
 from tidings.reports.layout import counted
-from tidings.reports.outline import Outline, overview, sections, withdrawal
+from tidings.reports.outline import Outline, sections, withdrawal
 from tidings.updates.updating import Update
 
 
 def outline(update: Update) -> Outline:
     new = f"{update.new:,} new of {counted(update.input.read, 'document')}"
     return Outline(
-        title=f"Update: {update.query}" if update.query else "Update",
-        overview=overview(new, update.volume),
+        kind="Update",
+        event=update.title,
+        query=update.query,
+        documents=new,
         figures=update.changed,
         parts=sections(update.lines),
         notes=[*map(withdrawal, update.withdrawn), *update.notes],
         signature=update.signature,
         volume=update.volume,
+        zone=update.zone,
     )

@@ -12,6 +12,8 @@ from markupsafe import Markup
 from tidings.reports import layout
 from tidings.reports.escaping import for_terminal, web_address
 
+_SHEETS = {"calls": "quotes"}  # templates that share another's style sheet
+
 
 def html(report: layout.Report) -> str:
     return page(report.title, "report", report=report)
@@ -35,7 +37,7 @@ def fragment(template: str, /, **values: Any) -> str:
 
 def _style(*names: str) -> Markup:
     folder = files("tidings.reports") / "templates"
-    return Markup("".join((folder / f"{name}.css").read_text("utf-8") for name in names))
+    return Markup("".join((folder / f"{_SHEETS.get(name, name)}.css").read_text("utf-8") for name in names))
 
 
 def _fill(template: str, /, **values: Any) -> Markup:
