@@ -1,5 +1,6 @@
 import json
 from datetime import UTC, datetime
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -154,3 +155,9 @@ def test_a_backup_is_no_reference_and_another_format_is_refused(tmp_path):
     assert read_folder(tmp_path)["a"].references == {"first": "Quay shut."}
     with pytest.raises(InputError, match=r"references\.jsonl: a summary must be plain text"):
         read_folder(by_hand(tmp_path, {"events/a/references.jsonl": '{"text": "Quay shut."}'}))
+
+
+def test_the_first_releases_collection_opens_with_its_reposts_times_moved():
+    (event,) = read_folder(Path(__file__).parent / "format-1")
+    times = [(each["time"], each["reposted_at"]) for each in event.documents]
+    assert times == [("2025-10-08T01:00:00Z", None), (None, "2025-10-08T02:00:00Z")]

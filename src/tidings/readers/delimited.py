@@ -34,7 +34,7 @@ class Dialect:
 def sniff(text: str, names: Collection[str]) -> Dialect:
     """The separator and the header under which a text has the most of these normal column names."""
     csv.field_size_limit(max(limits.RECORD_BYTES, csv.field_size_limit()))
-    dialects = [_dialect(text, separator, names) for separator in _SEPARATORS]
+    dialects = [_dialect(text, mark, names) for mark in [each for each in _SEPARATORS if each in text] or ","]
     return max(
         dialects, key=lambda each: (each.known, each.fitting * (len(each.header) > 1), len(each.header))
     )

@@ -85,6 +85,7 @@ def _as_reposts(drafts: pl.DataFrame) -> pl.DataFrame:
         written=pl.when(~is_relayed).then("written"),  # else it is the time of another repost
         reposted_at=pl.coalesce("reposted_at", "time"),
     )
+    # A document that was read before has both its times already, unless it is from Tidings 0.1.
     is_own = ~pl.col("clean") | pl.col("written").is_null()
     reposted_at = pl.coalesce("reposted_at", pl.when(is_own).then("time"))
     return changed(

@@ -53,10 +53,9 @@ def parse_times(
 ) -> pl.Series:
     """A column as UTC times; null where a value is empty or is not a time.
 
-    A time that gives no zone is in its row's of `zones`, or else in `zone`, or else in UTC.
-    The order of day and month in `03/04/2025` is
-    settled for the whole column, by `day_first` or by any value that allows only one order; failing both,
-    the error begins with `where`.
+    A time that gives no zone is in the one that `zones` has for its row, or else in `zone`, or else in UTC.
+    The order of day and month in `03/04/2025` is settled for the whole column, by `day_first` or by any
+    value that allows only one order; failing both, the error begins with `where`.
     """
     check_zone(zone)
     if zones is not None and zones.count():
@@ -82,6 +81,7 @@ def _in_own_zones(
         # The row's zone is surer than the letters after a time: CST is Chicago's and China's.
         lettered = values.str.replace(r"(\d) (?:[A-Z]{2,3}T|WIB|WITA)$", "$1")
         values = lettered.zip_with(zones.is_not_null() & ~values.str.ends_with("GMT"), values)
+    # The times that give no zone are those that move with the one that is assumed.
     in_utc, shifted = (
         parse_times(values, day_first=day_first, zone=each, where=where) for each in ("UTC", "+1")
     )

@@ -46,13 +46,14 @@ def entries(source: Source, log: Log) -> list[Row]:
 def _entry(entry: Any, feed: Any) -> Row:
     title, summary = (_words(entry.get(f"{name}_detail"), entry.get(name)) for name in ("title", "summary"))
     content = max((_words(each, each.get("value")) for each in entry.get("content", ())), key=len, default="")
-    body = (
-        content or summary or _words(None, entry.get("attached_description") or entry.get("attached_summary"))
-    )
+    attached = entry.get("attached_description") or entry.get("attached_summary")
+    body = content or summary or _words(None, attached)
     if (area := entry.get("cap_areadesc", "")) not in title + body:
         body = f"{area}\n\n{body}"
     url = re.sub(r"[?&](?=#|$)", "", _TRACKING.sub("", entry.get("link", "")))
-    url, id = url if "/" in url and not url.startswith(("tag:", "urn:")) else "", entry.get("id", "")
+    if "/" not in url or url.startswith(("tag:", "urn:")):  # an id that stood in for a missing link
+        url = ""
+    id = entry.get("id", "")
     row = with_headline(title, body) | {
         "id": id or url or None,
         "key": f"feed {id if ':' in id else id + url}" if id or url else None,
@@ -75,16 +76,20 @@ def _author(entry: Any, feed: Any, url: str) -> str | None:
     """A feed that gathers other sites' or other people's posts did not write them."""
     if named := _ADDRESS_AND_NAME.fullmatch(entry.get("author", "")):
         return named[1]
-    own = (
-        entry.get("author_detail", {}).get("name")
-        or entry.get("author")
-        or entry.get("source", {}).get("title")
+    names = (
+        entry.get("author_detail", {}).get("name"),
+        entry.get("author"),
+        entry.get("source", {}).get("title"),
     )
-    if own:
-        return str(own).removeprefix("/u/")
-    site, home = (
-        re.match(r"(?:\w+://(?:www\.)?([^/]+)(?:/@([^/]+)/)?)?", link) for link in (url, feed.get("link", ""))
-    )
-    if site and home and (site[2] or (site[1] and home[1] and not site[1].endswith(home[1]))):
-        return site[2] or site[1]
-    return feed.get("author_detail", {}).get("name") or feed.get("title")  # type: ignore[no-any-return]
+    if name := next(filter(None, names), None):
+        return str(name).removeprefix("/u/")
+    if account := re.search(r"//[^/]+/@([^/]+)/", url):
+        return account[1]
+    site, home = _host(url), _host(feed.get("link", ""))
+    if site and not site.endswith(home):
+        return site
+    return html_text(feed.get("author_detail", {}).get("name") or feed.get("title", ""))
+
+
+def _host(url: str) -> str:
+    return found[1] if (found := re.match(r"\w+://(?:www\.)?([^/]+)", url)) else ""

@@ -19,36 +19,28 @@ def flattened(page: Any) -> list[Any] | None:
     match page:
         case {"data": {"id": _, "text": _} as one} if "author_id" in one or page.keys() & _BESIDE_DATA:
             posts = [one]
-        case {"data": list(posts), "includes": {"users": _}} | {
-            "data": list(posts),
-            "meta": {"newest_id": _},
-        }:
-            pass
-        case {"data": list(posts), "__twarc": _}:
-            pass
+        case {"includes": {"users": _}} | {"meta": {"newest_id": _}} | {"__twarc": _}:
+            posts = _objects(page, "data")
         case _:
-            return None
-    includes = page.get("includes") if isinstance(page.get("includes"), dict) else {}
-    users, tweets = (
-        {str(each.get("id")): each for each in _objects(includes.get(key))} for key in ("users", "tweets")
-    )
+            posts = []
+    if not posts:
+        return None
+    users = {str(user.get("id")): user for user in _objects(page.get("includes"), "users")}
+    originals = {str(post.get("id")): post for post in _objects(page.get("includes"), "tweets")}
 
     def flat(post: dict[str, Any]) -> dict[str, Any]:
         user = users.get(str(post.get("author_id")), {})
-        return {key: post.get(key) for key in _KEYS} | {
-            "author": {key: user.get(key) for key in ("username", "protected")}
-        }
+        author = {"username": user.get("username"), "protected": user.get("protected")}
+        return {key: post.get(key) for key in _KEYS} | {"author": author}
 
     def references(post: dict[str, Any]) -> list[Any]:
-        return [
-            flat(tweets.get(str(each.get("id")), {})) | each
-            for each in _objects(post.get("referenced_tweets"))
-        ]
+        return [flat(originals.get(str(it.get("id")), {})) | it for it in _objects(post, "referenced_tweets")]
 
-    return [flat(post) | {"referenced_tweets": references(post)} for post in _objects(posts)]
+    return [flat(post) | {"referenced_tweets": references(post)} for post in posts]
 
 
-def _objects(items: Any) -> list[dict[str, Any]]:
+def _objects(parent: Any, key: str) -> list[dict[str, Any]]:
+    items = parent.get(key) if isinstance(parent, dict) else None
     return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
