@@ -60,7 +60,7 @@ def test_a_call_is_masked_whether_or_not_it_is_known_to_be_one(example, is_call)
         "Voces bajo el edificio en Almirante Roa {number:55}",
         "anyone know where {name:tasha mcbride} is",
         "60 people on the roof at Linden House, Route 9, since 14:30. 911 is busy",
-        "The toll is at 59. 30 Scots stranded, 1 200 000 without power",
+        "The toll is at 59. 30 Scots stranded, 12 Danes are safe, 1 200 000 without power",
     ],
 )
 def test_a_known_call_needs_fewer_clues(example):
@@ -86,6 +86,8 @@ def test_a_known_call_needs_fewer_clues(example):
         "Magnitude 7.8 quake at 28.2305, 84.7314",
         "Governor Roy Baxter said 200 people have been rescued and 14 are missing",
         "Dan Ferris was found guilty. Port Ansel is home to 4,000",
+        "So far 30 Britons have been found safe, and Averley is more in need of help than ever",
+        "Minister Dan Ferris said that 40 villages still need rescue",
         "Unit 3 of the reactor is safe",
         "Please help the victims of Storm Odile: donate to the Red Cross on 555 0100",
     ],

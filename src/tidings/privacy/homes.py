@@ -26,7 +26,7 @@ _STREET_AFTER_IN_CALL = (
     r"|,? (?:$flat_in_call|$flat)\W{0,2}\d"  # 14, unit 3
 )
 # 14 Bellfern, but not 14 Scots missing
-_BARE_STREET_AFTER = rf" (?!$date|$plea|$distress|\d){_CAPITALIZED}\b(?!(?<=s) $distress)"
+_BARE_STREET_AFTER = rf" (?!$date|$plea|$distress|\d){_CAPITALIZED}\b(?!(?<=s) (?:$distress|are|were|have))"
 _BEFORE_HOUSE_IN_CALL = r"(?i:\b(?:address|number|outside)|@):? |\b(?:Am|An der|Im|Zum) \w+ |#"
 _NOT_A_HOME = (
     r"$venue(?:,? (?:located )?at|[,:]| -)? \(?"  # the school at 14 Mill Road

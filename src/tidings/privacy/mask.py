@@ -141,7 +141,7 @@ def reads_as_call(text: str) -> bool:
     if has("$to_everyone|$offer", text):
         # "Trapped at 9 Mill Road, and the hotline is busy" is a call still.
         return has_home and has(r"(?i)\b(?:trapped|sos)\b", text)
-    if is_plea:
+    if is_plea and (has_home or not has("$news", text) or any(contacts.phones(text, False))):
         return True
     if has("$help_point", text) and not has(r"(?i)\b(?:trapped|stuck|missing|no (?:food|water))\b", text):
         return False
