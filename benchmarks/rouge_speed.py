@@ -8,11 +8,13 @@ import os
 import random
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import timing
 
 import tidings
+from tidings import rouge_score as drop_in
 
 OURS, THEIRS = ["rouge-1", "rouge-2", "rouge-l"], ["rouge1", "rouge2", "rougeL"]
 
@@ -52,6 +54,28 @@ def one_by_one(texts, scorer_type):
     return theirs, timing.seconds(lambda: [tidings.score(*pair, OURS)["rouge-2"].f for pair in listed], 5)
 
 
+def as_rouge_score(texts, scorer_type, stem):
+    """The same loop with one import changed, and the batch call."""
+    types, listed = [*THEIRS, "rougeLsum"], list(zip(*texts, strict=True))
+
+    def loop(scorer):
+        return timing.seconds(lambda: [scorer.score(right, ours) for ours, right in listed])
+
+    theirs, stemmed = loop(scorer_type(types, stem)), ", stemmed" * stem
+    yield (
+        f"`RougeScorer`, 4 types{stemmed}",
+        "rouge-score",
+        theirs,
+        loop(drop_in.rouge_scorer.RougeScorer(types, stem)),
+    )
+    yield (
+        f"`compute`{stemmed}",
+        "rouge-score",
+        theirs,
+        timing.seconds(lambda: drop_in.compute(*texts, use_stemmer=stem)),
+    )
+
+
 def against_perl(texts, folder, home):
     lines = []
     for row, pair in enumerate(zip(*texts, strict=True)):
@@ -78,13 +102,15 @@ def rows(data, quick, folder):
     many, few, looped = (200, 2, 20) if quick else (20_000, 200, 1000)
     news = news_words(data)
     short, long, single = pairs(news, many, 70), pairs(news, few, 1000), pairs(news, looped, 70)
-    tidings.score("compile", "compile")
+    tidings.score("compile", "compile", [*OURS, "rouge-lsum", "rouge-su4"], stem=True)
     yield f"1, 2, L; {many:,} pairs of 70 words", "rouge-score-rs", *batch(short)
     yield "The same, stemmed", "rouge-score-rs", *batch(short, stem=True)
     yield "The same, of tweets, unstemmed", "rouge-score-rs", *batch(pairs(tweet_words(data), many, 70))
     yield f"1, 2, Lsum; {few} pairs of 1,000 words", "rouge-score-rs", *batch(long, lsum=True)
     for name, peer in (("rouge-score-rs", rouge_score_rs), ("rouge-score", rouge_score.rouge_scorer)):
         yield f"{looped:,} calls of one pair", name, *one_by_one(single, peer.RougeScorer)
+    for stem in (False, True):
+        yield from as_rouge_score(single, rouge_score.rouge_scorer.RougeScorer, stem)
     yield "`score` on one pair, whole process", "`import polars`", *start_up(folder)
     if home := os.environ.get("TIDINGS_ROUGE_HOME"):
         yield (
@@ -96,6 +122,7 @@ def rows(data, quick, folder):
 
 if __name__ == "__main__":
     options = timing.parser(__doc__).parse_args()
+    warnings.simplefilter("ignore", tidings.TidingsWarning)
     with tempfile.TemporaryDirectory() as scratch:
         measured = rows(options.data, options.quick, Path(scratch))
         timing.show(

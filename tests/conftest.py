@@ -10,6 +10,8 @@ import pytest
 from tidings.cli.main import main
 
 ROOT = Path(__file__).parent.parent
+# The kernels check every index in tests. That code is cached apart, or the product would load it too.
+os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(ROOT / ".pytest_cache" / "numba")}
 MARKED_FIXTURES = {"data": "shared", "rouge_home": "perl", "chromium": "browser", "firefox": "browser"}
 
 

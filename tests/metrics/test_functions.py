@@ -55,7 +55,7 @@ def test_own_tokens_keep_their_lines_and_their_spaces():
         ({"metrics": [lambda a: 1, lambda a: 2]}, "Two metrics are named"),
         ({"metrics": ["rouge-1", lambda ours, source: 1]}, "needs the sources"),
         ({"tokens": str.lower}, "returned a str"),
-        ({"tokens": str.split, "stem": True}, "in your function"),
+        ({"tokens": str.split, "stem": True}, "as written"),
     ],
 )
 def test_a_function_that_fails_never_scores_zero(options, message):

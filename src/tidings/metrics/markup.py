@@ -9,6 +9,18 @@ _REASONING = re.compile(
 _TAGS = r"</?[nqst]>|<br ?/?>|<(?:pad|eos|bos|sep)>|<\|\w+\|>|\[(?:X_SEP|SEP|CLS|PAD)\]"
 _ESCAPED_BREAK = r"(?<!\b[A-Z]:)(?:\\r)?\\n(?!(?:u|e|eq|ot|otin|abla)\b)"  # but not C:\news, or LaTeX's \nu
 SEPARATOR = re.compile(f"{_TAGS}|{_ESCAPED_BREAK}")
+_ANY = re.compile(rf"</?(?i:think|reasoning)|\\n|{_TAGS}".encode())
+
+
+def may_be_in(utf8: bytes) -> bool:
+    """A quick first look. A search for single characters is many times quicker than one for a pattern."""
+    for sign in b"<\\[":
+        at = utf8.find(sign)
+        while at >= 0:
+            if _ANY.match(utf8, at):
+                return True
+            at = utf8.find(sign, at + 1)
+    return False
 
 
 def without_reasoning(text: str) -> str:

@@ -3,23 +3,21 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from tidings.errors import InputError, UsageError
+from tidings.errors import UsageError
 from tidings.metrics import texts as checks
 from tidings.metrics.jackknife import jackknifed
-from tidings.metrics.rouge import protocol
-from tidings.metrics.rouge.counting import count
+from tidings.metrics.rouge.counts import Counts, combined, count, describe_dropped
 from tidings.metrics.rouge.limits import cut
-from tidings.metrics.rouge.notices import describe_dropped, describe_too_long
-from tidings.metrics.rouge.words import respelled
 from tidings.metrics.scores import Scores
 from tidings.metrics.settings import Settings, checked
 from tidings.metrics.table import MetricSpecs, Resolved, by_name
 from tidings.metrics.texts import Texts, arrange
-from tidings.metrics.values import Batch, Floats, Overlap, Tokens, Values
+from tidings.metrics.values import Batch, Overlap, Tokens, Values
 
 DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-l")
 WHOLE_L = (
@@ -68,7 +66,11 @@ def score(
     settings = checked(specs, stem, stopwords, tokens, words, bytes, sentences, combine, alpha, seed)
     given, documents = _arranged(candidates, references, sources, names, settings.reads)
     rows, compares = len(given.candidates), bool(settings.reads & {"references", "timelines"})
-    given, notes = checks.without_markup(given, separators=sentences in ("lines", "auto"))
+    # Most batches need no cleaning, and counting them is the quickest way to find that out.
+    counts = _counted(given, settings) if settings.is_plain and not skip_empty else None
+    notes: list[str] = []
+    if counts is None or counts.marked_up:
+        given, notes = checks.without_markup(given, separators=sentences in ("lines", "auto"))
     if skip_empty and compares:
         given, kept = checks.without_empty_references(given, tokens)
         documents = documents and documents.taken(kept)
@@ -81,7 +83,7 @@ def score(
         checks.warn(note)
     if documents:
         checks.check_references(documents, "unicode", "source")
-    found = _rouge(given, settings, warn) if compares else {}
+    found = _rouge(given, None if notes else counts, settings, warn) if compares else {}
     if len(found) < len(specs):
         # These metrics find sentences in their own ways.
         texts = _reshaped(given, settings, "lines" if sentences == "auto" else sentences)
@@ -138,24 +140,35 @@ def _reshaped(texts: Texts, settings: Settings, sentences: str) -> Texts:
     )
 
 
-def _rouge(given: Texts, settings: Settings, warn: bool) -> dict[str, Overlap | Values]:
+def _counted(texts: Texts, settings: Settings) -> Counts:
+    return count(
+        texts.candidates, texts.references, texts.sizes, settings.plan, lambda row: texts.place([row])
+    )
+
+
+def _rouge(
+    given: Texts, counts: Counts | None, settings: Settings, warn: bool
+) -> dict[str, Overlap | Values]:
     """Every ROUGE metric, in one pass. Even with none, that pass finds the texts that have no words."""
     splits = settings.sentences != "auto" or settings.by_lines
     texts = _reshaped(given, settings, settings.sentences if splits else "lines")
-    sides = [texts.candidates, texts.references]
-    if settings.respells:
-        sides = [respelled(side, settings.stem, settings.stopwords, settings.tokens) for side in sides]
-    counted, status = count(sides[0], sides[1], texts.sizes, settings.plan)
-    if status:
-        _account_for(status, counted, given, texts, settings.tokens, warn)
+    counts = counts or _counted(texts, settings)
+    if warn and settings.tokens == "ascii" and counts.dropped.any():
+        dropped = describe_dropped(counts, texts.sizes, texts.candidates + texts.references)
+        checks.warn(f"ASCII tokens {dropped}. Unicode tokens, the default, keep them.")
+    if np.count_nonzero(counts.words) < counts.words.size:
+        _account_for_empty(counts, given, settings.tokens, warn)
     if warn:
         checks.warn_if_printed_list(texts)
         if settings.by_lines and settings.sentences != "auto":
             checks.warn_if_unsplit(texts)
-        if settings.only_whole_l and checks.has_several_lines(texts.candidates + texts.references):
+        if settings.only_whole_l and checks.has_several_lines(chain(texts.candidates, texts.references)):
             checks.warn(WHOLE_L)
-    rows = counted[protocol.FIRST_SCORE :]
-    return {name: Overlap(*rows[3 * at : 3 * at + 3]) for at, name in enumerate(settings.measures)}
+    scores = combined(counts, texts.sizes, settings.plan.measures, settings.combine, settings.alpha)
+    return {
+        name: Overlap(scores[at, 0], scores[at, 1], scores[at, 2])
+        for at, name in enumerate(settings.measures)
+    }
 
 
 def _computed(
@@ -170,27 +183,16 @@ def _computed(
     return resolved.compute(batch)
 
 
-def _account_for(
-    status: int, counted: Floats, given: Texts, scored: Texts, tokens: Tokens, warn: bool
-) -> None:
-    if status & protocol.TOO_LONG:
-        items = zip(scored.candidates, scored.grouped(), strict=True)
-        longest = int(np.argmax([len(candidate) + sum(map(len, group)) for candidate, group in items]))
-        unfit = np.flatnonzero(counted[protocol.MOST_WORDS] > protocol.MOST_ALIGNED_WORDS).tolist()
-        raise InputError(describe_too_long(given.place(unfit[:1] or [longest])))
-    unmatchable = np.flatnonzero(counted[protocol.FEWEST_REFERENCE_WORDS] == 0).tolist()
+def _account_for_empty(counts: Counts, given: Texts, tokens: Tokens, warn: bool) -> None:
+    owners = np.arange(len(given.candidates)).repeat(given.sizes or 1)
+    empty, unmatchable = (np.unique(owners[words == 0]).tolist() for words in counts.words.T)
     if unmatchable:
         checks.check_references(given, tokens)
-    if not warn:
-        return
-    if status & protocol.SAW_NOTED:
-        dropped = describe_dropped(counted, scored.candidates + scored.references)
-        checks.warn(f"ASCII tokens {dropped}. Unicode tokens, the default, keep them.")
-    if empty := np.flatnonzero(counted[protocol.CANDIDATE_WORDS] == 0).tolist():
+    if empty and warn:
         checks.warn(
             f"The candidate has no words at {given.place(empty)}. It scores 0, and stays in the mean."
         )
-    if unmatchable:
+    if unmatchable and warn:
         checks.warn(
             f"These settings leave a reference no words at {given.place(unmatchable)}: nothing matches it."
         )

@@ -7,9 +7,8 @@ from typing import Any
 
 from tidings.errors import UsageError, unknown
 from tidings.metrics.functions import function_name
-from tidings.metrics.rouge import protocol
-from tidings.metrics.rouge.counting import Measure, Plan, make_plan
-from tidings.metrics.rouge.words import is_language, tokenize
+from tidings.metrics.rouge.counts import COMBINATIONS, Measure, Plan
+from tidings.metrics.rouge.words import check_tokens
 from tidings.metrics.table import MetricSpec, Resolved, resolve
 from tidings.metrics.values import Tokens
 from tidings.spec import signature
@@ -48,15 +47,15 @@ class Settings:
             raise UsageError("Give a limit in words or in bytes, not both.")
         if not (isinstance(self.alpha, Real) and 0 <= self.alpha <= 1):
             raise UsageError(f"alpha must be a number from 0 up to 1, not {self.alpha!r}.")
-        if self.combine not in protocol.COMBINATIONS:
-            raise unknown("way to combine references", str(self.combine), protocol.COMBINATIONS)
+        if self.combine not in COMBINATIONS:
+            raise unknown("way to combine references", str(self.combine), COMBINATIONS)
         if not (self.sentences and isinstance(self.sentences, str)):
             raise UsageError(
                 f'sentences must be "lines", "auto" or a separator such as "<n>", not {self.sentences!r}.'
             )
         if "timelines" in self.reads and (len(self.reads) > 1 or self.words or self.bytes):
             raise UsageError("Timelines are scored whole, by timeline metrics alone. Leave out the rest.")
-        tokenize([], self.stem, self.stopwords, self.tokens)  # which checks these three
+        check_tokens(self.tokens, self.stem, self.stopwords)
 
     @cached_property
     def metrics(self) -> dict[str, Resolved]:
@@ -73,24 +72,22 @@ class Settings:
 
     @cached_property
     def by_lines(self) -> bool:
-        return any(measure.kind >= protocol.UNION_LCS for measure in self.measures.values())
+        return any(measure.by_lines for measure in self.measures.values())
 
     @cached_property
     def only_whole_l(self) -> bool:
         kinds = {measure.kind for measure in self.measures.values()}
-        return protocol.LCS in kinds and protocol.UNION_LCS not in kinds
+        return "l" in kinds and "lsum" not in kinds
 
     @cached_property
-    def respells(self) -> bool:
-        """Whether the tokens are made in Python, and reach the kernels as words to take as written."""
-        return callable(self.tokens) or is_language(self.stem)
+    def is_plain(self) -> bool:
+        """Whether the kernels take the texts just as they were given."""
+        is_cut = self.words or self.bytes or self.sentences != "lines"
+        return bool(self.measures) and not is_cut and not callable(self.tokens)
 
     @cached_property
     def plan(self) -> Plan:
-        measures, combine = list(self.measures.values()), protocol.COMBINATIONS.index(self.combine)
-        if self.respells:
-            return make_plan(measures, "whitespace", combine=combine, alpha=self.alpha)
-        return make_plan(measures, str(self.tokens), self.stem, self.stopwords, combine, self.alpha)
+        return Plan(list(self.measures.values()), self.tokens, self.stem, self.stopwords)
 
     def signature(self, references: str) -> str:
         return self._signature.replace("|references=|", f"|references={references}|")

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import chain
-from operator import is_not
 from typing import Any
 
 from tidings.errors import InputError, TidingsWarning
@@ -141,18 +140,29 @@ def warn(message: str) -> None:
 
 def without_markup(texts: Texts, separators: bool) -> tuple[Texts, list[str]]:
     """The texts without reasoning blocks and, if asked, separators; and notes on what was taken out."""
-    notes, every = [], texts.candidates + texts.references
-    answers = list(map(markup.without_reasoning, every))
-    if changed := sum(map(is_not, answers, every)):
+    suspects = {
+        text
+        for text in texts.candidates + texts.references
+        if markup.may_be_in(text.encode(errors="replace"))
+    }
+    answers = {text: markup.without_reasoning(text) for text in suspects}
+    plain = {
+        text: markup.with_line_breaks(answer) if separators else answer for text, answer in answers.items()
+    }
+    if not (changed := {text: new for text, new in plain.items() if new != text}):
+        return texts, []
+    found, notes = [text for text in texts.candidates + texts.references if text in changed], []
+    if count := sum(answers[text] != text for text in found):
         notes.append(
-            f"A reasoning block, such as <think>...</think>, was left out of {changed:,} of the texts."
+            f"A reasoning block, such as <think>...</think>, was left out of {count:,} of the texts."
         )
-    plain = list(map(markup.with_line_breaks, answers)) if separators else answers
-    if changed := sum(map(is_not, plain, answers)):
-        example = next(filter(None, map(markup.SEPARATOR.search, answers)))[0]
-        notes.append(f"Separators such as {example} were read as line breaks in {changed:,} of the texts.")
-    count = len(texts.candidates)
-    return replace(texts, candidates=plain[:count], references=plain[count:]), notes
+    if split := [answers[text] for text in found if plain[text] != answers[text]]:
+        example = markup.SEPARATOR.findall(split[0])[0]
+        notes.append(f"Separators such as {example} were read as line breaks in {len(split):,} of the texts.")
+    candidates, references = (
+        [changed.get(text, text) for text in side] for side in (texts.candidates, texts.references)
+    )
+    return replace(texts, candidates=candidates, references=references), notes
 
 
 def warn_if_printed_list(texts: Texts) -> None:

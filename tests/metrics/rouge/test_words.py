@@ -3,6 +3,8 @@ import re
 import unicodedata
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tidings import UsageError
 from tidings.metrics.rouge.words import tokenize
@@ -50,3 +52,11 @@ def test_stop_words_go_before_stemming():
 def test_words_as_written_cannot_be_stemmed():
     with pytest.raises(UsageError, match="as written"):
         tokenize(["a"], stem=True, tokens="whitespace")
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text() | st.text("aZ9 \n\vé\u0301\u200d橋ท่ﷺ㍿", max_size=200), max_size=4))
+def test_a_text_has_the_same_tokens_alone_and_in_any_normal_form(texts):
+    together = tokenize(texts)
+    assert together == [tokenize([unicodedata.normalize("NFD", text)])[0] for text in texts]
+    assert all(word and not word.isspace() for words in together for word in words)

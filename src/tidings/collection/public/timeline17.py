@@ -16,7 +16,6 @@ from tidings.collection.events import Collection, Event
 from tidings.collection.public.files import documents_of, midnight, read_text
 from tidings.documents import Documents
 from tidings.errors import InputError
-from tidings.metrics.scoring import score
 
 _SIGNS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _SIGNS |= {"``": "“", "''": "”", "`": "‘", r"\/": "/", r"\*": "*"}
@@ -53,6 +52,8 @@ def read(folder: Path, files: Sequence[Path]) -> Collection:
 
 def _without_copies(documents: Documents, timelines: Sequence[str]) -> Documents:
     """A method that quoted a copy would be scored against itself."""
+    from tidings.metrics.scoring import score  # slow to import, and no other collection needs it
+
     texts, timelines = documents.table["text"], [each for each in timelines if any(map(str.isalnum, each))]
     if not (len(texts) and timelines):
         return documents

@@ -1,16 +1,116 @@
-"""ROUGE's tokens, for other metrics and for seeing what is compared."""
+"""ROUGE's tokens: as ids for the kernels, and as words for other metrics and for seeing what is compared."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import accumulate, chain, pairwise
+from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
-import Stemmer
+from numpy.typing import NDArray
 
-from tidings.errors import InputError, UsageError
-from tidings.metrics.rouge import protocol
-from tidings.metrics.rouge.counting import SEPARATOR, Plan, compose, encode, make_plan
-from tidings.metrics.rouge.machine_code import kernels
+from tidings.errors import InputError, UsageError, unknown
+from tidings.metrics.rouge.characters import characters
+from tidings.metrics.rouge.kernels import words as kernels
+from tidings.metrics.rouge.stems import stemmer
+from tidings.metrics.rouge.vocabulary import vocabulary
 from tidings.metrics.values import Tokens
+
+MOST_CHARACTERS = 100_000_000  # at once, which keeps places and ids within the kernels' 32 bits
+_MODES = ("unicode", "ascii", "whitespace")
+
+
+class TokenIds(NamedTuple):
+    """Line k is `ids[lines[k] : lines[k + 1]]`. Text t has the lines from `texts[t]` to `texts[t + 1]`."""
+
+    ids: NDArray[np.uint32]
+    lines: NDArray[np.int64]
+    texts: NDArray[np.int64]
+    size: int  # every id is below this
+    dropped: NDArray[np.int64]  # for each text, the letters that ASCII tokens left out
+    utf8: bytes = b""  # the texts, if the kernels split them
+    words: Sequence[Any] = ()  # by id; only where they were needed
+
+    @classmethod
+    def of(cls, texts: Sequence[Sequence[Sequence[Hashable]]]) -> "TokenIds":
+        """From each text's lines of tokens."""
+        lines, known = list(chain.from_iterable(texts)), dict[Hashable, int]()
+        ids = np.array([known.setdefault(token, len(known)) for line in lines for token in line], np.uint32)
+        starts = (np.array([0, *accumulate(map(len, parts))], np.int64) for parts in (lines, texts))
+        return cls(
+            ids, next(starts), next(starts), len(known), np.zeros(len(texts), np.int64), b"", list(known)
+        )
+
+
+def check_tokens(tokens: Tokens, stem: bool | str, stopwords: bool) -> None:
+    if not callable(tokens) and tokens not in _MODES:
+        raise unknown("kind of tokens", str(tokens), _MODES)
+    if (callable(tokens) or tokens == "whitespace") and (stem or stopwords):
+        raise UsageError(
+            "Whitespace tokens and your own are compared as written. Leave out stemming and stop words."
+        )
+    stemmer(stem, stopwords)
+
+
+def _own_tokens(tokenizer: Callable[[str], Any], line: str) -> list[str]:
+    try:
+        found = tokenizer(line) if line.strip() else ()
+        if isinstance(found, str | Mapping):
+            raise TypeError(f"it returned a {type(found).__name__}")
+        return list(filter(str.strip, map(str, found)))
+    except Exception as error:
+        raise UsageError(
+            f"The tokenizer failed on {line[:40]!r} ({type(error).__name__}: {error}). "
+            "It must return a list of tokens."
+        ) from error
+
+
+def _encoded(texts: Sequence[str]) -> bytes:
+    """UTF-8, with a byte that it never holds after each text. A lone surrogate becomes a question mark."""
+    if all(map(str.isascii, texts)):  # then one call does for all
+        return "\xff".join([*texts, "\0" * kernels.BLOCK]).encode("latin-1")
+    try:
+        parts = list(map(str.encode, texts))
+    except UnicodeEncodeError:
+        parts = [text.encode(errors="replace") for text in texts]
+    return b"\xff".join([*parts, bytes(kernels.BLOCK)])
+
+
+def token_ids(
+    texts: list[str],
+    tokens: Tokens,
+    stem: bool | str,
+    stopwords: bool,
+    groups: NDArray[np.int64] | None = None,
+) -> TokenIds:
+    """With `groups`, the first text of each and then the end, ids may be comparable only within a group."""
+    if callable(tokens):
+        found = {
+            text: [_own_tokens(tokens, line) for line in text.split("\n")] for text in dict.fromkeys(texts)
+        }
+        return TokenIds.of([found[text] for text in texts])
+    table, utf8 = characters(tokens), _encoded(texts)
+    data = np.frombuffer(utf8, np.uint8)
+    folded, noted, unseen = kernels.fold(data, len(texts), tokens == "whitespace", table.kinds, table.forms)
+    while len(unseen):
+        table.describe(np.unique(unseen).tolist())
+        folded, noted, unseen = kernels.fold(
+            data, len(texts), tokens == "whitespace", table.kinds, table.forms
+        )
+    if tokens == "unicode" and np.count_nonzero(noted):
+        # Composing letters and accents costs as much as scoring, so only texts with marks are looked at.
+        composed = [
+            normalize("NFC", text) if marks else text
+            for text, marks in zip(texts, noted.tolist(), strict=True)
+        ]
+        if composed != texts:
+            return token_ids(composed, tokens, stem, stopwords, groups)
+        noted[:] = 0
+    edges, lines, firsts = kernels.find_words(folded, len(texts))
+    if groups is not None and not (stem or stopwords):
+        ids, size = kernels.identify(folded.view(np.uint64), edges, lines[firsts[groups]])
+        return TokenIds(ids, lines, firsts, size, noted, utf8)
+    ids, stems = vocabulary(stem, stopwords).identify(folded, edges, lines)
+    return TokenIds(ids, lines, firsts, len(stems), noted, utf8, stems)
 
 
 def tokenize(
@@ -19,69 +119,9 @@ def tokenize(
     """The tokens of each text, exactly as `score` compares them."""
     if isinstance(texts, str):
         raise InputError("tokenize takes a list of texts. For one text, pass [text].")
-    if callable(tokens):
-        if stem or stopwords:
-            raise UsageError(
-                "Your own tokens are compared as they are. Stem and drop words in your function."
-            )
-        return [_own_tokens(tokens, text) for text in texts]
-    if not is_language(stem):
-        return _spell(list(texts), make_plan(tokens=tokens, stem=stem, stopwords=stopwords))
-    if stopwords:
-        raise UsageError("The stop words are English. Leave them out when you stem another language.")
-    try:
-        stemmer = Stemmer.Stemmer(str(stem).lower())
-    except (KeyError, UnicodeError):
-        languages = ", ".join(name for name in Stemmer.algorithms() if name != "porter")
-        raise UsageError(
-            f'stem must be True, False, "porter" or a language, not {stem!r}: {languages}.'
-        ) from None
-    return [
-        [stemmed or word for word, stemmed in zip(words, stemmer.stemWords(words), strict=True)]
-        for words in tokenize(texts, tokens=tokens)
-    ]
-
-
-def is_language(stem: bool | str) -> bool:
-    """Whether it asks for a Snowball stemmer, and not for one that the kernels have."""
-    return isinstance(stem, str) and stem != "porter"
-
-
-def _own_tokens(tokenizer: Callable[[str], Any], text: str) -> list[str]:
-    """White space is dropped between tokens, and becomes an underscore within one."""
-    try:
-        found = tokenizer(text)
-        if isinstance(found, str | Mapping):
-            raise TypeError(f"it returned a {type(found).__name__}")
-        return ["_".join(parts) for token in found if (parts := str(token).split())]
-    except Exception as error:
-        raise UsageError(
-            f"The tokenizer failed on {text[:40]!r} ({type(error).__name__}: {error}). "
-            "It must return a list of tokens."
-        ) from error
-
-
-def respelled(texts: list[str], stem: bool | str, stopwords: bool, tokens: Tokens) -> list[str]:
-    """Each text as its tokens, with spaces between them and its line breaks kept."""
-    lines = [text.split("\n") for text in texts]
-    distinct = list(dict.fromkeys(line for each in lines for line in each))
-    spelled = dict(zip(distinct, map(" ".join, tokenize(distinct, stem, stopwords, tokens)), strict=True))
-    return ["\n".join(spelled[line] for line in each) for each in lines]
-
-
-def stem_as_written(word: str, stem: bool | str = True) -> str:
-    """The stem of one word, however short it is and whatever punctuation it holds."""
-    return _spell([word], make_plan(tokens="whitespace", stem=stem, short_words_too=True))[0][0]
-
-
-def _spell(texts: list[str], plan: Plan) -> list[list[str]]:
-    encoded = encode(compose(texts) if plan.composes else texts)
-    sizes = np.array(list(map(len, encoded)), dtype=np.int64)
-    if sizes.max(initial=0) > protocol.MOST_BYTES:
-        raise InputError(f"A text is longer than {protocol.MOST_BYTES:,} bytes. Split it.")
-    buffer = SEPARATOR.join([*encoded, protocol.PADDING])
-    spelled = np.empty(protocol.FOLDED_GROWTH * len(buffer), dtype=np.uint8)
-    written = kernels().spell_tokens(buffer, plan.packed, sizes.ctypes.data, len(sizes), spelled.ctypes.data)
-    if written < 0:
-        raise MemoryError("Not enough memory to tokenize these texts.")
-    return [line.split() for line in str(spelled[:written].data, "utf-8").split("\n")[:-1]]
+    check_tokens(tokens, stem, stopwords)
+    if sum(map(len, texts := list(texts))) > MOST_CHARACTERS:
+        raise InputError(f"tokenize takes up to {MOST_CHARACTERS:,} characters at once. Split the texts.")
+    found = token_ids(texts, tokens, stem, stopwords)
+    words = list(map(found.words.__getitem__, found.ids.tolist()))
+    return [words[start:end] for start, end in pairwise(found.lines[found.texts].tolist())]

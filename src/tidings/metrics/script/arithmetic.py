@@ -6,8 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tidings.metrics.rouge import protocol
-from tidings.metrics.rouge.counting import Measure
+from tidings.metrics.rouge.counts import Measure
 from tidings.metrics.values import Floats
 
 Triple: TypeAlias = Sequence[float]
@@ -22,11 +21,11 @@ def _ratio(part: float, whole: float) -> float:
 
 def totals(counts: Sequence[Triple], measure: Measure, best: bool) -> Triple:
     """From (hits, peer size, model size) for each model, to (model size, peer size, hits) in all."""
-    weight = measure.argument if measure.kind == protocol.WEIGHTED_LCS else 1
+    weight = measure.weight
 
     def merit(count: Triple) -> float:
         recall = _ratio(count[0], count[2])
-        return float(recall ** (1 / weight)) if measure.kind >= protocol.UNION_LCS else round(recall, 5)
+        return float(recall ** (1 / weight)) if measure.by_lines else round(recall, 5)
 
     all_models = all_peers = all_hits = 0.0
     for hits, peer, model in [max(counts, key=merit)] if best else counts:
@@ -40,7 +39,7 @@ def totals(counts: Sequence[Triple], measure: Measure, best: bool) -> Triple:
 
 def rounded_scores(total: Triple, measure: Measure, alpha: float) -> Triple:
     """Recall and precision to five decimals, and F from those."""
-    power = 1 / measure.argument if measure.kind == protocol.WEIGHTED_LCS else 1
+    power = 1 / measure.weight
     recall, precision = (round(_ratio(total[2], size) ** power, 5) for size in total[:2])
     return recall, precision, round(_ratio(precision * recall, (1 - alpha) * precision + alpha * recall), 5)
 

@@ -3,30 +3,23 @@
 import os
 import re
 import shlex
-import warnings
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
 
 import numpy as np
 
-from tidings.errors import InputError, TidingsWarning
-from tidings.metrics.rouge import protocol
-from tidings.metrics.rouge.counting import Measure, count, make_plan
-from tidings.metrics.rouge.notices import describe_dropped, describe_too_long
+from tidings.metrics.rouge.counts import Measure, Plan, count, describe_dropped
 from tidings.metrics.script import arithmetic
 from tidings.metrics.script.arithmetic import Triple
 from tidings.metrics.script.configuration import Evaluation, read_list, read_xml
 from tidings.metrics.script.elements import read_elements
-from tidings.metrics.script.flags import ELEMENTS, USAGE, Flags, parse_flags
+from tidings.metrics.script.flags import USAGE, Flags, parse_flags
 from tidings.metrics.script.summaries import as_texts, read_sentences
+from tidings.metrics.texts import warn
 from tidings.metrics.values import Floats
 
 _RULE_WIDTH = 45
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, TidingsWarning, stacklevel=2)
 
 
 def _count_files(pairs: list[tuple[str, str, str]], flags: Flags, measures: list[Measure] | None) -> Floats:
@@ -38,24 +31,23 @@ def _count_files(pairs: list[tuple[str, str, str]], flags: Flags, measures: list
             return [read_elements(path, format, flags.element_mode, flags.stem)]
         return as_texts(read_sentences(path, format), flags.words, flags.bytes)
 
-    plan = make_plan([Measure(protocol.NGRAMS, 1)], "whitespace", combine=protocol.COUNTS)
-    if measures is not None:
-        views = 2 if flags.bytes else 1
-        plan = make_plan(measures, "ascii", flags.stem, flags.stopwords, protocol.COUNTS, views=views)
-    peers = [text for format, peer, _ in pairs for text in texts(peer, format)]
-    models = [text for format, _, model in pairs for text in texts(model, format)]
-    counted, status = count(peers, models, None, plan)
-    if status & protocol.TOO_LONG:
-        longest = max(pairs, key=lambda pair: sum(len(texts(path, pair[0])[-1]) for path in pair[1:]))
-        raise InputError(describe_too_long(" and ".join(longest[1:])))
-    if status & protocol.SAW_NOTED:
-        dropped = describe_dropped(counted, (peers + models)[:: plan.views])
-        _warn(f"ROUGE-1.5.5 reads only ASCII, so this {dropped}. `tidings score` keeps them.")
-    for side, row in ((1, protocol.CANDIDATE_WORDS), (2, protocol.FEWEST_REFERENCE_WORDS)):
-        if empty := list(dict.fromkeys(pairs[pair][side] for pair in np.flatnonzero(counted[row] == 0))):
+    plan = (
+        Plan(measures, "ascii", flags.stem, flags.stopwords)
+        if measures
+        else Plan([Measure("n", 1)], "whitespace")
+    )
+    peers, models = ([texts(pair[side], pair[0]) for pair in pairs] for side in (1, 2))
+    ours, theirs = [views[0] for views in peers], [views[0] for views in models]
+    aligned = ([views[-1] for views in peers], [views[-1] for views in models]) if flags.bytes else None
+    counts = count(ours, theirs, None, plan, lambda row: " and ".join(pairs[row][1:]), aligned)
+    if counts.dropped.any():
+        dropped = describe_dropped(counts, None, ours + theirs)
+        warn(f"ROUGE-1.5.5 reads only ASCII, so this {dropped}. `tidings score` keeps them.")
+    for side, words in enumerate(counts.words.T, 1):
+        if empty := list(dict.fromkeys(pairs[pair][side] for pair in np.flatnonzero(words == 0))):
             more = f" and {len(empty) - 1:,} more" * (len(empty) > 1)
-            _warn(f"There is nothing to match in {empty[0]}{more}. Check the format, and -s or -3.")
-    return counted[protocol.FIRST_SCORE :].T.reshape(len(pairs), -1, 3)
+            warn(f"There is nothing to match in {empty[0]}{more}. Check the format, and -s or -3.")
+    return counts.measures
 
 
 def _totals(items: list[tuple[Evaluation, str]], flags: Flags) -> list[list[Triple]]:
@@ -68,10 +60,10 @@ def _totals(items: list[tuple[Evaluation, str]], flags: Flags) -> list[list[Trip
     if not pairs:
         return []
     measures = [measure for _, measure in flags.measures]
-    of_words = [measure for measure in measures if measure.kind != ELEMENTS]
+    of_words = [measure for measure in measures if measure.kind != "be"]
     parts = [_count_files(pairs, flags, of_words)] if of_words else []
     parts += [_count_files(pairs, flags, None)] if of_words != measures else []
-    by_measure = list(zip(measures, np.concatenate(parts, axis=1).swapaxes(0, 1).tolist(), strict=True))
+    by_measure = list(zip(measures, np.concatenate(parts).tolist(), strict=True))
     return [
         [arithmetic.totals(counts[first:end], measure, flags.best) for measure, counts in by_measure]
         for first, end in pairwise([0, *accumulate(len(evaluation.models) for evaluation, _ in items)])
@@ -123,15 +115,15 @@ def rouge155(arguments: str | Sequence[str | os.PathLike[str]]) -> str:
     if flags is None:
         return USAGE
     if flags.verbose:
-        _warn("-v is ignored: only the scores are printed.")
+        warn("-v is ignored: only the scores are printed.")
     if flags.list_format is None:
         evaluations = read_xml(flags.config)
     else:
         evaluations = read_list(flags.config, flags.list_format, flags.system or "")
     if not evaluations:
-        _warn(f"{flags.config} names no evaluations.")
+        warn(f"{flags.config} names no evaluations.")
     if not flags.measures:
-        _warn("These flags ask for no measure. Add -n 2, or leave out -x.")
+        warn("These flags ask for no measure. Add -n 2, or leave out -x.")
         return ""
     every = sorted({system for evaluation in evaluations.values() for system in evaluation.peers})
     systems = every if flags.system is None else [flags.system]
@@ -144,7 +136,5 @@ def rouge155(arguments: str | Sequence[str | os.PathLike[str]]) -> str:
         totals[system][f"{name}.{system}"] = measured
     for system in systems:
         if absent := [name for name in evaluations if system not in evaluations[name].peers]:
-            _warn(
-                f"System {system} has no file in {len(absent):,} evaluations, such as {absent[0]}: skipped."
-            )
+            warn(f"System {system} has no file in {len(absent):,} evaluations, such as {absent[0]}: skipped.")
     return "".join(f"{line}\n" for system in systems for line in _report(system, totals[system], flags))

@@ -1,12 +1,9 @@
 """Basic Elements (Hovy et al. 2005) from SIMPLE files: a `head|modifier|relation` on each line."""
 
-import re
-import string
 from collections.abc import Callable
-from functools import lru_cache
 
 from tidings.errors import InputError
-from tidings.metrics.rouge.words import stem_as_written
+from tidings.metrics.rouge.stems import english_stem
 from tidings.metrics.script.configuration import read_bytes
 from tidings.metrics.script.summaries import split_fields
 
@@ -21,24 +18,15 @@ _MODES: dict[str, tuple[int, Callable[[list[bytes], list[bytes]], bool]]] = {
     "HMR1": (3, lambda _, written: written[1] != _NIL),
     "HMR2": (3, lambda *_: True),
 }
-_UNPRINTABLE = re.compile(rb"[^!-~]")
-
-
-@lru_cache(maxsize=1 << 16)
-def _stem(word: bytes, stem: bool | str) -> bytes:
-    """To the script, any odd byte is a consonant. Capitals are free to stand in for them."""
-    odd = b"".join(dict.fromkeys(_UNPRINTABLE.findall(word)))
-    capitals = string.ascii_uppercase.encode()[: len(odd)]
-    if len(odd) > len(capitals):
-        return word
-    stemmed = stem_as_written(word.translate(bytes.maketrans(odd, capitals)).decode(), stem)
-    return stemmed.encode().translate(bytes.maketrans(capitals, odd))
 
 
 def _stem_words(phrase: bytes, stem: bool | str) -> bytes:
+    """The script stems bytes, and Latin-1 has a character for each."""
     if not stem or len(phrase) <= 3:
         return phrase
-    return b" ".join(word and _stem(word, stem) for word in split_fields(phrase))
+    return " ".join(english_stem(word.decode("latin-1"), stem) for word in split_fields(phrase)).encode(
+        "latin-1"
+    )
 
 
 def read_elements(path: str, format: str, mode: str, stem: bool | str) -> str:

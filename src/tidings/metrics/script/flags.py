@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tidings.errors import UsageError
-from tidings.metrics.rouge import protocol
-from tidings.metrics.rouge.counting import Measure
+from tidings.metrics.rouge.counts import Measure
+from tidings.metrics.rouge.words import MOST_CHARACTERS
 
 USAGE = """Usage: tidings rouge155 [FLAGS] CONFIG [SYSTEM]
 
@@ -36,7 +36,6 @@ Takes ROUGE-1.5.5's flags and files, and prints what it prints.
   -v         Accepted; the script's debugging trace is not printed.
   -h, -H     Show this message.
 """
-ELEMENTS = -1  # in place of a kernel's kind of measure
 _MOST_RESAMPLES = 1_000_000
 
 
@@ -73,22 +72,20 @@ def _number(given: dict[str, str], flag: str, default: float, low: float, high: 
 
 def _measures(given: dict[str, str]) -> list[tuple[str, Measure]]:
     orders = range(1, int(_number(given, "-n", 0, 0, 1000)) + 1)
-    measures = [(str(order), Measure(protocol.NGRAMS, order)) for order in orders]
+    measures = [(str(order), Measure("n", order)) for order in orders]
     if "-x" not in given and "-3" not in given:
-        measures.append(("L", Measure(protocol.UNION_LCS)))
+        measures.append(("L", Measure("lsum")))
     if "-w" in given:
-        measures.append(
-            (f"W-{given['-w']}", Measure(protocol.WEIGHTED_LCS, _number(given, "-w", 0, 0.05, 5)))
-        )
+        measures.append((f"W-{given['-w']}", Measure("w", _number(given, "-w", 0, 0.05, 5))))
     if "-2" in given:
-        distance = min(max(math.floor(_number(given, "-2", 0, -math.inf)), -1), protocol.MOST_BYTES)
+        distance = min(max(math.floor(_number(given, "-2", 0, -math.inf)), -1), MOST_CHARACTERS)
         name = "*" if distance < 0 else given["-2"]
         if "-u" not in given:
-            measures.append((f"S{name}", Measure(protocol.SKIP_BIGRAMS, distance)))
+            measures.append((f"S{name}", Measure("s", distance)))
         if "-u" in given or "-U" in given:
-            measures.append((f"SU{name}", Measure(protocol.SKIP_BIGRAMS_AND_WORDS, distance)))
+            measures.append((f"SU{name}", Measure("su", distance)))
     if "-3" in given:
-        measures.append((f"BE-{given['-3']}", Measure(ELEMENTS)))
+        measures.append((f"BE-{given['-3']}", Measure("be")))
     return measures
 
 

@@ -1,91 +1,114 @@
-"""ROUGE-N, S and SU. Each gives (hits, the candidate's units, the reference's units)."""
+"""ROUGE-N, S and SU.
+
+Text t is `ids[starts[t] : starts[t + 1]]`, and every id is below `size`. For each pair of texts, a row of
+`counts` is filled with the hits, the candidate's units and the reference's units.
+"""
 
 import numpy as np
 
-from tidings.metrics.rouge.kernels.interning import intern_pair
-from tidings.metrics.rouge.kernels.machine import Ids, Longs, apart, at, clear, kernel, view
-from tidings.metrics.rouge.kernels.workspace import Text, Workspace
+from tidings.metrics.rouge.kernels import Array, kernel
 
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _ADD, _TAKE, _FORGET = range(3)
 
 
 @kernel
-def tally(ids: Ids, size: int, counts: Ids) -> None:
-    for position in range(size):
-        counts[ids[position]] += 1
-
-
-@kernel
-def forget(ids: Ids, size: int, values: Ids) -> None:
-    for position in range(size):
-        values[ids[position]] = 0
-
-
-@kernel
-def _clipped_hits(ours: Ids, our_size: int, theirs: Ids, their_size: int, counts: Ids) -> int:
-    """The sum, over distinct ids, of the smaller count."""
-    tally(ours, our_size, counts)
+def _clipped_hits(ours: Array, theirs: Array, left: Array) -> int:
+    """The sum, over distinct ids, of the smaller count. `left` is all zeros before and after."""
+    for id in ours:
+        left[id] += 1
     hits = 0
-    for position in range(their_size):
-        hit = counts[theirs[position]] > 0
-        counts[theirs[position]] -= hit
+    for id in theirs:
+        hit = left[id] > 0
+        left[id] -= hit
         hits += hit
-    forget(ours, our_size, counts)
+    for id in ours:
+        left[id] = 0
     return hits
 
 
-@apart
-def _lengthen(grams: Ids, following: Ids, count: int, longer: Ids, space: Workspace) -> None:
-    for position in range(count):
-        longer[position] = intern_pair(grams[position], following[position], space.table, space.slots)
+@kernel
+def _lengthen(grams: Array, following: Array, longer: Array, table: Array, bits: int, keys: Array) -> None:
+    """The id of an n-gram with one more token is the slot of that pair in a hash table.
+
+    `keys` is spare room. Each step has its own loop, so that the first two work on many at once.
+    """
+    for at in range(len(longer)):
+        keys[at] = ~(np.uint64(grams[at]) << np.uint64(32) | np.uint64(following[at]))  # never 0, a free slot
+    for at in range(len(longer)):
+        longer[at] = keys[at] * _GOLDEN >> np.uint64(64 - bits)
+    for at in range(len(longer)):
+        key, slot = keys[at], np.uint64(longer[at])
+        # One test for "neither free nor this key" is nearly always false, so the processor foresees it.
+        while min(table[slot], table[slot] ^ key):
+            slot = (slot + np.uint64(1)) & np.uint64((1 << bits) - 1)
+        table[slot], longer[at] = key, slot
 
 
 @kernel
-def ngrams(candidate: Text, reference: Text, order: int, space: Workspace) -> tuple[int, int, int]:
-    """An n-gram's id is that of the pair (its first n - 1 tokens, its last)."""
-    our_count, their_count = max(candidate.size - order + 1, 0), max(reference.size - order + 1, 0)
-    if our_count == 0 or their_count == 0:
-        return 0, our_count, their_count
-    ours, theirs = candidate.tokens, reference.tokens
-    for last in range(1, order):
-        clear(space.table, space.slots)
-        _lengthen(ours, at(candidate.tokens, last), our_count, space.narrow, space)
-        _lengthen(theirs, at(reference.tokens, last), their_count, at(space.narrow, our_count), space)
-        ours, theirs = space.narrow, at(space.narrow, our_count)
-    return _clipped_hits(ours, our_count, theirs, their_count, space.counts), our_count, their_count
+def _table_bits(keys: int) -> int:
+    """A small table is kept sparse."""
+    bits = 1
+    while 1 << bits < max(min(8 * keys, 4096), keys + keys // 2):
+        bits += 1
+    return bits
 
 
 @kernel
-def _link(text: Text, firsts: Ids, nexts: Ids) -> None:
-    """Chain the places of each token. A place is stored as position + 1; 0 ends a chain."""
-    for position in range(text.size - 1, -1, -1):
-        nexts[position] = firsts[text.tokens[position]]
-        firsts[text.tokens[position]] = position + 1
+def ngrams(ids: Array, starts: Array, size: int, pairs: Array, order: int, counts: Array) -> None:
+    most = 0
+    for one, other in pairs:
+        most = max(most, starts[one + 1] - starts[one] + starts[other + 1] - starts[other])
+    slots = 1 << _table_bits(most) if order > 1 else 0
+    table, left = np.empty(slots, np.uint64), np.zeros(max(size, slots), np.int32)
+    grams, keys = np.empty(most, np.uint32), np.empty(most, np.uint64)
+    for pair, (one, other) in enumerate(pairs):
+        candidate, reference = ids[starts[one] : starts[one + 1]], ids[starts[other] : starts[other + 1]]
+        our_count, their_count = max(len(candidate) - order + 1, 0), max(len(reference) - order + 1, 0)
+        ours, theirs, bits = candidate, reference, _table_bits(our_count + their_count)
+        for last in range(1, order):
+            table[: 1 << bits].fill(0)
+            our_longer, their_longer = grams[:our_count], grams[our_count : our_count + their_count]
+            _lengthen(ours, candidate[last:], our_longer, table, bits, keys)
+            _lengthen(theirs, reference[last:], their_longer, table, bits, keys)
+            ours, theirs = our_longer, their_longer
+        counts[pair, 0], counts[pair, 1], counts[pair, 2] = (
+            _clipped_hits(ours, theirs, left),
+            our_count,
+            their_count,
+        )
 
 
-@apart
-def _visit_followers(text: Text, place: int, nexts: Ids, reach: int, counts: Longs, action: int) -> int:
+@kernel
+def _link(text: Array, firsts: Array, nexts: Array) -> None:
+    """Chain the places of each token. A place is a position + 1, and 0 ends a chain."""
+    for position in range(len(text) - 1, -1, -1):
+        nexts[position], firsts[text[position]] = firsts[text[position]], position + 1
+
+
+@kernel
+def _visit_followers(text: Array, place: int, nexts: Array, reach: int, left: Array, action: int) -> int:
     """Count the skip-bigrams that start with one token, by their second; or take them off the counts."""
     taken = active = 0
     position = oldest = upcoming = place
-    while position < text.size:
+    while position < len(text):
         if position == upcoming:
             active, upcoming = active + 1, nexts[upcoming - 1]
         # Until the next place enters the window or the oldest leaves it, each token ends `active` pairs.
-        stop = min(oldest + reach, upcoming if upcoming else text.size, text.size)
+        stop = min(oldest + reach, upcoming if upcoming else len(text), len(text))
         for follower in range(position, stop):
-            token = text.tokens[follower]
+            token = text[np.uint64(follower)]
             if action == _TAKE:
-                shared = min(counts[token], active)
-                counts[token] -= shared
+                shared = min(left[token], active)
+                left[token] -= shared
                 taken += shared
             else:
-                counts[token] = counts[token] + active if action == _ADD else 0
+                left[token] = left[token] + active if action == _ADD else 0
         position = stop
         if position == oldest + reach:
             active, oldest = active - 1, nexts[oldest - 1]
             if active == 0:
-                position = upcoming if upcoming else text.size
+                position = upcoming if upcoming else len(text)
     return taken
 
 
@@ -97,30 +120,38 @@ def _pair_count(size: int, reach: int) -> int:
 
 @kernel
 def skip_bigrams(
-    candidate: Text, reference: Text, distance: int, with_words: bool, space: Workspace
-) -> tuple[int, int, int]:
+    ids: Array, starts: Array, size: int, pairs: Array, distance: int, with_words: bool, counts: Array
+) -> None:
     """Ordered pairs with at most `distance` tokens between them (any, if it is negative).
 
     The pairs are never stored: they are counted for one first token at a time.
     `with_words` adds each token but the last, as ROUGE-1.5.5 does.
     """
-    reach = distance + 1 if distance >= 0 else max(candidate.size, reference.size)
-    our_firsts, their_firsts = space.firsts, at(space.firsts, space.slots)
-    our_nexts, their_nexts = space.narrow, at(space.narrow, candidate.size)
-    counts = view(space.masks, np.int64)
-    clear(space.firsts, 2 * space.slots)
-    _link(candidate, our_firsts, our_nexts)
-    _link(reference, their_firsts, their_nexts)
-    hits = 0
-    for position in range(candidate.size):
-        ours, theirs = our_firsts[candidate.tokens[position]], their_firsts[candidate.tokens[position]]
-        if ours == position + 1 and theirs:
-            for action in range(3):
-                text, place, nexts = candidate, ours, our_nexts
-                if action == _TAKE:
-                    text, place, nexts = reference, theirs, their_nexts
-                hits += _visit_followers(text, place, nexts, reach, counts, action)
-    our_words, their_words = max(candidate.size - 1, 0) * with_words, max(reference.size - 1, 0) * with_words
-    hits += _clipped_hits(candidate.tokens, our_words, reference.tokens, their_words, space.counts)
-    our_pairs, their_pairs = _pair_count(candidate.size, reach), _pair_count(reference.size, reach)
-    return hits, our_pairs + our_words, their_pairs + their_words
+    our_firsts, their_firsts, left = (
+        np.zeros(size, np.int64),
+        np.zeros(size, np.int64),
+        np.zeros(size, np.int64),
+    )
+    our_nexts, their_nexts = np.empty(len(ids), np.int64), np.empty(len(ids), np.int64)
+    for pair, (one, other) in enumerate(pairs):
+        ours, theirs = ids[starts[one] : starts[one + 1]], ids[starts[other] : starts[other + 1]]
+        reach = distance + 1 if distance >= 0 else max(len(ours), len(theirs))
+        _link(ours, our_firsts, our_nexts)
+        _link(theirs, their_firsts, their_nexts)
+        hits = 0
+        for token in ours:
+            if our_firsts[token] and their_firsts[token]:
+                for action in range(3):
+                    if action == _TAKE:
+                        hits += _visit_followers(
+                            theirs, their_firsts[token], their_nexts, reach, left, action
+                        )
+                    else:
+                        _visit_followers(ours, our_firsts[token], our_nexts, reach, left, action)
+            our_firsts[token] = 0
+        for token in theirs:
+            their_firsts[token] = 0
+        our_words, their_words = max(len(ours) - 1, 0) * with_words, max(len(theirs) - 1, 0) * with_words
+        counts[pair, 0] = hits + _clipped_hits(ours[:our_words], theirs[:their_words], left)
+        counts[pair, 1] = _pair_count(len(ours), reach) + our_words
+        counts[pair, 2] = _pair_count(len(theirs), reach) + their_words

@@ -1,127 +1,242 @@
-"""Longest common subsequences, 64 reference positions at a time (Crochemore et al. 2001; Hyyrö 2004).
+"""ROUGE-L, Lsum and W. The arguments are those of `ngrams`.
 
+Longest common subsequences are found 64 reference positions at a time (Crochemore et al. 2001; Hyyrö 2004).
 A column of the usual table is one bit a row: 0 where the length grows. A stripe is 64 rows, swept across
 the whole candidate; only its carries pass to the next stripe.
 """
 
+import math
+
 import numpy as np
 
-from tidings.metrics.rouge.kernels.machine import (
-    ALL,
-    ONE,
-    ZERO,
-    Bits,
-    Ids,
-    Masks,
-    allocate,
-    apart,
-    at,
-    clear,
-    count_ones,
-    is_null,
-    kernel,
-    leading_zeros,
-    low_bits,
-    release,
-    view,
-)
-from tidings.metrics.rouge.kernels.workspace import Text, Workspace
+from tidings.metrics.rouge.kernels import Array, count_ones, kernel, leading_zeros
+
+_ZERO, _ONE, _ALL = np.uint64(0), np.uint64(1), ~np.uint64(0)
 
 
 @kernel
-def _set_masks(tokens: Ids, rows: int, masks: Masks) -> None:
-    for row in range(rows):
-        masks[tokens[row]] |= ONE << row
+def _flip_masks(stripe: Array, masks: Array) -> None:
+    """Give each token a bit for each row where it stands. A second call clears them again."""
+    for row, token in enumerate(stripe):
+        masks[token] ^= _ONE << np.uint64(row)
 
 
 @kernel
-def _clear_masks(tokens: Ids, rows: int, masks: Masks) -> None:
-    for row in range(rows):
-        masks[tokens[row]] = 0
-
-
-@kernel
-def _next_column(column: Bits, matches: Bits, carry: Bits) -> tuple[Bits, Bits]:
+def _next_column(column: np.uint64, matches: np.uint64, carry: np.uint64) -> tuple[np.uint64, np.uint64]:
     matched = column & matches
     total = column + matched + carry
-    return total | (column ^ matched), (matched | (column & ~total)) >> 63
+    return total | (column ^ matched), (matched | (column & ~total)) >> np.uint64(63)
 
 
-@apart
-def lcs_length(candidate: Text, reference: Text, space: Workspace) -> int:
-    tokens, masks, carries = candidate.tokens, space.masks, space.marks
-    clear(carries, candidate.size)
-    length = 0
-    for top in range(0, reference.size, 64):
-        rows = min(reference.size - top, 64)
-        _set_masks(at(reference.tokens, top), rows, masks)
-        column = ALL
-        for position in range(candidate.size):
-            column, carry = _next_column(column, masks[tokens[position]], carries[position])
-            carries[position] = carry
-        length += count_ones(~column)
-        _clear_masks(at(reference.tokens, top), rows, masks)
-    return length
+@kernel
+def lcs(ids: Array, starts: Array, size: int, pairs: Array, counts: Array) -> None:
+    masks, all_carries = np.zeros(size, np.uint64), np.empty(len(ids), np.uint8)
+    for pair, (one, other) in enumerate(pairs):
+        ours, theirs = ids[starts[one] : starts[one + 1]], ids[starts[other] : starts[other + 1]]
+        carries, length = all_carries[: len(ours)], 0
+        carries[:] = 0
+        for top in range(0, len(theirs), 64):
+            _flip_masks(theirs[top : top + 64], masks)
+            column = _ALL
+            for position in range(len(ours)):
+                column, carries[position] = _next_column(
+                    column, masks[ours[position]], np.uint64(carries[position])
+                )
+            _flip_masks(theirs[top : top + 64], masks)
+            length += count_ones(~column)
+        counts[pair, 0], counts[pair, 1], counts[pair, 2] = length, len(ours), len(theirs)
 
 
-@apart
-def _sweep(candidate: Text, masks: Masks, stops: Masks, carries: Masks, linked: bool) -> None:
+@kernel
+def _sweep(ours: Array, lines: Array, masks: Array, stops: Array, carries: Array, stripe: int) -> None:
     """For each candidate token, the rows at which a trace leaves its column: a match, or a growth.
 
-    Where stripes are `linked`, each has a bit a column in `carries`, and the next stripe's follow.
+    `carries` has a row for each stripe that follows another, with a bit for each column.
     """
-    passed_on = at(carries, (candidate.size >> 6) + 1)
-    for line in range(candidate.line_count):
-        column = ALL
-        for position in range(candidate.lines[line], candidate.lines[line + 1]):
-            matches = masks[candidate.tokens[position]]
-            carry = carries[position >> 6] >> (position & 63) & ONE if linked else ZERO
+    takes, gives = stripe > 0, stripe < len(carries)
+    for line in range(len(lines) - 1):
+        column = _ALL
+        for position in range(np.uint64(lines[line]), np.uint64(lines[line + 1])):
+            word, bit, matches = position >> np.uint64(6), position & np.uint64(63), masks[ours[position]]
+            carry = _ZERO
+            if takes:
+                carry = carries[stripe - 1, word] >> bit & _ONE
             column, carry = _next_column(column, matches, carry)
             stops[position] = matches | ~column
-            if linked:
-                passed_on[position >> 6] |= carry << (position & 63)
+            if gives:
+                carries[stripe, word] |= carry << bit
 
 
-@apart
-def _trace(candidate: Text, masks: Masks, stops: Masks, rows: int, cursors: Ids) -> Bits:
+@kernel
+def _trace(ours: Array, lines: Array, masks: Array, stops: Array, rows: int, cursors: Array) -> np.uint64:
     """Trace each candidate line back through one stripe, and give the rows that any of them matched."""
-    marked = ZERO
-    for line in range(candidate.line_count):
-        above, first, position = low_bits(rows), candidate.lines[line], np.int64(cursors[line])
-        while position > first and stops[position - 1] & above:
+    marked = _ZERO
+    for line in range(len(lines) - 1):
+        above, position = _ALL >> np.uint64(64 - rows), cursors[line]
+        while position > lines[line] and stops[np.uint64(position - 1)] & above:
             position -= 1
-            above = ALL >> leading_zeros(stops[position] & above)
-            matched = masks[candidate.tokens[position]] & (above ^ above >> 1)
-            marked |= matched
-            above ^= matched
+            above = _ALL >> np.uint64(leading_zeros(stops[np.uint64(position)] & above))
+            matched = masks[ours[np.uint64(position)]] & (above ^ above >> _ONE)
+            marked, above = marked | matched, above ^ matched
         cursors[line] = position
     return marked
 
 
 @kernel
-def mark_union(candidate: Text, tokens: Ids, size: int, space: Workspace) -> bool:
-    """Mark the tokens of a reference line that are in its LCS with any candidate line. False without memory.
+def _mark_union(ours: Array, lines: Array, theirs: Array, masks: Array, stops: Array, marks: Array) -> None:
+    """Mark the tokens of a reference line that are in its LCS with any candidate line.
 
     The LCS is ROUGE-1.5.5's: from the ends, take a match; else drop the reference's token if that is free.
     """
-    stripes, width = (size + 63) >> 6, (candidate.size >> 6) + 1
-    memory = allocate(8 * (stripes + 1) * width)
-    if is_null(memory):
-        return False
-    carries, stops, cursors = view(memory, np.uint64), space.wide, space.narrow
-    clear(carries, (stripes + 1) * width)
-    for line in range(candidate.line_count):
-        cursors[line] = candidate.lines[line + 1]
+    stripes = (len(theirs) + 63) // 64
+    carries, cursors = np.zeros((stripes - 1, len(ours) // 64 + 1), np.uint64), lines[1:].copy()
     # Down the stripes to learn their carries, then up again, sweeping each anew to trace through it.
     for step in range(1 - stripes, stripes):
         stripe = stripes - 1 - abs(step)
-        top, rows = 64 * stripe, min(size - 64 * stripe, 64)
-        _set_masks(at(tokens, top), rows, space.masks)
-        _sweep(candidate, space.masks, stops, at(carries, stripe * width), stripes > 1)
+        rows = theirs[64 * stripe : 64 * stripe + 64]
+        _flip_masks(rows, masks)
+        _sweep(ours, lines, masks, stops, carries, stripe)
         if step >= 0:
-            marked = _trace(candidate, space.masks, stops, rows, cursors)
-            for row in range(rows):
-                space.marks[top + row] = marked >> row & ONE
-        _clear_masks(at(tokens, top), rows, space.masks)
-    release(memory)
-    return True
+            marked = _trace(ours, lines, masks, stops, len(rows), cursors)
+            for row in range(len(rows)):
+                marks[64 * stripe + row] = marked >> np.uint64(row) & _ONE
+        _flip_masks(rows, masks)
+
+
+@kernel
+def _next_row(token: int, ours: Array, powers: Array, cells: Array, row: int, ups: Array, line: int) -> None:
+    """Advance a row of (score, run) cells (Lin 2004, section 4), and note where a trace would go up."""
+    left = diagonal = diagonal_run = 0.0
+    for column in range(len(ours)):
+        up, up_run = cells[row, column, 0], cells[row, column, 1]
+        if ours[column] == token:
+            # Rounding decides ties between paths, so this order of operations is part of the result.
+            left = diagonal + powers[int(diagonal_run) + 1] - powers[int(diagonal_run)]
+            cells[row, column, 1] = diagonal_run + 1
+        else:
+            ups[line, column] = up >= left
+            left, cells[row, column, 1] = max(up, left), 0
+        cells[row, column, 0] = left
+        diagonal, diagonal_run = up, up_run
+
+
+@kernel
+def _mark_weighted(ours: Array, theirs: Array, powers: Array, marks: Array) -> None:
+    """As `_mark_union`, for one candidate line, where a run of k matches is worth `powers[k]`.
+
+    Only the first row of each band of the table is kept. The trace fills a band again on reaching it.
+    """
+    band = min(len(theirs), max(64, 4 * int(math.sqrt(len(theirs)))))
+    bands = (len(theirs) + band - 1) // band
+    cells, ups = np.zeros((bands + 1, len(ours), 2)), np.empty((band, len(ours)), np.bool_)
+    position, column = len(theirs) - 1, len(ours) - 1
+    for step in range(1 - bands, bands):
+        current = bands - 1 - abs(step)
+        top, reached = current * band, ours[: column + 1]
+        for cell in range(len(ours)):
+            cells[current + 1, cell, 0], cells[current + 1, cell, 1] = (
+                cells[current, cell, 0],
+                cells[current, cell, 1],
+            )
+        for line in range(min(band, len(theirs) - top)):
+            _next_row(theirs[top + line], reached, powers, cells, current + 1, ups, line)
+        while step >= 0 and position >= top and column >= 0:
+            if theirs[position] == ours[column]:
+                marks[position] = True
+                position, column = position - 1, column - 1
+            elif ups[position - top, column]:
+                position -= 1
+            else:
+                column -= 1
+
+
+@kernel
+def mark(ids: Array, lines: Array, texts: Array, size: int, pairs: Array) -> Array:
+    """For each token of each pair's reference in turn, whether a subsequence of their lines has it.
+
+    Line k is `ids[lines[k] : lines[k + 1]]`, and text t has the lines from `texts[t]` to `texts[t + 1]`.
+    """
+    marks = np.zeros(_reference_tokens(lines, texts, pairs), np.bool_)
+    masks, stops, done = np.zeros(size, np.uint64), np.empty(len(ids), np.uint64), 0
+    for one, other in pairs:
+        our_lines = lines[texts[one] : texts[one + 1] + 1].copy()
+        ours = ids[our_lines[0] : our_lines[-1]]
+        for line in range(len(our_lines)):
+            our_lines[line] -= lines[texts[one]]
+        for line in range(texts[other], texts[other + 1]):
+            theirs = ids[lines[line] : lines[line + 1]]
+            if len(theirs):
+                _mark_union(ours, our_lines, theirs, masks, stops, marks[done:])
+                done += len(theirs)
+    return marks
+
+
+@kernel
+def mark_weighted(ids: Array, lines: Array, texts: Array, pairs: Array, weight: float) -> Array:
+    """As `mark`, where a run of k matches is worth k ** weight."""
+    marks, longest, done = np.zeros(_reference_tokens(lines, texts, pairs), np.bool_), 0, 0
+    for line in range(len(lines) - 1):
+        longest = max(longest, lines[line + 1] - lines[line])
+    powers = np.empty(longest + 1)
+    for run in range(longest + 1):
+        powers[run] = float(run) ** weight
+    for one, other in pairs:
+        for line in range(texts[other], texts[other + 1]):
+            theirs = ids[lines[line] : lines[line + 1]]
+            if len(theirs):
+                for our_line in range(texts[one], texts[one + 1]):
+                    _mark_weighted(ids[lines[our_line] : lines[our_line + 1]], theirs, powers, marks[done:])
+                done += len(theirs)
+    return marks
+
+
+@kernel
+def _reference_tokens(lines: Array, texts: Array, pairs: Array) -> int:
+    total = 0
+    for _, other in pairs:
+        total += lines[texts[other + 1]] - lines[texts[other]]
+    return total
+
+
+@kernel
+def count_marked(
+    ids: Array,
+    lines: Array,
+    texts: Array,
+    size: int,
+    pairs: Array,
+    aligned: Array,
+    marks: Array,
+    weight: float,
+    counts: Array,
+) -> None:
+    """A marked token is a hit while both whole texts have one of it left. W's sizes are still to be weighted.
+
+    The marks are those of the `aligned` pairs: the same as `pairs`, except under the script's byte limit.
+    With a weight, a run of hits counts as one. As in the script, a clipped token does not close it.
+    """
+    left, done = np.zeros((2, size), np.int64), 0
+    for pair in range(len(pairs)):
+        for side in range(2):
+            for token in ids[lines[texts[pairs[pair, side]]] : lines[texts[pairs[pair, side] + 1]]]:
+                left[side, token] += 1
+        hits = total = 0.0
+        for line in range(texts[aligned[pair, 1]], texts[aligned[pair, 1] + 1]):
+            run, tokens = 0.0, ids[lines[line] : lines[line + 1]]
+            for position, token in enumerate(tokens):
+                hit = marks[done + position] & (left[0, token] > 0) & (left[1, token] > 0)
+                left[0, token], left[1, token], run = left[0, token] - hit, left[1, token] - hit, run + hit
+                if weight and hit and (position + 1 == len(tokens) or not marks[done + position + 1]):
+                    hits, run = hits + run**weight, 0.0
+            hits += 0.0 if weight else run
+            total += float(len(tokens)) ** weight if weight else float(len(tokens))
+            done += len(tokens)
+        for side in range(2):
+            for token in ids[lines[texts[pairs[pair, side]]] : lines[texts[pairs[pair, side] + 1]]]:
+                left[side, token] = 0
+        one = pairs[pair, 0]
+        counts[pair, 0], counts[pair, 1], counts[pair, 2] = (
+            hits,
+            lines[texts[one + 1]] - lines[texts[one]],
+            total,
+        )

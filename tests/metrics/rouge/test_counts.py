@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from tidings import InputError, score
-from tidings.metrics.rouge import counting
+from tidings.metrics.rouge import counts, vocabulary
+from tidings.metrics.rouge.kernels import ngrams as ngram_kernels
 from tidings.metrics.rouge.words import tokenize
 
 
@@ -80,6 +81,12 @@ def test_bags(metric, units, pairs):
         assert found.precision[row] == hits / max(ours.total(), 1)
 
 
+def test_the_tests_check_the_kernels_indexes():
+    ids, starts, pairs = np.array([0, 7], np.uint32), np.arange(3), np.array([[0, 1]])
+    with pytest.raises(IndexError):
+        ngram_kernels.ngrams(ids, starts, 2, pairs, 1, np.empty((1, 3)))
+
+
 def test_subsequences(pairs):
     scores = score(*pairs, ["rouge-l", "rouge-lsum"])
     for row, (ours, theirs) in enumerate(zip(*pairs, strict=True)):
@@ -93,8 +100,9 @@ def test_threads_and_chunks_change_nothing(pairs, monkeypatch):
     references = [pairs[1][row : row + 1 + row % 3] for row in range(len(candidates))]
     metrics = ["rouge-2", "rouge-su4", "rouge-l", "rouge-w"]
     alone = [score(*pair, metrics, stem=True) for pair in zip(pairs[0], references, strict=True)]
-    monkeypatch.setattr(counting, "_CHUNK", 20_000)
-    monkeypatch.setattr(counting, "_WORTH_THREADS", 0)
+    monkeypatch.setattr(counts, "_CHUNK", 20_000)
+    monkeypatch.setattr(vocabulary, "_SLOTS", 16)  # so that it fills up, again and again
+    vocabulary.vocabulary.cache_clear()
     together = score(candidates, references, metrics, stem=True)
     for metric in metrics:
         assert together[metric].f.tolist() == [scores[metric].f[0] for scores in alone]
@@ -126,9 +134,10 @@ def test_long_texts_need_little_memory():
 import random, re, tidings
 peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1024
 texts = [" ".join(map(str, random.Random(seed).choices(range(9000), k=20_000))) for seed in (1, 2)]
-tidings.score("a", "a")
+metrics = ["rouge-2", "rouge-l", "rouge-lsum", "rouge-w", "rouge-su"]
+tidings.score("a", "a", metrics)
 before = peak()
-scores = tidings.score(*texts, ["rouge-2", "rouge-l", "rouge-lsum", "rouge-w", "rouge-su"])
+scores = tidings.score(*texts, metrics)
 assert scores["rouge-l"].f == scores["rouge-lsum"].f > 0
 print(peak() - before)
 """

@@ -1,0 +1,82 @@
+"""What each character is to a token, in tables that the tokenizer's kernel reads."""
+
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tidings.metrics.rouge.kernels import Array
+from tidings.metrics.rouge.kernels.words import ALONE, IGNORED, LETTER, MARK, NOTED, SEPARATOR
+
+# Scripts that put no spaces between words: each character, with its marks, is a token.
+_UNSPACED = (
+    *("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "HENTAIGANA", "BOPOMOFO", "YI "),
+    *("THAI", "LAO ", "KHMER", "MYANMAR", "TAI ", "NEW TAI", "JAVANESE", "BALINESE", "TANGUT", "NUSHU"),
+)
+_INVISIBLE = ("VARIATION SELECTOR", "ARABIC TATWEEL", "MONGOLIAN FREE", "COMBINING GRAPHEME JOINER")
+_FIRST_IDEOGRAPH = 0x20000  # from here on there are only ideographs, tags and private characters
+_LAST_IDEOGRAPH, _TAGS = 0x3FFFF, 0xE0
+_LONGEST_FORM = 7  # bytes
+
+
+def _kind(character: str) -> int:
+    point, category = ord(character), unicodedata.category(character)
+    if point >= _FIRST_IDEOGRAPH:
+        return ALONE if point <= _LAST_IDEOGRAPH else IGNORED if point >> 12 == _TAGS else SEPARATOR
+    if category in ("Cn", "Co", "Cs"):
+        return SEPARATOR
+    name = unicodedata.name(character, "TANGUT" if category == "Lo" else "")
+    if (category in ("Cf", "Me") and name != "ZERO WIDTH SPACE") or name.startswith(_INVISIBLE):
+        return IGNORED
+    if category[0] == "M":
+        return MARK
+    if category[0] not in "LN" or name == "INFORMATION SOURCE":  # an emoji, though filed as a letter
+        return SEPARATOR
+    return ALONE if category != "Nd" and name.startswith(_UNSPACED) else LETTER
+
+
+def _folded(character: str) -> tuple[int, str]:
+    """The kind and the compared form of a character of a Unicode token."""
+    kind = _kind(character)
+    if kind < LETTER:
+        return kind, ""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", character).casefold())
+    folded = folded.replace("i\u0307", "i")  # the capital dotted I of Turkish
+    if len(folded.encode()) > _LONGEST_FORM or any(_kind(part) < LETTER for part in folded):
+        return kind, character
+    return kind if kind == MARK else _kind(folded[-1]), folded
+
+
+def _described(character: str, mode: str) -> tuple[int, str]:
+    if mode == "whitespace":
+        is_blank = character.isspace() or (character.isascii() and not character.isprintable())
+        return (SEPARATOR, "") if is_blank else (LETTER, character)
+    kind, form = _folded(character)
+    if mode == "ascii" and not character.isascii():
+        return SEPARATOR + NOTED * (kind in (LETTER, ALONE)), ""
+    return kind + NOTED * (kind == MARK or "\u1100" <= character <= "\u11ff"), form  # or a part of Hangul
+
+
+class Characters(NamedTuple):
+    """By code point. Describing all would take a second, so each is described when it is first met.
+
+    NOTED marks the letters that ASCII tokens drop; for Unicode tokens, what may join the letter before.
+    """
+
+    mode: str
+    kinds: Array
+    forms: Array  # UTF-8, with the first byte lowest
+
+    def describe(self, points: list[int]) -> None:
+        for point in points:
+            kind, form = _described(chr(point), self.mode)
+            self.forms[point] = int.from_bytes(form.encode(), "little")
+            self.kinds[point] = kind  # last, as another thread may be reading
+
+
+@cache
+def characters(mode: str) -> Characters:
+    tables = Characters(mode, np.zeros(0x110000, np.uint8), np.zeros(0x110000, np.uint64))
+    tables.describe(list(range(128)))
+    return tables

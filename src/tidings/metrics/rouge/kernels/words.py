@@ -1,0 +1,253 @@
+"""From UTF-8 to words, and from words to ids."""
+
+import numpy as np
+
+from tidings.metrics.rouge.kernels import Array, Integer, count_ones, kernel, leading_zeros, trailing_zeros
+
+# The kinds of character. One that stands ALONE is a word; a MARK joins the letter before it.
+UNKNOWN, SEPARATOR, IGNORED, LETTER, ALONE, MARK = range(6)
+NOTED = 8  # added to the kind of a character that is to be counted
+
+END = 0xFF  # follows each text; it is no byte of UTF-8
+BLOCK = 64  # bytes that are read at once, so as many must follow the last text
+_NEWLINE, _TEXT_END, _SPACE = ord("\n"), ord("\v"), ord(" ")
+_GROWTH = 5  # no character is more than this many times longer once it is folded
+_MOST_UNKNOWN = 1 << 14
+UNSEEN, DROPPED = -2, -1  # in place of a word's new id
+_GOLDEN, _ONE, _ALL = np.uint64(0x9E3779B97F4A7C15), np.uint64(1), ~np.uint64(0)
+_EACH_BYTE, _HIGH_BITS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
+_GATHER = np.uint64(0x0002040810204081)  # multiplies the high bits of eight bytes into the top one
+_PAIR = np.uint64(0xF8 << 56)  # no byte of UTF-8 is this high
+
+
+@kernel
+def _decode(data: Array, at: int) -> tuple[int, int]:
+    """The code point outside ASCII that starts here, and its size."""
+    size = 2 + (data[at] >= 0xE0) + (data[at] >= 0xF0)
+    point = data[at] & (0x7F >> size)
+    for following in range(at + 1, at + size):
+        point = point << 6 | data[following] & 0x3F
+    return point, size
+
+
+@kernel
+def _fold_ascii(data: Array, as_written: bool) -> Array:
+    """The first step of `fold`, which leaves other characters as they are.
+
+    The loop has no branch, so that the compiler makes it work on many bytes at once.
+    """
+    folded = np.empty(len(data), np.uint8)
+    for at in range(len(data)):
+        byte = data[at]
+        small = np.uint8(byte | 0x20)
+        is_letter = (np.uint8(small - ord("a")) < 26) & (not as_written)
+        is_visible = np.uint8(byte - ord("!")) < 94
+        is_kept = (
+            (np.uint8(byte - ord("0")) < 10) | (byte == _NEWLINE) | (byte >= 0x80) | (is_visible & as_written)
+        )
+        folded[at] = small if is_letter else byte if is_kept else np.uint8(0)
+    return folded
+
+
+@kernel
+def _copy_ascii(data: Array, blocks: Array, at: int, folded: Array, size: int) -> int:
+    """Copy the run of ASCII that starts here, and give its length. `blocks` is `data` in eights."""
+    block = np.uint64(at >> 3)
+    high = blocks[block] & _HIGH_BITS << np.uint64(8 * (at & 7))
+    while not high:
+        block += _ONE
+        high = blocks[block] & _HIGH_BITS
+    length = 8 * np.int64(block) + trailing_zeros(high) // 8 - at
+    for offset in range(
+        np.uint64(length + 31 & -32)
+    ):  # whole vectors are quicker, and the excess is overwritten
+        folded[np.uint64(size) + offset] = data[np.uint64(at) + offset]
+    return int(length)
+
+
+@kernel
+def fold(utf8: Array, count: int, as_written: bool, kinds: Array, forms: Array) -> tuple[Array, Array, Array]:
+    """Copy `count` texts with their words in the compared form, and only zeros and line ends between those.
+
+    Also gives each text's number of NOTED characters, and the UNKNOWN code points that were met. If there are
+    any, the caller describes them and calls again.
+    """
+    data = _fold_ascii(utf8, as_written)
+    blocks, folded = data[: len(data) // 8 * 8].view(np.uint64), np.empty(_GROWTH * len(data), np.uint8)
+    noted, unknown = np.zeros(count, np.int64), np.empty(_MOST_UNKNOWN, np.int32)
+    at = size = text = unknown_count = 0
+    after_alone = -1
+    while text < count and unknown_count < _MOST_UNKNOWN:
+        if data[at] < 0x80:
+            length = _copy_ascii(data, blocks, at, folded, size)
+            at, size = at + length, size + length
+        if data[at] == END:
+            folded[size] = _TEXT_END
+            at, size, text = at + 1, size + 1, text + 1
+            continue
+        point, width = _decode(data, at)
+        kind, form = kinds[point] % NOTED, forms[point]
+        noted[text] += kinds[point] >= NOTED
+        at += width
+        if kind == UNKNOWN:
+            unknown[unknown_count] = point
+            unknown_count += 1
+        elif kind == MARK and size == after_alone:
+            kind, size = ALONE, size - 1
+        elif kind == IGNORED or (kind == MARK and (size == 0 or folded[size - 1] <= _SPACE)):
+            continue
+        elif kind in (SEPARATOR, ALONE):
+            folded[size] = 0
+            size += 1
+        while form:
+            folded[size] = form & np.uint64(0xFF)
+            size, form = size + 1, form >> np.uint64(8)
+        if kind == ALONE:
+            folded[size] = 0
+            after_alone = size = size + 1
+    end = (size // BLOCK + 2) * BLOCK
+    folded[size:end] = 0
+    return folded[:end], noted, unknown[:unknown_count]
+
+
+@kernel
+def _bytes_from(folded: Array, least: Integer) -> Array:
+    """A bit for each byte, in numbers of BLOCK bits: whether it is `least` or more."""
+    blocks = folded.view(np.uint64)
+    bits = np.empty(len(blocks), np.uint8)
+    for at in range(len(blocks)):
+        reached = (
+            (blocks[at] & ~_HIGH_BITS) + _EACH_BYTE * np.uint64(0x80 - least) | blocks[at]
+        ) & _HIGH_BITS
+        bits[at] = reached * _GATHER >> np.uint64(56)
+    return bits.view(np.uint64)
+
+
+@kernel
+def find_words(folded: Array, count: int) -> tuple[Array, Array, Array]:
+    """Where each word starts and ends; the first word of each line; and the first line of each text."""
+    all_changes, all_line_ends = _bytes_from(folded, np.int64(_SPACE)), _bytes_from(folded, np.int64(1))
+    inside, found, line, text = np.uint64(0), 0, 0, 0
+    for block, letters in enumerate(all_changes):
+        all_line_ends[block] &= ~letters
+        all_changes[block], inside = letters ^ (letters << _ONE | inside), letters >> np.uint64(63)
+        found, line = found + count_ones(all_changes[block]), line + count_ones(all_line_ends[block])
+    edges, lines, texts = (
+        np.empty(found, np.uint32),
+        np.zeros(line + 1, np.int64),
+        np.zeros(count + 1, np.int64),
+    )
+    found = line = 0
+    for block in range(len(all_changes)):
+        changes, line_ends = all_changes[block], all_line_ends[block]
+        while line_ends:
+            line += 1
+            lines[line] = (found + count_ones(changes & (line_ends ^ (line_ends - _ONE)))) // 2
+            texts[text + 1] = line
+            text += folded[BLOCK * block + trailing_zeros(line_ends)] == _TEXT_END
+            line_ends &= line_ends - _ONE
+        for edge in range(np.uint64(found), np.uint64(found + count_ones(changes))):
+            edges[edge], changes = BLOCK * block + trailing_zeros(changes), changes & (changes - _ONE)
+        found += count_ones(all_changes[block])
+    return edges.reshape(-1, 2), lines, texts
+
+
+@kernel
+def _piece(blocks: Array, start: Integer, end: Integer) -> np.uint64:
+    """Up to eight letters as one number, from the letters seen as numbers of eight each."""
+    block, shift = np.uint64(start >> 3), np.uint64(8 * (start & 7))
+    eight = blocks[block] >> shift | blocks[block + np.uint64(1)] << np.uint64(1) << (np.uint64(63) - shift)
+    return np.uint64(eight & _ALL >> np.uint64(64 - 8 * min(end - start, 8)))
+
+
+@kernel
+def _put(key: np.uint64, keys: Array) -> tuple[np.uint64, bool]:
+    """A key's slot in a hash table, and whether it is new. The size is a power of two; 0 is a free slot."""
+    slot = key * _GOLDEN >> np.uint64(leading_zeros(np.uint64(len(keys))) + 1)
+    # One test for "neither free nor this key" is nearly always false, so the processor foresees it.
+    while min(keys[slot], keys[slot] ^ key):
+        slot = slot + _ONE & np.uint64(len(keys) - 1)
+    is_new, keys[slot] = keys[slot] == 0, key
+    return slot, is_new
+
+
+@kernel
+def find_slots(blocks: Array, edges: Array, keys: Array, used: Integer, slots: Array, spare: Array) -> int:
+    """Put words in a table, and note each one's slot. Gives the slots then used, or -1 if it got half full.
+
+    A word's first eight bytes are their own key. With each further piece, the key is the slots of the start
+    and of that piece, so two different words never share one. Long words are listed in `spare` and finished
+    afterwards, since a branch on each word's length would cost more than all the rest.
+    """
+    longer = np.uint64(0)
+    for word in range(len(edges)):
+        start, end = np.int64(edges[word, 0]), np.int64(edges[word, 1])
+        spare[longer], key = word, _piece(blocks, start, end)
+        slots[word], is_new = _put(key, keys)
+        used, longer = used + is_new, longer + np.uint64(end - start > 8)
+        if 2 * used > len(keys):
+            return -1
+    for at in range(longer):
+        long_word = spare[at]
+        start, end = np.int64(edges[long_word, 0]), np.int64(edges[long_word, 1])
+        for rest in range(start + 8, end, 8):
+            piece, piece_is_new = _put(_piece(blocks, rest, end), keys)
+            key = _PAIR | np.uint64(slots[long_word]) << np.uint64(29) | piece
+            slots[long_word], is_new = _put(key, keys)
+            used += piece_is_new + is_new
+            if 2 * used > len(keys):
+                return -1
+    return int(used)
+
+
+@kernel
+def identify(blocks: Array, edges: Array, groups: Array) -> tuple[Array, int]:
+    """Ids that tell words apart within each group, and a bound on them. `groups` has their first words.
+
+    Each group has a table of its own, which is small enough to stay in the processor's nearest cache.
+    """
+    ids, spare, keys = (
+        np.empty(len(edges), np.uint32),
+        np.empty(len(edges), np.uint32),
+        np.empty(0, np.uint64),
+    )
+    for group in range(len(groups) - 1):
+        first, end, size = groups[group], groups[group + 1], 16
+        while size < max(min(4 * (end - first), 4096), (end - first) // 2):
+            size *= 2
+        while True:
+            if size > len(keys):
+                keys = np.empty(size, np.uint64)
+            keys[:size].fill(0)
+            if find_slots(blocks, edges[first:end], keys[:size], np.int64(0), ids[first:end], spare) >= 0:
+                break
+            size *= 2
+    return ids, len(keys)
+
+
+@kernel
+def spell_unseen(folded: Array, edges: Array, slots: Array, new_ids: Array) -> tuple[Array, Array]:
+    """The slots whose new id is UNSEEN, and their words, each followed by a space."""
+    unseen, spelled = np.empty(len(slots), np.uint32), np.empty(len(folded), np.uint8)
+    count = size = 0
+    for word, slot in enumerate(slots):
+        if new_ids[slot] == UNSEEN:
+            new_ids[slot], unseen[count] = DROPPED, slot
+            for at in range(edges[word, 0], edges[word, 1]):
+                spelled[size] = folded[at]
+                size += 1
+            spelled[size] = _SPACE
+            count, size = count + 1, size + 1
+    return unseen[:count], spelled[:size]
+
+
+@kernel
+def translate(slots: Array, lines: Array, new_ids: Array) -> Array:
+    """Give each word its new id, in place. Those that are DROPPED go, and their lines move up."""
+    kept = first = np.uint64(0)
+    for line in range(1, len(lines)):
+        for word in range(first, np.uint64(lines[line])):
+            slots[kept] = new = new_ids[slots[word]]
+            kept += np.uint64(new != DROPPED)
+        first, lines[line] = np.uint64(lines[line]), kept
+    return slots[:kept]
