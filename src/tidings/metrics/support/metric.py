@@ -17,7 +17,7 @@ from tidings.metrics.values import Batch, Support, Unsupported
 from tidings.text.sentences import sentence_spans
 
 _MOST_EVIDENCE = 3  # source sentences for one claim
-_FOLLOWS = 0.5
+_FOLLOWS, _SURE = 0.5, 0.95
 _NAME_LETTERS = 4  # so that "Indonesian" is borne out by "Indonesia"
 _WINDOW = 80  # words
 _WORDING = 0.2  # the model is easily misled by a changed word, so this share of a score is for the wording
@@ -120,7 +120,7 @@ class _Sources:
         absent = self._absent(sentence)
         premises = self.plain[rows[0]], " ".join(self.plain[row] for row in sorted(rows))
         questions = [] if is_copy or absent else [(premise, plain) for premise in premises]
-        return _Claim(sentence, self.sentences[rows[0]], absent, 1 if is_copy else wording, questions)
+        return _Claim(sentence, self.sentences[rows[0]], absent, wording, questions)
 
 
 def _claims(batch: Batch) -> list[list[_Claim]]:
@@ -141,7 +141,7 @@ def support(batch: Batch, _: Mapping[str, Any]) -> Support:
 
     Any other sentence scores the mean of two probabilities: that it follows from the nearest source
     sentence, and from the few nearest together. So one that is pieced together from several earns about half.
-    Wording of its own costs it up to a fifth.
+    Where the model is sure, it scores 1. Otherwise wording of its own costs it up to a fifth.
     """
     claims = _claims(batch)
     if seem_foreign(each for documents in batch.references[:20] for each in statements(documents[0][:2000])):
@@ -154,8 +154,9 @@ def support(batch: Batch, _: Mapping[str, Any]) -> Support:
         scores, named = [], []
         for claim in each:
             chances = [follows[question] for question in claim.questions] or [float(not claim.absent)]
+            chance = sum(chances) / len(chances)
             # The model's last digits depend on the processor.
-            scores.append(round(sum(chances) / len(chances) * (1 - _WORDING * (1 - claim.wording)), 4))
+            scores.append(1 if chance >= _SURE else round(chance * (1 - _WORDING * (1 - claim.wording)), 4))
             if max(chances) < _FOLLOWS:
                 reason = f"the sources lack {claim.absent}" if claim.absent else "it does not follow"
                 named.append(Unsupported(claim.sentence, scores[-1], reason, claim.nearest))
