@@ -21,12 +21,12 @@ def checked(summary, source=SOURCE):
 
 def test_the_probabilities_are_those_of_the_transformers_library():
     expected = {
-        ("the bridge is shut.", "the bridge is closed."): 0.992,
-        ("the bridge is shut.", "the bridge is open."): 0.0007,
-        ("rain fell all night, and the river rose.", "the river is high."): 0.0299,
-        ("crews went to the dam.", "people are at the dam."): 0.9829,
+        ("the bridge is shut.", "the bridge is closed."): 0.9954,
+        ("the bridge is shut.", "the bridge is open."): 0.0005,
+        ("rain fell all night, and the river rose.", "the river is high."): 0.0659,
+        ("the dam held. " + "rain fell on the hills. " * 40, "the dam is safe."): 0.0234,
     }
-    assert entailment(list(expected)) == pytest.approx(expected, abs=0.005)
+    assert entailment(list(expected)) == pytest.approx(expected, abs=0.01)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
-"""Whether one English text follows from another, by a small RoBERTa that was trained on SNLI and MultiNLI.
+"""Whether one English text follows from another, by a small DeBERTa that was trained on SNLI and MultiNLI.
 
-The model is six standard layers (Devlin et al., 2019), so NumPy runs it from its published weights.
+NumPy runs the model (He et al., 2021) from its published weights, so that PyTorch is not needed.
 """
 
 import hashlib
 import os
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,12 +19,13 @@ from tidings.progress import track
 
 Vectors: TypeAlias = NDArray[np.float32]
 
-MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
-REVISION = "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
+MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 FOLDER_VARIABLE = "TIDINGS_ENTAILMENT_MODEL"
-_DIGESTS = {"model.safetensors": "ec9c5b6a08b60d7a", "tokenizer.json": "82139106e603ee4e"}
-_LAYERS, _HEADS, _ENTAILED = 6, 12, 1
-_START, _END, _FIRST_POSITION = 0, 2, 2
+_DIGESTS = {"model.safetensors": "4e4fc4977f8d29d2", "tokenizer.json": "5124ef2ead1a10a7"}
+_LAYERS, _HEADS, _ENTAILED = 12, 6, 1
+_START, _END = 1, 2
+_NEAR, _FARTHEST = 128, 511  # distances past _NEAR share embeddings, on a logarithmic scale
 _LONGEST_PREMISE, _LONGEST_CLAIM = 380, 128  # in word pieces; the model takes 512 in all
 _PAIRS_AT_ONCE = 8
 
@@ -42,7 +43,7 @@ def _model_file(name: str) -> str:
     try:
         return str(hf_hub_download(MODEL, name, revision=REVISION))
     except OSError as error:
-        raise UsageError(f"Cannot download {MODEL} (330 MB). Connect once, or: {remedy}") from error
+        raise UsageError(f"Cannot download {MODEL} (290 MB). Connect once, or: {remedy}") from error
 
 
 @cache
@@ -63,7 +64,7 @@ def _dense(rows: Vectors, name: str) -> Vectors:
 
 def _normalized(rows: Vectors, name: str) -> Vectors:
     weights = _model()[1]
-    standard: Vectors = (rows - rows.mean(1, keepdims=True)) / np.sqrt(rows.var(1, keepdims=True) + 1e-5)
+    standard: Vectors = (rows - rows.mean(1, keepdims=True)) / np.sqrt(rows.var(1, keepdims=True) + 1e-7)
     return standard * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
 
 
@@ -73,31 +74,52 @@ def _gelu(rows: Vectors) -> Vectors:
     return rows * gate
 
 
-def _attention(query: Vectors, key: Vectors, value: Vectors) -> Vectors:
-    query, key, value = (rows.reshape(len(rows), _HEADS, -1).swapaxes(0, 1) for rows in (query, key, value))
-    shares: Vectors = softmax(query @ key.swapaxes(1, 2) / query.shape[2] ** 0.5, axis=2)
-    return (shares @ value).swapaxes(0, 1).reshape(query.shape[1], -1)
+def _by_head(rows: Vectors) -> Vectors:
+    return rows.reshape(len(rows), _HEADS, -1).swapaxes(0, 1)
+
+
+@cache
+def _distance_vectors(layer: str) -> tuple[Vectors, Vectors]:
+    """A layer's query and key for each distance between two pieces, from -_FARTHEST up."""
+    distances = np.arange(-_FARTHEST, _FARTHEST + 1)
+    far = np.log(np.maximum(abs(distances), _NEAR) / _NEAR) / np.log(_FARTHEST / _NEAR)
+    buckets = np.clip(distances, -_NEAR, _NEAR) + np.sign(distances) * np.ceil(far * (_NEAR - 1)).astype(int)
+    rows = _normalized(_model()[1]["deberta.encoder.rel_embeddings.weight"], "deberta.encoder")[
+        buckets + 2 * _NEAR
+    ]
+    query, key = (_by_head(_dense(rows, f"{layer}.attention.self.{part}_proj")) for part in ("query", "key"))
+    return query, key
+
+
+def _attention(layer: str, query: Vectors, key: Vectors, value: Vectors) -> Vectors:
+    """One input's pieces attend to each other's content, and to how far apart they are."""
+    size, query, key = len(query), _by_head(query), _by_head(key)
+    distance_query, distance_key = (
+        rows[:, _FARTHEST - size + 1 : _FARTHEST + size] for rows in _distance_vectors(layer)
+    )
+    rows, columns = np.indices((size, size))
+    apart = rows - columns + size - 1
+    scores = query @ key.swapaxes(1, 2)
+    scores += (query @ distance_key.swapaxes(1, 2))[:, rows, apart]
+    scores += (key @ distance_query.swapaxes(1, 2))[:, columns, apart]
+    shares: Vectors = softmax(scores / (3 * query.shape[2]) ** 0.5, axis=2)
+    return (shares @ _by_head(value)).swapaxes(0, 1).reshape(size, -1)
 
 
 def _probabilities(inputs: list[list[int]]) -> Vectors:
     """The inputs' pieces are the rows of one matrix, so no work goes on padding."""
-    weights, ends = _model()[1], np.cumsum(list(map(len, inputs)))[:-1]
-    positions = np.concatenate([np.arange(len(ids)) + _FIRST_POSITION for ids in inputs])
-    rows = weights["roberta.embeddings.word_embeddings.weight"][np.concatenate(inputs)]
-    rows += weights["roberta.embeddings.position_embeddings.weight"][positions]
-    rows += weights["roberta.embeddings.token_type_embeddings.weight"]
-    rows = _normalized(rows, "roberta.embeddings")
+    ends = np.cumsum(list(map(len, inputs)))[:-1]
+    rows = _model()[1]["deberta.embeddings.word_embeddings.weight"][np.concatenate(inputs)]
+    rows = _normalized(rows, "deberta.embeddings")
     for number in range(_LAYERS):
-        layer = f"roberta.encoder.layer.{number}"
-        parts = (_dense(rows, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
-        attended = np.concatenate(list(map(_attention, *(np.split(part, ends) for part in parts))))
-        if number == _LAYERS - 1:  # the verdict is read from each input's first piece alone
-            rows, attended = rows[[0, *ends]], attended[[0, *ends]]
-        rows += _dense(attended, f"{layer}.attention.output.dense")
+        layer = f"deberta.encoder.layer.{number}"
+        parts = (_dense(rows, f"{layer}.attention.self.{part}_proj") for part in ("query", "key", "value"))
+        attended = list(map(partial(_attention, layer), *(np.split(part, ends) for part in parts)))
+        rows += _dense(np.concatenate(attended), f"{layer}.attention.output.dense")
         rows = _normalized(rows, f"{layer}.attention.output")
         rows += _dense(_gelu(_dense(rows, f"{layer}.intermediate.dense")), f"{layer}.output.dense")
         rows = _normalized(rows, f"{layer}.output")
-    logits = _dense(np.tanh(_dense(rows, "classifier.dense")), "classifier.out_proj")
+    logits = _dense(_gelu(_dense(rows[[0, *ends]], "pooler.dense")), "classifier")  # from each first piece
     found: Vectors = softmax(logits, axis=1)[:, _ENTAILED]
     return found
 
@@ -110,12 +132,10 @@ def entailment(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], float]
     for first in track(batches, "Checking against the sources", len(batches)):
         inputs = []
         for pair in distinct[first : first + _PAIRS_AT_ONCE]:
-            # A user's "</s>" is text, not the end of one.
+            # A user's "[SEP]" is text, not the end of one.
             premise, claim = tokenizer.encode_batch(
                 pair, add_special_tokens=False, encode_special_tokens=True
             )
-            inputs.append(
-                [_START, *premise.ids[:_LONGEST_PREMISE], _END, _END, *claim.ids[:_LONGEST_CLAIM], _END]
-            )
+            inputs.append([_START, *premise.ids[:_LONGEST_PREMISE], _END, *claim.ids[:_LONGEST_CLAIM], _END])
         found += _probabilities(inputs).tolist()
     return dict(zip(distinct, found, strict=True))
