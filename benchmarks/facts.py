@@ -7,7 +7,7 @@ import polars as pl
 from timing import parser, show
 
 import tidings
-from tidings.collection.public.opening import open_collection
+from tidings.collection.public.opener import open_collection
 from tidings.documents import Documents
 from tidings.facts.changes import relate
 from tidings.facts.figures import latest_figures

@@ -5,8 +5,8 @@ from dataclasses import replace
 from timing import parser, show
 
 import tidings
-from tidings.collection.rated.opening import open_ratings
-from tidings.evaluation.meta_evaluation.scoring import metric_values
+from tidings.collection.rated.opener import open_ratings
+from tidings.evaluation.meta_evaluation.metric_values import metric_values
 
 METRICS = [
     *("rouge-1", "rouge-2", "rouge-l", "rouge-su4", "be", "rouge-mix"),

@@ -10,7 +10,7 @@ _HOMES = {
     "summarize": "summarizers.pipeline",
     "update": "updates.updating",
     "timeline": "updates.periods",
-    "score": "metrics.scoring",
+    "score": "metrics.scorer",
     "rouge155": "metrics.script.command",
     "compare": "evaluation.comparison",
     "meta": "evaluation.meta_evaluation",

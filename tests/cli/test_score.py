@@ -66,6 +66,10 @@ def recalls(ran):
             "r.csv": "Doc ID,summary\n8,café open\n7,bridge is shut\n",
         },
         # Rows in another order, paired by whatever tells them apart.
+        {
+            "c.csv": "gold,pred\ncafé open,café open\nbridge is shut,bridge shut\n",
+            "r.csv": "gold\nbridge is shut\ncafé open\n",
+        },
         *(
             {
                 "c.jsonl": records(

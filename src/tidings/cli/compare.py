@@ -70,6 +70,7 @@ def compare(
     truncate_references: Annotated[
         bool | None, _option("Cut the references to the budget too, as ROUGE's -l does.")
     ] = None,
+    fill: Annotated[bool | None, _option("Have brief fill its budget, even when the news runs out.")] = None,
     topics: Annotated[
         str | None,
         _option("Which methods get an event's title and category: focused (default), all or none."),

@@ -73,18 +73,18 @@ def score(
 
     from tidings.evaluation.pairs.columns import FileOptions
     from tidings.evaluation.pairs.files import read_pairs
-    from tidings.metrics import scoring
+    from tidings.metrics import scorer
     from tidings.metrics.table import by_name, needs
 
     check_output(output, [candidates, *(references or ()), *(metric or ()), sources, tokens])
     chosen = choose_format(format, output, TABLE_FORMATS)
-    metrics = by_name(map(spec_or_function, metric or scoring.DEFAULT_METRICS))
+    metrics = by_name(map(spec_or_function, metric or scorer.DEFAULT_METRICS))
     options = FileOptions(candidate_column, reference_column or (), source_column, id_column, lists, whole)
     pairs = read_pairs(candidates, references or [], options, sources, needs(metrics))
     for note in pairs.notes:
         tell(note)
     try:
-        scores = scoring.score(
+        scores = scorer.score(
             pairs.candidates,
             pairs.references,
             metrics,
@@ -102,7 +102,7 @@ def score(
             seed=seed,
         )
     except InputError as error:
-        raise InputError(f"{', '.join(map(str, references or [candidates]))}: {error}") from error
+        raise InputError(f"{', '.join(map(str, [candidates, *(references or ())]))}: {error}") from error
     emit(replace(scores, itemized=each), chosen, output)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from tidings.errors import UsageError
 from tidings.metrics.rouge.words import tokenize
-from tidings.metrics.scoring import score
+from tidings.metrics.scorer import score
 from tidings.metrics.texts import warn
 from tidings.metrics.values import Batch, Values
 

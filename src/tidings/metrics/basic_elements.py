@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from tidings.errors import InputError, MissingExtraError, require_extra
-from tidings.metrics.scoring import score
+from tidings.metrics.scorer import score
 from tidings.metrics.texts import warn
 from tidings.metrics.values import Batch, Overlap
 from tidings.progress import track

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from tidings.metrics.scoring import score
+from tidings.metrics.scorer import score
 from tidings.summarizers.default.method import Briefing
 from tidings.summarizers.default.model import Model
 from tidings.summarizers.task import Task

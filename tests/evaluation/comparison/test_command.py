@@ -14,6 +14,8 @@ import tidings
 from tidings.collection.events import Collection, Event
 from tidings.collection.folder import write_folder
 from tidings.collection.key_facts import KeyFact
+from tidings.spec import Parameter
+from tidings.summarizers.methods import METHODS
 
 PLACES = ["Alder", "Birch", "Cedar", "Dale", "Elm", "Fern"]
 
@@ -188,6 +190,16 @@ def test_own_metrics_and_tokens(collection):
     result = tidings.compare(collection, "lead", metrics=[share, "rouge-1"], tokens=list, words=15)
     assert result["lead"]["share"].mean == pytest.approx(1 / 5)
     assert "tokens=function:list" in result.signature and json.loads(result.render("json"))
+
+
+def test_a_protocol_asks_brief_to_fill_its_budget(monkeypatch):
+    brief = METHODS["brief"]
+    monkeypatch.setitem(
+        METHODS, "brief", replace(brief, parameters={**brief.parameters, "fill": Parameter(False, "")})
+    )
+    specs = tidings.compare(one(), ["brief", "brief(fill=false)"], protocol="posts").systems
+    assert "fill=true" in specs["brief"] and "fill=false" in specs["brief(fill=false)"]
+    assert "fill=false" in tidings.compare(one(), "brief").systems["brief"]
 
 
 def test_references_can_be_cut_too():

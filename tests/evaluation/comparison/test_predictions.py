@@ -66,6 +66,16 @@ def test_any_files_in_any_order(cli, tmp_path, monkeypatch):
     )
 
 
+def test_timelines():
+    gold = [{"2025-03-01": "dam burst", "2025-03-02": "rain"}, {"2025-04-01": "fire"}]
+    systems = {"same": gold, "late": [{"2025-03-02": "dam burst"}, "2025-04-04 fire"]}
+    result = tidings.compare(references=gold, systems=systems, metrics=["date-f1", "timeline-rouge"])
+    assert (
+        result.values("late", "date-f1") == pytest.approx([2 / 3, 0]) and result["same"]["date-f1"].mean == 1
+    )
+    assert result.values("late", "timeline-rouge")[1] == 1 / 4
+
+
 def test_dicts_empty_rows_and_the_oracle():
     references, sources = (
         {"a": "dam held", "b": "", "c": "rain"},

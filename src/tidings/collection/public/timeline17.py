@@ -52,7 +52,7 @@ def read(folder: Path, files: Sequence[Path]) -> Collection:
 
 def _without_copies(documents: Documents, timelines: Sequence[str]) -> Documents:
     """A method that quoted a copy would be scored against itself."""
-    from tidings.metrics.scoring import score  # slow to import, and no other collection needs it
+    from tidings.metrics.scorer import score  # slow to import, and no other collection needs it
 
     texts, timelines = documents.table["text"], [each for each in timelines if any(map(str.isalnum, each))]
     if not (len(texts) and timelines):

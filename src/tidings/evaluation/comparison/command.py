@@ -11,7 +11,7 @@ from typing import Any
 
 from tidings.cluster import connect
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.opening import open_collection
+from tidings.collection.public.opener import open_collection
 from tidings.errors import InputError, UsageError, unknown
 from tidings.evaluation.comparison.entrants import Entrant, method_entrants, read_systems
 from tidings.evaluation.comparison.notices import notices, powerless, some
@@ -91,6 +91,7 @@ def compare(
         baseline = _baseline(everyone, baseline, all_pairs, rules)
         stage("Scoring")
         return _comparison(name, "item", results(cases, rules), everyone, rules, baseline, notes)
+    runners = [each.filling() if rules.fill else each for each in runners]
     opened = open_collection(collection, language, reading)
     judged, notes = _judged(opened, [events] if isinstance(events, str) else list(events))
     rules = _with_key_facts(rules, judged)
@@ -98,6 +99,8 @@ def compare(
     held = dict.fromkeys(name for event in judged for name in event.systems if entrants)
     everyone = [*runners, *(Entrant(name) for name, _ in given), *map(Entrant, held)]
     baseline = _baseline(everyone, baseline, all_pairs, rules)
+    if any(map(callable, [rules.tokens, *rules.specs.values()])):
+        workers = 1  # a user's function may not be safe in threads
     jobs = []
     for event in judged:
         summaries = {name: text for name, text in event.systems.items() if entrants}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from tidings.evaluation.comparison.result import ORACLE
 from tidings.evaluation.pairs.columns import FileOptions
 from tidings.evaluation.pairs.files import read_pairs
 from tidings.metrics.functions import function_name
-from tidings.spec import spell
+from tidings.spec import Spec, spell
 from tidings.summarizers.default.method import chosen_model
 from tidings.summarizers.methods import METHODS, resolve_method
 
@@ -35,6 +35,13 @@ class Entrant:
             name, _, settings = resolve_method(self.spec)
             return spell(name, settings)
         return "a Python function" if self.function else "given summaries"
+
+    def filling(self) -> "Entrant":
+        """`brief` may stop short of its budget. A protocol that compares at one length asks it not to."""
+        parsed = Spec.parse(self.spec or "none")
+        if parsed.name != "brief" or "fill" not in METHODS["brief"].parameters:
+            return self
+        return replace(self, spec=spell("brief", {"fill": True, **dict(parsed.given)}))
 
     def trained_on(self, ids: Sequence[str]) -> list[str]:
         """Those of the events that its model, if it has one, was fitted on."""

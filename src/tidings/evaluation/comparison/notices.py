@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from tidings.evaluation.comparison.entrants import Entrant
 from tidings.evaluation.comparison.protocol import Protocol
 from tidings.evaluation.comparison.result import EventResult, Standings
-from tidings.metrics.scoring import WHOLE_L
+from tidings.metrics.scorer import WHOLE_L
 from tidings.metrics.texts import has_several_lines
 
 _NAMED = 8

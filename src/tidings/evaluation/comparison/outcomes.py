@@ -13,7 +13,7 @@ from tidings.evaluation.comparison.protocol import KEY_FACTS, VITAL_FACTS, Proto
 from tidings.evaluation.comparison.result import HUMANS, ORACLE, EventResult, Outcome, measured
 from tidings.metrics import markup
 from tidings.metrics.jackknife import leave_one_out
-from tidings.metrics.scoring import score
+from tidings.metrics.scorer import score
 from tidings.metrics.table import resolve
 from tidings.metrics.values import Floats
 from tidings.text.cleaning import LINK, MENTION, tidy, word_cost

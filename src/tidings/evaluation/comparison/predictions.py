@@ -42,13 +42,10 @@ def _from_files(
             pairs = read_pairs(Path(file), others, chosen, sources and Path(sources), reads)
             if len(set(pairs.places)) < len(pairs.places):
                 raise InputError(f"{file} has several summaries for one id. Give each system a file.")
-            rows = sorted(range(len(pairs.places)), key=pairs.places.__getitem__)
-            ordered = (
-                side and [side[row] for row in rows]
-                for side in (pairs.candidates, pairs.references, pairs.sources, pairs.names)
-            )
+            if "timelines" in reads:
+                pairs.candidates, pairs.references = as_texts(pairs.candidates), as_texts(pairs.references)
             label = name if len(columns) < 2 else column if len(named) == 1 else f"{name} {column}"
-            yield str(label), Pairs(*ordered, notes=pairs.notes)  # type: ignore[misc, arg-type]
+            yield str(label), pairs.in_order_of_references()
 
 
 def _from_lists(references: Any, systems: Any, sources: Any, reads: set[str]) -> Iterator[tuple[str, Pairs]]:
@@ -64,12 +61,9 @@ def _from_lists(references: Any, systems: Any, sources: Any, reads: set[str]) ->
                     f"{name} and the references differ in their ids, such as {min(map(str, lone))}."
                 )
             texts = [texts[id] for id in ids]
-        return as_texts(list(texts)) if "timelines" in reads else texts
+        return as_texts(list(texts)) if "timelines" in reads and texts else texts
 
-    references, sources = (
-        listed(references, "them"),
-        None if sources is None else listed(sources, "the sources"),
-    )
+    references, sources = listed(references, "them"), listed(sources, "the sources")
     for name, summaries in named_systems(systems):
         texts = checks.arrange(listed(summaries, name), references, ids)
         documents = (
@@ -90,10 +84,8 @@ def read_cases(
 ) -> tuple[list[Case], list[str], list[str]]:
     """The cases, the systems' names, and notes on how the files were read."""
     reads = protocol.reads | {"references"} | ({"sources"} if with_oracle else set())
-    files = [references] if _is_path(references) else references
-    if isinstance(files, list) and (
-        _is_path(references) or all(isinstance(each, PathLike) for each in files)
-    ):
+    files = [Path(references)] if _is_path(references) else references
+    if isinstance(files, list) and all(isinstance(each, PathLike) for each in files):
         found = list(_from_files(list(map(Path, files)), systems, sources, reads, options, columns))
     else:
         found = list(_from_lists(references, systems, sources, reads))

@@ -37,12 +37,14 @@ PROTOCOLS: dict[str, dict[str, Any]] = {
         "strip": "none",
         "jackknife": True,
         "truncate": True,
+        "fill": True,
     },
-    "multiling": {"measure": "recall", "strip": "none"},
-    "posts": {"words": "reference", "stem": True, "strip": "mentions"},
+    "multiling": {"measure": "recall", "strip": "none", "fill": True},
+    "posts": {"words": "reference", "stem": True, "strip": "mentions", "fill": True},
     "tweet-paper": {
         "metrics": ("rouge-2", "rouge-1", "rouge-su"),
         "words": "paper",
+        "fill": True,
         "test": "t",
         "correction": "none",
     },
@@ -59,6 +61,7 @@ class Protocol:
     words: int | str = "collection"
     truncate: bool = False
     truncate_references: bool = False
+    fill: bool = False
     topics: str = "focused"
     draws: int = 50
     strip: str = "links"
@@ -96,7 +99,7 @@ class Protocol:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise unknown(f"value of {name}", str(getattr(self, name)), choices)
-        for name in ("truncate", "truncate_references", "stopwords", "jackknife"):
+        for name in ("truncate", "truncate_references", "fill", "stopwords", "jackknife"):
             if getattr(self, name) not in (True, False):
                 raise UsageError(f"{name} must be True or False, not {getattr(self, name)!r}.")
         for name, least in _LEAST.items():

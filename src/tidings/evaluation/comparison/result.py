@@ -255,6 +255,7 @@ class Comparison(Result):
         count = test.wins + test.ties + test.losses
         p = test.p_t_corrected if self.protocol.test == "t" else test.p_permutation_corrected
         evidence = f"{'p < 0.001' if p < 0.001 else f'p = {p:.3f}'} over {count:,} {self.unit}s"
+        evidence += "" if test in part.tests else ", uncorrected"
         if abs(test.difference) < 1e-12:
             sentence = f"{first} and {second} tie {on} ({means[first]:.4f}), so there is no significant lead"
         else:

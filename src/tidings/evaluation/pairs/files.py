@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from tidings.errors import InputError, unknown
 from tidings.evaluation.pairs import columns
@@ -24,6 +25,16 @@ class Pairs:
     names: Sequence[str] | None = None
     places: Sequence[int] = ()  # of each candidate's first reference or source, among the rows of that file
     notes: list[str] = field(default_factory=list)  # which columns were read, and how rows were paired
+
+    def in_order_of_references(self) -> "Pairs":
+        rows = sorted(range(len(self.places)), key=self.places.__getitem__)
+
+        def ordered(side: Sequence[Any] | None) -> Any:
+            return side and [side[row] for row in rows]
+
+        sides = self.candidates, self.references, self.sources, self.names, self.places
+        candidates, references, sources, names, places = map(ordered, sides)
+        return Pairs(candidates, references, sources, names, places, self.notes)
 
 
 def _without_blank_ends(sheets: list[Sheet]) -> list[Sheet]:
@@ -62,7 +73,7 @@ class _Reading:
         if sheet is self.ours:
             return groups
         if sheet.path not in self.pairings:
-            pairing = pair_rows(self.ours, sheet, self.options.id_column, self.taken)
+            pairing = pair_rows(self.ours, sheet, self.options.id_column, self.column)
             if not self.pairings:
                 self.pairs.names, self.pairs.places = pairing.names, [rows[0] for rows in pairing.rows]
             if "table" in (self.ours.form, sheet.form):
@@ -71,6 +82,8 @@ class _Reading:
         return [[text for row in rows for text in groups[row]] for rows in self.pairings[sheet.path].rows]
 
     def add_references(self, sheet: Sheet) -> None:
+        if sheet is self.ours and not len(sheet):
+            raise InputError(f"There is nothing to score: {sheet.path} is empty.")
         if sheet is self.ours and TEXT in sheet.columns:
             raise InputError(f"Name the references after {sheet.path}, or give one table with both columns.")
         names = columns.references_columns(sheet, self.options, self.column if sheet is self.ours else None)

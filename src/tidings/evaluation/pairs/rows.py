@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tidings.errors import InputError
-from tidings.evaluation.pairs.sheet import TEXT, Sheet
+from tidings.evaluation.pairs.sheet import Sheet
 from tidings.readers.columns import matching, normal
 
 _ID_NAME = re.compile(
-    r"(?!(?i:system|model|summarizer))(.*[\W_]|.*[a-z](?=I))?(?i:(doc|u|gu|uu)?id|idx|index|key|file(name)?|event)"
+    r"(?!(?i:system|model|summarizer))"  # model_id names no row
+    r"(.*[\W_]|.*[a-z](?=I))?"  # custom_id, sampleId
+    r"(?i:(doc|u|gu|uu)?id|idx|index|key|file(name)?|event)"
 )
 _BY_ORDER = "--id-column none pairs the rows by their order."
 
@@ -26,18 +28,18 @@ def _spelled(cell: object) -> str:
 
 
 def id_columns(sheet: Sheet, named: str | None = None) -> dict[str, list[str]]:
-    """The column that was named, or else those with the name of an id. A constant `run_id` is none."""
+    """The column that was named, or else those with the name of an id. Mere row numbers come last."""
     found = {}
     chosen = matching(sheet.columns, [named] if named else [])
     for name in chosen or filter(_ID_NAME.fullmatch, sheet.columns):
-        cells = sheet.columns[name]
-        if None in cells and any(cell is not None for cell in cells) and (chosen or normal(name) == "id"):
+        cells, is_certain = sheet.columns[name], bool(chosen) or normal(name) in ("id", "event")
+        if None not in cells:
+            ids = [str(cell).strip() for cell in cells]
+            if is_certain or len(set(ids)) > 1 or len(ids) == 1:  # a constant run_id is none
+                found[name] = ids
+        elif is_certain and any(cell is not None for cell in cells):
             raise InputError(f"{sheet.place(cells.index(None))} has no id, though others do. Give it one.")
-        if None not in cells and (
-            len(set(map(str, cells))) > 1 or len(cells) == 1 or normal(name) in ("id", "event")
-        ):
-            found[name] = [str(cell).strip() for cell in cells]
-    return found
+    return dict(sorted(found.items(), key=lambda item: (_counts_rows(item[1]), normal(item[0]) != "id")))
 
 
 def _counts_rows(ids: Sequence[str]) -> bool:
@@ -64,14 +66,14 @@ def _by_values(ours: Sequence[object], theirs: Sequence[object]) -> list[list[in
     return None
 
 
-def pair_rows(ours: Sheet, theirs: Sheet, id_column: str | None, texts: Sequence[str]) -> Pairing:
-    """By an id, or by any column but `texts` that tells the rows of both apart; failing those, by order."""
+def pair_rows(ours: Sheet, theirs: Sheet, id_column: str | None, candidates: str) -> Pairing:
+    """By an id, or by a shared column other than `candidates` that tells the rows apart; or else by order."""
     if ours.form == theirs.form == "folder":
         return Pairing(_by_file_names(ours, theirs), "by name", ours.columns["file"])
     counts = f"{ours.path} has {len(ours):,} summaries and {theirs.path} has {len(theirs):,}"
     our_ids, their_ids = id_columns(ours, id_column), id_columns(theirs, id_column)
     if id_column != "none":
-        if pairing := _by_columns(ours, theirs, our_ids, their_ids, None if id_column else texts):
+        if pairing := _by_columns(ours, theirs, our_ids, their_ids, None if id_column else candidates):
             return pairing
         _refuse_order(ours, theirs, our_ids, their_ids, counts)
     if len(ours) != len(theirs):
@@ -87,25 +89,25 @@ def _by_columns(
     theirs: Sheet,
     our_ids: dict[str, list[str]],
     their_ids: dict[str, list[str]],
-    texts: Sequence[str] | None,
+    candidates: str | None,
 ) -> Pairing | None:
+    """By their ids; and unless `candidates` is None, by any other column that both have."""
     tried = [(one, other) for one in our_ids for other in their_ids]
-    if texts is not None:
+    if candidates:
         tried += [
             (one, other)
             for one, cells in ours.columns.items()
             for other in theirs.columns
             if normal(one) == normal(other)
-            and not {one, other} & {TEXT, *texts}
+            and one != candidates
             and len(set(map(str, cells))) == len(ours) == len(theirs) > 1
         ]
     found = {}
     for one, other in tried:
         sides = ours.columns[one], theirs.columns[other]
         # Rows that are only numbered in each file say nothing against a real id.
-        if not all(_counts_rows(list(map(_spelled, side))) for side in sides) and (
-            rows := _by_values(*sides)
-        ):
+        are_row_numbers = all(_counts_rows(list(map(_spelled, side))) for side in sides)
+        if not are_row_numbers and (rows := _by_values(*sides)):
             found[one] = rows
     # Repeated ids in the same order say less than ids that tell the rows apart.
     distinct = {name: len(set(map(str, ours.columns[name]))) for name in found}
@@ -125,16 +127,13 @@ def _refuse_order(
 ) -> None:
     """Refuse where there are ids, and they give a reason to doubt the order."""
     if our_ids and their_ids:
-        real = [[ids for ids in side.values() if not _counts_rows(ids)] for side in (our_ids, their_ids)]
-        if all(real) or not any(ids in their_ids.values() for ids in our_ids.values()):
-            left, right = (
-                own[0] if own else next(iter(side.values()))
-                for own, side in zip(real, (our_ids, their_ids), strict=True)
-            )
-            lone = sorted(set(left) ^ set(right))
-            fault = f"Some ids are in only one, such as {lone[0]!r}" if lone else "Both repeat their ids"
-            raise InputError(f"{counts}. {fault}. Give both the same ids, or name their column: {_BY_ORDER}")
-        return
+        left, right = next(iter(our_ids.values())), next(iter(their_ids.values()))
+        numbered_alike = any(ids in their_ids.values() for ids in our_ids.values())
+        if numbered_alike and (_counts_rows(left) or _counts_rows(right)):
+            return
+        lone = set(left) ^ set(right)
+        fault = f"Some ids are in only one, such as {min(lone)!r}" if lone else "Both repeat their ids"
+        raise InputError(f"{counts}. {fault}. Give both the same ids, or name their column: {_BY_ORDER}")
     for sheet, ids, other in ((ours, our_ids, theirs), (theirs, their_ids, ours)):
         if sheet.form == "folder":
             raise InputError(f"{sheet.path} is a folder, and {other.path} has no ids to pair with its files.")
@@ -182,7 +181,7 @@ def _by_shared_part(files: Sequence[str], entries: Sequence[str]) -> list[list[i
         found = [
             rows
             for ids in our_parts
-            if len(set(ids)) == len(files) and any(map(str.isdigit, "".join(ids))) | (len(files) > 1)
+            if len(set(ids)) == len(files) and (len(files) > 1 or ids[0].isdigit())
             for other in their_parts
             if (rows := _by_values(ids, other))
         ]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tidings.errors import InputError
-from tidings.metrics.content.matching import Text, coverage, credits, repeated_share, word_pairs
+from tidings.metrics.content.matches import Text, coverage, credits, repeated_share, word_pairs
 from tidings.metrics.content.statements import Statement, seem_foreign, statements
 from tidings.metrics.texts import warn
 from tidings.metrics.values import Batch, Content, Floats, Overlap

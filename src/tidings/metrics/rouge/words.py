@@ -28,16 +28,16 @@ class TokenIds(NamedTuple):
     size: int  # every id is below this
     dropped: NDArray[np.int64]  # for each text, the letters that ASCII tokens left out
     utf8: bytes = b""  # the texts, if the kernels split them
-    words: Sequence[Any] = ()  # by id; only where they were needed
+    words: Sequence[Any] = ()  # by id, unless there were groups
 
     @classmethod
     def of(cls, texts: Sequence[Sequence[Sequence[Hashable]]]) -> "TokenIds":
         """From each text's lines of tokens."""
         lines, known = list(chain.from_iterable(texts)), dict[Hashable, int]()
         ids = np.array([known.setdefault(token, len(known)) for line in lines for token in line], np.uint32)
-        starts = (np.array([0, *accumulate(map(len, parts))], np.int64) for parts in (lines, texts))
+        line_starts, text_starts = (np.array([0, *accumulate(map(len, parts))]) for parts in (lines, texts))
         return cls(
-            ids, next(starts), next(starts), len(known), np.zeros(len(texts), np.int64), b"", list(known)
+            ids, line_starts, text_starts, len(known), np.zeros(len(texts), np.int64), b"", list(known)
         )
 
 
@@ -82,20 +82,18 @@ def token_ids(
     stopwords: bool,
     groups: NDArray[np.int64] | None = None,
 ) -> TokenIds:
-    """With `groups`, the first text of each and then the end, ids may be comparable only within a group."""
+    """`groups` lists where runs of texts start, and their end. With it, ids only compare within a run."""
     if callable(tokens):
         found = {
             text: [_own_tokens(tokens, line) for line in text.split("\n")] for text in dict.fromkeys(texts)
         }
         return TokenIds.of([found[text] for text in texts])
     table, utf8 = characters(tokens), _encoded(texts)
-    data = np.frombuffer(utf8, np.uint8)
-    folded, noted, unseen = kernels.fold(data, len(texts), tokens == "whitespace", table.kinds, table.forms)
-    while len(unseen):
-        table.describe(np.unique(unseen).tolist())
-        folded, noted, unseen = kernels.fold(
-            data, len(texts), tokens == "whitespace", table.kinds, table.forms
-        )
+    given = np.frombuffer(utf8, np.uint8), len(texts), tokens == "whitespace", table.kinds, table.forms
+    folded, noted, unknown_points = kernels.fold(*given)
+    while len(unknown_points):
+        table.describe(np.unique(unknown_points).tolist())
+        folded, noted, unknown_points = kernels.fold(*given)
     if tokens == "unicode" and np.count_nonzero(noted):
         # Composing letters and accents costs as much as scoring, so only texts with marks are looked at.
         composed = [
@@ -110,6 +108,8 @@ def token_ids(
         ids, size = kernels.identify(folded.view(np.uint64), edges, lines[firsts[groups]])
         return TokenIds(ids, lines, firsts, size, noted, utf8)
     ids, stems = vocabulary(stem, stopwords).identify(folded, edges, lines)
+    if groups is not None and 4 * len(ids) < len(stems):  # each measure clears an array as long as the bound
+        return TokenIds(ids, lines, firsts, kernels.renumber(ids), noted, utf8)
     return TokenIds(ids, lines, firsts, len(stems), noted, utf8, stems)
 
 
@@ -121,7 +121,9 @@ def tokenize(
         raise InputError("tokenize takes a list of texts. For one text, pass [text].")
     check_tokens(tokens, stem, stopwords)
     if sum(map(len, texts := list(texts))) > MOST_CHARACTERS:
-        raise InputError(f"tokenize takes up to {MOST_CHARACTERS:,} characters at once. Split the texts.")
+        if len(texts) == 1:
+            raise InputError(f"A text is longer than {MOST_CHARACTERS:,} characters. Split it.")
+        return [tokenize([text], stem, stopwords, tokens)[0] for text in texts]
     found = token_ids(texts, tokens, stem, stopwords)
     words = list(map(found.words.__getitem__, found.ids.tolist()))
     return [words[start:end] for start, end in pairwise(found.lines[found.texts].tolist())]

@@ -9,7 +9,7 @@ UNKNOWN, SEPARATOR, IGNORED, LETTER, ALONE, MARK = range(6)
 NOTED = 8  # added to the kind of a character that is to be counted
 
 END = 0xFF  # follows each text; it is no byte of UTF-8
-BLOCK = 64  # bytes that are read at once, so as many must follow the last text
+BLOCK = 64  # bytes that may be read at once, so as many must follow the last text
 _NEWLINE, _TEXT_END, _SPACE = ord("\n"), ord("\v"), ord(" ")
 _GROWTH = 5  # no character is more than this many times longer once it is folded
 _MOST_UNKNOWN = 1 << 14
@@ -42,9 +42,8 @@ def _fold_ascii(data: Array, as_written: bool) -> Array:
         small = np.uint8(byte | 0x20)
         is_letter = (np.uint8(small - ord("a")) < 26) & (not as_written)
         is_visible = np.uint8(byte - ord("!")) < 94
-        is_kept = (
-            (np.uint8(byte - ord("0")) < 10) | (byte == _NEWLINE) | (byte >= 0x80) | (is_visible & as_written)
-        )
+        is_digit = np.uint8(byte - ord("0")) < 10
+        is_kept = is_digit | (byte == _NEWLINE) | (byte >= 0x80) | (is_visible & as_written)
         folded[at] = small if is_letter else byte if is_kept else np.uint8(0)
     return folded
 
@@ -58,9 +57,10 @@ def _copy_ascii(data: Array, blocks: Array, at: int, folded: Array, size: int) -
         block += _ONE
         high = blocks[block] & _HIGH_BITS
     length = 8 * np.int64(block) + trailing_zeros(high) // 8 - at
-    for offset in range(
-        np.uint64(length + 31 & -32)
-    ):  # whole vectors are quicker, and the excess is overwritten
+    rounded_up = np.uint64(
+        (length + 31) // 32 * 32
+    )  # whole vectors are quicker, and the excess is overwritten
+    for offset in range(rounded_up):
         folded[np.uint64(size) + offset] = data[np.uint64(at) + offset]
     return int(length)
 
@@ -116,9 +116,8 @@ def _bytes_from(folded: Array, least: Integer) -> Array:
     blocks = folded.view(np.uint64)
     bits = np.empty(len(blocks), np.uint8)
     for at in range(len(blocks)):
-        reached = (
-            (blocks[at] & ~_HIGH_BITS) + _EACH_BYTE * np.uint64(0x80 - least) | blocks[at]
-        ) & _HIGH_BITS
+        raised = (blocks[at] & ~_HIGH_BITS) + _EACH_BYTE * np.uint64(0x80 - least)
+        reached = (raised | blocks[at]) & _HIGH_BITS
         bits[at] = reached * _GATHER >> np.uint64(56)
     return bits.view(np.uint64)
 
@@ -132,11 +131,8 @@ def find_words(folded: Array, count: int) -> tuple[Array, Array, Array]:
         all_line_ends[block] &= ~letters
         all_changes[block], inside = letters ^ (letters << _ONE | inside), letters >> np.uint64(63)
         found, line = found + count_ones(all_changes[block]), line + count_ones(all_line_ends[block])
-    edges, lines, texts = (
-        np.empty(found, np.uint32),
-        np.zeros(line + 1, np.int64),
-        np.zeros(count + 1, np.int64),
-    )
+    edges = np.empty(found, np.uint32)
+    lines, texts = np.zeros(line + 1, np.int64), np.zeros(count + 1, np.int64)
     found = line = 0
     for block in range(len(all_changes)):
         changes, line_ends = all_changes[block], all_line_ends[block]
@@ -206,11 +202,8 @@ def identify(blocks: Array, edges: Array, groups: Array) -> tuple[Array, int]:
 
     Each group has a table of its own, which is small enough to stay in the processor's nearest cache.
     """
-    ids, spare, keys = (
-        np.empty(len(edges), np.uint32),
-        np.empty(len(edges), np.uint32),
-        np.empty(0, np.uint64),
-    )
+    ids, spare = np.empty(len(edges), np.uint32), np.empty(len(edges), np.uint32)
+    keys = np.empty(0, np.uint64)
     for group in range(len(groups) - 1):
         first, end, size = groups[group], groups[group + 1], 16
         while size < max(min(4 * (end - first), 4096), (end - first) // 2):
@@ -223,6 +216,15 @@ def identify(blocks: Array, edges: Array, groups: Array) -> tuple[Array, int]:
                 break
             size *= 2
     return ids, len(keys)
+
+
+@kernel
+def renumber(ids: Array) -> int:
+    """Replace a few ids from a large range by small ones, in place, and give a bound on those."""
+    keys = np.zeros(1 << (64 - leading_zeros(np.uint64(2 * len(ids) + 1))), np.uint64)
+    for at in range(len(ids)):
+        ids[at] = _put(np.uint64(ids[at]) + _ONE, keys)[0]
+    return len(keys)
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from tidings.collection.rated.ratings import NO_MODELS, Rated, Ratings
 from tidings.errors import InputError
 from tidings.metrics.jackknife import leave_one_out
-from tidings.metrics.scoring import score
+from tidings.metrics.scorer import score
 from tidings.metrics.table import MetricSpec, MetricSpecs, by_name, resolve
 from tidings.metrics.values import Floats
 

@@ -8,9 +8,9 @@ from typing import Any
 import polars as pl
 
 from tidings.collection.public import multiling
-from tidings.collection.public.opening import folder_files
+from tidings.collection.public.opener import folder_files
 from tidings.collection.rated import grades, news, nist, table
-from tidings.collection.rated.outside import with_scores
+from tidings.collection.rated.outside_scores import with_scores
 from tidings.collection.rated.ratings import Ratings
 from tidings.errors import InputError, UsageError
 from tidings.forks import check_fork
