@@ -22,7 +22,7 @@ def scored(folder, metrics, quick):
         ratings = within(ratings, list(ratings.references)[:4])
     options = {"stem": ratings.stem, "combine": ratings.combine}
     values = metric_values(ratings, ["no-models"], metrics, ["recall", "f"], **options)
-    names = [name for name in values if not name.endswith(" f") or name == "rouge-1 f"]
+    names = [name for name in values if not name.endswith(" f") or name in ("rouge-1 f", "content f")]
     for name in names:
         for rated, value in zip(ratings.summaries, values[name]["no-models"], strict=True):
             rated.values[name] = value
