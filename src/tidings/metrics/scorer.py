@@ -162,7 +162,8 @@ def _rouge(
         checks.warn_if_printed_list(texts)
         if settings.by_lines and settings.sentences != "auto":
             checks.warn_if_unsplit(texts)
-        if settings.only_whole_l and checks.has_several_lines(chain(texts.candidates, texts.references)):
+        every = chain(texts.candidates, texts.references)
+        if settings.only_whole_l and counts.line_breaks and checks.has_several_lines(every):
             checks.warn(WHOLE_L)
     scores = combined(counts, texts.sizes, settings.plan.measures, settings.combine, settings.alpha)
     return {

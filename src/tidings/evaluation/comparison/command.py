@@ -73,7 +73,9 @@ def compare(
     runners = method_entrants(
         ("none" if systems or collection is None else "all") if methods is None else methods
     )
-    columns = [candidate_columns] if isinstance(candidate_columns, str) else candidate_columns
+    columns, reference_columns = (
+        [names] if isinstance(names, str) else names for names in (candidate_columns, reference_columns)
+    )
     options = FileOptions(next(iter(columns), None), reference_columns, source_column, id_column, lists)
     if collection is None:
         if (

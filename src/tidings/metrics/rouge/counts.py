@@ -21,7 +21,7 @@ COMBINATIONS = ("pooled", "best", "best-f", "mean", "jackknife", "jackknife-best
 MOST_ALIGNED_WORDS = 250_000  # in a text, for the measures whose time is quadratic
 _SHORT_DISTANCE = 100
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
-_CHUNK = 1 << 18  # characters: small enough for a processor's cache
+_CHUNK = 500_000  # characters: few enough for a processor's cache
 _MOST_THREADS = 8  # encoding holds the GIL, so more would only wait
 
 Integers = NDArray[np.int64]
@@ -57,7 +57,9 @@ class Counts(NamedTuple):
     measures: Floats  # by measure and pair: the hits, the candidate's size and the reference's
     words: Integers  # by pair: the candidate's and the reference's
     dropped: Integers  # likewise, the letters that ASCII tokens left out
-    marked_up: bool  # whether some text may hold markup; it is looked for here, where that costs little
+    # A pass over the texts in Python would add a tenth to the time, so these are noted on the way.
+    marked_up: bool  # whether some text may hold markup
+    line_breaks: bool  # whether some text has one
 
 
 def _too_long(place: str) -> InputError:
@@ -121,7 +123,8 @@ def _count_chunk(
     if is_long and any(measure.is_quadratic for measure in plan.measures):
         raise _too_long(place(int(np.maximum.reduceat(words, groups[:-1]).argmax())))
     counts = measured(found, pairs, plan.measures, aligned)
-    return Counts(counts, words[pairs], found.dropped[pairs], markup.may_be_in(found.utf8))
+    line_breaks = len(found.lines) > len(found.texts)
+    return Counts(counts, words[pairs], found.dropped[pairs], markup.may_be_in(found.utf8), line_breaks)
 
 
 def count(
@@ -167,12 +170,10 @@ def count(
     # A user's function may not be safe in two threads.
     with ThreadPoolExecutor(1 if callable(plan.tokens) else min(cores, _MOST_THREADS)) as pool:
         counted = pool.map(count_range, pairwise([0, *ends.tolist(), items]))
-        measures, words, dropped, marked_up = zip(
-            *progress.track(counted, "Scoring", len(ends) + 1), strict=True
-        )
-    return Counts(
-        np.concatenate(measures, axis=1), np.concatenate(words), np.concatenate(dropped), any(marked_up)
-    )
+        parts = list(progress.track(counted, "Scoring", len(ends) + 1))
+    measures, words, dropped, marked_up, line_breaks = zip(*parts, strict=True)
+    joined = np.concatenate(measures, axis=1), np.concatenate(words), np.concatenate(dropped)
+    return Counts(*joined, any(marked_up), any(line_breaks))
 
 
 def combined(
