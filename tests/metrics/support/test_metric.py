@@ -56,6 +56,12 @@ def test_an_unsupported_sentence_is_named_and_costs_its_share(sentence, reason):
     assert checked(f"Nobody has died. {sentence}") == (pytest.approx(0.5, abs=0.05), [reason])
 
 
+def test_true_sentences_that_join_two_beat_copies_with_a_lie_among_them():
+    joined = checked("Twelve people were taken to hospital, but nobody has died.")
+    copied = checked("The bridge at Alder is shut. Nobody has died. Ten people were taken to hospital.")
+    assert joined[0] > copied[0] and not joined[1]
+
+
 def test_case_and_tokenized_text_change_nothing():
     tokenized = "alder 's bridge has been closed . 2 , 000 homes have no power , quill said ."
     assert checked(tokenized) == checked(

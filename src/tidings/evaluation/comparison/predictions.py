@@ -125,4 +125,4 @@ def read_cases(
             units = [text[start:end] for text in documents for start, end in sentence_spans(text, "en")]
             case.attempts[ORACLE] = oracle(case, [" ".join(unit.split()) for unit in units], (), protocol)
         cases.append(case)
-    return cases, [name for name, _ in found], list(dict.fromkeys(notes))
+    return cases, [name for name, _ in found], [" ".join(dict.fromkeys(notes))] * bool(notes)

@@ -17,6 +17,7 @@ from tidings.metrics.values import Batch, Support, Unsupported
 from tidings.text.sentences import sentence_spans
 
 _MOST_EVIDENCE = 3  # source sentences for one claim
+_NEAREST = 0.2  # the model accepts many false splices of sentences, so this share is for the nearest alone
 _FOLLOWS, _SURE = 0.5, 0.95
 _NAME_LETTERS = 4  # so that "Indonesian" is borne out by "Indonesia"
 _WINDOW = 80  # words
@@ -139,9 +140,8 @@ def _claims(batch: Batch) -> list[list[_Claim]]:
 def support(batch: Batch, _: Mapping[str, Any]) -> Support:
     """The mean over a summary's sentences. A copy scores 1, and a number or name that the sources lack 0.
 
-    Any other sentence scores the mean of two probabilities: that it follows from the nearest source
-    sentence, and from the few nearest together. So one that is pieced together from several earns about half.
-    Where the model is sure, it scores 1. Otherwise wording of its own costs it up to a fifth.
+    Any other scores the probability that it follows from the nearest source sentences, or 1 if the model is
+    sure. It loses up to a fifth for needing several of them, and up to a fifth for wording of its own.
     """
     claims = _claims(batch)
     if seem_foreign(each for documents in batch.references[:20] for each in statements(documents[0][:2000])):
@@ -154,7 +154,7 @@ def support(batch: Batch, _: Mapping[str, Any]) -> Support:
         scores, named = [], []
         for claim in each:
             chances = [follows[question] for question in claim.questions] or [float(not claim.absent)]
-            chance = sum(chances) / len(chances)
+            chance = _NEAREST * chances[0] + (1 - _NEAREST) * chances[-1]
             # The model's last digits depend on the processor.
             scores.append(1 if chance >= _SURE else round(chance * (1 - _WORDING * (1 - claim.wording)), 4))
             if max(chances) < _FOLLOWS:
