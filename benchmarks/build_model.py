@@ -5,11 +5,10 @@ import re
 import tempfile
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
 from timing import gold_standard, parser
 
 from tidings.summarizers.default.model import SHIPPED
-from tidings.text.embeddings import MODEL, REVISION
+from tidings.text.embeddings import MODEL
 from tidings.training.examples import Examples
 from tidings.training.fitting import fit
 from tidings.training.vectors import distil
@@ -21,7 +20,7 @@ def main():
     options = arguments.parse_args()
     if options.quick and options.output == SHIPPED:
         arguments.error("--quick makes a poor model: give -o, so that the shipped one is kept")
-    pieces = json.loads(Path(hf_hub_download(MODEL, "tokenizer.json", revision=REVISION)).read_bytes())
+    pieces = json.loads(Path(MODEL.file("tokenizer.json")).read_bytes())
     ranks = pieces["model"]["vocab"]
     words = [word for word in sorted(ranks, key=ranks.get) if re.fullmatch("[a-z]+", word)]
     with tempfile.TemporaryDirectory() as folder:

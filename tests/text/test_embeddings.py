@@ -31,6 +31,6 @@ def test_a_word_s_vector_depends_on_its_sentence(embedding_model):
 
 def test_a_folder_with_another_model_is_refused(tmp_path, monkeypatch):
     (tmp_path / "tokenizer.json").write_text("{}")
-    monkeypatch.setenv(embeddings.FOLDER_VARIABLE, str(tmp_path))
+    monkeypatch.setenv(embeddings.MODEL.folder_variable, str(tmp_path))
     with pytest.raises(UsageError, match="not that of revision"):
-        embeddings._model_file("tokenizer.json")
+        embeddings.MODEL.file("tokenizer.json")

@@ -1,48 +1,34 @@
 """Vectors of English texts and of their words, from all-MiniLM-L6-v2 (the `semantic` extra)."""
 
-import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby, pairwise
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.errors import UsageError, require_extra
+from tidings.errors import require_extra
 from tidings.progress import track
+from tidings.text.pretrained import Pretrained
 
 Vectors: TypeAlias = NDArray[np.float32]
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-FOLDER_VARIABLE = "TIDINGS_EMBEDDING_MODEL"
+MODEL = Pretrained(
+    "Xenova/all-MiniLM-L6-v2",
+    revision="751bff37182d3f1213fa05d7196b954e230abad9",
+    megabytes=90,
+    folder_variable="TIDINGS_EMBEDDING_MODEL",
+    digests={"onnx/model.onnx": "759c3cd2b7fe7e93", "tokenizer.json": "da0e79933b9ed517"},
+)
 DIMENSIONS = 384
 LONGEST = 256  # word pieces; the rest of a longer text is not seen
-_DIGESTS = {"onnx/model.onnx": "759c3cd2b7fe7e93", "tokenizer.json": "da0e79933b9ed517"}
 _PIECES_AT_ONCE = 1024
 
 
 def require_model(purpose: str) -> None:
     require_extra("semantic", purpose, "huggingface_hub", "onnxruntime", "tokenizers")
-
-
-def _model_file(name: str) -> str:
-    """A file of the pinned model: from the user's folder, or else from the hub's cache, fetched once."""
-    remedy = f"Put {' and '.join(_DIGESTS)} of {MODEL} in a folder, and set {FOLDER_VARIABLE} to it."
-    if folder := os.environ.get(FOLDER_VARIABLE):
-        path = Path(folder, name)
-        if not path.is_file() or not hashlib.sha256(path.read_bytes()).hexdigest().startswith(_DIGESTS[name]):
-            raise UsageError(f"{path} is missing, or is not that of revision {REVISION[:7]}. {remedy}")
-        return str(path)
-    from huggingface_hub import hf_hub_download
-
-    try:
-        return str(hf_hub_download(MODEL, name, revision=REVISION))
-    except OSError as error:
-        raise UsageError(f"Cannot download {MODEL} (90 MB). Connect once, or: {remedy}") from error
 
 
 @cache
@@ -51,12 +37,12 @@ def _model() -> tuple[Any, Any]:
     import onnxruntime
     from tokenizers import Tokenizer, Truncation
 
-    tokenizer = Tokenizer.from_file(_model_file("tokenizer.json"))
+    tokenizer = Tokenizer.from_file(MODEL.file("tokenizer.json"))
     tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=LONGEST)
     options = onnxruntime.SessionOptions()
     threads = os.environ.get("OMP_NUM_THREADS", "")
     options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-    weights = _model_file("onnx/model.onnx")
+    weights = MODEL.file("onnx/model.onnx")
     return tokenizer.compile(), onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
 
 

@@ -3,47 +3,32 @@
 NumPy runs the model (He et al., 2021) from its published weights, so that PyTorch is not needed.
 """
 
-import hashlib
-import os
 from collections.abc import Sequence
 from functools import cache, partial
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from tidings.errors import UsageError, require_extra
+from tidings.errors import require_extra
 from tidings.progress import track
+from tidings.text.pretrained import Pretrained
 
 Vectors: TypeAlias = NDArray[np.float32]
 
-MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
-FOLDER_VARIABLE = "TIDINGS_ENTAILMENT_MODEL"
-_DIGESTS = {"model.safetensors": "4e4fc4977f8d29d2", "tokenizer.json": "5124ef2ead1a10a7"}
+MODEL = Pretrained(
+    "cross-encoder/nli-deberta-v3-xsmall",
+    revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    megabytes=290,
+    folder_variable="TIDINGS_ENTAILMENT_MODEL",
+    digests={"model.safetensors": "4e4fc4977f8d29d2", "tokenizer.json": "5124ef2ead1a10a7"},
+)
 _LAYERS, _HEADS, _ENTAILED = 12, 6, 1
 _START, _END = 1, 2
 _NEAR, _FARTHEST = 128, 511  # distances past _NEAR share embeddings, on a logarithmic scale
 _LONGEST_PREMISE, _LONGEST_CLAIM = 380, 128  # in word pieces; the model takes 512 in all
 _PAIRS_AT_ONCE = 8
-
-
-def _model_file(name: str) -> str:
-    """A file of the pinned model: from the user's folder, or else from the hub's cache, fetched once."""
-    remedy = f"Put {' and '.join(_DIGESTS)} of {MODEL} in a folder, and set {FOLDER_VARIABLE} to it."
-    if folder := os.environ.get(FOLDER_VARIABLE):
-        path = Path(folder, name)
-        if not path.is_file() or not hashlib.sha256(path.read_bytes()).hexdigest().startswith(_DIGESTS[name]):
-            raise UsageError(f"{path} is missing, or is not that of revision {REVISION[:7]}. {remedy}")
-        return str(path)
-    from huggingface_hub import hf_hub_download
-
-    try:
-        return str(hf_hub_download(MODEL, name, revision=REVISION))
-    except OSError as error:
-        raise UsageError(f"Cannot download {MODEL} (290 MB). Connect once, or: {remedy}") from error
 
 
 @cache
@@ -52,9 +37,9 @@ def _model() -> tuple[Any, dict[str, Vectors]]:
     from safetensors.numpy import load_file
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(_model_file("tokenizer.json"))
+    tokenizer = Tokenizer.from_file(MODEL.file("tokenizer.json"))
     tokenizer.padding = tokenizer.truncation = None
-    return tokenizer.compile(), load_file(_model_file("model.safetensors"))
+    return tokenizer.compile(), load_file(MODEL.file("model.safetensors"))
 
 
 def _dense(rows: Vectors, name: str) -> Vectors:
