@@ -1,25 +1,46 @@
 """Short briefs of sourced quotes from posts and articles, and the tools to prove how good a summary is."""
 
-from tidings.errors import InputError, TidingsError, TidingsWarning, UsageError
+from typing import TYPE_CHECKING
+
+from tidings.errors import InputError as InputError
+from tidings.errors import TidingsError as TidingsError
+from tidings.errors import TidingsWarning as TidingsWarning
+from tidings.errors import UsageError as UsageError
 from tidings.loading import on_first_use
-from tidings.version import __version__
+from tidings.version import __version__ as __version__
 
-_HOMES = {
-    "Address": "live.address",
-    "read": "readers.reading",
-    "summarize": "summarizers.pipeline",
-    "update": "updates.updating",
-    "timeline": "updates.periods",
-    "score": "metrics.scorer",
-    "rouge155": "metrics.script.command",
-    "compare": "evaluation.comparison",
-    "meta": "evaluation.meta_evaluation",
-    "train": "training.trainer",
-    "render": "reports.render",
-    "gold": "gold",
-    "annotate": "annotate",
-}
+# A public name has a line in each branch: one for type checkers and editors, and one to load it by.
+if TYPE_CHECKING:
+    from tidings import gold as gold
+    from tidings.annotate import CallablePackage
+    from tidings.evaluation.comparison import compare as compare
+    from tidings.evaluation.meta_evaluation import meta as meta
+    from tidings.live.address import Address as Address
+    from tidings.metrics.scorer import score as score
+    from tidings.metrics.script.command import rouge155 as rouge155
+    from tidings.readers.reading import read as read
+    from tidings.reports.render import render as render
+    from tidings.summarizers.pipeline import summarize as summarize
+    from tidings.training.trainer import train as train
+    from tidings.updates.periods import timeline as timeline
+    from tidings.updates.updating import update as update
 
-__all__ = ["InputError", "TidingsError", "TidingsWarning", "UsageError", "__version__"]
-__all__ += [*_HOMES]
-__getattr__, __dir__ = on_first_use(__name__, _HOMES)
+    annotate: CallablePackage
+else:
+    _HOMES = {
+        "Address": "live.address",
+        "read": "readers.reading",
+        "summarize": "summarizers.pipeline",
+        "update": "updates.updating",
+        "timeline": "updates.periods",
+        "score": "metrics.scorer",
+        "rouge155": "metrics.script.command",
+        "compare": "evaluation.comparison",
+        "meta": "evaluation.meta_evaluation",
+        "train": "training.trainer",
+        "render": "reports.render",
+        "gold": "gold",
+        "annotate": "annotate",
+    }
+    __all__ = ["InputError", "TidingsError", "TidingsWarning", "UsageError", "__version__", *_HOMES]
+    __getattr__, __dir__ = on_first_use(__name__, _HOMES)
