@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+import tidings
 from tidings import InputError, TidingsWarning, UsageError, score
 
 ALL = ["rouge-1", "rouge-2", "rouge-l", "rouge-lsum", "rouge-w", "rouge-s", "rouge-su4"]
@@ -122,6 +123,15 @@ def test_a_reasoning_block_is_left_out(text, f):
     with pytest.warns(TidingsWarning) as said:
         assert score(["a", text], ["a", "dam held"])["rouge-1"].f[1] == f
     assert "left out of 1 of" in str(said[0].message)
+
+
+@pytest.mark.parametrize("escape", ["\x1b", "\\x1b", "\\033", "\\u001b"])
+def test_terminal_codes_are_no_words(escape):
+    text = "^[?25l^[1;32md^[0mam^(B^[m held^[K".replace("^", escape)
+    with pytest.warns(TidingsWarning, match="colour codes were left out of 1 of"):
+        assert score(["a", text], ["a", "dam held"])["rouge-1"].f.tolist() == [1, 1]
+    compared = tidings.compare(references=["dam held"], systems={"ours": [text]})
+    assert compared["ours"]["rouge-1"].mean == 1 and "colour codes" in compared.render("text")
 
 
 def test_several_lines_make_rouge_l_another_l_than_the_scripts():

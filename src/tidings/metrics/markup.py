@@ -9,18 +9,25 @@ _REASONING = re.compile(
 _TAGS = r"</?[nqst]>|<br ?/?>|<(?:pad|eos|bos|sep)>|<\|\w+\|>|\[(?:X_SEP|SEP|CLS|PAD)\]"
 _ESCAPED_BREAK = r"(?<!\b[A-Z]:)(?:\\r)?\\n(?!(?:u|e|eq|ot|otin|abla)\b)"  # but not C:\news, or LaTeX's \nu
 SEPARATOR = re.compile(f"{_TAGS}|{_ESCAPED_BREAK}")
-_ANY = re.compile(rf"</?(?i:think|reasoning)|\\n|{_TAGS}".encode())
+# ECMA-48's control sequences, and the one that `tput sgr0` prints. A log may spell out the escape character.
+_TERMINAL_CODE = re.compile(r"(?:\x1b|\\(?:x1[bB]|u001[bB]|033))(?:\[[0-?]*[@-~]|\(B)")
+_ANY = re.compile(rf"</?(?i:think|reasoning)|\\n|{_TAGS}|{_TERMINAL_CODE.pattern}".encode())
 
 
 def may_be_in(utf8: bytes) -> bool:
     """A quick first look. A search for single characters is many times quicker than one for a pattern."""
-    for sign in b"<\\[":
+    for sign in b"<\\[\x1b":
         at = utf8.find(sign)
         while at >= 0:
             if _ANY.match(utf8, at):
                 return True
             at = utf8.find(sign, at + 1)
     return False
+
+
+def without_terminal_codes(text: str) -> str:
+    """The text without the colours and cursor moves of a program whose output was saved."""
+    return _TERMINAL_CODE.sub("", text) if "\x1b" in text or "\\" in text else text
 
 
 def without_reasoning(text: str) -> str:

@@ -139,20 +139,23 @@ def warn(message: str) -> None:
 
 
 def without_markup(texts: Texts, separators: bool) -> tuple[Texts, list[str]]:
-    """The texts without reasoning blocks and, if asked, separators; and notes on what was taken out."""
+    """The texts without terminal codes, reasoning blocks and, if asked, separators; and notes on those."""
     suspects = {
         text
         for text in texts.candidates + texts.references
         if markup.may_be_in(text.encode(errors="replace"))
     }
-    answers = {text: markup.without_reasoning(text) for text in suspects}
+    shown = {text: markup.without_terminal_codes(text) for text in suspects}
+    answers = {text: markup.without_reasoning(shown[text]) for text in suspects}
     plain = {
         text: markup.with_line_breaks(answer) if separators else answer for text, answer in answers.items()
     }
     if not (changed := {text: new for text, new in plain.items() if new != text}):
         return texts, []
     found, notes = [text for text in texts.candidates + texts.references if text in changed], []
-    if count := sum(answers[text] != text for text in found):
+    if count := sum(shown[text] != text for text in found):
+        notes.append(f"A terminal's colour codes were left out of {count:,} of the texts.")
+    if count := sum(answers[text] != shown[text] for text in found):
         notes.append(
             f"A reasoning block, such as <think>...</think>, was left out of {count:,} of the texts."
         )

@@ -65,11 +65,13 @@ def first_words(text: str, budget: int | None) -> str:
 
 def given(text: str, budget: int | None, protocol: Protocol) -> Attempt:
     """A summary from outside, read as `score` reads it, and cut if the protocol says so."""
-    answer = markup.without_reasoning(text)
+    shown = markup.without_terminal_codes(text)
+    answer = markup.without_reasoning(shown)
     plain = markup.with_line_breaks(answer)
     cut = first_words(plain, budget) if protocol.truncate or protocol.truncate_references else plain
     changes = {
-        "A reasoning block, such as <think>...</think>, was left out.": answer != text,
+        "A terminal's colour codes were left out.": shown != text,
+        "A reasoning block, such as <think>...</think>, was left out.": answer != shown,
         "Separators such as <n> were read as line breaks.": plain != answer,
         "It was cut to the budget.": cut != plain,
     }
