@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -187,3 +188,10 @@ def test_a_judgment_never_passes_to_a_text_that_took_its_id(tmp_path):
     assert rebuild("Wall burst", "Water  pours in.", "Seven have died") == {
         "gold": "Wall burst\nSeven have died"
     }
+
+
+def test_the_tables_call_an_unnamed_event_by_the_collections_name(tmp_path):
+    examples = Path(__file__).parents[2] / "examples"
+    built = tidings.gold.build(examples / "flood.csv", examples / "flood-labels.csv", tmp_path / "Averley")
+    rows = [line.split()[0] for line in built.render("text").splitlines() if line.strip()]
+    assert rows.count("Averley") == 2 and "event" not in rows

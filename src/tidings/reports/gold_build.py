@@ -2,8 +2,9 @@
 
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 
-from tidings.collection.events import PRIORITIES
+from tidings.collection.events import PRIORITIES, UNNAMED
 from tidings.gold.counts import Build, EventCounts
 from tidings.reports.layout import Block, Cell, Report, Table, counted
 
@@ -29,13 +30,14 @@ def layout(build: Build) -> Report:
     totals, settings = build.totals, build.collection.settings
     types = " or ".join(settings["types"]) or "Any type"
     rule = f"{types}, and {' or '.join(settings['priorities']) or 'any priority'}"
+    events = [replace(e, id=build.collection.name) if e.id == UNNAMED else e for e in build.events]
     blocks: list[Block] = [
         f"{counted(totals['posts'], 'assessed post')} in {counted(totals['events'], 'event')}: "
         f"{counted(totals['candidates'], 'candidate')} ({rule}), {totals['filtered']:,} after the filter, "
         f"{totals['gold']:,} gold, in {counted(totals['summaries'], 'event')} with a summary.",
-        _labels(build.events, types),
+        _labels(events, types),
     ]
-    if summarized := [event for event in build.events if event.candidates]:
+    if summarized := [event for event in events if event.candidates]:
         blocks.append(_redundancy(summarized))
     columns = ["event", "posts", "of_type", *map(str.lower, PRIORITIES), "candidates", "filtered", "gold"]
     columns += ["min_characters", "max_characters", "min_words", "max_words"]
