@@ -11,7 +11,7 @@ import numpy as np
 from tidings.errors import UsageError
 from tidings.metrics import texts as checks
 from tidings.metrics.jackknife import jackknifed
-from tidings.metrics.rouge.counts import Counts, combined, count, describe_dropped
+from tidings.metrics.rouge.counts import RougeCounts, combined, count, describe_dropped
 from tidings.metrics.rouge.limits import cut
 from tidings.metrics.scores import Scores
 from tidings.metrics.settings import Settings, checked
@@ -140,14 +140,14 @@ def _reshaped(texts: Texts, settings: Settings, sentences: str) -> Texts:
     )
 
 
-def _counted(texts: Texts, settings: Settings) -> Counts:
+def _counted(texts: Texts, settings: Settings) -> RougeCounts:
     return count(
         texts.candidates, texts.references, texts.sizes, settings.plan, lambda row: texts.place([row])
     )
 
 
 def _rouge(
-    given: Texts, counts: Counts | None, settings: Settings, warn: bool
+    given: Texts, counts: RougeCounts | None, settings: Settings, warn: bool
 ) -> dict[str, Overlap | Values]:
     """Every ROUGE metric, in one pass. Even with none, that pass finds the texts that have no words."""
     splits = settings.sentences != "auto" or settings.by_lines
@@ -184,7 +184,7 @@ def _computed(
     return resolved.compute(batch)
 
 
-def _account_for_empty(counts: Counts, given: Texts, tokens: Tokens, warn: bool) -> None:
+def _account_for_empty(counts: RougeCounts, given: Texts, tokens: Tokens, warn: bool) -> None:
     owners = np.arange(len(given.candidates)).repeat(given.sizes or 1)
     empty, unmatchable = (np.unique(owners[words == 0]).tolist() for words in counts.words.T)
     if unmatchable:

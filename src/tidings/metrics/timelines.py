@@ -15,7 +15,7 @@ from tidings.metrics.rouge.words import tokenize
 from tidings.metrics.values import Batch, Floats, Overlap
 
 Days = dict[date, str]
-Counts = tuple[float, float, float, float]  # recall's hits and total, then precision's
+HitsAndTotals = tuple[float, float, float, float]  # recall's hits and total, then precision's
 
 MOST_DAYS = 2000  # every day of one timeline is compared with every day of the other
 _DATE = re.compile(
@@ -92,7 +92,7 @@ def _days(text: str, label: str) -> Days:
     return {day: days[day] for day in sorted(days) if any(map(str.isalnum, days[day]))}
 
 
-def _pooled(batch: Batch, count: Callable[[Days, Days], Counts]) -> Overlap:
+def _pooled(batch: Batch, count: Callable[[Days, Days], HitsAndTotals]) -> Overlap:
     """The counts are summed over the references, as ROUGE's are."""
     if batch.combine != "pooled":
         raise UsageError("Timeline metrics pool their references. Leave out combine, or score each in turn.")
@@ -106,7 +106,7 @@ def _pooled(batch: Batch, count: Callable[[Days, Days], Counts]) -> Overlap:
 
 
 def date_f1(batch: Batch, _: Mapping[str, Any]) -> Overlap:
-    def count(ours: Days, theirs: Days) -> Counts:
+    def count(ours: Days, theirs: Days) -> HitsAndTotals:
         shared = len(ours.keys() & theirs.keys())
         return shared, len(theirs), shared, len(ours)
 
@@ -132,7 +132,7 @@ def timeline_rouge(batch: Batch, settings: Mapping[str, Any]) -> Overlap:
 
     match = settings["match"]
 
-    def count(our_days: Days, their_days: Days) -> Counts:
+    def count(our_days: Days, their_days: Days) -> HitsAndTotals:
         ours, theirs = (
             tokenize(
                 [" ".join(days.values())] if match == "concatenated" else days.values(),

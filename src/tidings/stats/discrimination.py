@@ -19,7 +19,7 @@ class Separation(NamedTuple):
     verdicts: NDArray[np.int8]  # for each pair i < j: 1 if i is significantly higher, -1 if j is, or 0
 
 
-class Agreement(NamedTuple):
+class VerdictCounts(NamedTuple):
     """A metric's verdicts on the pairs of systems, against people's."""
 
     same_difference: int  # the paper's Table 5
@@ -67,7 +67,7 @@ def separate(scores: Floats, test: str = "tukey", alpha: float = 0.05) -> Separa
     return Separation(f, float(fdtrc(systems - 1, freedom, f)), verdicts)
 
 
-def agreement(metric: Separation, human: Separation) -> Agreement:
+def agreement(metric: Separation, human: Separation) -> VerdictCounts:
     ours, theirs = metric.verdicts, human.verdicts
     kinds = (
         ours * theirs > 0,
@@ -76,4 +76,4 @@ def agreement(metric: Separation, human: Separation) -> Agreement:
         (ours == 0) & (theirs != 0),
         ours * theirs < 0,
     )
-    return Agreement(*(int(kind.sum()) for kind in kinds))
+    return VerdictCounts(*(int(kind.sum()) for kind in kinds))

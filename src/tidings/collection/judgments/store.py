@@ -34,7 +34,7 @@ class StoreError(TidingsError):
     """The store cannot be read or written."""
 
 
-class Batch(NamedTuple):
+class AddedRows(NamedTuple):
     """The rows that an import, or a change to an annotator, added."""
 
     first: int
@@ -90,13 +90,13 @@ class Store:
             self._connection.execute("CREATE TABLE IF NOT EXISTS batches (first, last, label)")
             self._connection.execute("INSERT INTO batches VALUES (?, ?, ?)", (first, last, label))
 
-    def last_batch(self) -> Batch | None:
+    def last_batch(self) -> AddedRows | None:
         if not self._connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'batches'").fetchone():
             return None
         row = self._connection.execute("SELECT first, last, label FROM batches ORDER BY 1 DESC").fetchone()
-        return Batch(*row) if row else None
+        return AddedRows(*row) if row else None
 
-    def delete_batch(self, batch: Batch) -> None:
+    def delete_batch(self, batch: AddedRows) -> None:
         """Not withdrawn but deleted: a withdrawal would outrank the same rows, imported again."""
         self._connection.execute("DELETE FROM judgments WHERE number BETWEEN ? AND ?", batch[:2])
         self._connection.execute("DELETE FROM batches WHERE first = ?", batch[:1])

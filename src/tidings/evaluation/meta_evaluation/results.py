@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from tidings.errors import unknown
 from tidings.result import Result
 from tidings.stats.correlations import TopicCounts
-from tidings.stats.discrimination import Agreement
+from tidings.stats.discrimination import VerdictCounts
 
 
 class Correlation(NamedTuple):
@@ -27,7 +27,7 @@ class Power(NamedTuple):
 
     f: float
     p: float
-    agreement: Agreement
+    agreement: VerdictCounts
 
 
 @dataclass(frozen=True)

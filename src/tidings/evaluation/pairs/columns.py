@@ -7,7 +7,7 @@ from typing import Any
 
 from tidings.collection.summary_columns import parsed, reference_columns, summary_columns, value_texts
 from tidings.errors import InputError
-from tidings.evaluation.pairs.sheet import TEXT, Sheet
+from tidings.evaluation.pairs.sheet import TEXT, SummarySheet
 from tidings.metrics.texts import warn
 from tidings.readers.columns import listing, matching, normal
 
@@ -35,13 +35,13 @@ class FileOptions:
         return list(filter(None, named))
 
 
-def _length(sheet: Sheet, column: str) -> float:
+def _length(sheet: SummarySheet, column: str) -> float:
     """The mean number of words in the column's first cells."""
     cells = [str(cell) for cell in sheet.columns[column][:100] if isinstance(cell, str | list)]
     return sum(len(cell.split()) if cell.isascii() else len(cell) / 3 for cell in cells) / max(len(cells), 1)
 
 
-def _found(sheet: Sheet, role: str, names: Sequence[str]) -> list[str]:
+def _found(sheet: SummarySheet, role: str, names: Sequence[str]) -> list[str]:
     if not names or not all(matching(sheet.columns, [name]) for name in names):
         raise InputError(
             f"{sheet.path} has no {' or '.join(map(repr, names)) or role} column with text in it. "
@@ -50,7 +50,7 @@ def _found(sheet: Sheet, role: str, names: Sequence[str]) -> list[str]:
     return matching(sheet.columns, names)
 
 
-def refuse_rivals(sheet: Sheet, role: str, chosen: str, taken: Sequence[str] = ()) -> None:
+def refuse_rivals(sheet: SummarySheet, role: str, chosen: str, taken: Sequence[str] = ()) -> None:
     """Refuse a guessed column if another, under a name that says nothing, may be the right one."""
     known = {chosen, *taken, *reference_columns(list(sheet.columns)), *matching(sheet.columns, SYSTEMS)}
     rivals = [
@@ -67,7 +67,7 @@ def refuse_rivals(sheet: Sheet, role: str, chosen: str, taken: Sequence[str] = (
         )
 
 
-def candidate_column(sheet: Sheet, options: FileOptions) -> str:
+def candidate_column(sheet: SummarySheet, options: FileOptions) -> str:
     if TEXT in sheet.columns:
         return TEXT
     guessed, _ = summary_columns(list(sheet.columns), options.candidate_column)
@@ -81,7 +81,7 @@ def candidate_column(sheet: Sheet, options: FileOptions) -> str:
     return column
 
 
-def references_columns(sheet: Sheet, options: FileOptions, candidate: str | None) -> list[str]:
+def references_columns(sheet: SummarySheet, options: FileOptions, candidate: str | None) -> list[str]:
     """`candidate` is the candidates' column, where this sheet holds both sides."""
     if TEXT in sheet.columns:
         return [TEXT]
@@ -94,7 +94,7 @@ def references_columns(sheet: Sheet, options: FileOptions, candidate: str | None
     return columns
 
 
-def source_column(sheet: Sheet, options: FileOptions, taken: Sequence[str]) -> str | None:
+def source_column(sheet: SummarySheet, options: FileOptions, taken: Sequence[str]) -> str | None:
     """Of the usual names, the longest texts: `source` may also be the name of a newspaper."""
     if options.source_column:
         return next(iter(matching(sheet.columns, [options.source_column])), None)
@@ -102,7 +102,7 @@ def source_column(sheet: Sheet, options: FileOptions, taken: Sequence[str]) -> s
     return max(usual, key=lambda name: _length(sheet, name), default=None)
 
 
-def cells(sheet: Sheet, column: str) -> list[Any]:
+def cells(sheet: SummarySheet, column: str) -> list[Any]:
     """With a list that was saved as text read as the list."""
     found = sheet.columns[column]
     return (
@@ -112,12 +112,12 @@ def cells(sheet: Sheet, column: str) -> list[Any]:
     )
 
 
-def texts(sheet: Sheet, column: str) -> list[list[str]]:
+def texts(sheet: SummarySheet, column: str) -> list[list[str]]:
     """Each cell's one text, or its list of them."""
     return [value_texts(cell, sheet.place(row)) for row, cell in enumerate(cells(sheet, column))]
 
 
-def holds_lists(sheet: Sheet, column: str) -> bool:
+def holds_lists(sheet: SummarySheet, column: str) -> bool:
     """Whether some cell is a list of several plain texts, which may be one text's sentences."""
     return sheet.form != "folder" and any(
         isinstance(cell, list) and len(cell) > 1 and all(isinstance(item, str) for item in cell)
@@ -125,7 +125,9 @@ def holds_lists(sheet: Sheet, column: str) -> bool:
     )
 
 
-def references(sheet: Sheet, columns: Sequence[str], options: FileOptions, split: bool) -> list[list[str]]:
+def references(
+    sheet: SummarySheet, columns: Sequence[str], options: FileOptions, split: bool
+) -> list[list[str]]:
     """Each row's references. `split` says that the candidates came as lists of sentences."""
     rows: list[list[str]] = [[] for _ in range(len(sheet))]
     for column in columns:
@@ -137,7 +139,9 @@ def references(sheet: Sheet, columns: Sequence[str], options: FileOptions, split
     return rows
 
 
-def _are_sentences(sheet: Sheet, column: str, groups: list[list[str]], said: str | None, split: bool) -> bool:
+def _are_sentences(
+    sheet: SummarySheet, column: str, groups: list[list[str]], said: str | None, split: bool
+) -> bool:
     if max(map(len, groups)) >= _LEAST_TOKENS and all(
         text.isascii() and len(text.split()) < 2 for group in groups for text in group
     ):

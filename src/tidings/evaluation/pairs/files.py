@@ -9,7 +9,7 @@ from tidings.errors import InputError, unknown
 from tidings.evaluation.pairs import columns
 from tidings.evaluation.pairs.columns import FileOptions
 from tidings.evaluation.pairs.rows import Pairing, id_columns, pair_rows
-from tidings.evaluation.pairs.sheet import TEXT, Sheet, read_sheet
+from tidings.evaluation.pairs.sheet import TEXT, SummarySheet, read_sheet
 from tidings.readers.columns import matching
 
 _LISTS = ("references", "sentences")
@@ -37,10 +37,10 @@ class Pairs:
         return Pairs(candidates, references, sources, names, places, self.notes)
 
 
-def _without_blank_ends(sheets: list[Sheet]) -> list[Sheet]:
+def _without_blank_ends(sheets: list[SummarySheet]) -> list[SummarySheet]:
     """Blank lines at the end of a file are no summaries, unless another file has one there."""
 
-    def filled(sheet: Sheet) -> int:
+    def filled(sheet: SummarySheet) -> int:
         if sheet.form != "lines":
             return len(sheet)
         return max((row for row, line in enumerate(sheet.columns[TEXT], 1) if line.strip()), default=0)
@@ -55,7 +55,7 @@ def _without_blank_ends(sheets: list[Sheet]) -> list[Sheet]:
 class _Reading:
     """The candidates of one sheet, to which the other sheets add their texts."""
 
-    def __init__(self, ours: Sheet, options: FileOptions) -> None:
+    def __init__(self, ours: SummarySheet, options: FileOptions) -> None:
         self.ours, self.options = ours, options
         self.column = columns.candidate_column(ours, options)
         self.taken = [self.column]
@@ -65,11 +65,11 @@ class _Reading:
         self.pairings: dict[Path, Pairing] = {}
         self._note(ours, "candidates", [self.column])
 
-    def _note(self, sheet: Sheet, role: str, names: Sequence[str]) -> None:
+    def _note(self, sheet: SummarySheet, role: str, names: Sequence[str]) -> None:
         if TEXT not in names:
             self.pairs.notes.append(f"{sheet.path}: {role} from {', '.join(names)}.")
 
-    def _paired(self, sheet: Sheet, groups: list[list[str]]) -> list[list[str]]:
+    def _paired(self, sheet: SummarySheet, groups: list[list[str]]) -> list[list[str]]:
         if sheet is self.ours:
             return groups
         if sheet.path not in self.pairings:
@@ -81,7 +81,7 @@ class _Reading:
             self.pairings[sheet.path] = pairing
         return [[text for row in rows for text in groups[row]] for rows in self.pairings[sheet.path].rows]
 
-    def add_references(self, sheet: Sheet) -> None:
+    def add_references(self, sheet: SummarySheet) -> None:
         if sheet is self.ours and not len(sheet):
             raise InputError(f"There is nothing to score: {sheet.path} is empty.")
         if sheet is self.ours and TEXT in sheet.columns:
@@ -96,7 +96,7 @@ class _Reading:
             columns.refuse_rivals(self.ours, "candidate", self.column, self.taken)
         self.pairs.references = _joined(self.pairs.references, groups)
 
-    def add_sources(self, sheet: Sheet, dedicated: bool) -> bool:
+    def add_sources(self, sheet: SummarySheet, dedicated: bool) -> bool:
         """False if it has none. Only a `dedicated` file, named for the sources, need have no columns."""
         name = columns.source_column(sheet, self.options, [TEXT] if dedicated else [TEXT, *self.taken])
         if name := name or (TEXT if dedicated and TEXT in sheet.columns else None):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tidings.errors import InputError
-from tidings.evaluation.pairs.sheet import Sheet
+from tidings.evaluation.pairs.sheet import SummarySheet
 from tidings.readers.columns import matching, normal
 
 _ID_NAME = re.compile(
@@ -27,7 +27,7 @@ def _spelled(cell: object) -> str:
     return re.sub(r"^0*(\d+)(\.0)?$", r"\1", str(cell).strip())
 
 
-def id_columns(sheet: Sheet, named: str | None = None) -> dict[str, list[str]]:
+def id_columns(sheet: SummarySheet, named: str | None = None) -> dict[str, list[str]]:
     """The column that was named, or else those with the name of an id. Mere row numbers come last."""
     found = {}
     chosen = matching(sheet.columns, [named] if named else [])
@@ -66,7 +66,7 @@ def _by_values(ours: Sequence[object], theirs: Sequence[object]) -> list[list[in
     return None
 
 
-def pair_rows(ours: Sheet, theirs: Sheet, id_column: str | None, candidates: str) -> Pairing:
+def pair_rows(ours: SummarySheet, theirs: SummarySheet, id_column: str | None, candidates: str) -> Pairing:
     """By an id, or by a shared column other than `candidates` that tells the rows apart; or else by order."""
     if ours.form == theirs.form == "folder":
         return Pairing(_by_file_names(ours, theirs), "by name", ours.columns["file"])
@@ -85,8 +85,8 @@ def pair_rows(ours: Sheet, theirs: Sheet, id_column: str | None, candidates: str
 
 
 def _by_columns(
-    ours: Sheet,
-    theirs: Sheet,
+    ours: SummarySheet,
+    theirs: SummarySheet,
     our_ids: dict[str, list[str]],
     their_ids: dict[str, list[str]],
     candidates: str | None,
@@ -123,7 +123,11 @@ def _by_columns(
 
 
 def _refuse_order(
-    ours: Sheet, theirs: Sheet, our_ids: dict[str, list[str]], their_ids: dict[str, list[str]], counts: str
+    ours: SummarySheet,
+    theirs: SummarySheet,
+    our_ids: dict[str, list[str]],
+    their_ids: dict[str, list[str]],
+    counts: str,
 ) -> None:
     """Refuse where there are ids, and they give a reason to doubt the order."""
     if our_ids and their_ids:
@@ -144,7 +148,7 @@ def _refuse_order(
             )
 
 
-def _by_file_names(ours: Sheet, theirs: Sheet) -> list[list[int]]:
+def _by_file_names(ours: SummarySheet, theirs: SummarySheet) -> list[list[int]]:
     """`a.txt` goes with `a.txt`, `a.1.txt` or the folder `a`. Failing that, names are paired by a number."""
     files, stems, entries = ours.columns["file"], ours.columns["id"], theirs.columns["file"]
     places = {stem: row for row, stem in enumerate(stems)} if len(set(stems)) == len(stems) else {}

@@ -25,7 +25,7 @@ _ID_AND_TEXT = re.compile(r"(\S*\d\S*)\t(.*)")
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SummarySheet:
     path: Path
     form: Literal["lines", "items", "table", "folder"]
     columns: Mapping[str, Sequence[Any]]  # a cell is None, a text or a JSON value
@@ -44,16 +44,16 @@ def read_text(path: Path) -> str:
 
 def read_sheet(
     path: Path, headings: Sequence[str] = (), whole: bool = False, timelines: bool = False
-) -> Sheet:
+) -> SummarySheet:
     """`headings` are columns that the user named. With `whole` or `timelines`, a file is one text."""
     read_one = _timeline if timelines else summary_text
     if path.is_dir():
         entries = visible(path)
         texts = [list(map(read_one, visible(each) if each.is_dir() else [each])) for each in entries]
         names = {"file": [each.name for each in entries], "id": [each.stem for each in entries]}
-        return Sheet(path, "folder", {TEXT: texts, **names})
+        return SummarySheet(path, "folder", {TEXT: texts, **names})
     if whole or timelines:
-        return Sheet(path, "items", {TEXT: [read_text(path) if str(path) == "-" else read_one(path)]})
+        return SummarySheet(path, "items", {TEXT: [read_text(path) if str(path) == "-" else read_one(path)]})
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
     if _TABLE_NAME.search(path.name) and not is_json:
         return _table(path, headings)
@@ -65,21 +65,21 @@ def read_sheet(
         return _table(path, headings)
     lines, values = list(numbered), list(numbered.values())
     if not (values and all(isinstance(value, dict) for value in values)):
-        return Sheet(path, "items", {TEXT: values})
+        return SummarySheet(path, "items", {TEXT: values})
     spellings: dict[str, str] = {}
     records = [
         {spellings.setdefault(normal(key), key): cell for key, cell in each.items()} for each in values
     ]
-    return Sheet(
+    return SummarySheet(
         path, "table", {key: [each.get(key) for each in records] for key in spellings.values()}, lines
     )
 
 
-def _table(path: Path, headings: Sequence[str]) -> Sheet:
+def _table(path: Path, headings: Sequence[str]) -> SummarySheet:
     wanted = {normal(name): name for name in (*HEADINGS, "id", *headings)}
     table = read_table(path, dict.fromkeys(wanted.values(), ()), required=())
     filled = [column for column in table.columns if column != "line" and table[column].count()]
-    return Sheet(path, "table", table.select(filled).to_dict(as_series=False), table["line"].to_list())
+    return SummarySheet(path, "table", table.select(filled).to_dict(as_series=False), table["line"].to_list())
 
 
 def _timeline(path: Path) -> str:
@@ -90,18 +90,18 @@ def _timeline(path: Path) -> str:
     return json.dumps(table.select("date", "text").fill_null("").rows())
 
 
-def _lines(path: Path, text: str) -> Sheet:
+def _lines(path: Path, text: str) -> SummarySheet:
     if any(kind in "HD" for kind, _, _ in _FAIRSEQ.findall(text)):
         return _fairseq(path, text)
     lines = text.removesuffix("\n").split("\n") if text else []
     with_ids = [_ID_AND_TEXT.fullmatch(line) for line in lines if line.strip()]
     if with_ids and all(with_ids):
         ids, texts = zip(*(match.groups() for match in with_ids if match), strict=True)
-        return Sheet(path, "table", {"id": ids, "text": texts})
-    return Sheet(path, "lines", {TEXT: lines})
+        return SummarySheet(path, "table", {"id": ids, "text": texts})
+    return SummarySheet(path, "lines", {TEXT: lines})
 
 
-def _fairseq(path: Path, text: str) -> Sheet:
+def _fairseq(path: Path, text: str) -> SummarySheet:
     """fairseq prints its rows by length, each with its number. D is H detokenized; the first is the best."""
     found: dict[str, dict[int, str]] = {kind: {} for kind in "STHD"}
     for kind, number, line in _FAIRSEQ.findall(text):
@@ -111,7 +111,9 @@ def _fairseq(path: Path, text: str) -> Sheet:
     if missing := [row for row in rows if row not in outputs]:
         raise InputError(f"{path} is fairseq's output, but lacks row {missing[0]}. Give the whole output.")
     sides = {"hypothesis": outputs, "target": found["T"], "source": found["S"]}
-    return Sheet(path, "table", {name: list(map(side.get, rows)) for name, side in sides.items() if side})
+    return SummarySheet(
+        path, "table", {name: list(map(side.get, rows)) for name, side in sides.items() if side}
+    )
 
 
 def _is_json(text: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.metrics.content.statements import Statement
+from tidings.metrics.content.statements import TokenizedSentence
 from tidings.metrics.rouge.words import tokenize
 from tidings.metrics.values import Floats
 from tidings.text.embeddings import Vectors
@@ -29,7 +29,10 @@ class Text:
     """The content words of a text's distinct sentences, as arrays."""
 
     def __init__(
-        self, statements: Sequence[Statement], vectors: Mapping[Statement, Vectors], stems: dict[str, int]
+        self,
+        statements: Sequence[TokenizedSentence],
+        vectors: Mapping[TokenizedSentence, Vectors],
+        stems: dict[str, int],
     ) -> None:
         distinct = list(dict.fromkeys(statements))
         words = [word for statement in distinct for word in statement.words]
@@ -101,7 +104,7 @@ def coverage(text: Text, other_stems: Counter[str], weights: Floats, earned: Flo
     return (1 - WORDING) * float(np.average(earned, weights=weights)) + WORDING * plain
 
 
-def word_pairs(statements: Sequence[Statement]) -> Counter[tuple[str, str]]:
+def word_pairs(statements: Sequence[TokenizedSentence]) -> Counter[tuple[str, str]]:
     return Counter((a.stem, b.stem) for statement in statements for a, b in pairwise(statement.words))
 
 

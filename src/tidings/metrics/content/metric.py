@@ -9,7 +9,7 @@ import numpy as np
 
 from tidings.errors import InputError
 from tidings.metrics.content.matches import Text, coverage, credits, repeated_share, word_pairs
-from tidings.metrics.content.statements import Statement, seem_foreign, statements
+from tidings.metrics.content.statements import TokenizedSentence, seem_foreign, statements
 from tidings.metrics.texts import warn
 from tidings.metrics.values import Batch, Content, Floats, Overlap
 from tidings.progress import track
@@ -22,7 +22,9 @@ _SENTENCES_AT_ONCE = 500
 class _Matcher:
     """Scores candidates against references whose sentences are embedded."""
 
-    def __init__(self, read: Mapping[str, list[Statement]], vectors: Mapping[Statement, Vectors]) -> None:
+    def __init__(
+        self, read: Mapping[str, list[TokenizedSentence]], vectors: Mapping[TokenizedSentence, Vectors]
+    ) -> None:
         stems: dict[str, int] = {}
         self.read = read
         self.arrays = arrays = cache(lambda text: Text(read[text], vectors, stems))
@@ -57,16 +59,16 @@ class _Matcher:
         return recall * kept, coverage(ours, bag, ours.weights, earned) * kept
 
 
-def _matchers(rows: list[list[str]], read: Mapping[str, list[Statement]]) -> Iterator[_Matcher]:
+def _matchers(rows: list[list[str]], read: Mapping[str, list[TokenizedSentence]]) -> Iterator[_Matcher]:
     """For each row of texts, a matcher that has their vectors."""
     last_row = {text: row for row, texts in enumerate(rows) for text in texts}
     last_use = {
         each: last_row[text] for text in sorted(last_row, key=last_row.__getitem__) for each in read[text]
     }
-    vectors: dict[Statement, Vectors] = {}
+    vectors: dict[TokenizedSentence, Vectors] = {}
     row = 0
     while row < len(rows):
-        first, wanted = row, dict[Statement, None]()
+        first, wanted = row, dict[TokenizedSentence, None]()
         vectors = {each: kept for each, kept in vectors.items() if last_use[each] >= row}
         while row < len(rows) and max(len(wanted), row - first) < _SENTENCES_AT_ONCE:
             wanted |= {each: None for text in rows[row] for each in read[text] if each not in vectors}

@@ -54,17 +54,17 @@ _LONGEST = 100  # tokens: what runs on past this is a new sentence, so that the 
 _ENOUGH_WORDS, _LEAST_FUNCTION_WORDS = 30, 0.1
 
 
-class Word(NamedTuple):
+class ContentWord(NamedTuple):
     place: int  # among the sentence's tokens
     stem: str
     number: bool
     denied: bool
 
 
-class Statement(NamedTuple):
+class TokenizedSentence(NamedTuple):
     tokens: tuple[str, ...]
     stems: tuple[str, ...]  # of all its words
-    words: tuple[Word, ...]  # the content words
+    words: tuple[ContentWord, ...]  # the content words
 
 
 def _normal(text: str) -> str:
@@ -79,7 +79,7 @@ def _normal(text: str) -> str:
     return text
 
 
-def _statement(tokens: list[str]) -> Statement:
+def _statement(tokens: list[str]) -> TokenizedSentence:
     plain = [token if token[0].isdigit() else token.replace(".", "") for token in tokens]
     stemmed, words, denying = stems(plain, "en"), [], 0
     for place, (token, stem) in enumerate(zip(plain, stemmed, strict=True)):
@@ -88,12 +88,14 @@ def _statement(tokens: list[str]) -> Statement:
         elif token in _CLAUSE_ENDS or (token in _NOT_DENIED and denying == _DENIED_WORDS):
             denying = 0
         elif token[:1].isalnum() and token not in _FUNCTION_WORDS:
-            words.append(Word(place, stem, token[0].isdigit(), denying > 0))
+            words.append(ContentWord(place, stem, token[0].isdigit(), denying > 0))
             denying = max(0, denying - 1)
-    return Statement(tuple(tokens), tuple(stem for stem in stemmed if stem[:1].isalnum()), tuple(words))
+    return TokenizedSentence(
+        tuple(tokens), tuple(stem for stem in stemmed if stem[:1].isalnum()), tuple(words)
+    )
 
 
-def statements(text: str) -> list[Statement]:
+def statements(text: str) -> list[TokenizedSentence]:
     """The sentences that have a content word. A line break ends a sentence, as it does for ROUGE."""
     sentences: list[list[str]] = [[]]
     for token in re.findall(_TOKEN, _normal(text)):
@@ -106,7 +108,7 @@ def statements(text: str) -> list[Statement]:
     return [statement for tokens in sentences if (statement := _statement([*tokens, "."])).words]
 
 
-def seem_foreign(sentences: Iterable[Statement]) -> bool:
+def seem_foreign(sentences: Iterable[TokenizedSentence]) -> bool:
     """Whether they are mostly in other letters, or are long and yet lack English function words."""
     words = [token for sentence in sentences for token in sentence.tokens if token.isalpha()]
     if 2 * sum(map(str.isascii, words)) < len(words):

@@ -51,7 +51,7 @@ class Plan(NamedTuple):
     stopwords: bool = False
 
 
-class Counts(NamedTuple):
+class RougeCounts(NamedTuple):
     """For each pair of a candidate and one of its references."""
 
     measures: Floats  # by measure and pair: the hits, the candidate's size and the reference's
@@ -73,7 +73,7 @@ def _too_long(place: str) -> InputError:
 def measured(
     found: TokenIds, pairs: Integers, measures: Sequence[Measure], aligned: Integers | None = None
 ) -> Floats:
-    """`Counts.measures` for pairs of texts. Lsum and W find their subsequences in the `aligned` pairs."""
+    """`RougeCounts.measures` for pairs. Lsum and W find their subsequences in the `aligned` pairs."""
     ids, lines, texts, size = found[:4]
     starts, aligned = lines[texts], pairs if aligned is None else aligned
     counts = np.empty((len(measures), len(pairs), 3))
@@ -113,7 +113,7 @@ _ONE_PAIR = _pairs(np.ones(1, np.int64), 1)
 
 def _count_chunk(
     texts: list[str], sizes: ArrayLike, views: int, plan: Plan, place: Callable[[int], str]
-) -> Counts:
+) -> RougeCounts:
     """`texts` has each candidate and then its references. With two `views`, each has a twin to align."""
     groups, pairs, aligned = _ONE_PAIR if len(texts) == 2 else _pairs(np.asarray(sizes), views)
     found = token_ids(texts, plan.tokens, plan.stem, plan.stopwords, groups)
@@ -124,7 +124,7 @@ def _count_chunk(
         raise _too_long(place(int(np.maximum.reduceat(words, groups[:-1]).argmax())))
     counts = measured(found, pairs, plan.measures, aligned)
     line_breaks = len(found.lines) > len(found.texts)
-    return Counts(counts, words[pairs], found.dropped[pairs], markup.may_be_in(found.utf8), line_breaks)
+    return RougeCounts(counts, words[pairs], found.dropped[pairs], markup.may_be_in(found.utf8), line_breaks)
 
 
 def count(
@@ -134,7 +134,7 @@ def count(
     plan: Plan,
     place: Callable[[int], str],
     aligned: tuple[list[str], list[str]] | None = None,
-) -> Counts:
+) -> RougeCounts:
     """Candidate i has the next `sizes[i]` references; without sizes, one. `place(i)` names it in an error.
 
     `aligned` has other candidates and references for Lsum and W, which the script's byte limit calls for.
@@ -151,7 +151,7 @@ def count(
         bounds = enumerate(pairwise(before[first : end + 1].tolist()), first)
         return [text for at, (start, stop) in bounds for text in (ours[at], *theirs[start:stop])]
 
-    def count_range(bounds: tuple[int, int]) -> Counts:
+    def count_range(bounds: tuple[int, int]) -> RougeCounts:
         texts = in_order(candidates, references, *bounds)
         if aligned:
             texts = _alternating(texts, in_order(*aligned, *bounds))
@@ -173,11 +173,11 @@ def count(
         parts = list(progress.track(counted, "Scoring", len(ends) + 1))
     measures, words, dropped, marked_up, line_breaks = zip(*parts, strict=True)
     joined = np.concatenate(measures, axis=1), np.concatenate(words), np.concatenate(dropped)
-    return Counts(*joined, any(marked_up), any(line_breaks))
+    return RougeCounts(*joined, any(marked_up), any(line_breaks))
 
 
 def combined(
-    counts: Counts, sizes: list[int] | None, measures: Sequence[Measure], how: str, alpha: float
+    counts: RougeCounts, sizes: list[int] | None, measures: Sequence[Measure], how: str, alpha: float
 ) -> Floats:
     """By measure, by recall, precision and F, and by candidate."""
     each = np.ones(len(counts.words), np.int64) if sizes is None else np.array(sizes, np.int64)
@@ -185,7 +185,7 @@ def combined(
     return combine(counts.measures, each, COMBINATIONS.index(how), weights, float(alpha))
 
 
-def describe_dropped(counts: Counts, sizes: list[int] | None, texts: Sequence[str]) -> str:
+def describe_dropped(counts: RougeCounts, sizes: list[int] | None, texts: Sequence[str]) -> str:
     """How much ASCII tokens left out of these candidates and references."""
     firsts = np.arange(len(counts.dropped)) if sizes is None else np.cumsum(sizes) - sizes
     dropped = counts.dropped[firsts, 0] + np.add.reduceat(counts.dropped[:, 1], firsts)

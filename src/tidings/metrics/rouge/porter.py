@@ -10,7 +10,7 @@ from typing import NamedTuple
 _SHAPES = dict.fromkeys(range(256), "c") | dict.fromkeys(b"aeiou", "v") | {ord("y"): "y"}
 
 
-class _Step(NamedTuple):
+class _SuffixStep(NamedTuple):
     """It replaces the longest of its suffixes, if what stays has at least the measure `least`."""
 
     least: int
@@ -18,9 +18,9 @@ class _Step(NamedTuple):
     replacements: dict[str, str]
 
 
-def _step(least: int, rules: str) -> _Step:
+def _step(least: int, rules: str) -> _SuffixStep:
     replacements = dict(rule.split(">") for rule in rules.split())
-    return _Step(least, tuple(sorted(replacements, key=len, reverse=True)), replacements)
+    return _SuffixStep(least, tuple(sorted(replacements, key=len, reverse=True)), replacements)
 
 
 _SECOND = (
