@@ -130,3 +130,9 @@ def test_the_account_says_when_a_file_is_not_unicode(file):
     assert "Windows-1252" in read(file("a.csv", "text\ncafé\n".encode("cp1252"))).account.notes[1]
     assert "line 2: letters look garbled" in read(file("c.csv", "text\ncafÃ©\n")).account.notes[1]
     assert len(read(file("b.csv", "text\ncafé\n")).account.notes) == 1
+
+
+def test_each_block_of_a_large_file_is_decoded_by_itself(file, monkeypatch):
+    monkeypatch.setattr(limits, "BLOCK_BYTES", 1000)
+    data = "text\ncafé\n".encode("cp1252") + b"rain\n" * 500 + "Zürich\n".encode()
+    assert set(read(file("a.csv", data)).table["text"]) == {"café", "rain", "Zürich"}

@@ -75,14 +75,12 @@ class Source:
         return whole.getvalue()
 
     def _as_utf_8(self) -> Iterator[bytes]:
-        """The first block that is not ASCII settles the encoding."""
         # Where a character takes several bytes, a line end's byte may be part of another character.
-        is_wide = b"\0" in self.head[:1000]
+        named, is_wide = self.encoding, b"\0" in self.head[:1000]
         for data in [self.data()] if is_wide else self._whole_lines():
-            is_ascii = not self.encoding and not is_wide and data.isascii()
-            if not is_ascii and not (self.encoding == "utf_8" and _is_bare_utf_8(data)):
-                text, self.encoding = decoded(data, self.name, self.encoding)
-                data = data.removeprefix(BOM_UTF8) if self.encoding == "utf_8" else text.encode()
+            if is_wide or named not in (None, "utf_8") or not _is_bare_utf_8(data):
+                text, self.encoding = decoded(data, self.name, named)
+                data = text.encode()
             yield data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
     def _whole_lines(self) -> Iterator[bytes]:
