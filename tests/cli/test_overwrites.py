@@ -15,6 +15,7 @@ def work(tmp_path, monkeypatch, cli):
     Path("in/deep").mkdir(parents=True)
     Path("in/deep/a.csv").write_text(POSTS)
     Path("link.txt").symlink_to("in/deep/a.csv")
+    Path("short").symlink_to("in/deep")
     Path("desk.model").write_text("weights")
     Path("judged.csv").write_text("id,new\n1,yes\n")
     assert cli("gold", "build", "in", "--labels", "in", "--judgments", "judged.csv", "-o", "col").code == 0
@@ -39,6 +40,10 @@ def files():
         "summarize in -o col/collection.json",
         "update in --state s -o in/x.txt",
         "update in --state s -o s",
+        "read sh*/*.jsonl -o in/deep/new.jsonl",
+        "read short -o in/deep/new.jsonl",
+        "annotate col --export-paper col/events",
+        "gold build link.txt --labels link.txt --judgments in -o in/col",
         "timeline in -o in/deep/t.html",
         "score in in -o in/deep/a.csv",
         "meta in -o in/deep/a.csv",

@@ -15,6 +15,7 @@ from tidings.cli.output import (
     tell,
     write,
 )
+from tidings.cli.overwrites import check_apart
 from tidings.errors import UsageError
 
 
@@ -89,6 +90,8 @@ def annotate(
     if (preview or overwrite) and not imports:
         raise UsageError("--preview and --overwrite go with --import.")
     check_output(export or output, imports or (), collection)
+    if export_paper:
+        check_apart(export_paper, [collection / "events"])
     if imports:
         chosen = choose_format(format, output)
         imported = library.import_judgments(

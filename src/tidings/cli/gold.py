@@ -73,7 +73,7 @@ def build(
 
     format = choose_format(format, report, TABLE_FORMATS)
     check_output(report, [*posts, *labels, *(judgments or ()), topics], output)
-    check_apart(output, [*posts, *labels])
+    check_apart(output, [*posts, *labels, *(judgments or ())])
     if malformed := [pair for pair in rename or () if "=" not in pair]:
         raise UsageError(f"--rename takes OLD=NEW, such as urgent=Critical, not {malformed[0]!r}.")
     built = builder.build(

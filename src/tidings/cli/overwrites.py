@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatch
+from glob import glob
 from pathlib import Path
 
 from tidings.errors import InputError, UsageError
@@ -50,8 +51,11 @@ def check_output(output: Path | None, inputs: Iterable[object] = (), collection:
 def check_apart(output: Path, inputs: Iterable[object]) -> None:
     """Refuse a file or a folder that the next run would read."""
     for path in _paths(inputs):
-        pattern = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
-        if path != STANDARD_INPUT and _covers(pattern.parts, output.resolve().parts):
+        whole = Path(os.path.expanduser(path))  # noqa: PTH111
+        # A pattern may match a link to the output's folder.
+        linked = (Path(folder, whole.name) for folder in glob(str(whole.parent)))  # noqa: PTH207
+        patterns = (Path(os.path.realpath(each)).parts for each in (whole, *linked))
+        if path != STANDARD_INPUT and any(_covers(each, output.resolve().parts) for each in patterns):
             raise UsageError(f"{output} would be read as an input, as part of {path}. Write it elsewhere.")
 
 
