@@ -93,4 +93,6 @@ def test_a_bluesky_thread_gives_the_posts_above_and_below(cases):
         return {"post": view["post"] | {"uri": view["post"]["uri"] + key}} | more
 
     thread = node("b", parent=node("a"), replies=[node("c", replies=[node("d")]), {"notFound": True}])
-    assert [each["id"][-1] for each in read({"thread": thread})] == list("abcd")
+    documents = read({"thread": thread})
+    assert [each["id"][-1] for each in documents] == list("abcd")
+    assert documents.account.reasons == {"blocked or gone": 1}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tidings import InputError, read
+from tidings import InputError, read, summarize
 from tidings.readers.markup import html_text
 
 NAMESPACES = (
@@ -113,9 +113,26 @@ def test_a_cancellation_cancels_and_an_exercise_does_not(file):
 
     assert (len(feed(*alerts)), feed(*alerts).account.reasons["tests and exercises"]) == (2, 1)
     after = feed(*alerts, alert("C", kind="Cancel", more=earlier))
-    assert (after.table["id"].to_list(), after.deleted.rows()) == (
-        ["other@b.example,A-1"],
-        [("cap", "w@a.example,A-1")],
-    )
+    cancelled, other = feed(*alerts).table["id"]
+    assert (after.table["id"].to_list(), after.deleted.rows()) == ([other], [("cap", cancelled)])
+    assert "example" not in cancelled
     worded = feed(alert("C", kind="Cancel", more=earlier, words="The warning is cancelled."))
     assert worded.table["text"].to_list() == ["The warning is cancelled."]
+
+
+def test_meteoalarms_entries(file):
+    entry = (
+        "<cap:event>Gale</cap:event><cap:areaDesc>Tarn</cap:areaDesc><cap:sent>2025-10-08T03:00:00Z</cap:sent>"
+        "<cap:message_type>{}</cap:message_type>"
+    )
+    documents = read(file("feed", rss("</item><item>".join(map(entry.format, ["Alert", "Cancel"])))))
+    assert [(each["text"], each["time"]) for each in documents] == [("Gale\n\nTarn", "2025-10-08T03:00:00Z")]
+    assert documents.account.reasons == {"cancellations": 1}
+
+
+def test_a_masked_brief_shows_no_address_in_an_id(file):
+    item = "<guid isPermaLink='false'>tag:jo@mail.example,2025:7</guid><title>The bridge is shut.</title>"
+    brief = summarize(file("feed", rss(item)))
+    assert "The bridge is shut." in brief.render("text")
+    assert "jo@" not in brief.render("text")
+    assert "jo@" in brief.render("text", True)

@@ -293,3 +293,29 @@ def test_small_files_read_together_as_they_do_apart(file, tmp_path, suffix):
     together, apart = read(tmp_path / "many"), [read(path) for path in sorted((tmp_path / "many").iterdir())]
     assert list(together) == [document for each in apart for document in each]
     assert (together.account.skipped, together.account.notes[-1]) == (1, apart[3].account.notes[-1])
+
+
+def test_a_line_of_spaces_is_an_empty_row(file):
+    path = file("a.csv", "id,label\n1,a\n   \n2,b\n\n \t \n")
+    assert read_table(path, {"id": [], "label": []}).rows() == [("1", "a", 2), ("2", "b", 4)]
+
+
+@pytest.mark.parametrize(
+    ("time", "zone"),
+    [
+        ("11:35:00 India Standard Time", "+0530"),
+        ("07:05:00 Västeuropa normaltid", "100.0"),
+        ("11:35:00 IST", "530"),
+        ("02:05:00 EDT", "-400"),
+        ("06:05:00 UTC", "+0530"),
+    ],
+)
+def test_twints_zones_and_replies(file, time, zone):
+    (post,) = read(file("a.csv", f"tweet,created_at,timezone,reply_to\nShut,2025-03-14 {time},{zone},[]\n"))
+    assert (post["time"], post["reply_to"]) == ("2025-03-14T06:05:00Z", None)
+
+
+def test_crowdtangle_gives_a_link_once(file):
+    row = "2025-03-14 06:05:00,https://f.example/1,Shut https://s.example/x:=:https://a.example/bridge"
+    (post,) = read(file("a.csv", f"Post Created,URL,Message\n{row}\n"))
+    assert post["text"] == "Shut https://a.example/bridge"

@@ -145,7 +145,7 @@ def _fault(at: int, rows: dict[int, list[str]], lines: list[str], width: int, la
     cells, is_final = rows[at], last and at == len(lines) - 1
     if any(cell.strip() for cell in cells[width:]):
         return f"it has {len(cells)} fields, and the header has {width}"
-    if len(cells) >= width or not cells:
+    if len(cells) >= width or not any(map(str.strip, cells)):
         return None
     if is_final and len(cells) == 1 and rows.get(at - 1) == []:
         return "it is a note below the table"

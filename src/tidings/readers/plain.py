@@ -104,6 +104,8 @@ def draft(frame: pl.DataFrame, chosen: Mapping[str, list[str]], name: str) -> pl
         values["time"] = _time(frame, times, values["time"])
         if re.search("(?i)utc|gmt", times[0]):
             values["zone"] = pl.lit("UTC")
+    if "reply_to" in values:  # twint lists the users there
+        values["reply_to"] = pl.when(~values["reply_to"].str.starts_with("[")).then(values["reply_to"])
     if "reposted_at" in values and "time" in values:
         values["written"] = values["time"]
     if "kind" in values:

@@ -78,14 +78,22 @@ def _in_own_zones(
     values: pl.Series, zones: pl.Series, day_first: bool | None, zone: str | None, where: str
 ) -> pl.Series:
     if values.dtype == pl.String:
-        # The row's zone is surer than the letters after a time: CST is Chicago's and China's.
-        lettered = values.str.replace(r"(\d) (?:[A-Z]{2,3}T|WIB|WITA)$", "$1")
-        values = lettered.zip_with(zones.is_not_null() & ~values.str.ends_with("GMT"), values)
+        # The row's zone is surer than a name after a time: CST is Chicago's and China's, and Windows
+        # writes one in the user's language, like `India Standard Time`.
+        unnamed = values.str.replace(r"(\d) (?:[A-Z]{2,3}T|WIB|WITA)$|(:\d\d) \pL\D{5,}$", "$1$2")
+        matters = values.str.contains(r"(?:GMT|UTC)$|(?i:\d [ap]\.? ?m\b)")
+        values = unnamed.zip_with(zones.is_not_null() & ~matters, values)
     # The times that give no zone are those that move with the one that is assumed.
     in_utc, shifted = (
         parse_times(values, day_first=day_first, zone=each, where=where) for each in ("UTC", "+1")
     )
-    local = pl.DataFrame({"time": in_utc.dt.replace_time_zone(None), "zone": zones.str.strip_chars()})
+    # A spreadsheet turns `+0530` into 530.
+    zones = (
+        zones.str.strip_chars()
+        .str.replace(r"^(-?)(1?\d(?:00|30|45))(?:\.0)?$", "+$1$2")
+        .str.replace(r"^\+-", "-")
+    )
+    local = pl.DataFrame({"time": in_utc.dt.replace_time_zone(None), "zone": zones})
     times = in_utc.clone()
     for (own,), rows in local.with_row_index().filter(in_utc != shifted).group_by("zone"):
         known = own if own and _is_zone(own) else zone

@@ -106,7 +106,8 @@ class _Editor:
             if quote.url and (is_hidden or shown.author != quote.author or self.mask.gives_away(quote.url)):
                 shown, self.has_masked = replace(shown, url=None), True
             # A plain id lets the sender find the post. Some exports use the post's address as its id.
-            if self.mask.gives_away(quote.id) or (is_hidden and "/" in quote.id):
+            has_email = "@" in quote.id and self.mask.author(quote.id, False) != quote.id
+            if has_email or self.mask.gives_away(quote.id) or (is_hidden and "/" in quote.id):
                 shown = replace(shown, id="")
         return replace(shown, time=self.time(quote.time), reposted_at=self.time(quote.reposted_at))
 

@@ -104,7 +104,11 @@ def thread(value: Any) -> list[Any] | None:
 
 def _below(node: Any) -> list[Any]:
     """A post that is blocked or gone stands in the thread without a `post`."""
-    return (thread(node) or [node["post"]]) if isinstance(node, dict) and "post" in node else []
+    if not isinstance(node, dict):
+        return []
+    if "post" not in node:
+        return [{"#draft": {"skip": "blocked or gone"}, "#draft_of": "Bluesky"}]
+    return thread(node) or [node["post"]]
 
 
 def _export(name: str, mark: str, at: str, columns: partial[Columns]) -> Export:

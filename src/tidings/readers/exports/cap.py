@@ -1,6 +1,7 @@
 """Alerts in the Common Alerting Protocol (OASIS, versions 1.1 and 1.2), alone or inside other XML."""
 
 import re
+from hashlib import blake2b
 from typing import Any
 
 from tidings.readers.archives import explaining
@@ -58,8 +59,13 @@ def _field(element: Any, name: str) -> str:
     return "\n\n".join(" ".join(each.removeprefix("* ").split()) for each in paragraphs).strip()
 
 
+def _id(sender: str, identifier: str) -> str:
+    """An identifier is unique only to its sender, who is often an e-mail address. Briefs print ids."""
+    return f"{identifier}-{blake2b(sender.encode(), digest_size=3).hexdigest()}"
+
+
 def _rows(alert: Any) -> list[Row]:
-    """An alert, in English if it has that. Its id is as other alerts refer to it: `sender,identifier`."""
+    """An alert, in English if it has that."""
     languages: dict[str, list[Any]] = {}
     for info in alert.findall("{*}info"):
         languages.setdefault(_field(info, "language")[:2].lower() or "en", []).append(info)
@@ -70,12 +76,9 @@ def _rows(alert: Any) -> list[Row]:
         paragraphs += [_field(info, "headline") or _field(info, "event"), areas]
         paragraphs += [_field(info, "description"), _field(info, "instruction")]
     first, text = (infos or [alert])[0], "\n\n".join(filter(None, dict.fromkeys(paragraphs)))
-    id, status, kind = (
-        f"{_field(alert, 'sender')},{_field(alert, 'identifier')}",
-        _field(alert, "status"),
-        _field(alert, "msgType"),
-    )
-    earlier = [",".join(each.split(",")[:2]) for each in _field(alert, "references").split()]
+    id = _id(_field(alert, "sender"), _field(alert, "identifier"))
+    status, kind = _field(alert, "status"), _field(alert, "msgType")
+    earlier = [_id(*pair) for pair in re.findall(r"(?<!\S)([^\s,]+),([^\s,]+)", _field(alert, "references"))]
     row = {
         "id": id,
         "platform": "cap",

@@ -54,16 +54,17 @@ def _entry(entry: Any, feed: Any) -> Row:
     if "/" not in url or url.startswith(("tag:", "urn:")):  # an id that stood in for a missing link
         url = ""
     id = entry.get("id", "")
-    row = with_headline(title, body) | {
+    row = with_headline(title or entry.get("cap_event", ""), body) | {
         "id": id or url or None,
         "key": f"feed {id if ':' in id else id + url}" if id or url else None,
-        "time": entry.get("published") or dict(entry).get("updated"),
+        "time": entry.get("cap_sent") or entry.get("published") or dict(entry).get("updated"),
         "author": _author(entry, feed, url),
         "url": url,
         "language": entry.get("title_detail", {}).get("language") or feed.get("language"),
         "cut": not content and bool(_TEASER_END.search(body[-200:])),
     }
-    return row | cap.standing(entry.get("cap_status"), entry.get("cap_msgtype"), str(row["text"]))
+    kind = entry.get("cap_msgtype") or entry.get("cap_message_type")  # MeteoAlarm's spelling
+    return row | cap.standing(entry.get("cap_status"), kind, str(row["text"]))
 
 
 def _words(detail: Any, value: str | None) -> str:
