@@ -88,3 +88,16 @@ def test_our_own_timeline_keeps_the_dates_of_its_zone(cli, tmp_path):
 def test_mistakes(theirs, metrics, message):
     with pytest.raises(tidings.TidingsError, match=message):
         tidings.score(OURS, theirs, metrics)
+
+
+@pytest.mark.parametrize("heading", ["[{}]", "({})", "• {}:", "2. **{}**"])
+def test_a_date_may_have_the_marks_of_a_list(heading):
+    ours = f"2025-03-01 the dam burst\n{heading.format('2025-03-02')} two people are missing"
+    assert parts("timeline-rouge", ours) == [1, 1, 1]
+
+
+@pytest.mark.parametrize("heading", ["2 March 2025\n", "**March 2nd, 2025**: ", "2. März 2025 - "])
+def test_a_day_headed_in_words_is_not_joined_to_the_day_before(heading):
+    with pytest.raises(tidings.InputError, match="has a day under"):
+        parts("date-f1", f"2025-03-01 the dam burst\n{heading}two people are missing")
+    assert parts("date-f1", "2025-03-01\n2 March 2025 is the day of the vote") == [0.5, 1, 2 / 3]

@@ -18,10 +18,15 @@ Days = dict[date, str]
 HitsAndTotals = tuple[float, float, float, float]  # recall's hits and total, then precision's
 
 MOST_DAYS = 2000  # every day of one timeline is compared with every day of the other
+_LINE_START = r"^[ \t#*•\[(-]*(?:\d{1,3}[.)] [ *]*)?"  # with any mark of a list or a heading
 _DATE = re.compile(
-    r"^[ \t#*-]*(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T[\d:.+Z-]+| \d\d:\d\d[\d:.+Z-]*)?", re.MULTILINE
+    _LINE_START + r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T[\d:.+Z-]+| \d\d:\d\d[\d:.+Z-]*)?", re.MULTILINE
 )
-_OTHER_DATE = re.compile(r"^[ \t#*-]*(\d\d?[-/.]\d\d?[-/.]\d{4})", re.MULTILINE)
+_OTHER_DATE = re.compile(_LINE_START + r"(\d\d?[-/.]\d\d?[-/.]\d{4})", re.MULTILINE)
+_DAY, _MONTH = r"\d\d?(?:st|nd|rd|th|\.)?", r"[^\W\d_]{3,9}\.?"
+_DATE_IN_WORDS = re.compile(  # as a heading: a sentence may also begin with a date
+    rf"{_LINE_START}((?:{_DAY} {_MONTH}|{_MONTH} {_DAY}),? \d{{4}})[ *\])]*(?:[:–—-]|$)", re.MULTILINE
+)
 _FORM = "Begin each day with a date such as 2011-02-21, at the start of a line."
 
 
@@ -77,6 +82,8 @@ def _days(text: str, label: str) -> Days:
     """Each date with its text, in order. The parts of one date are joined, and a title is left out."""
     if other := _OTHER_DATE.search(text):
         raise InputError(f"A timeline at {label} has {other[1]}, whose day and month may be swapped. {_FORM}")
+    if other := _DATE_IN_WORDS.search(text):
+        raise InputError(f"A timeline at {label} has a day under {other[1]}. {_FORM}")
     parts = _DATE.split(text)
     if len(parts) == 1 and text.strip():
         raise InputError(f"A timeline at {label} has no dates. {_FORM}")
