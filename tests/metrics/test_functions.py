@@ -61,3 +61,8 @@ def test_own_tokens_keep_their_lines_and_their_spaces():
 def test_a_function_that_fails_never_scores_zero(options, message):
     with pytest.raises(UsageError, match=message):
         score(CANDIDATES, REFERENCES, **options)
+
+
+def test_a_function_that_takes_the_reference_first_is_refused():
+    with pytest.raises(UsageError, match="takes target first"):
+        score(CANDIDATES, REFERENCES, lambda target, prediction: len(prediction))

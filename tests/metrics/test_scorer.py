@@ -248,3 +248,10 @@ def test_bad_texts(candidates, references, message):
 def test_bad_settings(options, message):
     with pytest.raises(UsageError, match=message):
         score("a", "a", **options)
+
+
+def test_a_files_name_is_not_scored_as_a_text(tmp_path):
+    (tmp_path / "ours.txt").write_text("dam held")
+    with pytest.raises(tidings.InputError, match="is a file's name"):
+        score(str(tmp_path / "ours.txt"), "gold.txt")
+    assert parts(score("a " * 300 + "notes.txt", "a " * 300 + "notes.txt")) == [1] * 3

@@ -13,6 +13,7 @@ from tidings.metrics.values import Batch, Metric, Values
 from tidings.progress import track
 
 _SOURCE = re.compile(r"(source|src|document|doc|article)s?")
+_REFERENCE = re.compile(r"(reference|ref|gold|target|y_true)s?")
 
 
 def function_name(function: Callable[..., Any]) -> str:
@@ -24,6 +25,12 @@ def _second_parameter(function: Callable[..., Any]) -> str | None:
         parameters = list(inspect.signature(function).parameters.values())
     except ValueError:  # some compiled functions do not say
         return "reference"
+    first = parameters[0].name if len(parameters) > 1 else ""
+    if _REFERENCE.fullmatch(first) or _SOURCE.fullmatch(first):
+        raise UsageError(
+            f"The metric {function_name(function)} takes {first} first, but is given the summary first. "
+            "Swap its parameters, or wrap it in a function that does."
+        )
     if any(each.kind is each.VAR_POSITIONAL for each in parameters[:2]):
         return "reference"
     return next((each.name for each in parameters[1:2] if each.default in (each.empty, None)), None)

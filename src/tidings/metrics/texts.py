@@ -1,5 +1,6 @@
 """The texts that `score` is given: their shapes, and what is wrong or doubtful in them."""
 
+import os
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -12,6 +13,7 @@ from tidings.metrics import markup
 from tidings.metrics.values import Tokens
 
 _NAMED_AT_MOST = 5
+_FILE_ENDINGS = (".txt", ".json", ".jsonl", ".csv", ".tsv")
 _SAMPLED, _SAMPLED_CHARACTERS = 20, 1000
 _PRINTED_LIST = re.compile(r"""\[['"].*['"]\]""", re.DOTALL)
 _SENTENCE_END = re.compile(r"""(?:[^\W\d_]{4}|\s)[.!?]["'”’)]* +\w|[。！？।]\s*\w""")
@@ -77,6 +79,9 @@ def _one_each(given: Any, what: str, candidates: list[str]) -> list[Any]:
 def arrange(candidates: Any, others: Any, names: Any, what: str = "references") -> Texts:
     """Pair each candidate with its references, or with its sources. A missing one is an empty text."""
     if isinstance(candidates, str):
+        # Path.is_file raises an error for a long text.
+        if candidates.endswith(_FILE_ENDINGS) and os.path.isfile(candidates):  # noqa: PTH113
+            raise InputError(f"{candidates} is a file's name. Give texts, or use the command tidings score.")
         if isinstance(others, str) and names is None:
             return Texts([candidates], [others], None, None)
         others = [None] if others is None else _as_list(others, what)
