@@ -109,3 +109,9 @@ def test_dicts_empty_rows_and_the_oracle():
 def test_mistakes(options, message):
     with pytest.raises(tidings.TidingsError, match=message):
         tidings.compare(references=REFERENCES, **options)
+
+
+def test_the_oracles_own_lines_bring_no_note_on_rouge_l():
+    texts = ["The dam held. Two roads are shut."]
+    result = tidings.compare(references=texts, systems={"ours": texts}, sources=texts, methods=["oracle"])
+    assert "several lines" not in " ".join(result.render("text").split())

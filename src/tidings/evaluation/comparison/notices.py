@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from tidings.evaluation.comparison.entrants import Entrant
 from tidings.evaluation.comparison.protocol import Protocol
-from tidings.evaluation.comparison.result import EventResult, Standings
+from tidings.evaluation.comparison.result import ORACLE, EventResult, Standings
 from tidings.metrics.scorer import WHOLE_L
 from tidings.metrics.texts import has_several_lines
 
@@ -44,7 +44,7 @@ def notices(
     letters = "".join(filter(str.isalpha, "".join(references))) if protocol.tokens == "ascii" else ""
     if sum(not letter.isascii() for letter in letters) > _MUCH_NOT_ASCII * len(letters):
         yield "ASCII tokens drop much of these references, so the scores mislead. Use --tokens unicode."
-    summaries = [outcome.text for event in events for outcome in event.outcomes.values()]
+    summaries = [one.text for event in events for name, one in event.outcomes.items() if name != ORACLE]
     metrics = set(map(str.lower, protocol.metrics))
     if "rouge-l" in metrics and "rouge-lsum" not in metrics and has_several_lines(references + summaries):
         yield WHOLE_L
