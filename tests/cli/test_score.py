@@ -303,3 +303,35 @@ def test_two_processes_print_the_same(run):
     command = [sys.executable, "-m", "tidings", "score", "c.txt", "r.txt"]
     ended = subprocess.run(command, capture_output=True, text=True, check=True)
     assert ended.stdout == expected
+
+
+@pytest.mark.parametrize("name", ["qid", "name"])
+def test_the_other_files_ids_pair_the_rows_under_any_name(run, name):
+    ours = records({name: "b", "prediction": "two"}, {name: "a", "prediction": "one"})
+    theirs = records({"id": "a", "reference": "one"}, {"id": "b", "reference": "two"})
+    assert recalls(run({"c.jsonl": ours, "r.jsonl": theirs}, "--format", "json")) == [1, 1]
+
+
+def test_a_shuffled_pandas_index_is_not_paired_by_order(run):
+    files = {"c.csv": ",prediction\n2,three\n0,one\n1,two\n", "r.txt": "one\ntwo\nthree\n"}
+    assert "not in the order" in run(files).err
+    assert recalls(run(files, "--id-column", "none", "--format", "json")) == [0, 0, 0]
+
+
+@pytest.mark.parametrize("wrap", [lambda chat: chat, lambda chat: [{"generated_text": chat}]])
+def test_of_a_saved_chat_only_the_answer_is_scored(run, wrap):
+    chat = [{"role": "user", "content": "Sum up: dam"}, {"role": "assistant", "content": "held"}]
+    files = {"c.jsonl": records({"output": wrap(chat), "reference": "dam held"})}
+    assert recalls(run(files, "--format", "json")) == [0.5]
+
+
+def test_several_predictions_are_not_joined_unasked(run):
+    files = {"c.jsonl": records({"predictions": ["dam", "held"], "reference": "dam held"})}
+    assert "--candidate-column predictions" in run(files).err
+    assert recalls(run(files, "--candidate-column", "predictions", "--format", "json")) == [1]
+
+
+@pytest.mark.parametrize("line", ["the bri@@ d@@ ge", "▁the ▁bri d ge", "H-0\t-0.2\t▁the ▁bri dge"])
+def test_pieces_of_words_are_joined(run, line):
+    ran = run({"c.txt": line, "r.txt": "the bridge"}, "--format", "json")
+    assert recalls(ran) == [1] and "pieces" in ran.err

@@ -71,14 +71,22 @@ def parsed(cell: str) -> Any:
 
 def _unwrapped(value: Any) -> Any:
     """The text of a record, such as a chat model's answer with its envelope."""
-    while isinstance(value, dict):
+    while isinstance(value := _last_answer(value), dict):
         key = next((key for key in _WRAPPERS if key in value), None)
         value = value[key][0] if key == "choices" and value[key] else value.get(key)
     return value
 
 
+def _last_answer(value: Any) -> Any:
+    """Of a saved chat, the model's last message: the prompt is no part of the summary."""
+    if isinstance(value, list) and value and all(isinstance(one, dict) and "role" in one for one in value):
+        return next((one for one in reversed(value) if one["role"] in ("assistant", "model")), "")
+    return value
+
+
 def value_texts(value: Any, place: str) -> list[str]:
     """A JSON value's text, or each of its texts. An inner list is one text's sentences."""
+    value = _last_answer(value)
     if value is None or isinstance(value, str):
         return [value or ""]
     if isinstance(value, dict | list):

@@ -15,6 +15,7 @@ SYSTEMS = ("system", "system_id", "system_name", "model", "model_id", "model_nam
 _SOURCES = re.compile(r"(source|src|article|document|doc|input|context|dialogue|body|content|text)(text)?s?")
 _BESIDE_SUMMARIES = re.compile(r"title|headline|prompt|instruction|question|query|topic|id|url|date|time")
 _SEVERAL = re.compile(r"(ref|reference|gold|target|label|human|groundtruth)\w*(s|summaries)")
+_SEVERAL_CANDIDATES = ("candidates", "predictions")
 _LEAST_TOKENS = 4  # a list of so many single words is one text in tokens
 
 
@@ -74,6 +75,11 @@ def candidate_column(sheet: SummarySheet, options: FileOptions) -> str:
     column = _found(sheet, "candidate", [guessed] if guessed else [])[0]
     if not options.candidate_column and normal(column) in ("summary", "text"):
         refuse_rivals(sheet, "candidate", column, matching(sheet.columns, options.headings))
+    if not options.candidate_column and normal(column) in _SEVERAL_CANDIDATES and holds_lists(sheet, column):
+        raise InputError(
+            f"{sheet.path} has lists under {column}, which may each be several summaries. Keep one a row; "
+            f"or if each list is one summary's sentences, give --candidate-column {column}."
+        )
     for name in matching(sheet.columns, SYSTEMS):
         systems = list(dict.fromkeys(str(cell) for cell in sheet.columns[name] if cell is not None))
         if name != column and len(systems) > 1 and _length(sheet, name) < 2.5:

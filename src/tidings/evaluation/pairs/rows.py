@@ -42,8 +42,19 @@ def id_columns(sheet: SummarySheet, named: str | None = None) -> dict[str, list[
     return dict(sorted(found.items(), key=lambda item: (_counts_rows(item[1]), normal(item[0]) != "id")))
 
 
+def _holding(sheet: SummarySheet, ids: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The columns, under any name, that hold another sheet's ids. Mere row numbers may be there by chance."""
+    wanted = [set(each) for each in ids.values() if not _counts_rows(each)]
+    spelled = {name: list(map(str, cells)) for name, cells in sheet.columns.items() if wanted}
+    return {name: cells for name, cells in spelled.items() if set(cells) in wanted}
+
+
 def _counts_rows(ids: Sequence[str]) -> bool:
     return any(list(ids) == [str(row + first) for row in range(len(ids))] for first in (0, 1))
+
+
+def _are_numbers(cells: Sequence[object]) -> bool:
+    return all(str(cell).isdecimal() for cell in cells)
 
 
 def _is_shuffled(ids: Sequence[str]) -> bool:
@@ -73,6 +84,7 @@ def pair_rows(ours: SummarySheet, theirs: SummarySheet, id_column: str | None, c
     counts = f"{ours.path} has {len(ours):,} summaries and {theirs.path} has {len(theirs):,}"
     our_ids, their_ids = id_columns(ours, id_column), id_columns(theirs, id_column)
     if id_column != "none":
+        our_ids, their_ids = our_ids or _holding(ours, their_ids), their_ids or _holding(theirs, our_ids)
         if pairing := _by_columns(ours, theirs, our_ids, their_ids, None if id_column else candidates):
             return pairing
         _refuse_order(ours, theirs, our_ids, their_ids, counts)
@@ -137,11 +149,15 @@ def _refuse_order(
             return
         lone = set(left) ^ set(right)
         fault = f"Some ids are in only one, such as {min(lone)!r}" if lone else "Both repeat their ids"
-        raise InputError(f"{counts}. {fault}. Give both the same ids, or name their column: {_BY_ORDER}")
+        raise InputError(f"{counts}. {fault}. Give both the same ids, or name their column. {_BY_ORDER}")
     for sheet, ids, other in ((ours, our_ids, theirs), (theirs, their_ids, ours)):
         if sheet.form == "folder":
             raise InputError(f"{sheet.path} is a folder, and {other.path} has no ids to pair with its files.")
-        if shuffled := [name for name in ids if _is_shuffled(ids[name])]:
+        # Under any name: the index that pandas saves has none.
+        numbers = {
+            name: list(map(str, cells)) for name, cells in sheet.columns.items() if _are_numbers(cells)
+        }
+        if shuffled := [name for name, cells in (ids or numbers).items() if _is_shuffled(cells)]:
             raise InputError(
                 f"{sheet.path} is not in the order of its {shuffled[0]}, and {other.path} has no "
                 f"ids. Sort the rows, or give both files ids. If the order is right, {_BY_ORDER}"

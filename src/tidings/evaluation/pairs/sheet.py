@@ -12,6 +12,7 @@ from typing import Any, Literal
 from tidings.collection.plain_files import file_text, plain_text, summary_text, visible
 from tidings.collection.summary_columns import HEADINGS, summary_columns
 from tidings.errors import InputError
+from tidings.metrics.texts import warn
 from tidings.readers.columns import normal
 from tidings.readers.tables import read_table
 
@@ -21,6 +22,8 @@ _TABLE_NAME = re.compile(
 )
 _WHOLE_LIST = re.compile(r"\s*\[ *[\n{]")
 _FAIRSEQ = re.compile(r"^([STHD])-(\d+)\t(?:-?[\d.]+(?:e-?\d+)?\t)?(.*)", re.MULTILINE)
+_BPE_JOINT = re.compile(r"(?<=\w)@@ (?=\S)")
+_SENTENCE_PIECES = re.compile(r"(?<![^\n\t])▁.*")  # a line, or the text after its id
 _ID_AND_TEXT = re.compile(r"(\S*\d\S*)\t(.*)")
 
 
@@ -90,7 +93,21 @@ def _timeline(path: Path) -> str:
     return json.dumps(table.select("date", "text").fill_null("").rows())
 
 
+def _whole_words(path: Path, text: str) -> str:
+    """A model's raw output is in pieces of words: `bri@@ dge` from BPE, or `▁bri dge` from SentencePiece."""
+    if _BPE_JOINT.search(text):
+        text = _BPE_JOINT.sub("", text)
+    elif _SENTENCE_PIECES.search(text):
+        text = _SENTENCE_PIECES.sub(lambda line: line[0].replace(" ", "").replace("▁", " ").strip(), text)
+    else:
+        return text
+    warn(f"{path} has words in pieces, marked with @@ or ▁. They were joined.")
+    return text
+
+
 def _lines(path: Path, text: str) -> SummarySheet:
+    if "@@ " in text or "▁" in text:
+        text = _whole_words(path, text)
     if any(kind in "HD" for kind, _, _ in _FAIRSEQ.findall(text)):
         return _fairseq(path, text)
     lines = text.removesuffix("\n").split("\n") if text else []
