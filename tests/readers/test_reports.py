@@ -75,3 +75,6 @@ def test_a_page_laid_out_in_tables_keeps_its_text(file):
     table = f"<table><tr><td><a href='/'>Home</a></td><td>{second}</td></tr></table>"
     (page,) = read(file("a.html", f"<html><body><article><p>{first}</p>{table}</article></body></html>"))
     assert first.strip() in page["text"] and second.strip() in page["text"]
+    table = "<table><tr><td>Twelve people are missing.</td></tr><tr><td>The ford is shut.</td></tr></table>"
+    (page,) = read(file("a.html", f"<html><body><article><p>{first}</p>{table}</article></body></html>"))
+    assert page["text"].endswith("Twelve people are missing.\n\nThe ford is shut.")

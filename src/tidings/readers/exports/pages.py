@@ -14,8 +14,11 @@ from tidings.readers.sources import Source
 _PUBLISHED = "//meta[@property='article:published_time' or @itemprop='datePublished']/@content"
 _PUBLISHED_IN_SCRIPT = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")
-# A table of data has short cells. One that lays a page out has paragraphs, or other tables, in them.
-_LAYOUT_TABLES = "//table[@role='presentation' or .//table or .//td[string-length(normalize-space()) > 150]]"
+# A table of data has rows of short cells. One that lays a page out has one column, paragraphs or tables.
+_LAYOUT_TABLES = (
+    "//table[@role='presentation' or not(.//tr/*[2]) or .//table"
+    " or .//td[string-length(normalize-space()) > 150]]"
+)
 
 
 def page(source: Source, log: Log) -> list[Row]:

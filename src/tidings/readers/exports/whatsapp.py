@@ -1,4 +1,4 @@
-"""WhatsApp's "Export chat", from Android or an iPhone, in the layouts of any country."""
+"""WhatsApp's "Export chat", from Android or an iPhone, in many countries' layouts."""
 
 import re
 from hashlib import blake2b
@@ -7,9 +7,14 @@ from tidings.readers.columns import LINE
 from tidings.readers.drafts import DELETED, NOT_A_POST, Row
 from tidings.readers.sources import Source
 
-_DAY = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}"
-_CLOCK = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?\s?[Mm]\.?)?"
-_HEAD = re.compile(rf"(?m)^[\u200e\u200f]?\[?({_DAY})\.?,? (?:à |um )?({_CLOCK})(?:\] | [-–] )")
+_DAY = r"\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}"
+_AM = r"[Aa]\.?\s?[Mm]\.?|vorm\.|上午|凌晨|清晨|午前|오전|ص"
+_PM = r"[Pp]\.?\s?[Mm]\.?|nachm\.|下午|中午|晚上|午後|오후|م"
+_DIGITS = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?"
+_CLOCK = rf"(?:(?:{_AM}|{_PM})\s?)?{_DIGITS}(?:\s?(?:{_AM}|{_PM}))?"
+# Messages that are copied from the browser's app have the clock first.
+_WHEN = rf"({_DAY})\.?[,،]? (?:à |às |um |klo |kl\. )?({_CLOCK})|({_CLOCK}), ({_DAY})"
+_HEAD = re.compile(rf"(?m)^[\u200e\u200f]?\[?(?:{_WHEN})(?:\] | [-–] )")
 _SAID = re.compile(r'([^:"“«\n]{1,60}):(?:\s|$)(.*)', re.DOTALL)
 _MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 # An iPhone puts a left-to-right mark before the app's own words, in any language.
@@ -19,18 +24,25 @@ _GONE = re.compile(r"\u200e?(?:This message was deleted|You deleted this message
 
 def is_chat(opening: str) -> bool:
     """A log of events has such times too, but few of its lines name a sender."""
-    entries = _HEAD.split(opening[:20_000])[3::3] if _HEAD.match(opening.lstrip()) else []
+    entries = _HEAD.split(opening[:20_000])[5::5] if _HEAD.match(opening.lstrip()) else []
     return len(entries) > 1 and 4 * sum(bool(_SAID.match(each)) for each in entries) >= len(entries)
 
 
 def messages(source: Source) -> list[Row]:
     above, *pieces = _HEAD.split(source.text())
     rows, line = [], 1 + above.count("\n")
-    for day, clock, entry in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
-        row: Row = {LINE: line, "time": f"{day} {re.sub(r'[.](?=[0-9])', ':', clock)}"}
+    for at in range(0, len(pieces), 5):
+        day, clock, clock_first, day_last, entry = pieces[at : at + 5]
+        row: Row = {LINE: line, "time": _time(day or day_last, clock or clock_first)}
         rows.append(row | {"platform": "whatsapp", "private": True} | _message(entry.strip()))
         line += entry.count("\n")
     return rows
+
+
+def _time(day: str, clock: str) -> str:
+    """With the clock as English writes it."""
+    half = " pm" if re.search(_PM, clock) else " am" if re.search(_AM, clock) else ""
+    return f"{_MARKS.sub('', day)} {re.findall(_DIGITS, clock)[0].replace('.', ':')}{half}"
 
 
 def _message(entry: str) -> Row:
