@@ -170,3 +170,17 @@ def rows(text):
     return sorted(
         [sorted(cell.strip("[]").split(", ")) for cell in row] for row in csv.reader(text.splitlines())
     )
+
+
+@pytest.mark.parametrize("ending", [" 2", "-2", "_1"])
+def test_a_numbered_copy_of_a_known_annotators_file_is_refused(folder, tmp_path, ending):
+    for name in ("Ann", f"coder{ending}", f"ann{ending}"):
+        (tmp_path / f"{name}.csv").write_text("id,new\nf1,no\n")
+    tidings.annotate.import_judgments(folder, [tmp_path / "Ann.csv", tmp_path / f"coder{ending}.csv"])
+    with pytest.raises(tidings.InputError, match="second copy"):
+        tidings.annotate.import_judgments(folder, [tmp_path / f"ann{ending}.csv"])
+
+
+def test_agreement_with_one_annotator_prints_no_empty_tables(folder):
+    said = tidings.annotate.agreement(folder).render("text")
+    assert "No item has been judged" in said and "Cohen" not in said

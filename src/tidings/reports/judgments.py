@@ -32,5 +32,7 @@ def layout(result: Imported | Exported | Agreement) -> Report:
         [(task.task, *astuple(pair)) for task in result.tasks for pair in task.pairs],
         digits=3,
     )
-    note = [] if result.tasks else ["No item has been judged by two annotators yet."]
-    return Report("Agreement", [*note, tasks, pairs], result.signature)
+    if not result.tasks:
+        note = "No item has been judged by two annotators yet."
+        return Report("Agreement", [note], result.signature, data=tasks)
+    return Report("Agreement", [tasks, pairs], result.signature)

@@ -23,6 +23,7 @@ from tidings.errors import InputError
 _LIKENESS_OF_A_CORRECTION = 0.8
 # What browsers and file managers add to the name of a second copy.
 _COPY_MARK = re.compile(r"(?i)^copy of |(?: ?\(\d{1,2}\)|[ -]+\(?copy(?: \d+)?\)?)+$")
+_NUMBERED = re.compile(r"[ _-]\d{1,2}$")  # a copy only if the rest is a known name: "coder 2" is usual
 
 
 def add_judgments(
@@ -44,7 +45,7 @@ def plan_import(
     """
     arrived, skipped = _placed(incoming.judgments, events)
     known = own_work(history).keys()
-    _refuse_copies(arrived, incoming.file_annotators - known)
+    _refuse_copies(arrived, incoming.file_annotators - known, {*known, *incoming.file_annotators})
     names = {one.annotator.casefold(): one.annotator for one in reversed([*history, *arrived])}
     arrived = [one._replace(annotator=names[one.annotator.casefold()]) for one in arrived]
     _check_subevents(history, arrived)
@@ -170,13 +171,17 @@ def _is_before(positions: dict[str, int], first: str, second: str) -> bool:
     return first in positions and positions[first] < positions[second]
 
 
-def _refuse_copies(judgments: Sequence[Judgment], new_names: set[str]) -> None:
+def _refuse_copies(judgments: Sequence[Judgment], new_names: set[str], names: set[str]) -> None:
     """`Ann (1).csv` may be Ann's correction, or another person's file that had the same name."""
+    originals = {name: _COPY_MARK.sub("", name) for name in new_names}
+    for name in filter(_NUMBERED.search, new_names):
+        if (rest := _NUMBERED.sub("", name)).casefold() in map(str.casefold, names):
+            originals[name] = rest
     for one in judgments:
-        if one.annotator in new_names and one.task != r.SUBEVENT and _COPY_MARK.search(one.annotator):
+        if one.task != r.SUBEVENT and originals.get(one.annotator, one.annotator) != one.annotator:
             raise InputError(
                 f"{one.source} is named like a second copy of a file, so it is not clear whose answers it "
-                f"holds: {_COPY_MARK.sub('', one.annotator)}'s, or someone else's. "
+                f"holds: {originals[one.annotator]}'s, or someone else's. "
                 "Rename the file, or name its annotator with --annotator."
             )
 
