@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tidings.summarizers.pipeline import summarize as summarize
     from tidings.training.trainer import train as train
     from tidings.updates.periods import timeline as timeline
+    from tidings.updates.register import calls as calls
     from tidings.updates.updating import update as update
 
     annotate: CallablePackage
@@ -33,6 +34,7 @@ else:
         "summarize": "summarizers.pipeline",
         "update": "updates.updating",
         "timeline": "updates.periods",
+        "calls": "updates.register",
         "score": "metrics.scorer",
         "rouge155": "metrics.script.command",
         "compare": "evaluation.comparison",

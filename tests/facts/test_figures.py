@@ -1,7 +1,6 @@
-import polars as pl
 import pytest
 
-from tidings.facts.figures import latest_figures, may_hold_figure
+from tidings.facts.figures import latest_figures
 
 TWO = "Police say 2 people have died in the Ondle flood."
 SEVEN = ["Ondle flood death toll rises to 7, officials say", "Seven dead in Ondle flood as divers search"]
@@ -148,17 +147,6 @@ def test_sentences_of_articles_give_figures(stream):
     first = "A quake hit Tarn on Monday. At least 30 people were killed, the ministry said."
     second = "Rescuers dug all night. The Tarn earthquake, the worst since 1953, has killed 85 people."
     assert summary(latest_figures(stream(first, second, kind="article"))) == [("dead", 85, None)]
-
-
-def test_a_first_look_names_the_measure():
-    texts = pl.DataFrame({"text": ["Three DEAD", "5k evacuated", "Bridge reopened", "dead tired", None]})
-    assert texts.select(may_hold_figure(pl.col("text"))).to_series().to_list() == [
-        "dead",
-        "evacuated",
-        "change",
-        None,
-        None,
-    ]
 
 
 def test_a_denied_toll_is_out_however_many_gave_it(stream):

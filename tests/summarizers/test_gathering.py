@@ -13,7 +13,7 @@ from distributed import Client, LocalCluster
 
 import tidings
 from tidings.progress import listener
-from tidings.summarizers.default.shortlist import MANY
+from tidings.summarizers.gathering import MANY
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "flood.csv"
 CALL = "A family of five is trapped in the loft at Heron Close, please send a boat"
@@ -32,7 +32,7 @@ def folder(tmp_path_factory):
     posts = posts.sample(fraction=1, shuffle=True, seed=0).with_row_index("id").cast({"id": pl.String})
     folder = tmp_path_factory.mktemp("posts")
     for part in range(6):
-        posts.slice(part * 10_000, 10_050).write_parquet(folder / f"{part}.parquet")
+        posts.slice(part * 6000, 6050).write_parquet(folder / f"{part}.parquet")
     (folder / "logo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(100))
     return folder
 
@@ -96,3 +96,24 @@ def test_rows_with_no_id_count_as_they_do_locally(tmp_path, client):
     for part in range(3):
         (tmp_path / f"{part}.csv").write_text(f"text\nMill Bridge is shut.\nShelter {part} is open.\n")
     assert tidings.summarize(tmp_path, scheduler=client).to_dict() == tidings.summarize(tmp_path).to_dict()
+
+
+def test_a_deletion_notice_in_another_file_is_obeyed(tmp_path, client):
+    posts = (Path(__file__).parents[1] / "updates" / "deleted-2.jsonl").read_text().splitlines()
+    (tmp_path / "posts.jsonl").write_text("\n".join(line for line in posts if '"delete"' not in line))
+    (tmp_path / "notices.jsonl").write_text("\n".join(line for line in posts if '"delete"' in line))
+    brief = tidings.summarize(tmp_path, scheduler=client)
+    assert ({line.id for line in brief.lines}, brief.figures) == ({"1003", "1004"}, ())
+    assert brief.to_dict() == tidings.summarize(tmp_path).to_dict()
+
+
+def test_of_very_many_articles_the_latest_are_read_and_the_rest_are_counted():
+    def article(day, text):
+        return {"text": text, "kind": "article", "time": f"2025-03-{day}"}
+
+    old = [article(10, f"The River Ondle flooded Harrowmere. Crews cleared street {n}.") for n in range(2000)]
+    brief = tidings.summarize(
+        [*old, article(14, "The Harrowmere flood death toll has risen to 12, police said.")]
+    )
+    assert (brief.figures[0].value, brief.input.read) == (12, 2001)
+    assert "Of the 2,001 articles" in brief.input.notes[-1]

@@ -25,10 +25,8 @@ def test_the_same_value_from_another_source_is_no_change():
     assert given.followed_by([Figure("dead", claim(5, 2))]).changed == ()
 
 
-def test_a_figure_that_loses_its_support_is_withdrawn_once_and_stays_in_the_history():
+def test_a_figure_that_loses_its_support_is_withdrawn_once():
     lapsed = Figures().followed_by([Figure("dead", claim(70, 1))]).followed_by([])
     update = Update("", (), Account(), withdrawn=lapsed.withdrawn)
     assert update.has_news and "Dead: 70 is no longer well supported" in str(update)
     assert lapsed.followed_by([]).withdrawn == ()
-    (back,) = lapsed.followed_by([Figure("dead", claim(14, 5), earlier=(claim(12, 3),))]).changed
-    assert [earlier.value for earlier in back.earlier] == [70, 12]

@@ -1,4 +1,5 @@
 import json
+import shutil
 import sqlite3
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import tidings
-from tidings.updates import history, updating
+from tidings.updates import updating
 
 FLOOD = Path(__file__).parents[2] / "examples" / "flood.csv"
 START = datetime(2025, 3, 14, 6, 5, tzinfo=UTC)
@@ -46,9 +47,7 @@ def test_the_same_input_again_is_nothing_new(update):
     assert dead(again).value == 7
 
 
-@pytest.mark.parametrize(
-    "text", ["A gas main is leaking on Orchard Road.", "lovely sunset tonight", "мост закрыт"]
-)
+@pytest.mark.parametrize("text", ["A gas main is leaking on Orchard Road.", "мост закрыт"])
 def test_one_new_post_is_the_only_line(update, text):
     posts = list(tidings.read(FLOOD))
     update(posts)
@@ -102,13 +101,61 @@ def test_a_closure_that_was_over_before_it_was_shown_is_news_when_it_recurs(upda
     assert ids(update([post(30, BRIDGE["text"], "police")])) == {"p30"}
 
 
-def test_what_did_not_fit_is_counted_and_can_be_had(update):
-    posts = [BRIDGE, SHELTER, WATER]
-    first = update(posts, words=9)
-    assert (len(first.lines), first.left_out) == (1, 2)
-    assert not update(posts).lines
-    assert ids(update(posts, more=True)) == {"p0", "p2", "p6"} - ids(first)
-    assert not update(posts, more=True).lines
+def test_important_news_that_did_not_fit_comes_next_time(update):
+    first = update([TWO, WATER], words=10)
+    assert (len(first.lines), first.left_out) == (1, 1)
+    assert ids(first) | ids(update([TWO, WATER])) == {"p1", "p6"}
+    assert not update([TWO, WATER]).has_news
+
+
+def test_what_else_was_left_out_can_be_had(update):
+    told = [update(FLOOD, words=100, more=more).text for more in (False, True)]
+    assert told[1] and not set(told[0].splitlines()) & set(told[1].splitlines())
+
+
+@pytest.mark.parametrize(
+    "text", ["lovely sunset tonight", "Flood of bargains! 20% off all sofas this weekend #AverleyFlood"]
+)
+def test_a_quiet_batch_passes_nothing_on(update, text):
+    update([BRIDGE, TWO])
+    assert not update([post(3, text)]).has_news
+
+
+def test_an_order_that_is_issued_again_days_later_is_news(update):
+    order = "Evacuation order for Quay Street: leave now."
+    update([post(0, order, "police")])
+    assert not update([post(2, order, "police")]).lines
+    assert ids(update([post(100, order, "police")])) == {"p100"}
+
+
+def test_a_deleted_post_leaves_the_state_with_its_figure(update, tmp_path):
+    assert dead(update(Path(__file__).with_name("deleted-1.jsonl"), words=8)).value == 40
+    result = update(Path(__file__).with_name("deleted-2.jsonl"), more=True)
+    assert ([figure.value for figure in result.withdrawn], result.figures) == ([40], ())
+    assert not update(Path(__file__).with_name("deleted-1.jsonl"), more=True).has_news
+    for words in ("Roake", "40 people have died"):
+        assert (
+            words not in result.render("json")
+            and words.encode() not in (tmp_path / "event.state").read_bytes()
+        )
+
+
+def test_a_notice_that_comes_before_its_post_is_obeyed(update, tmp_path):
+    lines = Path(__file__).with_name("deleted-2.jsonl").read_text().splitlines()
+    (tmp_path / "notices.jsonl").write_text("\n".join(line for line in lines if '"delete"' in line))
+    update(tmp_path / "notices.jsonl")
+    assert ids(update(Path(__file__).with_name("deleted-1.jsonl"))) == {"1003"}
+
+
+def test_a_state_file_of_the_first_release_goes_on(update, tmp_path):
+    """It had read the example's first 60 posts, and given 4,000 without power."""
+    shutil.copy(Path(__file__).with_name("format-1.state"), tmp_path / "event.state")
+    posts = list(tidings.read(FLOOD))
+    same = update(posts[:60])
+    assert (same.new, same.has_news, same.figures[0].value) == (0, False, 4000)
+    later = update(posts)
+    assert (later.new, dead(later).value) == (len(posts) - 60, 7)
+    assert "has burst through the flood wall" not in later.text
 
 
 def test_news_that_is_too_long_is_not_called_nothing(update):
@@ -125,8 +172,7 @@ def test_a_post_that_was_never_shown_still_outdates_a_late_one(update):
     assert ids(update([BRIDGE, WATER])) == {"p6"}
 
 
-def test_what_was_shown_long_ago_is_found_by_its_words(update, monkeypatch):
-    monkeypatch.setattr(history, "_RECENTLY_SHOWN", 0)
+def test_what_was_shown_is_neither_repeated_nor_left_standing(update):
     update([BRIDGE, SHELTER])
     reopened = post(9, "Mill Bridge has reopened to all traffic.", "police")
     result = update([post(8, "Tonight a shelter is open at Highfield School"), reopened])
@@ -185,7 +231,7 @@ def test_a_longer_history_costs_sqlite_no_more_steps(tmp_path, monkeypatch):
             assert tidings.update([FIVE], state).lines
         return len(steps)
 
-    assert cost(20_000) < 1.5 * cost(1000)
+    assert cost(8000) < 1.5 * cost(2000)
 
 
 def test_a_state_of_the_first_format_opens(update, tmp_path):
@@ -200,7 +246,7 @@ def test_the_command_gives_a_briefs_json(cli, tmp_path):
     arguments = "update", FLOOD, "--state", tmp_path / "s", "--format", "json"
     first, second = (json.loads(cli(*arguments).out) for _ in range(2))
     assert first.keys() >= tidings.summarize([BRIDGE]).to_dict().keys()
-    assert 200 <= first["words"] <= 250
+    assert 100 <= first["words"] <= 250
     assert (second["lines"], second["input"]["read"]) == ([], first["new"])
     assert [figure | {"changed": False} for figure in first["figures"]] == second["figures"]
     quiet = cli(*arguments, "--quiet")

@@ -21,7 +21,7 @@ def calls(
 
     chosen = choose_format(format, output, (*PROSE_FORMATS, "csv"))
     check_output(output, inputs)
-    result = tidings.calls(inputs, title, **reading)  # type: ignore[attr-defined]
+    result = tidings.calls(inputs, title, **reading)
     tell_account(result.input)
     emit(result, chosen, output)
 

@@ -15,7 +15,18 @@ from tidings.errors import TidingsError
 from tidings.version import __version__
 
 # Each module has a `register(app)`. This is the order of `--help`.
-COMMAND_MODULES = ("summarize", "updates", "read", "score", "compare", "meta", "gold", "annotate", "train")
+COMMAND_MODULES = (
+    "summarize",
+    "updates",
+    "calls",
+    "read",
+    "score",
+    "compare",
+    "meta",
+    "gold",
+    "annotate",
+    "train",
+)
 
 
 def _show_version(wanted: bool) -> None:

@@ -47,6 +47,10 @@ TableFormat = Annotated[
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="Write to this file. Its extension implies the format.")
 ]
+Language = Annotated[
+    list[str] | None,
+    typer.Option(metavar="CODE", help="Prefer lines in this language, such as en. Repeatable."),
+]
 Title = Annotated[
     str | None, typer.Option(metavar="TEXT", help="The event's name. Default: words from the input.")
 ]

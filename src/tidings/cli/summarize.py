@@ -8,6 +8,7 @@ import typer
 from tidings.cli.output import (
     BRIEF_FORMATS,
     BriefFormat,
+    Language,
     Output,
     Title,
     Unmasked,
@@ -42,6 +43,7 @@ def summarize(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Let this Dask scheduler's workers read the files.")
     ] = None,
+    language: Language = None,
     title: Title = None,
     unmasked: Unmasked = False,
     format: BriefFormat = None,
@@ -53,7 +55,17 @@ def summarize(
     chosen = choose_format(format, output, BRIEF_FORMATS)
     check_output(output, [*inputs, *(after or ()), method, category])
     brief = summarize(
-        inputs, words, method, query, category, after or None, explain, scheduler, title=title, **reading
+        inputs,
+        words,
+        method,
+        query,
+        category,
+        after or None,
+        explain,
+        scheduler,
+        title=title,
+        languages=language or (),
+        **reading,
     )
     tell_account(brief.input)
     emit(brief, chosen, output, unmasked)

@@ -8,6 +8,7 @@ import typer
 from tidings.cli.output import (
     BRIEF_FORMATS,
     BriefFormat,
+    Language,
     Output,
     Title,
     Unmasked,
@@ -41,6 +42,7 @@ def update(
         bool, typer.Option("--more", help="Also choose among what earlier calls left out.")
     ] = False,
     quiet: Annotated[bool, typer.Option("--quiet", help="Write nothing when there is nothing new.")] = False,
+    language: Language = None,
     title: Title = None,
     unmasked: Unmasked = False,
     format: BriefFormat = None,
@@ -57,7 +59,19 @@ def update(
             tell_account(result.input)
             emit(result, chosen, output, unmasked)
 
-    updating.update(inputs, state, words, method, query, explain, more, deliver, title=title, **reading)
+    updating.update(
+        inputs,
+        state,
+        words,
+        method,
+        query,
+        explain,
+        more,
+        deliver,
+        title=title,
+        languages=language or (),
+        **reading,
+    )
 
 
 @with_reading_options
@@ -69,6 +83,7 @@ def timeline(
     method: Method = "brief",
     query: Query = None,
     explain: Explain = False,
+    language: Language = None,
     title: Title = None,
     unmasked: Unmasked = False,
     format: BriefFormat = None,
@@ -80,7 +95,9 @@ def timeline(
     chosen, every = choose_format(format, output, BRIEF_FORMATS), periods.parse_length(every)
     check_output(output, [*inputs, method])
     documents = read_inputs(inputs, reading)
-    result = periods.timeline(documents, every, words, method, query, explain, title=title, **reading)
+    result = periods.timeline(
+        documents, every, words, method, query, explain, title=title, languages=language or (), **reading
+    )
     emit(result, chosen, output, unmasked)
 
 

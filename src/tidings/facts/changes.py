@@ -2,20 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
+import polars as pl
 
-from tidings.facts.contests import MOST_LOOKUPS, NEIGHBOURS, Contests
-from tidings.facts.ledger import ledger_of
-from tidings.facts.relation import changes
-from tidings.facts.repeats import repeats
-from tidings.facts.statement import statement_of
-from tidings.facts.words import CONTENT
+from tidings.facts.pairs import REPLACES, SAME
+from tidings.facts.reader import shipped
+from tidings.facts.relations import Judge
+from tidings.facts.situation import SURE, Situation
+from tidings.text.cleaning import tidy
 from tidings.text.units import Quote, Units
-
-_MOST_REPLACED = 3
-_LONGEST_CHAIN = 12
 
 
 @dataclass(frozen=True)
@@ -28,70 +24,42 @@ class Standing:
     replaces: tuple[Quote, ...] = ()  # what it makes out of date, most recent first
 
 
-def relate(earlier: str, later: str) -> Literal["same", "replaces", "new"]:
-    """How a later statement relates to an earlier one, from their words alone."""
-    old, new = statement_of(earlier), statement_of(later)
-    if any(changes(old, new)):
-        return "replaces"
-    return "same" if repeats(new, [old]) else "new"
+def relate(earlier: str, later: str) -> str:
+    """How a later statement relates to an earlier one, from their words alone: same, replaces or new."""
+    texts = pl.select(tidy(pl.lit(pl.Series([earlier, later])))).to_series().to_list()
+    if texts[0] == texts[1]:
+        return "same"
+    statements = (reader := shipped()).read(texts)
+    judge = Judge(statements, reader.weights, np.zeros_like(statements.terms.is_name))
+    (chances,) = judge.relate(np.array([0]), np.array([1]))
+    return "replaces" if chances[REPLACES] >= SURE else "same" if chances[SAME] >= SURE else "new"
 
 
 class Changes:
-    """The standing of units among themselves and `earlier`, worked out as they are asked about."""
+    """The standing of units among themselves and `earlier`, which the reader has read."""
 
     def __init__(self, units: Units, earlier: Units | None = None) -> None:
         self._units, self._earlier = units, earlier
-        self._standings: dict[int, Standing] = {}
 
     @cached_property
-    def _contests(self) -> Contests:
-        return Contests(ledger_of(self._units, self._earlier))
+    def _situation(self) -> Situation:
+        return Situation.of(self._units, self._earlier, everything=True)
+
+    @cached_property
+    def _rows(self) -> list[int]:
+        """Each unit's latest statement."""
+        stream = self._situation.stream
+        latest = dict(zip(stream.unit.tolist(), range(len(stream)), strict=True))
+        return [latest[unit] for unit in stream.units.numbers_of(self._units).tolist()]
 
     def standing(self, unit: int) -> Standing:
         """Whether a unit is known, whether it is out of date, and what it makes out of date."""
-        unit = int(unit)
-        if unit not in self._standings:
-            stream = self._contests.stream
-            winners, losers = self._contests.of(unit)
-            losers = [] if winners else sorted(losers, key=lambda entry: -stream.rank[entry])
-            # What the reader believes matters more than what they never saw.
-            shown = sorted(losers, key=lambda entry: entry < stream.fresh)[:_MOST_REPLACED]
-            quotes = {stream.texts[entry]: stream.quote(entry) for entry in losers if entry in shown}
-            self._standings[unit] = Standing(
-                self._is_known(unit, losers), bool(winners), self._current(winners), tuple(quotes.values())
-            )
-        return self._standings[unit]
-
-    def _current(self, winners: list[int]) -> int | None:
-        """The first new unit that is not itself replaced, following what replaced what."""
-        queue = list(winners)
-        for at, entry in enumerate(queue):
-            if at == _LONGEST_CHAIN:
-                break
-            further = self._contests.of(entry)[0]
-            if not further and entry < self._contests.stream.fresh:
-                return entry
-            queue[at + 1 : at + 1] = [other for other in further[:2] if other not in queue]
-        return None
-
-    def _is_known(self, unit: int, losers: list[int]) -> bool:
-        stream = self._contests.stream
-        if stream.earlier is None:
-            return False
-        statement = stream.statement(unit)
-        read = stream.read_copies(unit)
-        if not read:
-            seen = np.arange(len(stream.rank)) >= stream.fresh
-            for clause in statement.clauses[:MOST_LOOKUPS]:
-                words = [word.text for word in clause.words if word.kind in CONTENT]
-                read += self._contests.search.closest(words, seen, NEIGHBOURS, 0.4)
-            read += [entry for entry in self._contests.ledger.agreeing(unit) if entry >= stream.fresh][
-                :NEIGHBOURS
-            ]
-        # What was read and then overturned is news when it holds again.
-        overturned = max((stream.rank[entry] for entry in losers if entry >= stream.fresh), default=-1)
-        if self._contests.ledger.agreeing(unit):
-            overturned = -1
-        return repeats(
-            statement, [stream.statement(entry) for entry in read if stream.rank[entry] > overturned]
+        situation, row = self._situation, self._rows[unit]
+        known = bool(situation.known[row] or not situation.open[row])
+        if situation.replaced[row] < SURE:
+            return Standing(known, replaces=situation.replaces(row))
+        successor = situation.successor(row)
+        is_new = successor in self._rows and situation.open[successor]
+        return Standing(
+            known, True, self._rows.index(successor) if successor is not None and is_new else None
         )

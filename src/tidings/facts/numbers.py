@@ -4,33 +4,20 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+from tidings.facts.words import word_lists
+
+_LISTS = word_lists()["numbers"]
+_SMALL, _TENS, _SCALES, _SUFFIXES, _VAGUE = map(_LISTS.get, ("small", "tens", "scales", "suffixes", "vague"))
 _WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * value for value, word in enumerate(_TENS.split(), 2)
 }
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "billion": 1e9}
-_SUFFIXES = {"k": 1e3, "m": 1e6, "mn": 1e6, "mln": 1e6, "mil": 1e6, "bn": 1e9}
-# The least that each vague word can mean.
-_VAGUE = {"dozens": 24, "scores": 40, "hundreds": 200, "thousands": 2e3, "millions": 2e6}
 _FRACTIONS = {"half": 0.5, "quarter": 0.25}
 _LOOSE_SCALES = {"tens": 10, "hundreds": 100}
-# Two to ten in Spanish, French, Portuguese, Italian and German: numbers only before what is counted.
-_FOREIGN = """dos tres cuatro cinco seis siete ocho nueve diez deux trois quatre cinq six sept huit neuf dix
-    dois três quatro cinco seis sete oito nove dez due tre quattro cinque sei sette otto nove dieci
-    zwei drei vier fünf sechs sieben acht neun zehn"""
-FOREIGN_WORDS = {word: at % 9 + 2 for at, word in enumerate(_FOREIGN.split())}
-
-# For a quick first look, in Polars: every number holds a match of this.
-HINT = rf"\d|(?-u:\b)(?:{'|'.join([*_WORDS, *_SCALES, *_VAGUE, *FOREIGN_WORDS])})(?-u:\b)"
 
 _SCALE = rf"[ -](?:{'|'.join(_SCALES)})\b"
 _ONES = "|".join(_SMALL.split()[1:10])
 _SPELT = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_ONES}))?|{_SMALL.replace(' ', '|')})\b"
-_COUNTED_IN_MILLIONS = "people|resid|homes|house|cust|evac|displ|famil|acres|without"  # otherwise m is metres
+_COUNTED_IN_MILLIONS = _LISTS["counted_in_millions"].replace(" ", "|")
 _NUMBER = (
     r"(?:(?<![a-z@#_\d])|(?<=\bm)(?=\d[.,]\d))(?:"  # no part of a word, but for the M of M7.1
     r"(?P<money>(?<=[$£€]))?(?P<digits>\d{1,3}(?:(?:[ \xa0\u202f'’]\d{3}){1,3}|(?:, 000)+)(?![\d:]|[.,]\d)"

@@ -1,104 +1,152 @@
-"""What a stream is about, so that a district's toll and another disaster's can be told from its own."""
+"""Which event a stream is about, and whether each statement is about it too.
 
-from collections import Counter
-from collections.abc import Sequence
+The reader knows no names. The event's own are found afresh in each stream, as those that its news keeps
+using, and a small learned judge weighs how each statement stands to them.
+"""
 
-import polars as pl
+from dataclasses import dataclass
+from functools import cached_property
 
-from tidings.facts.lexicon import HAZARDS, hazards_of
-from tidings.facts.setting import Setting
+import numpy as np
 
-WHOLE = ""  # the scope of the whole event
-_SAMPLE = 1200  # texts
-_SMALL = 60  # texts, among which any figure is likely to be about the event
-_LARGE = 3000  # texts, among which there is a figure for almost anything
-_MANY = 12  # texts that name a place, past which its share of the stream is telling
-_COMMON_NAME = 0.2  # of the mentions of the commonest
-_COMMON_HAZARD = 0.4
-_OFTEN = 0.25
-_MOSTLY = 0.6
+from tidings.facts.heads import KINDS
+from tidings.facts.network import Weights, perceptron, sigmoid
+from tidings.facts.statements import Statements
+from tidings.text.index import Floats, Mask
+
+_OWN = 0.12  # a term in this share of the news names the event
+_FEWEST_FOR_OWN = 20  # statements; among fewer, every term is in a large share
+_SUBJECT_WORDS = 4
+_MUCH_NEWS = 100
+_FOCUS = 0.1
+_ALARM, _MANY_ALARMS = 0.02, 30
+_HARM = [
+    KINDS.index(kind) for kind in ("event", "casualties", "damage", "status", "warning", "needs", "help")
+]
 
 
+@dataclass(frozen=True, eq=False)
 class Topic:
-    """The kinds of event and the names that the stream as a whole speaks of."""
+    statements: Statements
+    days: Floats  # when each statement was made
+    weights: Weights
 
-    def __init__(self, texts: pl.Series, settings: Sequence[Setting]) -> None:
-        self.small = len(texts) < _SMALL
-        self.large = len(texts) > _LARGE
-        hazards = [word for words in HAZARDS.values() for word in words.split() if len(word) > 3]
-        names = {_root(name) for setting in settings for name in setting.names}
-        sample = texts.gather_every(len(texts) // _SAMPLE + 1) if settings else texts.head(0)
-        sample = " " + sample.str.head(500) + " "
-        held = _holdings(sample.str.to_lowercase(), [*hazards, *names])
-        self._hazards = _common_hazards(held)
-        mentions = Counter(name for words in held for name in words & names)
-        # A capital at the start of a headline makes no name of a word that is mostly written without one.
-        plain = Counter(
-            word[1:] for words in _holdings(sample, [f" {name}" for name in names]) for word in words
+    @cached_property
+    def _votes(self) -> Floats:
+        """How much each statement says about what the event is. Bots may be most of a stream."""
+        said = self.statements
+        return (0.15 + said["printable"] + said["vital"]) * (1 - said["bot"]) ** 2 * (
+            1.02 - said["stray"]
+        ) + 1e-6
+
+    @cached_property
+    def shares(self) -> Floats:
+        """For each term, the share of the news that holds it."""
+        return np.asarray(self.statements.terms.by_term(self._votes) / self._votes.sum())
+
+    @cached_property
+    def is_own(self) -> Mask:
+        """The terms that name the event."""
+        enough = len(self.statements) >= _FEWEST_FOR_OWN
+        return (self.shares >= _OWN) & ~self.statements.terms.is_number & enough
+
+    @cached_property
+    def is_one_event(self) -> bool:
+        """Whether a good part of the news holds the same few names, or the same subject."""
+        return bool(
+            len(self.statements) < _FEWEST_FOR_OWN or self.focus >= _FOCUS or self.foreign_share > 0.5
         )
-        self._plain = {name for name, n in plain.items() if n > max(1, _MOSTLY * mentions[name])}
-        # A place that only says where some people died may be a district; one that names the event is not.
-        titled = Counter(_root(name) for setting in settings for name in setting.titles)
-        known = [name for name in sorted(names - self._plain) if titled[name] or mentions[name] >= _MANY]
-        first = max(known, key=lambda name: mentions[name], default="")
-        with_first = Counter(name for words in held if first in words for name in words)
-        recalled = Counter(_root(name) for setting in settings if setting.past for name in setting.titles)
-        self._earlier = {name for name, n in recalled.items() if n >= max(2, _OFTEN * titled[name])} - {first}
-        self._names = {
-            name
-            for name in set(known) - self._earlier
-            if mentions[name] >= _COMMON_NAME * mentions[first]
-            and (with_first[name] or mentions[name] >= _MANY)
+
+    @cached_property
+    def alarm(self) -> float:
+        """The share of the stream that tells of harm or danger, or mourns it, leaving bots aside."""
+        said = self.statements
+        harm = said.kinds[:, _HARM].sum(axis=1) * said["useful"] * (1 - said["stray"]) * said.is_readable
+        harm += said["sympathy"] * said.is_readable / 10
+        return float(harm.sum() / max(((1 - said["bot"]) * said.is_readable).sum(), 1))
+
+    @cached_property
+    def is_emergency(self) -> bool:
+        return self.alarm >= _ALARM or self.alarm * len(self.statements) >= _MANY_ALARMS
+
+    @cached_property
+    def foreign_share(self) -> float:
+        """The share of the stream that is in languages which the reader does not know."""
+        return float(1 - self.statements.is_readable.mean())
+
+    @cached_property
+    def focus(self) -> float:
+        """The share of the news that holds the commonest name, or half that of the commonest telling word."""
+        terms, news = self.statements.terms, self._votes * self.statements["useful"] + 1e-9
+        telling = np.where(terms.is_name, 1, (terms.rarity > 0.55) * ~terms.is_number / 2)
+        return float((terms.by_term(news) * telling).max(initial=0) / news.sum())
+
+    @cached_property
+    def evidence(self) -> float:
+        """From 0 to 1, how much a stream says. The judges learned from long ones, and know little of a handful."""
+        return float(min(self.statements["printable"].sum() / _MUCH_NEWS, 1))
+
+    @cached_property
+    def relevance(self) -> Floats:
+        """The chance that each statement is about this event."""
+        inputs = np.column_stack(list(self.features.values()))
+        judged = sigmoid(perceptron(self.weights, "topic", inputs)[:, 0])
+        # A call for help names a street and not the event, and to miss one costs most.
+        return np.maximum(judged, 0.9 * self.statements["call"] * (1 - self.statements["stray"])).round(3)
+
+    @cached_property
+    def features(self) -> dict[str, Floats]:
+        """What the judge sees of each statement, by name."""
+        said, terms, votes = self.statements, self.statements.terms, self._votes
+        ones, count = np.ones(len(said)), len(said)
+        is_word = ~terms.is_name & ~terms.is_number
+        name_shares, word_shares = self.shares * terms.is_name, self.shares * is_word * terms.rarity
+        name = terms.highest(name_shares / max(name_shares.max(initial=0), 1e-9))
+        subject = np.argsort(-word_shares, kind="stable")[:_SUBJECT_WORDS]
+        likeness = (terms.meanings @ terms.meanings[subject].T * word_shares[subject]).max(axis=1, initial=0)
+        word = terms.highest(likeness / max(word_shares.max(initial=0), 1e-9))
+        centre = votes @ said.meanings / votes.sum()
+        centrality = said.meanings @ centre / max(centre @ centre, 1e-6)
+        features = {
+            "commonest name": name,
+            "share of its commonest name": terms.highest(name_shares),
+            "word of the subject": word,
+            "shares of its terms": terms.by_text(self.shares),
+            "centrality": centrality,
+            "names": np.log1p(terms.by_text(terms.is_name)),
+            "has no name": 1.0 * (terms.by_text(terms.is_name) == 0),
+            "days from the middle": np.log1p(np.abs(self.days - np.median(self.days))),
+            "time outside the bulk": self._outside_bulk(),
+            "statements": ones * np.log(min(count, 300)) / 3,
+            "share of the stream's first name": ones * name_shares.max(initial=0),
+            "stray, in the stream": ones * (votes @ said["stray"]) / votes.sum(),
+        }
+        features |= {flag: said[flag] for flag in ("stray", "printable", "vital", "bot")}
+        for mark, values in (("name", name), ("centrality", centrality)):
+            features |= self._neighbours(mark, values)
+        return features
+
+    def _neighbours(self, mark: str, values: Floats) -> dict[str, Floats]:
+        """How the other statements that hold each of a statement's terms score, against the usual."""
+        terms, votes = self.statements.terms, self._votes
+        excess = votes * (values - votes @ values / votes.sum())
+        others = terms.by_term(votes)[terms.ids] - votes[terms.texts]
+        lean = (terms.by_term(excess)[terms.ids] - excess[terms.texts]) / (others + 1)
+        is_name = terms.is_name[terms.ids]
+
+        def total(by_place: Floats) -> Floats:
+            return np.bincount(terms.texts, by_place, len(votes)).astype(np.float64)
+
+        return {
+            f"{mark} of its terms' other statements": 4 * total(lean) / np.maximum(np.diff(terms.offsets), 1),
+            f"{mark} of its names' other statements, if higher": total(np.maximum(lean, 0) * is_name),
+            f"{mark} of its names' other statements, if lower": total(np.minimum(lean, 0) * is_name),
+            f"{mark}, with names that no other holds": values
+            * np.log1p(total(1.0 * is_name * (others < 1e-9))),
         }
 
-    def owns(self, name: str) -> bool:
-        """Whether a name is one of the event's."""
-        return _root(name) in self._names
-
-    def scope(self, setting: Setting, strict: bool) -> str | None:
-        """Which part of the event a figure is of: WHOLE, some names, or None for something else.
-
-        A `strict` figure belongs to whatever it is named after, as each fire has its own area.
-        """
-        if setting.hazards and self._hazards and not setting.hazards & self._hazards:
-            return None
-        places, titles = (
-            {name for name in names if _root(name) not in self._plain}
-            for names in (setting.places, setting.titles)
+    def _outside_bulk(self) -> Floats:
+        first, last = np.quantile(self.days, [0.15, 0.75], method="nearest")
+        return np.asarray(
+            np.log1p(np.maximum(np.maximum(first - self.days, self.days - last), 0) / (last - first + 1))
         )
-        if any(_root(name) in self._earlier for name in titles):
-            return None
-        strange = " ".join(sorted(name for name in places if not self.owns(name)))
-        own = any(map(self.owns, places | titles))
-        if setting.local and not setting.wide and (strange or not own):
-            return strange or "local"
-        if not (places or titles) or (setting.wide and not titles):
-            return WHOLE
-        if strict and (others := sorted(name for name in titles if not self.owns(name))):
-            return " ".join(others)
-        if not own:
-            return strange or " ".join(sorted(titles))
-        # "4 dead in Northfield as the Ondle floods" is Northfield's.
-        nearest = setting.place.lower().split(",")[0].split()
-        return strange if strange and not any(map(self.owns, nearest)) else WHOLE
-
-
-def _common_hazards(held: list[set[str]]) -> set[str]:
-    """The commonest kind of event, and those that are common too and are spoken of with it."""
-    texts = [set[str]().union(*map(hazards_of, words)) for words in held]
-    counts = Counter(kind for kinds in texts for kind in sorted(kinds))
-    first = max(counts, key=lambda kind: counts[kind], default="")
-    with_first = set[str]().union(*(kinds for kinds in texts if first in kinds))
-    return {kind for kind in with_first if counts[kind] >= _COMMON_HAZARD * counts[first]}
-
-
-def _holdings(texts: pl.Series, words: list[str]) -> list[set[str]]:
-    """Which of some words each text holds, whole or within another."""
-    return (
-        [set(found) for found in texts.str.extract_many(words, overlapping=True).to_list()] if words else []
-    )
-
-
-def _root(name: str) -> str:
-    """What a name shares with its adjective and with the hashtags that hold it."""
-    return f" {name} " if len(name) < 3 or " " in name else name[: max(5, len(name) - 2)]

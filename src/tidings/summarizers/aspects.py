@@ -80,7 +80,7 @@ def with_aspects(selection: Selection, units: Units, category: str | Category) -
     names, notes = np.array(list(category.aspects)), selection.notes
     covered = np.zeros((0, len(names)), dtype=bool)
     if selection.picks:
-        texts = units.table["text"].gather([int(pick.unit) for pick in selection.picks])
+        texts = pl.Series([pick.text(units) for pick in selection.picks])
         covered = category.counts(texts, Index.build(texts, units.index.language)) > 0
         if units.index.language != "en":
             notes += ("The built-in aspect words are English, and this input does not seem to be.",)

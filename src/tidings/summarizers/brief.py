@@ -11,7 +11,7 @@ from tidings.documents import Account
 from tidings.facts.figure import Figure
 from tidings.privacy.mask import with_masked
 from tidings.result import Result
-from tidings.text.units import Quote
+from tidings.text.units import Quote, Units
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,20 @@ class Line(Quote):
     is_call: bool = False  # it calls for help, or closes such a call
     # The sources' rows of the document table, for a page to link to.
     documents: pl.DataFrame = field(default_factory=pl.DataFrame, compare=False, repr=False)
+
+    @classmethod
+    def of(cls, units: Units, unit: int, quote: Quote, sources: pl.DataFrame) -> "Line":
+        """A unit's quote, with the documents that say it."""
+        witnesses = sources["author"].fill_null(sources["repost_of"]).fill_null(sources["id"])
+        start, end = (units.table[name][unit] for name in ("start", "end"))
+        places = {"start": start, "end": end, "title": sources["title"][0]}
+        return cls(
+            **vars(quote),
+            **places,
+            sources=tuple(sources["id"]),
+            witnesses=witnesses.n_unique(),
+            documents=sources,
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {

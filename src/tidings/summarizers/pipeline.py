@@ -1,5 +1,7 @@
 """`summarize`: read, split and collapse, select, and credit each line."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from numbers import Integral
@@ -11,13 +13,12 @@ from tidings.progress import stage
 from tidings.readers.reading import read
 from tidings.spec import signature, spell
 from tidings.summarizers.aspects import find_category
-from tidings.summarizers.brief import Brief, Line
-from tidings.summarizers.default.method import chosen_model
-from tidings.summarizers.default.shortlist import Screen
+from tidings.summarizers.brief import Brief
+from tidings.summarizers.default.method import BRIEF, described
 from tidings.summarizers.deferred import Deferred
-from tidings.summarizers.gathering import gather, gather_on_cluster
+from tidings.summarizers.gathering import Screen, gather, gather_on_cluster
 from tidings.summarizers.methods import resolve_method
-from tidings.summarizers.task import Pick, Selection, Task
+from tidings.summarizers.task import Selection, Task
 from tidings.summarizers.volume import volume
 from tidings.text.units import Units
 
@@ -32,6 +33,7 @@ def summarize(
     explain: bool = False,
     scheduler: Any = None,
     title: str | None = None,
+    languages: str | Sequence[str] = (),
     **reading: Any,
 ) -> Brief:
     """A brief of sourced quotes, of at most `words` words.
@@ -41,13 +43,11 @@ def summarize(
     address or `Client`, workers read the files of `source`. `title` names the event.
     """
     check_budget(words)
-    name, _, settings = resolve_method(method)
+    name = resolve_method(method)[0]
     if category:
         find_category(category)
     earlier = None if after is None else Units.of(read(after, **reading))
-    screen = None
-    if name == "brief":
-        screen = Screen(chosen_model(settings), query, earlier.table["text"] if earlier else None)
+    screen = Screen(query, earlier.table["text"] if earlier else None) if name == "brief" else None
     if scheduler is None:
         documents, times = gather(read(source, **reading), screen)
     elif screen is None:
@@ -55,7 +55,7 @@ def summarize(
     else:
         documents, times = gather_on_cluster(source, reading, screen, scheduler)
     stage("Collapsing copies")
-    task = Task(Units.of(documents), int(words), query, category, earlier, explain)
+    task = Task(Units.of(documents), int(words), query, category, earlier, explain, language_codes(languages))
     brief = summarize_units(task, method)
     return replace(brief, volume=volume(times), title=title or brief.title, zone=reading.get("zone"))
 
@@ -65,12 +65,20 @@ def check_budget(words: int) -> None:
         raise UsageError(f"The budget must be a whole number of words, 1 or more, not {words!r}.")
 
 
+def language_codes(languages: str | Sequence[str]) -> tuple[str, ...]:
+    given = languages if isinstance(languages, str) else ",".join(languages)
+    codes = tuple(code.split("-")[0] for code in re.findall(r"[^\s,;]+", given.lower().replace("_", "-")))
+    if wrong := [code for code in codes if not re.fullmatch("[a-z]{2}", code)]:
+        raise UsageError(f"{wrong[0]!r} is no language's code. Give two letters, such as en, es or pt.")
+    return codes
+
+
 def select(task: Task, method: str = "brief") -> Selection:
     """Run a method on prepared units: all that scoring a summary needs."""
     _, row, settings = resolve_method(method)
     if not len(task.units):
         return Selection([], ("Nothing can be quoted: the input holds only links and cut-off fragments.",))
-    if (shortest := task.units.words.min()) > task.words:
+    if (shortest := task.units.words.min()) > task.words and row is not BRIEF:
         return Selection(
             [], (f"No sentence or post fits in {task.words} words: the shortest has {shortest}.",)
         )
@@ -89,31 +97,17 @@ def summarize_units(task: Task, method: str = "brief") -> Brief:
             query=task.query,
             category=selection.category,
             after=task.earlier is not None,
-            language=task.units.index.language,
+            **(described(task.languages) if name == "brief" else {"language": task.units.index.language}),
         ),
-        lines=tuple(_line(task.units, pick) for pick in selection.picks),
+        lines=tuple(pick.line_of(task.units) for pick in selection.picks),
         input=task.units.documents.account,
         notes=selection.notes,
         query=task.query,
         category=selection.category,
         uncovered=selection.uncovered,
         # They cost more than a classic method does, and a caller that only scores the lines never reads them.
-        figures=Deferred(partial(latest_figures, task.units, task.earlier)),
-    )
-
-
-def _line(units: Units, pick: Pick) -> Line:
-    unit, sources = units.table.row(int(pick.unit), named=True), units.sources(pick.unit)
-    return Line(
-        **vars(units.quote(pick.unit)),
-        sources=tuple(sources["id"]),
-        witnesses=unit["witnesses"],
-        start=unit["start"],
-        end=unit["end"],
-        title=sources["title"][0],
-        section=pick.section,
-        aspects=pick.aspects,
-        replaces=pick.replaces,
-        why=pick.why,
-        documents=sources,
+        figures=Deferred(partial(latest_figures, task.units, task.earlier))
+        if selection.figures is None
+        else selection.figures,
+        title=selection.title,
     )

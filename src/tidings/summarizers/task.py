@@ -1,10 +1,15 @@
 """What a method is given, and what it gives back."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
+from tidings.facts.figure import Figure
 from tidings.spec import Parameter
+from tidings.summarizers.brief import Line
+from tidings.text.index import Mask
 from tidings.text.units import Quote, Units
 
 
@@ -18,6 +23,7 @@ class Task:
     category: str | None = None
     earlier: Units | None = None  # what the reader has already read
     explain: bool = False  # whether picks should say why
+    languages: tuple[str, ...] = ()  # those that the reader prefers
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,20 @@ class Pick:
     aspects: tuple[str, ...] = ()
     replaces: tuple[Quote, ...] = ()
     why: str | None = None
+    line: Line | None = None  # from a method that trims its quote and finds its other sources
+    row: int | None = None  # of its statement, in that method's situation
+
+    def text(self, units: Units) -> str:
+        return self.line.text if self.line else str(units.table["text"][int(self.unit)])
+
+    def line_of(self, units: Units, visible: Mask | None = None) -> Line:
+        """`visible` marks the documents that may be sources."""
+        if self.line:
+            return replace(self.line, aspects=self.aspects)
+        unit = int(self.unit)
+        sources = units.sources(np.array([unit]), units.table["document"][unit], visible)
+        line = Line.of(units, unit, units.quote(unit), sources)
+        return replace(line, section=self.section, aspects=self.aspects, replaces=self.replaces, why=self.why)
 
 
 @dataclass(frozen=True)
@@ -39,6 +59,8 @@ class Selection:
     notes: tuple[str, ...] = ()  # sentences for the reader, such as that a search stopped short
     category: str | None = None  # the category whose aspects were used
     uncovered: tuple[str, ...] = ()  # its aspects that no pick covers
+    figures: tuple[Figure, ...] | None = None  # from a method that has worked them out
+    title: str | None = None
 
 
 @dataclass(frozen=True)

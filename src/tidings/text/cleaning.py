@@ -1,5 +1,7 @@
 """The only changes that a quote undergoes here: links go, and white space is folded."""
 
+import re
+
 import polars as pl
 
 # Trailing punctuation belongs to the sentence; an ellipsis belongs to a link that was cut short.
@@ -7,6 +9,7 @@ LINK = r"""(?i-u:https?://|\bwww\.|\bpic\.twitter\.com/)(?:[!-~]*[[!-~]--[.,;:!?
 MENTION = r"(?-u:\B)@[A-Za-z0-9_]+(?:[.@][A-Za-z0-9_-]+)*"
 # Scripts that are written without spaces between words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED_RANGES = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # the same, for `re`
 
 # A link takes with it the brackets around it, and at the end the mark that introduced it.
 _LINK_IN_ITS_PLACE = rf"(?: ?[:|–—]| -)(?:\s*{LINK})+\s*$| ?\({LINK}\)| ?{LINK}"
@@ -55,3 +58,8 @@ def word_cost(text: pl.Expr) -> pl.Expr:
     """What a tidied text takes from a budget: its words, by characters where a script has no spaces."""
     spaced = text.str.count_matches(" ", literal=True) + 1
     return (spaced + text.str.count_matches(f"[{UNSPACED}]") // _CHARACTERS_A_WORD).cast(pl.Int32)
+
+
+def words_in(text: str) -> int:
+    """`word_cost`, for one text."""
+    return text.count(" ") + 1 + len(re.findall(f"[{UNSPACED_RANGES}]", text)) // _CHARACTERS_A_WORD

@@ -8,7 +8,7 @@ import sentencex
 from tidings.text.cleaning import TITLES
 from tidings.text.languages import stop_words
 
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_LINE = re.compile(r"\S(?:.*\S)?")
 _SENTENCE_ENDS = tuple('.!?।؟。！？"”’»):')
 _PLACE, _AGENCY = r"[A-ZÀ-Þ][A-ZÀ-Þ.' -]{2,30}", r"\([^()]{2,20}\)"
 # "PORT ELLERY, March 14 (Wire) - ". A lone word in capitals may be a warning, so needs a comma or bracket.
@@ -24,7 +24,7 @@ _PIECE = 10_000
 
 def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
     """Spans of lines that run on. A line break ends a paragraph unless it only wraps a sentence."""
-    lines = list(_LINE.finditer(text))
+    lines = list(_LINE.finditer(text.replace("\r", "\n")))  # `.` is faster than a class of characters
     if not lines:
         return
     width = max(len(line[0]) for line in lines)

@@ -6,13 +6,14 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from tidings.documents import IS_REPOST, Documents, iso_time
+from tidings.documents import IS_REPOST, POSTED_AT, Documents, iso_time
 from tidings.progress import track
 from tidings.text.cleaning import tidy, without_last_fragment, word_cost
 from tidings.text.copies import copy_groups
-from tidings.text.index import Index, Integers
+from tidings.text.index import Floats, Index, Integers, Mask
 from tidings.text.languages import guess_language
 from tidings.text.sentences import sentence_spans
 
@@ -96,15 +97,44 @@ class Units:
             text, *(table[name][document] for name in ("id", "author", "time", "url", "reposted_at"))
         )
 
-    def sources(self, unit: int) -> pl.DataFrame:
-        """The documents that say a unit: the quoted one, then the others by time."""
-        quoted = self.table["document"][int(unit)]
-        table = self.documents.table
-        if self.table["copies"][int(unit)] == 1:
-            return table.slice(quoted, 1)
-        others = self.occurrences.filter(pl.col("unit") == unit, pl.col("document") != quoted)["document"]
-        by_time = table[others.unique(maintain_order=True)].sort("time", nulls_last=True, maintain_order=True)
-        return pl.concat([table[quoted], by_time])
+    def sources(self, units: Integers, quoted: int, among: Mask | None = None) -> pl.DataFrame:
+        """The documents that say any of some units: the `quoted` one, then the others by time."""
+        documents, offsets = self._by_unit
+        others = np.unique(np.concatenate([documents[offsets[unit] : offsets[unit + 1]] for unit in units]))
+        others = others[(others != quoted) & (True if among is None else among[others])]
+        by_time = others[np.argsort(self._posted[others], kind="stable")]
+        return self.documents.table[np.append(quoted, by_time)]
+
+    @cached_property
+    def _by_unit(self) -> tuple[Integers, Integers]:
+        ordered = self.occurrences.sort("unit")
+        return ordered["document"].to_numpy(), np.searchsorted(
+            ordered["unit"].to_numpy(), np.arange(len(self) + 1)
+        )
+
+    @cached_property
+    def _posted(self) -> Floats:
+        return self.documents.table.select(POSTED_AT.dt.epoch("ms").cast(pl.Float64)).to_series().to_numpy()
+
+    def take(self, units: Integers) -> "Units":
+        """Some of the units, given in rising order."""
+        numbers = pl.DataFrame({"unit": units}).cast(pl.UInt32).with_row_index("number")
+        kept = self.occurrences.join(numbers, on="unit", maintain_order="left")
+        return Units(
+            self.documents,
+            self.table[units],
+            kept.select(unit="number", document="document", position="position"),
+        )
+
+    def holders(self, documents: Mask) -> Integers:
+        """For each unit, how many of its copies are in these documents."""
+        units, held_in = (self.occurrences[name].to_numpy() for name in ("unit", "document"))
+        return np.bincount(units[documents[held_in]], minlength=len(self))
+
+    def numbers_of(self, first: "Units") -> Integers:
+        """The number here of each unit of `first`, whose documents are the first ones here."""
+        places = first.table.select("document", "position")
+        return places.join(self.occurrences, on=places.columns, maintain_order="left")["unit"].to_numpy()
 
 
 def split(documents: Documents) -> pl.DataFrame:

@@ -8,7 +8,7 @@ import polars as pl
 
 from tidings.collection.events import Event
 from tidings.documents import Documents
-from tidings.summarizers.default.model import TYPE_HEADS
+from tidings.summarizers.priority.model import TYPE_HEADS
 from tidings.text.index import Floats, Integers
 from tidings.text.units import Units
 

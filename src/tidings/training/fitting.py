@@ -12,8 +12,9 @@ import numpy as np
 import polars as pl
 from scipy import linalg, sparse
 
-from tidings.summarizers.default.forest import DEPTH, Forest
-from tidings.summarizers.default.model import (
+from tidings.summarizers.priority.context import Posts, features
+from tidings.summarizers.priority.forest import DEPTH, Forest
+from tidings.summarizers.priority.model import (
     HEADS,
     IRRELEVANT,
     PRIORITY,
@@ -23,7 +24,6 @@ from tidings.summarizers.default.model import (
     Model,
     fold_digits,
 )
-from tidings.summarizers.default.salience import Stream, features
 from tidings.text.index import Floats, Integers
 from tidings.training.examples import Examples
 
@@ -59,7 +59,7 @@ def deal(examples: Sequence[Examples], folds: int = FOLDS) -> Integers:
 def fit(examples: Sequence[Examples], vectors: Lexicon) -> Model:
     """A model from two or more events. `vectors` gives the meanings of words."""
     lexicon, learned = _vocabulary(examples, vectors)
-    streams = [Stream.of(example.units, example.rows, lexicon) for example in examples]
+    streams = [Posts.of(example.units, example.rows, lexicon) for example in examples]
     sizes = np.array([len(example.rows) for example in examples])
     weights = sizes**-0.5 * sizes.sum() / np.sqrt(sizes).sum()  # a large event counts more, but not in full
 
@@ -82,7 +82,7 @@ def fit(examples: Sequence[Examples], vectors: Lexicon) -> Model:
     ]
     rows = np.vstack(
         [
-            features(Stream.of(example.units, example.rows, lexicon), unseen[fold])[0]
+            features(Posts.of(example.units, example.rows, lexicon), unseen[fold])
             for example, fold in zip(mixed, folds, strict=True)
         ]
     )
@@ -102,7 +102,7 @@ def _vocabulary(examples: Sequence[Examples], vectors: Lexicon) -> tuple[Lexicon
     language = Counter(example.units.index.language for example in examples).most_common(1)[0][0]
     if language != vectors.language:
         vectors = Lexicon(language, vectors.stems[:0], vectors.vectors[:0])
-    indexes = [Stream.of(example.units, example.rows, vectors).wording.index for example in examples]
+    indexes = [Posts.of(example.units, example.rows, vectors).wording.index for example in examples]
     seen = pl.concat([fold_digits(index.vocabulary[np.unique(index.terms)]).unique() for index in indexes])
     spread = seen.alias("stem").value_counts().sort(["count", "stem"], descending=[True, False])
     wanted = spread.filter(pl.col("count") >= min(_EVENTS_A_STEM, len(examples) // 2 + 1))["stem"][
@@ -116,7 +116,7 @@ def _vocabulary(examples: Sequence[Examples], vectors: Lexicon) -> tuple[Lexicon
     return lexicon, np.sort(lexicon.locate(wanted))
 
 
-def _moments(events: Sequence[tuple[Stream, Floats, float]], learned: Integers) -> Floats:
+def _moments(events: Sequence[tuple[Posts, Floats, float]], learned: Integers) -> Floats:
     """The weighted X'[X Y] of some events, each centred on its own mean."""
     stems = sparse.vstack([stream.wording.stems[:, learned] * weight**0.5 for stream, _, weight in events])
     parts = [

@@ -1,4 +1,4 @@
-"""`train`: fit the salience model on a labelled collection, and say how well it does."""
+"""`train`: fit a model of priority on a labelled collection, and say how well it does."""
 
 import os
 from collections.abc import Sequence
@@ -19,17 +19,17 @@ from tidings.progress import track
 from tidings.result import Result
 from tidings.spec import signature
 from tidings.stats.intervals import Interval, bootstrap_mean
-from tidings.summarizers.default.method import PARAMETERS
-from tidings.summarizers.default.model import URGENT, shipped, trained_on
+from tidings.summarizers.default.method import trained_on
+from tidings.summarizers.priority.model import URGENT
 from tidings.training.examples import Examples
 from tidings.training.fitting import FOLDS, deal, fit
 from tidings.training.validation import Measures, columns, try_model
+from tidings.training.vectors import english_vectors
 
 FEWEST_LABELS = 200
 FEWEST_OF_A_CLASS = 20
 _FEWEST_EVENTS = 3
 _FITS_AT_ONCE = 2  # each takes up to a gigabyte
-DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
 
 
 @dataclass(frozen=True)
@@ -77,13 +77,13 @@ def train(collection: str | os.PathLike[str] | Collection, output: str | os.Path
     # The last part leaves nothing out, and gives the model that is saved.
     parts = [list(compress(examples, folds != fold)) for fold in range(folds.max() + 2)]
     with ThreadPoolExecutor(_FITS_AT_ONCE) as pool:
-        models = pool.map(partial(fit, vectors=shipped().lexicon), parts)
+        models = pool.map(partial(fit, vectors=english_vectors()), parts)
         for fold, model in enumerate(track(models, "Fitting and cross-validating", len(parts))):
-            measures += [try_model(each, model, [DEFAULTS])[0] for each in compress(examples, folds == fold)]
-    seen = any(trained_on(event.id) for event in labelled)
+            measures += [try_model(each, model) for each in compress(examples, folds == fold)]
+    seen = any(event.id.lower() in trained_on({"model": None}) for event in labelled)
     if seen:
         notes.append("The shipped model was trained on some of these events, so it is not scored on them.")
-    beside = [] if seen else [try_model(each, shipped(), [DEFAULTS])[0] for each in examples]
+    beside = [] if seen else [try_model(each, None) for each in examples]
     model.save(Path(output))
     return Training(
         signature("train", collection=collection.name, folds=int(folds.max()) + 1, weights=model.checksum),

@@ -1,14 +1,17 @@
 """How good a model's briefs are on labelled events."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
+import numpy as np
 import polars as pl
 
+from tidings.facts.situation import Situation
 from tidings.metrics.scorer import score
+from tidings.summarizers.brief import Line
 from tidings.summarizers.default.method import Briefing
-from tidings.summarizers.default.model import Model
+from tidings.summarizers.methods import resolve_method
+from tidings.summarizers.priority.model import Model
 from tidings.summarizers.task import Task
 from tidings.text.cleaning import MENTION, without_links
 from tidings.training.examples import Examples
@@ -26,7 +29,6 @@ class Measures:
     urgent: float | None
     irrelevant: float | None
     urgent_posts: int
-    lines: tuple[str, ...]
 
 
 def bare(lines: Sequence[str]) -> str:
@@ -46,38 +48,37 @@ def reference_budget(example: Examples) -> int:
     return round(sum(len(text.split()) for text in texts) / max(len(texts), 1))
 
 
-def measure(example: Examples, matched: Sequence[int], brief: Sequence[int]) -> Measures:
-    """Judge the units chosen for the references' budget, and those chosen for 250 words."""
-    table, labels = example.units.table, example.event.labels
+def measure(example: Examples, matched: Sequence[Line], brief: Sequence[Line]) -> Measures:
+    """Judge the lines chosen for the references' budget, and those chosen for 250 words."""
+    labels = example.event.labels
     assert labels is not None
     rouge = None
     if gold := references(example):
-        summary = bare(table[list(matched)].sort("time", "document")["text"].to_list())
+        summary = bare([line.text for line in matched])
         rouge = float(
             score([summary], [gold], ["rouge-2"], stem=True, warn=False)["rouge-2"].columns()["f"][0]
         )
     urgent = pl.col("priority").is_in(["High", "Critical"]).fill_null(False)
-    ids = example.event.documents.table["id"][table["document"][list(brief)]]
     urgent_share, irrelevant_share = (
-        labels.filter(pl.col("id").is_in(ids.implode()))
+        labels.filter(pl.col("id").is_in([line.id for line in brief]))
         .select(urgent.mean(), pl.col("types").list.contains("Irrelevant").mean())
         .row(0)
     )
-    lines = tuple(table["text"][list(brief)])
     return Measures(
-        example.event.id, rouge, urgent_share, irrelevant_share, labels.select(urgent.sum()).item(), lines
+        example.event.id, rouge, urgent_share, irrelevant_share, labels.select(urgent.sum()).item()
     )
 
 
-def try_model(example: Examples, model: Model, settings: Sequence[Mapping[str, Any]]) -> list[Measures]:
-    """Brief an event, whose labels the model does not see, under each of the settings."""
-    budget = reference_budget(example)
-    briefing = Briefing(Task(example.units, max(budget, WORDS)), model)
+def try_model(example: Examples, model: Model | None) -> Measures:
+    """Brief an event, whose labels the model does not see. With no model, the brief is the default."""
+    units, situation = example.units, Situation.of(example.units)
+    settings = resolve_method("brief")[2] | {"model": model}
 
-    def chosen(words: int, setting: Mapping[str, Any]) -> list[int]:
-        return [choice.unit for choice in briefing.choose(words, setting)] if words else []
+    def lines(words: int) -> list[Line]:
+        briefing = Briefing(situation, Task(units, words), settings, np.arange(len(units)))
+        return [pick.line_of(units) for pick in briefing.picks] if words else []
 
-    return [measure(example, chosen(budget, setting), chosen(WORDS, setting)) for setting in settings]
+    return measure(example, lines(reference_budget(example)), lines(WORDS))
 
 
 def columns(measures: Sequence[Measures]) -> dict[str, list[float]]:

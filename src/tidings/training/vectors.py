@@ -1,25 +1,19 @@
-"""The shipped model's word vectors: each word of MiniLM's own vocabulary, embedded alone. No post is used."""
-
-from collections.abc import Sequence
+"""The word vectors of a user's model: the reader's, for each English stem."""
 
 import numpy as np
 import polars as pl
 
-from tidings.summarizers.default.model import Lexicon
-from tidings.text.embeddings import embed
+from tidings.facts.reader import shipped
+from tidings.summarizers.priority.model import Lexicon
 from tidings.text.languages import stems
 
-DIMENSIONS = 128
+_COMMON = 30  # ten times a Zipf frequency
 
 
-def distil(words: Sequence[str]) -> Lexicon:
-    """A vector for each stem of these English words, from the first word that has it."""
-    first = dict(reversed(list(zip(stems(list(words), "en"), words, strict=True))))
-    vectors = embed(list(first.values()))
-    vectors -= vectors.mean(axis=0)
-    directions = np.linalg.svd(vectors, full_matrices=False)[2][:DIMENSIONS]
-    reduced = vectors @ directions.T
-    reduced /= np.linalg.norm(reduced, axis=1, keepdims=True)
-    return Lexicon(
-        "en", pl.Series(list(first)), np.round(reduced * 127 / np.abs(reduced).max()).astype(np.int8)
-    )
+def english_vectors() -> Lexicon:
+    """Each stem has the vector of its commonest word."""
+    known = shipped().lexicon
+    frequency = known.zipf[:, known.languages.index("en")]
+    rows = np.argsort(frequency, kind="stable")[-int((frequency >= _COMMON).sum()) :]
+    by_stem = dict(zip(stems([known.words[row] for row in rows], "en"), rows.tolist(), strict=True))
+    return Lexicon("en", pl.Series(list(by_stem)), known.vectors[list(by_stem.values())])

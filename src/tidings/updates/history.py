@@ -2,26 +2,23 @@
 
 import json
 import sqlite3
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 import polars as pl
 
-from tidings.facts.figure import Figure
+from tidings.documents import DELETED, is_deleted
+from tidings.facts.heads import MEASURES
 from tidings.updates.given_figures import Figures, figure_from
-from tidings.updates.statements import COLUMNS, terms
+from tidings.updates.statements import COLUMNS
 
-_RECENTLY_SHOWN = 300
-_HITS_A_TERM = 200
-_RELATED_A_LINE = 30
-_EVIDENCE_A_MEASURE = 200
-_CONTEXT = 300  # statements spread over the history, which tell what the event is and where
-_SOURCES_A_CLAIM = 20
-_MOST_WAITING = 20_000
-_COPIES_OF_WAITING = 200_000
+# How many of the latest statements of each sort are weighed with the new ones.
+RECALLED = {"news": 1000, "call": 1000} | dict.fromkeys(MEASURES, 300)
+_RECENTLY_SHOWN = 1000
+_MOST_UNSHOWN = 20_000
+_MOST_COPIES = 50_000
 _NAMES = ", ".join(f'"{name}"' for name in COLUMNS)
 _AMONG = "IN (SELECT value FROM json_each(?))"
+_TIMES = ("time", "reposted_at")
 
 
 class History:
@@ -40,77 +37,87 @@ class History:
         self._execute("INSERT OR IGNORE INTO seen SELECT value FROM json_each(?)", new)
         return unseen
 
+    def delete(self, deleted: pl.DataFrame) -> list[str]:
+        """Obey deletion notices, now and when their posts come later. Gives the ids of what was erased."""
+        self._database.executemany(
+            "INSERT OR IGNORE INTO deleted VALUES (?, ?)", deleted.fill_null("").iter_rows()
+        )
+        ids = deleted["id"].to_list()
+        erased = self._rows(f"id {_AMONG} OR repost_of {_AMONG}", ids, ids).filter(is_deleted(deleted))
+        self._execute(f"DELETE FROM statements WHERE number {_AMONG}", erased["number"].to_list())
+        # Another author's copy now stands for the wording.
+        for first, *marks in (
+            erased.drop_nulls("wording").select("first", "wording", "shown", "measure").iter_rows()
+        ):
+            (heir,) = self._values(
+                "SELECT min(number) FROM statements WHERE wording IS NULL AND first = ?", first
+            )
+            self._execute("UPDATE statements SET first = ? WHERE wording IS NULL AND first = ?", heir, first)
+            self._execute(
+                "UPDATE statements SET wording = ?, shown = ?, measure = ? WHERE number = ?", *marks, heir
+            )
+        return erased["id"].to_list()
+
+    def deleted_among(self, documents: pl.DataFrame) -> pl.DataFrame:
+        """The earlier deletion notices that bear on some documents."""
+        if not self._values("SELECT 1 FROM deleted LIMIT 1"):
+            return DELETED.to_frame()
+        ids = pl.concat([documents["id"], documents["repost_of"].drop_nulls()]).to_list()
+        found = self._execute(f"SELECT nullif(platform, ''), id FROM deleted WHERE id {_AMONG}", ids)
+        return pl.DataFrame(found.fetchall(), DELETED, orient="row")
+
     def next_number(self) -> int:
         return int(self._values("SELECT coalesce(max(number), 0) + 1 FROM statements")[0])
 
     def add(self, rows: pl.DataFrame) -> None:
-        stored = rows.with_columns(pl.col("time").dt.epoch("us"))
+        stored = rows.with_columns(pl.col(_TIMES).dt.epoch("us"))
         blanks = ", ".join("?" * len(COLUMNS))
         self._database.executemany(f"INSERT INTO statements ({_NAMES}) VALUES ({blanks})", stored.iter_rows())
-        firsts = rows.filter(pl.col("wording").is_not_null())
-        indexed = firsts.select("number", terms(pl.col("text")).list.join(" "))
-        self._database.executemany("INSERT INTO terms (rowid, words) VALUES (?, ?)", indexed.iter_rows())
 
-    def mark_shown(self, numbers: list[int]) -> None:
+    def mark(self, shown: list[int], waiting: list[int], sorts: list[tuple[str, int]]) -> None:
+        """Note what the reader now has, what is kept for their next update, and what is worth recalling."""
         latest = self._values("SELECT max(shown) FROM statements WHERE shown IS NOT NULL")[0] or 0
-        self._execute(f"UPDATE statements SET shown = ? WHERE number {_AMONG}", latest + 1, numbers)
+        self._execute(f"UPDATE statements SET shown = ? WHERE number {_AMONG}", latest + 1, shown)
+        self._execute("UPDATE statements SET waiting = NULL WHERE waiting IS NOT NULL")
+        self._execute(f"UPDATE statements SET waiting = 1 WHERE number {_AMONG}", waiting)
+        self._database.executemany("UPDATE statements SET measure = ? WHERE number = ?", sorts)
 
     def worded(self, wordings: pl.Series) -> pl.DataFrame:
         """The first copies that have one of these wordings."""
         return self._rows(f"wording {_AMONG}", wordings.sort().to_list())
 
-    def recently_shown(self) -> pl.DataFrame:
-        return self._rows("shown IS NOT NULL ORDER BY shown DESC LIMIT ?", _RECENTLY_SHOWN)
-
     def waiting(self) -> pl.DataFrame:
-        """The latest statements that were never shown, and their copies."""
-        firsts = self._rows(
-            "+wording IS NOT NULL AND +shown IS NULL ORDER BY number DESC LIMIT ?", _MOST_WAITING
-        )
-        numbers = firsts["number"].to_list()
-        copies = self._rows(f"wording IS NULL AND first {_AMONG} LIMIT ?", numbers, _COPIES_OF_WAITING)
-        return pl.concat([firsts, copies])
+        return self._rows("waiting IS NOT NULL")
 
-    def related(self, texts: Sequence[str]) -> pl.DataFrame:
-        """For each text, the statements that share most of its rarer terms, shown or not."""
-        hits: dict[str, list[int]] = {}
-        numbers: set[int] = set()
-        latest = "SELECT rowid FROM terms WHERE terms MATCH ? ORDER BY rowid DESC LIMIT ?"
-        for words in pl.select(terms(pl.lit(pl.Series(texts, dtype=pl.String)))).to_series().to_list():
-            shared: dict[int, float] = defaultdict(float)
-            for term in dict.fromkeys(words):
-                if term not in hits:
-                    hits[term] = self._values(latest, f'"{term}"', _HITS_A_TERM)
-                for number in hits[term]:
-                    shared[number] += len(hits[term]) ** -0.25
-            numbers.update(sorted(shared, key=lambda number: (-shared[number], -number))[:_RELATED_A_LINE])
-        return self._rows(f"number {_AMONG}", sorted(numbers))
-
-    def evidence(self, figures: Iterable[Figure]) -> pl.DataFrame:
-        """The latest statements of each measure, those that the figures rest on, and some for context."""
-        claims = (
-            claim for figure in figures for claim in (figure.current, *figure.conflicts, *figure.earlier)
-        )
-        ids = [id for claim in claims for id in (claim.quote.id, *claim.sources[:_SOURCES_A_CLAIM])]
-        tables = [self._rows(f"measure IS NOT NULL AND id {_AMONG} LIMIT ?", ids, 4 * len(ids))]
-        step = self.next_number() // _CONTEXT + 1
-        tables.append(self._rows(f"number {_AMONG}", list(range(1, step * _CONTEXT, step))))
-        measure = ""
-        while measure := self._values("SELECT min(measure) FROM statements WHERE measure > ?", measure)[0]:
-            latest = "measure = ? ORDER BY time DESC, number DESC LIMIT ?"
-            tables.append(self._rows(latest, measure, _EVIDENCE_A_MEASURE))
-        return pl.concat(tables)
+    def recalled(self, also: pl.DataFrame, unshown: bool) -> pl.DataFrame:
+        """The statements that bear on what is new, each with its copies, in the order in which they came."""
+        claims = (claim for figure in self.figures().current for claim in (figure.current, *figure.earlier))
+        cited = [id for claim in claims for id in claim.sources[:10]]
+        tables = [
+            also,
+            self.waiting(),
+            self._rows("shown IS NOT NULL ORDER BY shown DESC LIMIT ?", _RECENTLY_SHOWN),
+            self._rows(f"+measure IS NOT NULL AND id {_AMONG} LIMIT ?", cited, 4 * len(cited)),
+            *(
+                self._rows("measure = ? ORDER BY time DESC, number DESC LIMIT ?", *each)
+                for each in RECALLED.items()
+            ),
+        ]
+        if unshown:
+            tables.append(self._rows("+wording IS NOT NULL ORDER BY number DESC LIMIT ?", _MOST_UNSHOWN))
+        firsts = pl.concat(tables)["first"].unique().sort().to_list()
+        tables.append(self._rows(f"number {_AMONG}", firsts))
+        tables.append(self._rows(f"wording IS NULL AND first {_AMONG} LIMIT ?", firsts[::-1], _MOST_COPIES))
+        return pl.concat(tables).unique("number").sort("number")
 
     def figures(self) -> Figures:
-        query = "SELECT figure FROM figures WHERE lapsed = ? ORDER BY number"
-        current, lapsed = (map(json.loads, self._values(query, lapsed)) for lapsed in (False, True))
-        return Figures(tuple(map(figure_from, current)), tuple(map(figure_from, lapsed)))
+        stored = self._values("SELECT figure FROM figures WHERE NOT lapsed ORDER BY number")
+        return Figures(tuple(figure_from(json.loads(each)) for each in stored))
 
     def set_figures(self, figures: Figures) -> None:
         self._execute("DELETE FROM figures")
-        for figure in (*figures.current, *figures.lapsed):
-            stored = json.dumps(figure.to_dict()), figure in figures.lapsed
-            self._execute("INSERT INTO figures (figure, lapsed) VALUES (?, ?)", *stored)
+        for figure in figures.current:
+            self._execute("INSERT INTO figures (figure, lapsed) VALUES (?, 0)", json.dumps(figure.to_dict()))
 
     def _execute(self, query: str, *parameters: Any) -> sqlite3.Cursor:
         bound = [json.dumps(value) if isinstance(value, list) else value for value in parameters]
@@ -121,4 +128,4 @@ class History:
 
     def _rows(self, condition: str, *parameters: Any) -> pl.DataFrame:
         rows = self._execute(f"SELECT {_NAMES} FROM statements WHERE {condition}", *parameters).fetchall()
-        return pl.DataFrame(rows, {**COLUMNS, "time": pl.Int64}, orient="row").cast(COLUMNS)
+        return pl.DataFrame(rows, {**COLUMNS, **dict.fromkeys(_TIMES, pl.Int64)}, orient="row").cast(COLUMNS)

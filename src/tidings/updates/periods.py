@@ -1,12 +1,13 @@
 """`timeline`: one short update a period, each made from nothing later than its own end."""
 
 import re
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Any, ClassVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+import numpy as np
 import polars as pl
 
 from tidings import progress
@@ -18,10 +19,11 @@ from tidings.readers.reading import read
 from tidings.readers.times import parse_times
 from tidings.result import Result
 from tidings.summarizers.brief import Line
+from tidings.summarizers.pipeline import language_codes
 from tidings.summarizers.volume import volume
-from tidings.updates.history import History
-from tidings.updates.news import Request, advance
-from tidings.updates.state_file import in_memory
+from tidings.text.index import Integers
+from tidings.updates.news import Request
+from tidings.updates.replay import replay
 
 MOST_PERIODS = 5000
 _UNITS = {
@@ -98,6 +100,7 @@ def timeline(
     query: str | None = None,
     explain: bool = False,
     title: str | None = None,
+    languages: str | Sequence[str] = (),
     **reading: Any,
 ) -> Timeline:
     """An update of at most `words` words for each period that has news.
@@ -105,33 +108,27 @@ def timeline(
     `every` is a length such as `30m`, `6h`, `1d`, `1w` or `1mo`. `reading` holds the options of `read`;
     days begin at midnight in its `zone`, or else in UTC.
     """
-    request, every, zone = Request(words, method, query, explain), parse_length(every), reading.get("zone")
+    request = Request(words, method, query, explain, language_codes(languages))
+    every, zone = parse_length(every), reading.get("zone")
     documents = read(source, **reading)
     dated = documents.table.filter(POSTED_AT.is_not_null())
-    groups = _cut(dated, every, zone or "UTC")
+    numbers, spans = _cut(dated, every, zone or "UTC")
+    told = progress.track(replay(Documents.of(dated), numbers, request), "Summarizing periods", len(spans))
     periods = []
-    with closing(in_memory()) as database:
-        history = History(database)
-        for (start, end), table in progress.track(groups.items(), "Summarizing periods", len(groups)):
-            listening = progress.listener.set(None)  # one bar for the periods, not one for each step
-            try:
-                news = advance(history, Documents.of(table), request)
-            finally:
-                progress.listener.reset(listening)
-            if news:
-                lines = tuple(sorted(news.lines, key=lambda line: line.time or start))
-                figures = news.figures.changed, news.figures.withdrawn
-                periods.append(Period(start, end, table.height, lines, *figures))
+    for (start, end), count, news in zip(spans, np.bincount(numbers).tolist(), told, strict=True):
+        if news:
+            lines = tuple(sorted(news.lines, key=lambda line: line.time or line.reposted_at or start))
+            periods.append(Period(start, end, count, lines, news.figures.changed, news.figures.withdrawn))
     return Timeline(
         signature=request.signature(every=every, zone=zone or "UTC"),
         periods=tuple(periods),
         figures=news.figures.current,
         input=documents.account,
-        quiet=len(groups) - len(periods),
+        quiet=len(spans) - len(periods),
         undated=len(documents) - dated.height,
         query=query,
         volume=volume(documents.table.select(POSTED_AT).to_series()),
-        title=title,
+        title=title or news.title,
         zone=zone,
     )
 
@@ -147,8 +144,8 @@ def parse_length(every: str | timedelta) -> str:
     )
 
 
-def _cut(dated: pl.DataFrame, every: str, zone: str) -> dict[tuple[Any, ...], pl.DataFrame]:
-    """The documents of each period that has any, by its start and end, in time order."""
+def _cut(dated: pl.DataFrame, every: str, zone: str) -> tuple[Integers, list[tuple[datetime, datetime]]]:
+    """Each document's period, and the start and end of each period that has any, in time order."""
     if dated.is_empty():
         raise InputError(
             "A timeline needs times, and no document has one. Name their column with --time-column, or "
@@ -161,8 +158,9 @@ def _cut(dated: pl.DataFrame, every: str, zone: str) -> dict[tuple[Any, ...], pl
         raise UsageError(
             f"Periods of {every} would make {count:,} updates; the most is {MOST_PERIODS:,}. Raise --every."
         )
-    groups = dated.sort("start", maintain_order=True).partition_by("start", "end", as_dict=True)
-    return {tuple(end.replace(tzinfo=clocks) for end in ends): table for ends, table in groups.items()}
+    spans = dated.select("start", "end").unique().sort("start").iter_rows()
+    numbers = (dated["start"].rank("dense") - 1).cast(pl.Int64).to_numpy()
+    return numbers, [(start.replace(tzinfo=clocks), end.replace(tzinfo=clocks)) for start, end in spans]
 
 
 def _local_time(zone: str) -> tuple[pl.Expr, tzinfo]:

@@ -10,12 +10,11 @@ from pathlib import Path
 from tidings.errors import InputError, UsageError
 from tidings.progress import stage
 
-VERSION = 1
+VERSION = 2
 PATIENCE = 1800.0  # seconds to wait for another run
 _APPLICATION = b"TIDU"
 _SCHEMA = (
     f"PRAGMA application_id = {int.from_bytes(_APPLICATION)}",
-    f"PRAGMA user_version = {VERSION}",
     # Digests of the documents that have been read.
     "CREATE TABLE seen (key INTEGER PRIMARY KEY)",
     # A row for each copy of a post or sentence. `first` is the number of its first copy, which alone has a
@@ -28,21 +27,32 @@ _SCHEMA = (
     "CREATE INDEX by_wording ON statements (wording) WHERE wording IS NOT NULL",
     "CREATE INDEX by_shown ON statements (shown) WHERE shown IS NOT NULL",
     "CREATE INDEX by_measure ON statements (measure, time) WHERE measure IS NOT NULL",
-    "CREATE INDEX by_id ON statements (id) WHERE measure IS NOT NULL",
-    "CREATE VIRTUAL TABLE terms USING fts5(words, content='', detail=none, columnsize=0, tokenize=ascii)",
     # The figures that the reader was last given, in their JSON form.
     "CREATE TABLE figures (number INTEGER PRIMARY KEY, figure TEXT NOT NULL, lapsed INTEGER NOT NULL)",
+)
+# What brings format 1 to format 2. A new state is made in the same two steps.
+_MIGRATION = (
+    "DROP TABLE IF EXISTS terms",
+    "DROP INDEX IF EXISTS by_id",
+    *(
+        f"ALTER TABLE statements ADD COLUMN {each}"
+        for each in ("reposted_at INTEGER", "language TEXT", "waiting INTEGER")
+    ),
+    "CREATE INDEX by_id ON statements (id)",
+    "CREATE INDEX by_original ON statements (repost_of) WHERE repost_of IS NOT NULL",
+    "CREATE INDEX by_waiting ON statements (waiting) WHERE waiting IS NOT NULL",
+    # `measure` also marks what is worth recalling as "news" or a "call". Format 1 did not say, so all is.
+    """UPDATE statements SET measure = 'news'
+        WHERE measure = 'change' OR (measure IS NULL AND wording IS NOT NULL)""",
+    """UPDATE figures SET figure = json_set(figure, '$.status', CASE
+        WHEN json_array_length(figure, '$.conflicts') THEN 'disputed'
+        WHEN json_array_length(figure, '$.sources') > 1 THEN 'firm' ELSE 'single-source' END)""",
+    "CREATE TABLE deleted (platform TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (id, platform))",
+    "PRAGMA user_version = 2",
 )
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 # Closing a file drops every lock that the process has on it, so threads take turns before they look at it.
 _turns: dict[Path, threading.Lock] = {}
-
-
-def in_memory() -> sqlite3.Connection:
-    """An empty state that is never saved."""
-    database = sqlite3.connect(":memory:")
-    _create(database)
-    return database
 
 
 @contextmanager
@@ -59,10 +69,13 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
             _wait(path, lambda: _begin(database))
             if _version(database) == 0:
                 # Saved apart, so that the header is on disk before a large first run spills its pages.
-                _create(database)
+                _run(database, (*_SCHEMA, *_MIGRATION))
                 database.commit()
                 _wait(path, lambda: _begin(database))
             _check_version(path, _version(database))
+            if _version(database) == 1:
+                _run(database, _MIGRATION)
+            database.execute("PRAGMA secure_delete = ON")  # a deleted post's words must leave the file
             database.execute("PRAGMA cache_size = -65536")
         yield database
         with explained(path):
@@ -118,8 +131,8 @@ def _version(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _create(database: sqlite3.Connection) -> None:
-    for statement in _SCHEMA:
+def _run(database: sqlite3.Connection, statements: tuple[str, ...]) -> None:
+    for statement in statements:
         database.execute(statement)
 
 

@@ -6,20 +6,27 @@ from hashlib import blake2b
 import polars as pl
 
 from tidings.documents import POSTED_AT, SCHEMA, Documents
-from tidings.facts.figures import may_hold_figure
 from tidings.text.copies import copy_groups, wording
-from tidings.text.index import tokens
-from tidings.text.languages import stop_words
-from tidings.text.units import Quote, Units
+from tidings.text.units import Units
 
-_CREDITS = ("id", "time", "author", "url", "repost_of", "reposted_by", "platform", "title")
+_CREDITS = (
+    "id",
+    "time",
+    "author",
+    "url",
+    "repost_of",
+    "reposted_by",
+    "reposted_at",
+    "platform",
+    "title",
+    "language",
+)
 _PLACE = ("position", "start", "end")
 COLUMNS = pl.Schema(
-    dict.fromkeys(("number", "first", "wording", "shown", *_PLACE), pl.Int64())
+    dict.fromkeys(("number", "first", "wording", "shown", "waiting", *_PLACE), pl.Int64())
     | dict.fromkeys(("measure", "text"), pl.String())
     | {name: SCHEMA[name] for name in _CREDITS}
 )
-_TERM_LENGTH = 5
 
 
 def digests(texts: Iterable[str]) -> pl.Series:
@@ -48,13 +55,6 @@ def document_keys(documents: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def terms(text: pl.Expr) -> pl.Expr:
-    """What a statement is looked up by: the openings of its words, which need no language and no stemmer."""
-    word = pl.element()
-    content = word.filter(~word.is_in(stop_words("en")) & ~word.str.contains("[.,']"))
-    return tokens(text).list.eval(content.str.head(_TERM_LENGTH))
-
-
 def wordings(units: Units) -> pl.Series:
     return digests(units.table.select(wording(pl.col("text"))).to_series())
 
@@ -70,7 +70,7 @@ def first_copies(units: Units, stored: pl.DataFrame) -> pl.Series:
 
 def statements_of(units: Units, first: pl.Series, wording: pl.Series, start: int) -> pl.DataFrame:
     """Rows numbered from `start`, the quoted copies before the others. `first` is null for what is new."""
-    quoted = units.table.select("text", "document", *_PLACE, measure=may_hold_figure(pl.col("text")))
+    quoted = units.table.select("text", "document", *_PLACE)
     quoted = quoted.with_row_index("unit").with_columns(
         first=first.fill_null(pl.int_range(start, start + len(units), eager=True)),
         wording=pl.when(first.is_null()).then(wording),
@@ -83,38 +83,15 @@ def statements_of(units: Units, first: pl.Series, wording: pl.Series, start: int
     others = others.filter(whole, pl.col("document") != pl.col("quoted"))
     rows = pl.concat([quoted, others], how="diagonal_relaxed").with_row_index("number", start)
     rows = rows.hstack(units.documents.table.select(_CREDITS)[rows["document"]])
-    return rows.with_columns(shown=None).select(COLUMNS.names()).cast(COLUMNS)
+    return rows.with_columns(shown=None, waiting=None, measure=None).select(COLUMNS.names()).cast(COLUMNS)
 
 
-def units_of(*tables: pl.DataFrame) -> Units | None:
-    """The units of stored rows, each at its place in its own document; None where there are no rows."""
-    rows = pl.concat(tables).unique("number").sort("number")
-    if rows.is_empty():
-        return None
-    # What was shown again dates from then, and not from its first copy.
-    last_shown = pl.col("number").filter(pl.col("shown").is_not_null()).max().over("first")
-    rows = rows.filter(pl.col("shown").is_null() | (pl.col("number") == last_shown))
-    units = Units.of(Documents.of(rows))
-    places = rows.select(_PLACE)[units.table["document"]]
+def units_of(rows: pl.DataFrame, new: Documents) -> Units:
+    """The units of stored rows, then of new documents. A stored sentence keeps its place in its article."""
+    units = Units.of(Documents(pl.concat([Documents.of(rows).table, new.table]), new.account))
+    stored = rows.select(_PLACE).with_row_index("document")
+    places = units.table.select("document").join(stored, on="document", how="left", maintain_order="left")
     table = units.table.with_columns(
         places[name].cast(units.table[name].dtype).fill_null(units.table[name]) for name in _PLACE
     )
     return Units(units.documents, table, units.occurrences)
-
-
-def only(units: Units, kept: pl.Series) -> Units:
-    """The units that a mask keeps."""
-    if kept.all():
-        return units
-    numbers = (kept.cum_sum().cast(pl.Int64) - 1).gather(units.occurrences["unit"])
-    occurrences = units.occurrences.with_columns(unit=numbers).filter(kept.gather(units.occurrences["unit"]))
-    return Units(units.documents, units.table.filter(kept), occurrences.cast({"unit": pl.UInt32}))
-
-
-def numbers_of(quotes: Iterable[Quote], rows: pl.DataFrame) -> list[int]:
-    """The rows that are these quotes, and their first copies."""
-    wanted = pl.DataFrame(
-        [(quote.id, quote.text) for quote in quotes], {"id": str, "text": str}, orient="row"
-    )
-    found = rows.join(wanted, on=["id", "text"], how="semi")
-    return sorted({*found["number"], *found["first"]})

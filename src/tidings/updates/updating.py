@@ -1,23 +1,24 @@
 """`update`: only what is new since the last call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar
 
-from tidings.documents import Documents
+from tidings.documents import POSTED_AT
 from tidings.errors import UsageError
 from tidings.facts.figure import Figure
 from tidings.privacy.mask import with_masked
 from tidings.progress import stage
 from tidings.readers.reading import read
 from tidings.summarizers.brief import Brief
+from tidings.summarizers.pipeline import language_codes
 from tidings.summarizers.volume import volume
 from tidings.updates.history import History
-from tidings.updates.news import News, Request, advance
+from tidings.updates.news import News, Request
 from tidings.updates.state_file import explained, transaction
-from tidings.updates.statements import document_keys
+from tidings.updates.step import advance
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ def update(
     more: bool = False,
     deliver: Callable[[Update], object] | None = None,
     title: str | None = None,
+    languages: str | Sequence[str] = (),
     **reading: Any,
 ) -> Update:
     """What `source` adds to all that earlier calls with this `state` file have read.
@@ -65,26 +67,23 @@ def update(
     next call gives the same news again. Without it, the state is saved just before this returns. `more`
     also chooses among what earlier calls left out. `reading` holds the options of `read`.
     """
-    request = Request(words, method, query, explain, more)
+    request = Request(words, method, query, explain, language_codes(languages))
     if not isinstance(state, str | PathLike) or not str(state):
         raise UsageError(f"The state must be a file's path, such as event.state, not {state!r}.")
     documents = read(source, **reading)
     stage("Looking for new documents")
-    keys = document_keys(documents.table)
     with transaction(path := Path(state).expanduser()) as database:
         with explained(path):
-            history = History(database)
-            new = Documents(documents.table.filter(history.unseen(keys)), documents.account)
-            news = advance(history, new, request)
+            new, news = advance(History(database), documents, request, more)
         result = Update(
             signature=request.signature(more=more),
             lines=news.lines,
             input=documents.account,
             figures=news.figures.current,
-            notes=_notes(news, words),
+            notes=(*_notes(news, words), *news.notes),
             query=query,
-            volume=volume(new.table["time"]),
-            title=title,
+            volume=volume(new.table.select(POSTED_AT).to_series()),
+            title=title or news.title,
             zone=reading.get("zone"),
             changed=news.figures.changed,
             withdrawn=news.figures.withdrawn,

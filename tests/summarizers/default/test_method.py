@@ -2,11 +2,10 @@ import random
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import polars as pl
 import pytest
 
 import tidings
-from tidings.summarizers.default.cues import SECTIONS, calls_for_rescue
+from tidings.summarizers.default.lines import SECTIONS
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "flood.csv"
 START = datetime(2025, 3, 14, tzinfo=UTC)
@@ -48,32 +47,20 @@ def test_a_lone_urgent_post_is_not_lost_under_sympathy(call):
     assert call in tidings.summarize(posts, words=60).text
 
 
-@pytest.mark.parametrize(
-    ("text", "is_call"),
-    [
-        ("Mother and two dogs trapped on the roof at 4 Weir Lane, please help", True),
-        ("Please help the dogs stranded by the flood", False),
-        ("If you need to be rescued, hang a white sheet from a window", False),
-    ],
-)
-def test_a_call_for_rescue_is_for_people_and_is_no_advice(text, is_call):
-    assert pl.select(calls_for_rescue(pl.lit(text))).item() is is_call
-
-
 def test_calls_that_do_not_fit_are_counted():
     streets = ["Weir Lane", "Quay Street", "Heron Close", "Tanners Row", "Mill Road", "Ash Drive"]
     calls = [f"Family trapped at {at + 2} {street}, please send a boat" for at, street in enumerate(streets)]
     brief = tidings.summarize([*sympathy(200), *calls], words=60)
     shown = sum(line.text in calls for line in brief.lines)
     assert shown >= 2
-    assert f"not shown: {len(calls) - shown} " in brief.notes[0]
+    assert f"not shown here: {len(calls) - shown}." in brief.notes[0]
 
 
 def test_the_example_has_the_news_in_sections_and_no_stale_toll():
     brief = tidings.summarize(EXAMPLE)
-    order = [(SECTIONS.index(line.section), line.time) for line in brief.lines]
+    order = [list(SECTIONS.values()).index(line.section) for line in brief.lines]
     assert order == sorted(order)
-    assert "grandfather is trapped" in brief.text
+    assert (brief.title, brief.lines[0].section) == ("Averley flood", "what happened")
     assert "risen to 5" not in brief.text
     assert (brief.figures[0].name, brief.figures[0].value) == ("dead", 7)
 
@@ -132,7 +119,8 @@ def test_a_query_steers_and_says_when_it_cannot():
         return sum("power" in line.text.lower() for line in tidings.summarize(EXAMPLE, 100, **options).lines)
 
     assert about_power(query="power") >= about_power() + 2
-    assert "query" in tidings.summarize(EXAMPLE, query="zeppelin").notes[0]
+    unanswered = tidings.summarize(EXAMPLE, query="zeppelin")
+    assert (unanswered.lines, unanswered.notes[0]) == ((), "Nothing in the input answers the query.")
 
 
 def test_another_language_gets_its_share():
@@ -161,9 +149,7 @@ def test_articles_give_sentences_that_stand_alone():
 
 def test_explain_says_why_only_when_asked():
     assert all(line.why is None for line in tidings.summarize(EXAMPLE).lines)
-    assert any(
-        line.why.startswith("Calls for rescue") for line in tidings.summarize(EXAMPLE, explain=True).lines
-    )
+    assert any("gives a latest figure" in line.why for line in tidings.summarize(EXAMPLE, explain=True).lines)
 
 
 def test_a_category_labels_the_lines():
@@ -188,3 +174,52 @@ def test_boilerplate_is_never_a_line_and_any_budget_will_do():
         "The ferry strike ended on Monday. Sign up for our newsletter today.", 3 * 10**9
     )
     assert brief.text == "The ferry strike ended on Monday."
+
+
+def test_the_brief_ends_when_the_news_does_unless_it_is_asked_to_fill():
+    news = ["Flood kills 3 in Harrowmere, police say", "Mill Bridge in Harrowmere is closed to cars."]
+    assert {line.text for line in tidings.summarize([*sympathy(25), *news]).lines} == set(news)
+    assert tidings.summarize([*sympathy(25), *news], method="brief(fill=true)").words > 60
+
+
+def test_bots_stay_out_though_they_are_most_of_the_stream():
+    bots = [
+        f"Kelmoor weather {n % 24}:00 Temp {n % 17}.{n % 10} C, wind {n % 31} km/h NW, rain {n % 7} mm #flood"
+        for n in range(3000)
+    ]
+    brief = tidings.summarize([EXAMPLE, *bots])
+    assert "Kelmoor" not in brief.text and brief.figures[0].value == 7
+
+
+def test_a_stream_of_many_events_gets_no_figures():
+    towns = [
+        start + end
+        for start in ("Ash", "Kor", "Dun", "Bel", "Mar", "Tol")
+        for end in ("by", "vale", "ford", "mont", "wick")
+    ]
+    kinds = [
+        "fire",
+        "crash",
+        "flood",
+        "quake",
+        "shooting",
+        "blast",
+        "landslide",
+        "storm",
+        "stampede",
+        "collapse",
+    ]
+    brief = tidings.summarize(
+        [f"{at + 2} killed in {town} {kinds[at % 10]}" for at, town in enumerate(towns)]
+    )
+    assert brief.figures == () and "Little here is about one event" in brief.notes[0]
+
+
+def test_a_reader_may_prefer_a_language():
+    posts = [
+        "Ondle flood death toll rises to 9, police say",
+        "Suben a 9 los muertos por la riada del Ondle, según la policía",
+    ]
+    assert [tidings.summarize(posts, 15, languages=code).text for code in ("en", "es-MX")] == posts
+    with pytest.raises(tidings.UsageError, match="two letters"):
+        tidings.summarize(posts, languages="Spanish")

@@ -15,7 +15,7 @@ from tidings.evaluation.pairs.columns import FileOptions
 from tidings.evaluation.pairs.files import read_pairs
 from tidings.metrics.functions import function_name
 from tidings.spec import Spec, spell
-from tidings.summarizers.default.method import chosen_model
+from tidings.summarizers.default.method import trained_on
 from tidings.summarizers.methods import METHODS, resolve_method
 
 
@@ -39,7 +39,7 @@ class Entrant:
     def filling(self) -> "Entrant":
         """`brief` may stop short of its budget. A protocol that compares at one length asks it not to."""
         parsed = Spec.parse(self.spec or "none")
-        if parsed.name != "brief" or "fill" not in METHODS["brief"].parameters:
+        if parsed.name != "brief":
             return self
         return replace(self, spec=spell("brief", {"fill": True, **dict(parsed.given)}))
 
@@ -48,7 +48,7 @@ class Entrant:
         if self.spec in (None, ORACLE):
             return []
         name, _, settings = resolve_method(str(self.spec))
-        seen = set(map(str.lower, chosen_model(settings).events)) if name == "brief" else set()
+        seen = trained_on(settings) if name == "brief" else set()
         return [id for id in ids if id.lower() in seen]
 
 

@@ -133,8 +133,8 @@ class _Summarizer:
         return self._select(self.task if by_lines else replace(self.task, words=self.budget), specs)
 
     def _select(self, task: Task, specs: Sequence[str]) -> Attempt:
-        selections, texts = [select(task, spec) for spec in specs], task.units.table["text"]
-        made = ["\n".join(texts.gather([int(pick.unit) for pick in each.picks])) for each in selections]
+        selections = [select(task, spec) for spec in specs]
+        made = ["\n".join(pick.text(task.units) for pick in each.picks) for each in selections]
         return Attempt(made, notes=selections[0].notes)
 
     def _call(self, function: Callable[..., Any]) -> str:

@@ -1,23 +1,26 @@
-"""The strand of articles: a bigram is worth the articles that hold it, and more where they hold it early."""
+"""The sentences of articles: how much each counts towards what matters, and how well it serves as a line."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack
 
-from tidings.summarizers.default.strands import Strand, best
-from tidings.text.index import Floats, Integers, Mask
+from tidings.spec import Parameter
+from tidings.text.index import Floats, Index, Integers, Mask
 from tidings.text.units import Units
 
-_POOL = 4000
-_NORM = 64
-_FEW_ARTICLES = 10
-_SHORT = 10  # words; a shorter sentence gains nothing by being cheap
-_WORD_WORTH = 0.25  # against a bigram: single words still match where the grammar differs
-_LEEWAY = 0.15  # sentences on one story share more words than posts do, without being repeats
-_EARLY_SENTENCES = 3.0  # the weight of an early place falls by 1/e over this many
+# Features, follow-ups and side stories do not open with a summary, so the pull of an opening is mild.
+PARAMETERS = {
+    "early": Parameter(
+        1.5, "Articles: the extra weight of a bigram in an opening sentence.", low=0, high=100
+    ),
+    "lead": Parameter(0.0, "Articles: the extra weight of an opening sentence itself.", low=0, high=100),
+}
+
+FAULTY = 0.1  # the quality of a text that makes a poor line: it is chosen where there is little else
+_EARLY_SENTENCES = 2.0  # the weight of an early place falls by 1/e over this many
+_SHORT = 12  # words; a shorter sentence seldom states a whole fact
 
 _FINISHED = r"""[.!?।|؟。！？۔։።;]\s*["”“’»')\]]*$"""
 _BOILERPLATE = (
@@ -33,7 +36,7 @@ _BOILERPLATE = (
 # Openings that lean on the sentence before, in the languages that we could write a list for.
 _LEANING = (
     r"(?i)^\W*(?:he|she|they|it|his|her|their|its|this|these|those|that|such|both|but|and|so|however|also"
-    r"|instead|meanwhile|moreover|therefore|yet|the (?:other|latter|former|same)"
+    r"|later|then|instead|meanwhile|moreover|therefore|yet|the (?:other|latter|former|same)"
     r"|il|ils|elle|elles|cela|ceci|cette|ces|mais|cependant|toutefois|pero|él|ella|ellos|esto|además"
     r"|sin embargo|er|sie|dies|aber|ele|ela|eles|isso|он|она|они|это|однако|ale|tento|tato|toto"
     r"|αυτό|αυτή|αυτός|ωστόσο|הוא|היא|הם|אולם|وأضاف|لكن|ولكن|उन्होंने|उसने|यह|लेकिन)[ ,'’]"
@@ -46,82 +49,63 @@ _VERB = (
     r"|[a-z]{3,}s (?:the|an?|to|that|its|up|out))(?-u:\b)"
 )
 _UNNAMED_SPEAKER = r"""(?:["”'],?|,) ?(?:he|she|they) (?:said|says|added|told|wrote)\b"""
+_LINKED_BACK = r"^[^,]{1,60}, (?:however|though|meanwhile|too),|^(?:\S+ ){1,4}also "
+# Text copied from a page may have a time stamp, a caption or a banner run into its sentence.
+_RUN_TOGETHER = (
+    r"[12][0-9]{3},? [0-9]{1,2}[:.][0-9]{2} [A-Z]{2,4} \p{Lu}|[Ll]ast updated|^[A-Z]{3,}: (?:I|We|The) "
+    r"|: “[^”]+[^.,?!]” \p{Lu}|(?:^| )(?:[A-Z]{2,} ){2}(?:[A-Z]+ )+[A-Z]{2}"
+)
 
 
-def article_strand(units: Units, rows: Integers, steering: Floats, settings: Mapping[str, Any]) -> Strand:
+def weigh_sentences(
+    units: Units, rows: Integers, index: Index, settings: Mapping[str, Any]
+) -> tuple[pl.DataFrame, Floats]:
+    """The articles' votes (`source`, `row` among `rows`, `weight`), and each sentence's quality.
+
+    `index` is of these sentences alone. Boilerplate has no vote, and a quality of 0.
+    """
     table = units.table[rows]
-    index = units.index.take(rows)
-    prose = _is_prose(table) & ~_is_furniture(units, rows)
-    said = _occurrences(units, rows, prose)
-    place = np.searchsorted(rows, said["unit"].to_numpy())
-    earliness = np.exp(-said["rank"].to_numpy().astype(float) / _EARLY_SENTENCES)
-    # A headline says what matters, though it is no sentence to quote; other non-prose says nothing.
-    counted = prose[place] | (said["position"].to_numpy() == 0)
-    weight = (1 + settings["early"] * earliness) * counted * steering[rows][place]
-    # Copies are not witnesses: a wire story or a site's banner must not outvote what many say afresh.
-    weight /= np.sqrt(table["copies"].to_numpy()[place])
-
-    pairs = index.bigrams()[0]
-    bigrams = hstack([pairs, index.counts], format="csr").sign()
-    # An article gives a bigram the highest weight at which it holds it. A high norm is that, as one product.
-    articles = csr_array((weight**_NORM, (said["document"].to_numpy(), place)))
-    support = (articles @ bigrams).power(1 / _NORM).sum(axis=0)
-    # What one article says once, in passing, is worth little.
-    worth = np.maximum(support - 1, 0.05 * support) ** 1.25
-    worth[pairs.shape[1] :] *= _WORD_WORTH
-
-    lead = np.zeros(len(rows))
-    np.maximum.at(lead, place, earliness)
-    # The more articles there are, the more their agreement says, and the less one's own order does.
-    lead *= settings["lead"] * min(_FEW_ARTICLES / said["document"].n_unique(), 1) ** 0.5
-    quality = (1 + lead) * np.where(prose, 1, 0.02) * _standalone(table, index.language) * steering[rows]
-    cost = np.maximum(table["words"].to_numpy(), _SHORT).astype(float)
-    pool = best(bigrams @ worth / cost * quality, _POOL)
-    quotable = ~table["text"][pool].str.contains(_BOILERPLATE).to_numpy()
-    pool = pool[quotable] if quotable.any() else pool
-    return Strand(
-        "Says what the articles lead with or share",
-        1,
-        rows[pool],
-        bigrams[pool],
-        None,
-        worth,
-        cost[pool],
-        quality[pool],
-        leeway=_LEEWAY,
+    boilerplate = table["text"].str.contains(_BOILERPLATE).to_numpy() | _is_standing_text(table, index)
+    prose = _is_prose(table) & ~boilerplate
+    sentences = pl.DataFrame({"unit": rows, "prose": prose, "boilerplate": boilerplate})
+    sentences = sentences.cast({"unit": pl.UInt32}).with_columns(table["copies"]).with_row_index("row")
+    rank = pl.col("position") - (~pl.col("prose")).cum_sum().over("document")  # among the article's prose
+    votes = (
+        units.occurrences.join(sentences, on="unit", maintain_order="left")
+        .with_columns(earliness=(-rank.clip(0) / _EARLY_SENTENCES).exp())
+        # A headline says what matters, though it is no sentence to quote. Captions and lists do not.
+        .filter(pl.col("prose") | (pl.col("position") == 0), ~pl.col("boilerplate"))
     )
-
-
-def _occurrences(units: Units, rows: Integers, prose: Mask) -> pl.DataFrame:
-    """Each copy of these sentences, with its `rank` among its article's sentences of prose."""
-    sentences = pl.DataFrame({"unit": rows, "prose": prose}).cast({"unit": pl.UInt32})
-    said = units.occurrences.join(sentences, on="unit", maintain_order="left")
-    return said.with_columns(rank=(pl.col("prose").cum_sum() - pl.col("prose")).over("document"))
+    earliness = np.zeros(len(rows))
+    np.maximum.at(earliness, votes["row"].to_numpy(), votes["earliness"].to_numpy())
+    quality = np.where(prose, np.where(_leans(table, index.language), FAULTY, 1), FAULTY**2) * ~boilerplate
+    quality *= np.minimum(table["words"].to_numpy() / _SHORT, 1) ** 2 * (1 + settings["lead"] * earliness)
+    # A wire story that many sites carry must not outvote what several say in their own words.
+    weight = (1 + settings["early"] * pl.col("earliness")) / pl.col("copies").sqrt()
+    return votes.select("row", source="document", weight=weight), quality
 
 
 def _is_prose(table: pl.DataFrame) -> Mask:
     """Headlines, date lines and captions have no closing mark; unless the language does not use one."""
-    text = pl.col("text").str
-    finished = text.contains(_FINISHED) & (pl.col("words") >= 4)
-    prose = (finished | (finished.mean() < 0.4)) & ~text.contains(_BOILERPLATE)
-    return table.select(prose).to_series().to_numpy()
+    finished = pl.col("text").str.contains(_FINISHED) & (pl.col("words") >= 4)
+    return table.select(finished | (finished.mean() < 0.4)).to_series().to_numpy()
 
 
-def _is_furniture(units: Units, rows: Integers) -> Mask:
-    """A site's standing text, in any language: many articles hold it, yet no other sentence has its words."""
-    held = units.index.counts[rows].sign()
+def _is_standing_text(table: pl.DataFrame, index: Index) -> Mask:
+    """A site's own text, in any language: many articles hold it, yet no other sentence has its words."""
+    held = index.counts.sign()
     elsewhere = held @ (held.sum(axis=0) > 1) / np.maximum(np.diff(held.indptr), 1)
-    copies = units.table["copies"].to_numpy()[rows]
+    copies = table["copies"].to_numpy()
     return np.asarray((copies >= 3) & (copies > 2 * np.quantile(copies, 0.25)) & (elsewhere < 0.4))
 
 
-def _standalone(table: pl.DataFrame, language: str) -> Floats:
-    """Under 1 for a sentence that a reader cannot follow without its neighbours."""
+def _leans(table: pl.DataFrame, language: str) -> Mask:
+    """The sentences that a reader cannot follow as they stand."""
     text = pl.col("text").str
     half_quoted = text.count_matches('["“”„«»]') % 2 == 1
     leaning = text.contains(_LEANING) | text.contains(_UNNAMED_SPEAKER) | text.contains(r"^\p{Ll}")
     leaning |= text.contains(r"^(?:I|We|You|My|Our)\b|[?？]$")  # no speaker, or no answer
+    leaning |= text.contains(_LINKED_BACK) | text.contains(_RUN_TOGETHER)
     bare_quotation = text.contains('^["“„«][^"“”»]*["“”»][ .]*$')
     verbless = ~text.contains(_VERB) & (language == "en")
-    factor = pl.when(half_quoted | leaning | bare_quotation | verbless).then(0.3).otherwise(1.0)
-    return table.select(factor).to_series().to_numpy()
+    return table.select(half_quoted | leaning | bare_quotation | verbless).to_series().to_numpy()

@@ -1,152 +1,177 @@
-"""`brief`: expected coverage of what matters, with a penalty on paraphrases and nothing out of date."""
+"""`brief`: the facts of a situation that matter most, each once, and nothing out of date."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from tidings.facts.changes import Changes
-from tidings.facts.figures import may_hold_figure
-from tidings.spec import Parameter
+from tidings.facts.reader import shipped
+from tidings.facts.situation import SURE, Situation
+from tidings.spec import Parameter, Value
 from tidings.summarizers.aspects import with_aspects
-from tidings.summarizers.default import cues
-from tidings.summarizers.default.admission import Admission
-from tidings.summarizers.default.articles import article_strand
-from tidings.summarizers.default.cover import WELL_FILLED, Choice, Likeness, cover
-from tidings.summarizers.default.explaining import explain
-from tidings.summarizers.default.model import Model, load, shipped
-from tidings.summarizers.default.posts import CALLS, Posts, judge, post_strand
-from tidings.summarizers.default.steering import already_read, steering
-from tidings.summarizers.default.strands import Strand, best
+from tidings.summarizers.default import articles
+from tidings.summarizers.default.coverage import cover
+from tidings.summarizers.default.lines import fact_line, in_sections, title_of
+from tidings.summarizers.default.selection import Chooser
+from tidings.summarizers.default.wishes import priority_model, wishes_of
 from tidings.summarizers.task import Method, Pick, Selection, Task
-from tidings.text.index import Floats, Integers
-
-_CHANGES_SOUGHT = 200  # with `after`, this many units with a figure or a state are checked for a change
-_CHANGE_BONUS = 3.0
-_EMERGENCY_LINES = 0.25  # a brief is put in sections when this share of its lines tell of an emergency
+from tidings.text.cleaning import words_in
+from tidings.text.index import Floats, Integers, Mask
 
 PARAMETERS = {
-    "model": Parameter(None, "A file from `tidings train`, in place of the shipped model."),
-    "urgency": Parameter(0.3, "Posts: the power of a post's odds of being urgent.", low=0, high=5),
-    "relevance": Parameter(0.6, "Posts: the power of its odds against being irrelevant.", low=0, high=5),
-    "paraphrase": Parameter(0.52, "The likeness to a chosen line that halves a line's gain.", low=0, high=2),
-    "early": Parameter(
-        4.0, "Articles: the extra weight of a bigram in an opening sentence.", low=0, high=100
-    ),
-    "lead": Parameter(2.0, "Articles: the extra weight of an opening sentence itself.", low=0, high=100),
+    "model": Parameter(None, "A file from `tidings train`, whose priorities then weigh each post."),
+    "fill": Parameter(False, "When the news runs out, fill the budget with what is widely said."),
+    "urgency": Parameter(0.5, "Posts: the power of how much a post matters.", low=0, high=5),
+    "relevance": Parameter(2.0, "Posts: the power of its chance of being about this event.", low=0, high=5),
+    "paraphrase": Parameter(0.68, "The likeness to a chosen line that halves a line's gain.", low=0, high=2),
+    **articles.PARAMETERS,
 }
+_LEAST_LANGUAGE_SHARE = 0.05
+_HANDFUL = 3  # statements; of so few, something is always quoted
 
 
 @dataclass(frozen=True, eq=False)
 class Briefing:
-    """A task and a model. What is costly is worked out once, and serves any budget and settings."""
+    """A situation, and what is asked of it."""
 
+    situation: Situation
     task: Task
-    model: Model
+    settings: Mapping[str, Any]
+    new_units: Integers  # those that the reader has not read, whether or not they are on the shortlist
+    visible: Mask | None = None  # the documents that may be sources, where later ones are known too
 
     @cached_property
-    def changes(self) -> Changes:
-        return Changes(self.task.units, self.task.earlier)
+    def wishes(self) -> Floats:
+        return wishes_of(self.situation, self.task, priority_model(self.settings["model"]))
 
     @cached_property
-    def candidates(self) -> Integers:
-        """The unread units that fit. Those with no word but stop words are a last resort."""
-        units = self.task.units
-        unread = ~already_read(self.task)
-        worded = unread & (np.diff(units.index.counts.indptr) > 0) & (units.words <= self.task.words)
-        return np.flatnonzero(worded if worded.any() else unread & (units.words <= self.task.words))
+    def is_article(self) -> Mask:
+        stream = self.situation.stream
+        return (stream.units.table["kind"].gather(stream.unit) == "article").to_numpy()
 
     @cached_property
-    def steered(self) -> tuple[Floats, tuple[str, ...]]:
-        factors, notes = steering(self.task)
-        if self.task.earlier is not None:
-            # A changed fact has few new words, and is the news.
-            marks = self.task.units.table[self.candidates].select(
-                may_hold_figure(pl.col("text")).is_not_null()
+    def chooser(self) -> Chooser:
+        powers = {name: self.settings[name] for name in ("urgency", "relevance", "paraphrase")}
+        is_asked = bool(self.task.query or self.settings["model"])
+        return Chooser(self.situation, self.wishes, ~self.is_article, is_asked=is_asked, **powers)
+
+    @cached_property
+    def by_facts(self) -> bool:
+        """Whether posts are chosen for their news. On a topic that is no emergency, talk is what there is."""
+        return self.situation.topic.is_emergency or not self.situation.topic.is_one_event
+
+    @cached_property
+    def picks(self) -> list[Pick]:
+        """In reading order."""
+        situation, stream, units = self.situation, self.situation.stream, self.situation.stream.units
+        is_sentence = (units.table["kind"].gather(self.new_units) == "article").to_numpy()
+        sentences, posts = self.new_units[is_sentence], self.new_units[~is_sentence]
+        # Posts and articles share a brief by the square roots of their words, so that neither drowns.
+        roots = np.sqrt([units.words[sentences].sum(), units.words[posts].sum()])
+        picks = self._covering(sentences, int(self.task.words * roots[0] / max(roots.sum(), 1)), [])
+        if len(posts) and self.by_facts:
+            self.chooser.remember(np.array([pick.row for pick in picks if pick.row is not None], dtype=int))
+            share = situation.topic.foreign_share
+            is_foreign = situation.open & ~stream.statements.is_readable & ~self.is_article
+            foreign = np.unique(
+                stream.unit[is_foreign & ((share >= _LEAST_LANGUAGE_SHARE) | situation.is_call)]
             )
-            marked = self.candidates[marks.to_series().to_numpy()]
-            latest = self.task.units.table["time"][marked].rank("ordinal").fill_null(0).to_numpy()
-            unsteered = steering(replace(self.task, earlier=None))[0]
-            for unit in marked[best(latest.astype(float), _CHANGES_SOUGHT)]:
-                if self.changes.standing(int(unit)).replaces:
-                    factors[unit] = _CHANGE_BONUS * unsteered[unit]
-        return factors, notes
+            kept = min(int(share * self._room(picks)), int(units.words[foreign].sum()))
+            for fact in self.chooser.facts(self._room(picks) - kept):
+                line = fact_line(situation, fact, self.task.explain, self.visible)
+                picks.append(Pick(int(stream.unit[fact.row]), line=line, row=fact.row))
+            picks += self._covering(
+                foreign, self._room(picks) if share > 0.5 or len(foreign) < 20 else kept, picks
+            )
+        if self.settings["fill"] or not self.by_facts:
+            picks += self._covering(posts, self._room(picks), picks)
+        if len(posts):
+            picks += self._covering(sentences, self._room(picks), picks)
+        if not picks and len(stream) <= _HANDFUL and not situation.told.any():
+            fitting = np.flatnonzero((units.words[stream.unit] <= self.task.words) & (self._wanted > 0))
+            picks = [self._pick(int(unit), "It is all that there is") for unit in stream.unit[fitting[-1:]]]
+        return in_sections(picks, situation)
 
-    def _of_kind(self, kind: str) -> Integers:
-        return self.candidates.compress((self.task.units.table["kind"][self.candidates] == kind).to_numpy())
+    def _room(self, picks: list[Pick]) -> int:
+        return self.task.words - sum(words_in(pick.text(self.situation.stream.units)) for pick in picks)
 
     @cached_property
-    def posts(self) -> list[Posts]:
-        rows = self._of_kind("post")
-        return judge(self.task.units, rows, self.model, self.steered[0]) if len(rows) else []
+    def _wanted(self) -> Floats:
+        situation = self.situation
+        return np.asarray(
+            self.wishes * situation.stream.trust * ~situation.known * (situation.replaced < SURE)
+        )
 
-    def _strands(self, words: int, settings: Mapping[str, Any]) -> list[Strand]:
-        units, factors = self.task.units, self.steered[0]
-        strands = [post_strand(posts, words, factors, settings) for posts in self.posts]
-        if len(sentences := self._of_kind("article")):
-            # Posts and articles share the brief by the square roots of their words, so that neither drowns.
-            share = np.sqrt(units.words[sentences].sum() / max(units.words[self._of_kind("post")].sum(), 1))
-            strands.append(replace(article_strand(units, sentences, factors, settings), share=float(share)))
-        return strands
+    @cached_property
+    def _rows(self) -> dict[int, int]:
+        """Each unit's latest statement."""
+        return {unit: row for row, unit in enumerate(self.situation.stream.unit.tolist())}
 
-    def choose(self, words: int, settings: Mapping[str, Any]) -> list[Choice]:
-        """The lines, in the order in which they were chosen."""
-        if not (strands := self._strands(words, settings)):
+    def _covering(self, candidates: Integers, words: int, chosen: list[Pick]) -> list[Pick]:
+        """Lines for what is widely said: from articles, and from posts that the reader cannot judge."""
+        if not len(candidates) or words < 1:
             return []
-        units = self.task.units
-        likeness = Likeness(
-            units, np.unique(np.concatenate([strand.rows for strand in strands])), self.model.lexicon
+        stream = self.situation.stream
+        # What is off the shortlist was not read, so nothing says that it answers a query.
+        wishes = np.full(len(stream.units), float(not self.task.query))
+        wishes[stream.unit] = self._wanted * (~self.chooser.taken if chosen else 1)
+        wishes[[pick.unit for pick in chosen]] = 0
+        said = stream.statements.table["text"].filter(self.situation.told).to_list()
+        said += [pick.text(stream.units) for pick in chosen]
+        found = cover(
+            stream.units,
+            candidates,
+            wishes[candidates],
+            words,
+            self.settings,
+            pl.Series(said) if said else None,
         )
-        fill = partial(cover, strands, likeness, units.words, words, settings["paraphrase"])
-        if units.words[self.candidates].sum() > words / WELL_FILLED:
-            choices = fill(Admission(self.task, self.changes, plenty=True))
-            if units.words[[choice.unit for choice in choices]].sum() >= WELL_FILLED * words:
-                return choices
-        return fill(Admission(self.task, self.changes, plenty=False))
+        return [self._pick(unit, why) for unit, why in found]
 
-    def arrange(self, choices: Sequence[Choice]) -> list[Pick]:
-        """The lines by section, and by time within each."""
-        units = self.task.units
-        text = pl.col("text")
-        emergency = cues.tells_of_emergency(text).mean() >= _EMERGENCY_LINES
-        lines = units.table[[choice.unit for choice in choices]].with_row_index("choice")
-        lines = lines.with_columns(
-            section=pl.when(emergency & (units.index.language == "en")).then(cues.section(text))
-        ).sort(
-            pl.col("section").cast(pl.Enum(cues.SECTIONS)), "time", "document", "position", nulls_last=True
-        )
-        return [
-            Pick(
-                choices[place].unit,
-                section,
-                replaces=self.changes.standing(choices[place].unit).replaces,
-                why=explain(units, choices[place]) if self.task.explain else None,
-            )
-            for place, section in lines.select("choice", "section").iter_rows()
-        ]
+    def _pick(self, unit: int, why: str) -> Pick:
+        row = self._rows.get(unit)
+        replaces = () if row is None else self.situation.replaces(row)
+        pick = Pick(unit, replaces=replaces, why=why if self.task.explain else None, row=row)
+        return replace(pick, line=pick.line_of(self.situation.stream.units, self.visible))
+
+    def notes(self) -> Iterator[str]:
+        situation = self.situation
+        if self.task.query and not self.wishes[situation.open].any():
+            yield "Nothing in the input answers the query."
+        elif not situation.topic.is_one_event:
+            yield "Little here is about one event, so no figures are given."
+        shown = {pick.row for pick in self.picks}
+        if unshown := sum(case.closed_by is None and not shown & set(case.rows) for case in situation.cases):
+            yield f"Open calls for help that are not shown here: {unshown:,}. `tidings calls` lists them."
 
 
-def chosen_model(settings: Mapping[str, Any]) -> Model:
-    return load(Path(settings["model"]).expanduser()) if settings["model"] else shipped()
+def described(languages: tuple[str, ...]) -> dict[str, Value]:
+    """What a brief rests on besides its settings, for its signature."""
+    return {"reader": shipped().header["name"]} | ({"languages": ",".join(languages)} if languages else {})
+
+
+def trained_on(settings: Mapping[str, Any]) -> set[str]:
+    """The events that the reader or the user's model has seen, in lower case."""
+    model = priority_model(settings["model"])
+    return set(map(str.lower, [*shipped().header["events"], *(model.events if model else ())]))
 
 
 def _run(task: Task, settings: Mapping[str, Any]) -> Selection:
-    briefing = Briefing(task, chosen_model(settings))
-    choices = briefing.choose(task.words, settings)
-    notes = briefing.steered[1]
-    if not choices:
-        return Selection(
-            [], (*notes, "Nothing new." if task.earlier is not None else "No current line fits.")
+    situation = Situation.of(task.units, task.earlier, task.query)
+    units = situation.stream.units
+    is_read = units.holders(np.arange(len(units.documents)) >= len(task.units.documents)) > 0
+    briefing = Briefing(situation, task, settings, np.flatnonzero(~is_read))
+    notes = tuple(briefing.notes())
+    if not briefing.picks and not (task.query and notes):
+        notes = (
+            "Nothing new." if task.earlier is not None else "No news that can be quoted fits the budget.",
+            *notes,
         )
-    calls = {int(unit) for posts in briefing.posts if posts.reason == CALLS for unit in posts.stream.rows}
-    if unshown := len(calls - {choice.unit for choice in choices}):
-        notes += (f"Posts that look like calls for rescue and are not shown: {unshown:,} or more.",)
-    selection = Selection(briefing.arrange(choices), notes)
-    return with_aspects(selection, task.units, task.category) if task.category else selection
+    selection = Selection(briefing.picks, notes, figures=situation.figures, title=title_of(situation))
+    return with_aspects(selection, units, task.category) if task.category else selection
 
 
 BRIEF = Method("What matters most, said once, and nothing out of date.", _run, PARAMETERS)

@@ -1,0 +1,145 @@
+"""Terms: each text's distinct content words, names and numbers, by which texts are compared and covered."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tidings.facts.lexicon import Lexicon
+from tidings.facts.network import Vectors
+from tidings.facts.tokens import CAPITALISED, LOWER, MARK, MENTION, NUMBER, TAG, UNKNOWN, Tokens
+from tidings.facts.words import plain
+from tidings.text.index import Floats, Integers, Mask
+from tidings.text.languages import guess_language, stems, stop_words
+
+_FUNCTION_WORD = 57  # outside English, a word of this frequency carries no news
+_STEM_LENGTH = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """The terms of text i are `ids[offsets[i]:offsets[i + 1]]`, in the order in which it says them."""
+
+    offsets: Integers
+    ids: Integers
+    starts: Integers  # where each one first stands in its text
+    # A row for each term:
+    spellings: list[str]
+    stems: list[str]
+    meanings: Vectors  # zeros for a name or a number, which matches only itself
+    directions: Vectors  # its meaning, or else a direction drawn from its spelling
+    rarity: Floats  # from 0 to 1, in the language at large
+    is_name: Mask
+    is_number: Mask
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def texts(self) -> Integers:
+        """The text that each of `ids` is in."""
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
+    def of(self, text: int) -> Integers:
+        return self.ids[self.offsets[text] : self.offsets[text + 1]]
+
+    def take(self, texts: Integers) -> "Terms":
+        lengths = np.diff(self.offsets)[texts]
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        places = np.arange(offsets[-1]) + np.repeat(self.offsets[texts] - offsets[:-1], lengths)
+        return replace(self, offsets=offsets, ids=self.ids[places], starts=self.starts[places])
+
+    def keep(self, kept: Mask) -> "Terms":
+        offsets = np.concatenate([[0], np.cumsum(kept)])[self.offsets]
+        return replace(self, offsets=offsets, ids=self.ids[kept], starts=self.starts[kept])
+
+    def by_text(self, values: NDArray[Any]) -> Floats:
+        """For each text, the sum of a value that each term has."""
+        return np.bincount(self.texts, values[self.ids], len(self)).astype(np.float64)
+
+    def by_term(self, values: NDArray[Any]) -> Floats:
+        """For each term, the sum of a value that each text has."""
+        return np.bincount(self.ids, values[self.texts], len(self.spellings)).astype(np.float64)
+
+    def highest(self, values: NDArray[Any]) -> Floats:
+        """For each text, the highest value among its terms, and at least 0."""
+        highest = np.zeros(len(self))
+        np.maximum.at(highest, self.texts, values[self.ids])
+        return highest
+
+    def padded(self, texts: Integers, width: int) -> Integers:
+        """The first terms of some texts, a row each, filled out with -1."""
+        places = self.offsets[texts, None] + np.arange(width)
+        held = places < self.offsets[texts + 1, None]
+        return np.where(held, np.append(self.ids, -1)[np.minimum(places, len(self.ids))], -1)
+
+
+def terms_of(tokens: Tokens, lexicon: Lexicon, languages: Integers) -> Terms:
+    """`languages` has each text's place among the lexicon's, or -1."""
+    language = languages[tokens.texts]
+    zipf = lexicon.zipf[tokens.words, np.maximum(language, 0)]
+    is_stop = _among(tokens, stop_words("en")) | ((language > 0) & (zipf >= _FUNCTION_WORD))
+    if (language < 0).any():
+        counts = Counter(tokens.spellings[form] for form in tokens.forms[language < 0].tolist())
+        is_stop |= (language < 0) & _among(tokens, frozenset(map(plain, stop_words(guess_language(counts)))))
+    is_number = ~np.isnan(tokens.values)
+    kept = np.flatnonzero(((tokens.shapes != MARK) | (tokens.words == MENTION)) & (is_number | ~is_stop))
+    stemmed = [stem[:_STEM_LENGTH] if stem.isalpha() else stem for stem in stems(tokens.spellings, "en")]
+    numbering = {stem: number for number, stem in enumerate(sorted(set(stemmed)))}
+    ids = np.array([numbering[stem] for stem in stemmed])[tokens.forms[kept]]
+    is_proper = _mostly_capitalised(tokens, kept, ids, len(numbering))
+    _, first = np.unique(tokens.texts[kept] * len(numbering) + ids, return_index=True)
+    kept, ids = kept[np.sort(first)], ids[np.sort(first)]
+    # A term is described by its first token.
+    used, first, ids = np.unique(ids, return_index=True, return_inverse=True)
+    example = kept[first]
+    words = np.where(is_number[example], NUMBER, np.where(is_proper[used], UNKNOWN, tokens.words[example]))
+    is_plain_word = (tokens.shapes[example] == LOWER) & (language[example] < 0)
+    spellings, meanings = (
+        [tokens.spellings[form] for form in tokens.forms[example].tolist()],
+        lexicon.meanings(words),
+    )
+    return Terms(
+        offsets=np.searchsorted(tokens.texts[kept], np.arange(len(tokens) + 1)),
+        ids=ids,
+        starts=tokens.starts[kept],
+        spellings=spellings,
+        stems=[stemmed[form] for form in tokens.forms[example].tolist()],
+        meanings=meanings,
+        directions=np.where(
+            meanings.any(axis=1, keepdims=True),
+            meanings,
+            _drawn([stemmed[form] for form in tokens.forms[example].tolist()], meanings.shape[1]),
+        ),
+        rarity=np.clip((70 - lexicon.zipf[words].max(axis=1, initial=0).astype(float)) / 40, 0.1, 1),
+        is_name=((words == UNKNOWN) & (is_proper[used] | ~is_plain_word)) | (words == MENTION),
+        is_number=is_number[example],
+    )
+
+
+def _drawn(spellings: list[str], size: int) -> Vectors:
+    """Rows of length 1 that are all but at right angles to each other, from a hash's bits."""
+    digests = b"".join(
+        blake2b(each.encode("utf-8", "replace"), digest_size=size // 8).digest() for each in spellings
+    )
+    bits = np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, size)
+    return (2 * bits.astype(np.float32) - 1) / np.float32(size**0.5)
+
+
+def _mostly_capitalised(tokens: Tokens, kept: Integers, ids: Integers, count: int) -> Mask:
+    """The terms that are names here, as in Mill Bridge. A headline's or a first capital says nothing."""
+    capital, lower = tokens.shapes == CAPITALISED, tokens.shapes == LOWER
+    in_prose = np.add.reduceat(3 * lower - (tokens.shapes < TAG), tokens.offsets[:-1]) > 0
+    opens = np.roll(tokens.shapes == MARK, 1)
+    opens[tokens.offsets[:-1]] = True
+    opens &= ~np.roll(capital, -1)
+    capital &= in_prose[tokens.texts] & ~opens
+    return np.asarray(np.bincount(ids, capital[kept], count) > 3 * np.bincount(ids, lower[kept], count))
+
+
+def _among(tokens: Tokens, words: frozenset[str]) -> Mask:
+    return np.array([spelling in words for spelling in tokens.spellings], dtype=bool)[tokens.forms]

@@ -1,0 +1,113 @@
+"""A chosen fact as a line of a brief, and the words that name the event."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from tidings.facts.heads import KINDS
+from tidings.facts.reader import shipped
+from tidings.facts.situation import Situation
+from tidings.facts.words import plain, word_lists
+from tidings.summarizers.brief import Line
+from tidings.summarizers.default.selection import Fact
+from tidings.summarizers.task import Pick
+from tidings.text.index import Mask
+from tidings.text.languages import stems
+
+# Each kind of news has a section. They come in this order.
+SECTIONS = {
+    "event": "what happened",
+    "cause": "cause and inquiry",
+    "suspects": "cause and inquiry",
+    "casualties": "casualties",
+    "status": "present status",
+    "warning": "warnings",
+    "damage": "damage",
+    "needs": "help and needs",
+    "help": "help and needs",
+    "response": "response",
+}
+_OTHER_LANGUAGES = "in other languages"
+_OPENING = 0.1
+_TERMS_NAMED = 3
+_TEXTS_FOR_TITLE, _TITLE_SHARE = 300, 0.1
+_NAME = re.compile(r"(?<![#@\w])[A-ZÀ-Þ][\wà-ÿ]+(?:[ -][A-ZÀ-Þ][\wà-ÿ]+){0,2}")
+
+
+def fact_line(situation: Situation, fact: Fact, explain: bool, visible: Mask | None) -> Line:
+    stream, said, row = situation.stream, situation.stream.statements, fact.row
+    rows = np.append(row, fact.echoes)
+    sources = stream.units.sources(stream.unit[rows], int(stream.document[row]), visible)
+    line = Line.of(stream.units, int(stream.unit[row]), stream.quote(row), sources)
+    corrects = said.claims.filter(row=row)["corrected"].sum() > 0.5 or said["denial"][row] > 0.5
+    return replace(
+        line,
+        replaces=situation.replaces(row),
+        mark="correction" if corrects else "unconfirmed" if said["rumour"][row] > 0.5 else None,
+        is_call=bool(situation.is_call[row] or said["closes"][row] > 0.25),
+        why=_why(situation, fact) if explain else None,
+    )
+
+
+def _why(situation: Situation, fact: Fact) -> str:
+    said, row = situation.stream.statements, fact.row
+    grade = "Vital" if said["vital"][row] > 0.5 else "Useful" if said["useful"][row] > 0.5 else "Minor"
+    reasons = ["A call for help" if situation.is_call[row] else f"{grade} news"]
+    reasons += ["names an authority"] * bool(said["authority"][row] > 0.5)
+    reasons += ["gives a latest figure"] * any(row in measure.stating for measure in situation.measures)
+    added = ", ".join(f"“{said.terms.spellings[term]}”" for term in fact.added[:_TERMS_NAMED])
+    return f"{'; '.join(reasons)}." + f" Adds {added}." * bool(added)
+
+
+def in_sections(picks: list[Pick], situation: Situation) -> list[Pick]:
+    """By section, and within each as they were chosen. What is no emergency goes by time."""
+    units, said = situation.stream.units, situation.stream.statements
+    if not picks or not situation.topic.is_emergency:
+        places = (
+            units.table[[pick.unit for pick in picks]].with_row_index().sort("time", "document", "position")
+        )
+        return [picks[place] for place in places["index"]]
+    lines = [pick.line_of(units) for pick in picks]
+    kinds = np.array(
+        [
+            shipped().read([line.text]).kinds[0] if pick.row is None else said.kinds[pick.row]
+            for pick, line in zip(picks, lines, strict=True)
+        ]
+    )
+    best = kinds.argmax(axis=1)
+    # A first brief opens with what happened, though the line that says so may also give the toll.
+    if not situation.told.any() and (telling := kinds[:, KINDS.index("event")]).max() > _OPENING:
+        best[telling.argmax()] = KINDS.index("event")
+    names = [
+        SECTIONS["needs" if line.is_call else KINDS[kind]] for line, kind in zip(lines, best, strict=True)
+    ]
+    is_foreign = [pick.row is not None and not said.is_readable[pick.row] for pick in picks]
+    names = [_OTHER_LANGUAGES if foreign else name for name, foreign in zip(names, is_foreign, strict=True)]
+    order = [*SECTIONS.values(), _OTHER_LANGUAGES]
+    placed = [
+        replace(pick, line=replace(line, section=name))
+        for pick, line, name in zip(picks, lines, names, strict=True)
+    ]
+    return [placed[at] for at in sorted(range(len(placed)), key=lambda at: order.index(names[at]))]
+
+
+def title_of(situation: Situation) -> str | None:
+    """The stream's commonest name, as it spells it, and its commonest word for what happened."""
+    said, topic = situation.stream.statements, situation.topic
+    if not topic.is_one_event or not topic.is_emergency:
+        return None
+    terms, news = said.quoted_terms, said["printable"] * topic.relevance
+    shares = terms.by_term(news) / max(news.sum(), 1e-9)
+    prose = " ".join(said.table["text"].gather(np.argsort(-news, kind="stable")[:_TEXTS_FOR_TITLE]))
+    names = {terms.spellings[term] for term in np.flatnonzero(terms.is_name & (shares >= _TITLE_SHARE))}
+    spelled = Counter(name for name in _NAME.findall(prose) if names & set(plain(name).split()))
+    hazards = set(stems(word_lists()["hazards"].split(), "en"))
+    what = [term for term in np.argsort(-shares, kind="stable")[:30] if shares[term] >= _TITLE_SHARE]
+    words = [word for word in map(terms.spellings.__getitem__, what) if stems([word], "en")[0] in hazards]
+    if not spelled:
+        return None
+    name = spelled.most_common(1)[0][0]
+    is_named = hazards & set(stems(plain(name).split(), "en"))
+    return name if is_named or not words else f"{name} {words[0]}"

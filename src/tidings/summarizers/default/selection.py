@@ -1,0 +1,211 @@
+"""Choosing facts within a budget, and the best quote for each.
+
+A term is worth the news that holds it. Lines are taken greedily for the worth of the terms and figures that
+no line has yet said, for their length. Each takes with it every statement that says the same.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from tidings.facts.heads import KINDS
+from tidings.facts.merit import KEY, SOUND, STALE, UNPRINTABLE
+from tidings.facts.situation import SURE, Situation
+from tidings.facts.statements import Statements
+from tidings.text.index import Floats, Integers, Mask
+
+
+@dataclass(frozen=True)
+class Taste:
+    """The constants of selection. `benchmarks/brief_facts.py` measures them."""
+
+    # Powers of the chances that a line is printable, is not stale, and states a key fact.
+    printable: float = 7.0
+    current: float = 2.0
+    key: float = 0.35
+    urgent: float = 0.2  # and that a responder would call it urgent
+    keyness: float = 3.0  # what a key statement adds to its terms' worth, against a sound one
+    alone: float = 1.5
+    opening: float = 2.5  # the extra gain of the first line on what happened, on why, and on who did it
+    overhead: float = 6.0  # words that a line is taken to cost besides its own
+    figure: float = 12.0  # the worth of the death toll; other figures are worth half
+    said: float = 0.1  # what is left of a term's worth once a line has it
+    figure_again: float = 0.4  # and of a line's, if it gives a figure that another has
+    same_kind: float = 0.1  # each line of a kind lowers the gain of the next by about this share
+    least_printable: float = 0.7
+    least_current: float = 0.5
+    least_gain: float = 0.002
+    important: float = 0.3  # of the first line's gain: a fact worth so much waits for the next update
+
+
+TASTE = Taste()
+_STEEPNESS = 18
+_VITAL, _MOST_WAITING = 0.7, 20
+_OPENING = np.isin(KINDS, ("event", "cause", "suspects"))
+_MANY = 60  # statements of news
+_MAIN_LANGUAGE = 0.3  # a language with a smaller share of the news yields to the others
+# What makes a quote a poor one, where another says the same.
+_BLEMISHES = {
+    r"(?:…|\.\.\.)$": 0.4,  # it trails off
+    r'(?:^|\W)[RM]T\W|["“]@': 0.4,  # it holds someone else's words
+    r"^[.]?@\w+ [^:]": 0.7,  # it speaks to one person
+    r"(?:[#@].*){4}": 0.7,
+    r"[!?]{2}|(?:[A-Z]{3,}\W+){5}": 0.7,
+    r"(?:\p{Extended_Pictographic}.*){2}": 0.7,
+}
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A chosen statement, and those that say the same."""
+
+    row: int
+    echoes: Integers
+    added: Integers  # its terms that no earlier line had, the worthiest first
+
+
+class Chooser:
+    """A brief as it grows. `wishes` is a factor on each statement, for what the reader has asked."""
+
+    def __init__(
+        self,
+        situation: Situation,
+        wishes: Floats,
+        among: Mask,
+        urgency: float,
+        relevance: float,
+        paraphrase: float,
+        is_asked: bool,
+    ) -> None:
+        self.situation, self.paraphrase = situation, paraphrase
+        stream, said, taste = situation.stream, situation.stream.statements, TASTE
+        self.terms, belongs = said.quoted_terms, situation.topic.relevance
+        merits = situation.merits
+        printable = 1 - merits[:, UNPRINTABLE]
+        current = 1 - merits[:, STALE] / np.maximum(printable, 1e-3)
+        # In a long stream something always seems to reverse a statement, so there its merits decide.
+        is_replaced = (
+            np.maximum(situation.old_figure, situation.overturned * (situation.is_news.sum() < _MANY)) >= SURE
+        )
+        matters = (0.1 + said["useful"] + said["vital"]) / 2.1
+        wishes = wishes * stream.trust * _share_of_language(said)
+        news = (merits[:, SOUND] * matters + taste.keyness * merits[:, KEY]) * wishes
+        # Amid much news, what one post alone says is less likely to be true, or to matter.
+        alone = taste.alone * situation.topic.evidence
+        self.worth = np.log1p(2 * np.maximum(said.terms.by_term(news) - alone, 0.05))
+        self.left = np.ones(len(self.worth))
+        self.figures = np.zeros((len(stream), len(situation.measures)))
+        for column, measure in enumerate(situation.measures):
+            worth = 0.1 if measure.scope else 1 if measure.name == "dead" else 0.5
+            self.figures[measure.stating, column] = taste.figure * worth
+        self.repeats_figure = np.zeros(len(stream), dtype=bool)
+        self.quality = (
+            printable**taste.printable
+            * current**taste.current
+            * (0.03 + merits[:, KEY]) ** taste.key
+            * (0.03 + said["urgent"]) ** taste.urgent
+            * matters**urgency
+            * belongs**relevance
+            * (
+                1
+                + 0.3 * said["authority"]
+                + (1 + 2 * situation.gives_figure) * said["denial"] * (said["denial"] > 0.5)
+            )
+            * (1 - 0.7 * np.maximum(said["rumour"], said["question"]))
+            * (1 - 0.9 * situation.misleading)
+            * said.table.select(_polish()).to_series().to_numpy()
+            * wishes
+        ) / (stream.words + taste.overhead)
+        least = 0.5 + (taste.least_printable - 0.5) * situation.topic.evidence
+        is_printable = np.minimum(said["printable"], printable) >= least / (1 + is_asked)
+        self.free: Mask = among & situation.open & ~situation.known & (wishes > 0) & said.is_readable
+        self.free &= (
+            (situation.misleading < SURE) & is_printable & (current >= taste.least_current) & ~is_replaced
+        )
+        self.least_gain, self.best_gain = taste.least_gain / (1 + 99 * is_asked), 0.0
+        self.calls = 0
+        self.closest, self.kinds = np.zeros(len(stream)), np.zeros(len(KINDS))
+        self.taken = np.zeros(len(stream), dtype=bool)
+        self.remember(np.flatnonzero(situation.told & (situation.replaced < 0.5)))
+
+    def remember(self, rows: Integers) -> None:
+        """Lower the worth of all that these statements say, in any words."""
+        if not len(rows):
+            return
+        said, terms = self.situation.stream.statements, self.terms
+        held, live = np.unique(terms.take(rows).ids), np.flatnonzero(self.free)
+        wanted = np.unique(terms.take(live).ids)
+        synonymy = np.clip((terms.directions[wanted] @ terms.directions[held].T - 0.5) / 0.4, 0, 1)
+        self.left[wanted] = np.minimum(
+            self.left[wanted], 1 - synonymy.max(axis=1, initial=0).round(2) * (1 - TASTE.said)
+        )
+        given = self.figures[rows].any(axis=0)
+        self.repeats_figure |= self.figures[:, given].any(axis=1)
+        self.figures[:, given] = 0
+        likeness = (said.vectors[live] @ said.vectors[rows].T).round(3)
+        self.closest[live] = np.maximum(self.closest[live], likeness.max(axis=1))
+
+    def gains(self) -> Floats:
+        kinds = self.situation.stream.statements.kinds
+        figures = self.figures.sum(axis=1)
+        worth = self.terms.by_text(self.worth * self.left) + figures
+        fresh = 1 / (1 + np.exp(_STEEPNESS * (self.closest - self.paraphrase - 0.15 * (figures > 0))))
+        # Two calls for help are never one, and among little news neither are two places' reports.
+        has_new_name = self.terms.by_text(self.terms.is_name * (self.left > 0.5)) > 0
+        fresh = np.maximum(fresh, 0.5 * has_new_name * (1 - self.situation.topic.evidence) ** 2)
+        fresh = np.where(self.situation.is_call, 1 / (1 + self.calls), fresh)
+        by_kind = 1 / (1 + TASTE.same_kind * self.kinds) + TASTE.opening * _OPENING * (self.kinds < 0.5)
+        gains = worth * self.quality * fresh * (kinds @ by_kind)
+        return np.where(self.free, gains, 0) * np.where(
+            self.repeats_figure & (figures == 0), TASTE.figure_again, 1
+        )
+
+    def take(self, row: int) -> Fact:
+        situation = self.situation
+        echoes = situation.echoes(row, situation.is_news & ~self.taken & (situation.replaced < 0.5))
+        held = self.terms.of(row)
+        added = held[self.left[held] > 0.5]
+        self.free[[row, *echoes]], self.taken[[row, *echoes]] = False, True
+        self.remember(np.array([row]))
+        self.calls += int(situation.is_call[row])
+        self.kinds += situation.stream.statements.kinds[row]
+        return Fact(row, echoes, added[np.argsort(-self.worth[added], kind="stable")])
+
+    def facts(self, budget: int) -> Iterator[Fact]:
+        """Take lines until the budget is spent, or the news is."""
+        words = self.situation.stream.words
+        while (gains := self.gains() * (words <= budget)).max(initial=0) > self.least_gain:
+            row = int(gains.argmax())
+            self.best_gain = max(self.best_gain, gains[row])
+            budget -= int(words[row])
+            yield self.take(row)
+
+    def important(self) -> list[int]:
+        """After the lines: the statements that should not go untold for want of room."""
+        vital, rows = self.situation.stream.statements["vital"], []
+        for _ in range(_MOST_WAITING):
+            gains = self.gains()
+            gains *= (gains > TASTE.important * self.best_gain) | (
+                (vital > _VITAL) & (gains > TASTE.important * self.best_gain / 3)
+            )
+            if gains.max(initial=0) <= self.least_gain:
+                break
+            rows.append(self.take(int(gains.argmax())).row)
+        return rows
+
+
+def _polish() -> pl.Expr:
+    quoted = pl.col("text").str.slice("start", pl.col("end") - pl.col("start"))
+    factors = (
+        pl.when(quoted.str.contains(fault)).then(factor).otherwise(1.0)
+        for fault, factor in _BLEMISHES.items()
+    )
+    return math.prod(factors, start=pl.lit(1.0))
+
+
+def _share_of_language(said: Statements) -> Floats:
+    share = pl.col("printable").sum().over("language") / (pl.col("printable").sum() + 1e-6)
+    return said.table.select((share / _MAIN_LANGUAGE).clip(0.1, 1) ** 0.5).to_series().to_numpy()

@@ -1,0 +1,82 @@
+"""What the reader asked for, as a factor on each text: a query, a category, languages, their own model."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from tidings.facts.reader import shipped
+from tidings.facts.situation import Situation
+from tidings.summarizers.aspects import find_category
+from tidings.summarizers.task import Task
+from tidings.text.index import Floats, Index
+
+if TYPE_CHECKING:
+    from tidings.summarizers.priority.model import Model
+
+_ANSWERS = 0.3  # a statement that matches the query less is no answer
+_NEAR_BEST = 0.6  # nor is one that matches less than this share as well as the best
+_SYNONYMS = (0.45, 0.8)
+_OTHER_LANGUAGE = 0.05
+
+
+def query_match(situation: Situation, query: str) -> Floats:
+    """From 0 to 1, how well each statement answers: by its words' meanings, and by its kind of news."""
+    said, asked = situation.stream.statements, shipped().read([query])
+    terms, wanted = said.terms, asked.terms
+    if not len(wanted.ids):
+        return (
+            said.table["text"]
+            .str.to_lowercase()
+            .str.contains(query.lower(), literal=True)
+            .cast(pl.Float64)
+            .to_numpy()
+        )
+    matches = np.interp(terms.directions @ wanted.directions.T, _SYNONYMS, (0, 0.8))
+    matches[np.array(terms.stems)[:, None] == np.array(wanted.stems)] = 1
+    held = np.column_stack([terms.highest(column) for column in matches.T])
+    # A word that most of the stream holds, as it does the event's name, tells little.
+    weights = wanted.rarity * (1.1 - held.mean(axis=0)) ** 2
+    by_words = held @ weights / weights.sum()
+    by_kind = said.kinds @ asked.kinds[0] * said["printable"] * asked["question"][0] * ~wanted.is_name.any()
+    by_meaning = np.clip(said.meanings @ asked.meanings[0], 0, 1)
+    match = (
+        np.maximum(
+            by_words * (0.7 + 0.3 * by_meaning), 0.8 * by_kind * np.minimum(0.5 + by_words + by_meaning, 1)
+        )
+        + 0.3 * by_kind * by_words
+    )
+    return np.asarray(
+        np.where(match >= max(_ANSWERS, _NEAR_BEST * match.max()), match / max(match.max(), 1e-9), 0).round(3)
+    )
+
+
+def wishes_of(situation: Situation, task: Task, model: "Model | None") -> Floats:
+    """A factor on each statement. It is 0 for one that does not answer the query."""
+    stream, said = situation.stream, situation.stream.statements
+    wishes = query_match(situation, task.query) ** 2 if task.query else np.ones(len(stream))
+    if task.category:
+        wishes *= aspect_factors(said.table["text"], task.category)
+    if task.languages:
+        stated = stream.units.documents.table["language"].gather(stream.document)
+        is_read = said.table["language"].fill_null(stated).is_in(task.languages).fill_null(False)
+        wishes *= np.where(is_read, 1, _OTHER_LANGUAGE)
+    if model:
+        from tidings.summarizers.priority.context import priority
+
+        wishes *= priority(stream.units, stream.unit, model)
+    return wishes
+
+
+def priority_model(given: "str | Model | None") -> "Model | None":
+    if not isinstance(given, str):
+        return given
+    from tidings.summarizers.priority.model import load
+
+    return load(Path(given).expanduser())
+
+
+def aspect_factors(texts: pl.Series, category: str) -> Floats:
+    held = find_category(category).counts(texts, Index.build(texts)) > 0
+    return np.asarray(((1 + held.sum(axis=1)) / (1 + held.shape[1])) ** 0.5)

@@ -1,0 +1,108 @@
+"""Invented streams, each for a kind of fault: briefed whole, and as an update that gets the last post."""
+
+from pathlib import Path
+
+import pytest
+
+import tidings
+
+CASES = Path(__file__).with_name("cases")
+
+
+def posts(name):
+    return list(tidings.read(CASES / f"{name}.csv"))
+
+
+def ids(result):
+    return {line.id for line in result.lines}
+
+
+def whole(result):
+    return {figure.name: figure for figure in result.figures if figure.scope is None}
+
+
+@pytest.fixture
+def last_update(tmp_path):
+    def run(name):
+        tidings.update(posts(name)[:-1], tmp_path / "state")
+        return tidings.update(posts(name), tmp_path / "state")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "figures"),
+    [
+        ("combined-toll", {"dead": 12}),
+        ("other-event-figure", {"dead": 64, "evacuated": None}),
+        ("quiet-revision", {"dead": 13}),
+        ("debunked-quote", {"dead": 12, "injured": 140}),
+        ("missing-never-clears", {"dead": 6, "missing": 0}),
+        ("missing-returns", {"missing": 4}),
+        ("subset-replaces-total", {"dead": 5, "injured": 27}),
+        ("ordinal-toll", {"dead": 43}),
+        ("evacuation-missed", {"evacuated": 4200}),
+    ],
+)
+def test_figures(name, figures, last_update):
+    for result in tidings.summarize(posts(name)), last_update(name), tidings.timeline(posts(name), "1h"):
+        shown = {name: figure.value for name, figure in whole(result).items()}
+        assert {name: shown.get(name) for name in figures} == figures
+
+
+def test_a_corrected_toll_quotes_an_authority_and_says_that_it_was_revised():
+    brief = tidings.summarize(posts("debunked-quote"))
+    assert whole(brief)["dead"].current.quote.id in ("6", "8")
+    assert not ids(brief) & {"2", "3", "4", "5"}
+    assert [line.mark for line in brief.lines if line.id == "6"] == ["correction"]
+
+
+def test_a_sum_of_two_events_is_no_line():
+    assert not ids(tidings.summarize(posts("combined-toll"))) & {"2", "5", "6"}
+
+
+@pytest.mark.parametrize(("name", "last"), [("closed-again", "3"), ("reversal-is-same", "2")])
+def test_the_later_state_stands(name, last, last_update):
+    assert ids(tidings.summarize(posts(name))) == ids(last_update(name)) == {last}
+
+
+def test_a_question_cancels_no_warning(last_update):
+    assert ids(tidings.summarize(posts("question-replaces-warning"))) == {"1"}
+    assert not last_update("question-replaces-warning").has_news
+
+
+def test_a_second_family_is_a_second_call(last_update):
+    assert ids(tidings.summarize(posts("second-rescue-call"))) == {"1", "2"}
+    assert [(line.id, line.replaces) for line in last_update("second-rescue-call").lines] == [("2", ())]
+
+
+def test_every_open_call_is_shown_or_counted():
+    brief = tidings.summarize(posts("rescue-count"), words=25)
+    assert f"not shown here: {4 - len(ids(brief) - {'1'})}." in brief.notes[-1]
+    assert [call.id for call in tidings.calls(posts("rescue-count")).calls] == ["2", "3", "4", "5"]
+
+
+def test_a_resolved_call_is_not_shown_as_open_and_its_details_are_masked():
+    brief = tidings.summarize(posts("private-details"))
+    assert "2" not in ids(brief) and not any("Open calls" in note for note in brief.notes)
+    assert not any(detail in str(brief) for detail in ("Marta", "Quill", "14 Heron", "0142"))
+    (call,) = tidings.calls(posts("private-details")).calls
+    assert (call.status, call.closed_by.id, call.place) == (
+        "resolved",
+        "4",
+        "14 Heron Close, Apt 3, Port Ansel",
+    )
+
+
+def test_a_query_is_answered_by_meaning():
+    brief = tidings.summarize(posts("query-cause"), 30, query="what started the fire?")
+    assert "6" in ids(brief) and not ids(brief) & {"3", "4", "5"}
+
+
+def test_a_fact_is_given_once_with_all_who_say_it():
+    (line,) = tidings.summarize(posts("repeats")).lines
+    assert sorted(line.sources) == ["1", "2", "3", "4", "5"]
+
+
+def test_chatter_stays_out():
+    assert ids(tidings.summarize(posts("chatter"))) == {"1", "2"}
