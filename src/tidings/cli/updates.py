@@ -55,7 +55,7 @@ def update(
     check_output(output, [*inputs, state, method])
 
     def deliver(result: "Update") -> None:
-        if result.has_news or result.too_long or not quiet:
+        if result.has_news or result.alerts or result.too_long or not quiet:
             tell_account(result.input)
             emit(result, chosen, output, unmasked)
 

@@ -15,7 +15,7 @@ from tidings.text.index import Integers
 
 LIKELY = 0.25  # a missed call costs more than a false one
 _ALIKE = 0.6
-_MAP = r"(?i)maps|osm\.org|openstreetmap|w3w\.co|what3words|plus\.codes|waze\.|[?&]q=-?\d|-?\d+\.\d{3,},"
+MAP = r"(?i)maps|osm\.org|openstreetmap|w3w\.co|what3words|plus\.codes|waze\.|[?&]q=-?\d|-?\d+\.\d{3,},"
 _NAME = r"#?[A-ZÀ-Þ][\w'’.-]*"
 _NAMES = rf"(?:\d+[A-Za-z]? )?{_NAME}(?: (?:d[aeo]l? )?(?:{_NAME}|\d+\b(?! [a-z]|[ -]?\d)))*"
 _FLAT = r"(?i:flat|apt\.?|apartment|unit|block|blk|lot|room|no\.?) ?#?\w{1,4}"
@@ -114,7 +114,7 @@ def calls_of(case: Case, stream: Stream) -> list[Call]:
     link = (
         pl.col("text")
         .str.extract_all(LINK)
-        .list.eval(pl.element().filter(pl.element().str.contains(_MAP)))
+        .list.eval(pl.element().filter(pl.element().str.contains(MAP)))
         .list.first()
     )
     sources = sources.with_columns(link=link.fill_null(strategy="forward").fill_null(strategy="backward"))

@@ -33,6 +33,7 @@ class Figure:
     earlier: tuple[Claim, ...] = ()  # values that it replaced, oldest first
     conflicts: tuple[Claim, ...] = ()  # other values that are still being reported
     status: str = "firm"  # or "single-source", "disputed" or "old"
+    verified_by: str | None = None  # the analyst who checked this value
 
     @property
     def value(self) -> float:
@@ -46,6 +47,7 @@ class Figure:
             "qualifier": self.qualifier or None,
             "scope": self.scope,
             "status": self.status,
+            "verified_by": self.verified_by,
             "earlier": [claim.to_dict() for claim in self.earlier],
             "conflicts": [claim.to_dict() for claim in self.conflicts],
         }

@@ -164,6 +164,7 @@ class Measure:
         said, rows = self.stream.statements, self.rows[places]
         whole = self.claims["end"].to_numpy()[places] <= said["end"][rows]
         merit = self.weights[places] * said["printable"][rows] * (0.3 + 0.7 * whole)
+        merit *= np.where(self.stream.trust[rows] > 0, 1, 1e-6)  # a struck line is the last resort
         return int(
             places[np.argmax(merit * (1 + said["authority"][rows] / 2) * np.linspace(0.7, 1, len(rows)))]
         )
@@ -181,20 +182,31 @@ class Measure:
 
 def measures_of(stream: Stream, topic: Topic, doubts: Mapping[str, dict[float, float]]) -> list[Measure]:
     """Each measure that has a current value: the whole event's, then its places'."""
+    found = claims_by_measure(stream, topic).items()
+    return [
+        each for name, claims in found for each in measure_of(claims, stream, topic, doubts.get(name, {}))
+    ]
+
+
+def claims_by_measure(stream: Stream, topic: Topic) -> dict[str, pl.DataFrame]:
     if stream.statements.claims.is_empty():
-        return []
-    by_name, found = _weighed(stream, topic).partition_by("measure", as_dict=True), []
-    for name in (name for name in MEASURES if (name,) in by_name):
-        claims = _with_places(by_name[name,], stream, topic)
-        weighed = claims.with_columns(
-            weight=pl.col("witness") * (pl.col("of_whole") * pl.col("whole")) ** _SHARPNESS
-        )
-        whole = _measure(name, None, weighed, stream, doubts.get(name, {}))
-        found += [whole] if whole else []
-        if name != "magnitude":
-            weighed = claims.with_columns(weight=pl.col("witness") * pl.col("firm"))
-            found += _parts(name, weighed, whole, stream)
-    return found
+        return {}
+    by_name = _weighed(stream, topic).partition_by("measure", as_dict=True)
+    return {name: by_name[name,] for name in MEASURES if (name,) in by_name}
+
+
+def measure_of(
+    claims: pl.DataFrame, stream: Stream, topic: Topic, doubts: dict[float, float]
+) -> list[Measure]:
+    """From one measure's claims, of which there are some."""
+    name, claims = claims["measure"][0], _with_places(claims, stream, topic)
+    weighed = claims.with_columns(
+        weight=pl.col("witness") * (pl.col("of_whole") * pl.col("whole")) ** _SHARPNESS
+    )
+    whole = _measure(name, None, weighed, stream, doubts)
+    weighed = claims.with_columns(weight=pl.col("witness") * pl.col("firm"))
+    parts = _parts(name, weighed, whole, stream) if name != "magnitude" else ()
+    return [*filter(None, [whole]), *parts]
 
 
 def _weighed(stream: Stream, topic: Topic) -> pl.DataFrame:

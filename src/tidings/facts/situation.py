@@ -43,6 +43,7 @@ class Situation:
     open: Mask  # the statements that could become lines
     told: Mask  # those that the reader has had
     doubts: Mapping[str, dict[float, float]] = field(default_factory=dict)  # see `history.weigh`
+    held: tuple[int, ...] = ()  # the statements that an analyst keeps as lines, which fit the budget
 
     @classmethod
     def of(

@@ -24,4 +24,6 @@ def outline(brief: Brief) -> Outline:
         signature=brief.signature,
         volume=brief.volume,
         zone=brief.zone,
+        comments=brief.comments,
+        is_edited=brief.is_edited,
     )

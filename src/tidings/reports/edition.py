@@ -27,6 +27,10 @@ def edition(outline: Outline, unmasked: bool) -> Outline:
         query=outline.query and editor.label(outline.query),
         signature=editor.label(outline.signature),
         notes=[editor.label(note) for note in outline.notes],
+        comments=[
+            replace(each, text=editor.text(each.text), time=in_zone(each.time, editor.zone))
+            for each in outline.comments
+        ],
         figures=[editor.figure(figure) for figure in outline.figures],
         parts=[editor.part(part) for part in outline.parts],
         sources={
@@ -39,6 +43,7 @@ def edition(outline: Outline, unmasked: bool) -> Outline:
 
 def _passages(outline: Outline) -> Iterator[Passage]:
     """Every text that any format shows. What a call replaces, and its other wordings, are calls too."""
+    yield from (Passage(comment.text) for comment in outline.comments)
     for part in outline.parts:
         for number, line in part.lines:
             articles = _articles(outline.sources[number])

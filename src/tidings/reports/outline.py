@@ -11,12 +11,13 @@ from tidings.readers.times import time_zone
 from tidings.reports.layout import counted
 from tidings.reports.sources import Source
 from tidings.reports.time_axis import TimeAxis, has_clock, in_zone, spell_span, spell_time, zone_name
-from tidings.summarizers.brief import Line
+from tidings.summarizers.brief import Comment, Line
 from tidings.text.units import Quote
 
 Volume = Sequence[tuple[datetime, int]]
 
 CAUTION = "Every line is its source's own words, chosen automatically. Nothing here has been verified."
+_EDITED = "Every line is its source's own words. Only what is marked as verified has been checked."
 _MOST_VALUES = 3
 _SHORT = 160  # characters
 _STATUSES = {"single-source": "single source", "old": "may be out of date"}
@@ -46,6 +47,8 @@ class Outline:
     volume: Volume
     zone: str | None
     sources: dict[int, list[Source]] = field(default_factory=dict)  # by the number of their line
+    comments: Sequence[Comment] = ()
+    is_edited: bool = False  # an analyst's decisions shaped it
     is_masked: bool = False  # something in it is hidden
 
     @property
@@ -63,7 +66,8 @@ class Outline:
 
     @property
     def caution(self) -> str:
-        return CAUTION + " Private details are masked, and calls for help are not linked." * self.is_masked
+        masking = " Private details are masked, and calls for help are not linked."
+        return (_EDITED if self.is_edited else CAUTION) + masking * self.is_masked
 
     def number_of(self, quote: Quote) -> int | None:
         """The line that is this quote, if one is."""
@@ -148,11 +152,17 @@ def replaced(line: Line) -> str:
 def line_remarks(line: Line) -> list[tuple[str, str]]:
     """What else there is to say of a line, as labels and texts."""
     remarks = [("Replaces", replaced(line)), ("Covers", ", ".join(line.aspects)), ("Why", line.why or "")]
+    remarks += [("Verified by", line.verified_by or "")]
     return [(label, text) for label, text in remarks if text]
 
 
 def figure_status(figure: Figure) -> str:
-    return _STATUSES.get(figure.status, figure.status)
+    status = _STATUSES.get(figure.status, figure.status)
+    return f"{status}, verified by {figure.verified_by}" if figure.verified_by else status
+
+
+def comment_label(comment: Comment) -> str:
+    return f"Note by {comment.author}, {when(comment.time)}, in their own words"
 
 
 def figure_facts(outline: Outline, figure: Figure) -> list[str]:

@@ -8,6 +8,7 @@ from tidings.reports.formats.terminal import heading, wrap
 from tidings.reports.outline import (
     Outline,
     capitalized,
+    comment_label,
     credit,
     figure_facts,
     figure_name,
@@ -21,6 +22,7 @@ from tidings.text.units import Quote
 def text(outline: Outline) -> str:
     header = [heading(outline.title, "="), wrap(outline.overview), wrap(outline.question)]
     blocks = ["\n".join(filter(None, header))]
+    blocks += (f"{wrap(comment_label(each) + ':')}\n{wrap(each.text, '   ')}" for each in outline.comments)
     if outline.figures:
         figures = (row for figure in outline.figures for row in _figure_rows(outline, figure))
         blocks.append("\n".join([heading("Latest figures", "-"), *figures]))
@@ -57,6 +59,9 @@ def _figure_rows(outline: Outline, figure: Figure) -> Iterator[str]:
 
 def markdown(outline: Outline) -> str:
     blocks = [f"# {for_markdown(outline.title)}", *map(for_markdown, [outline.overview, outline.question])]
+    blocks += (
+        f"> **{for_markdown(comment_label(each))}:** {for_markdown(each.text)}" for each in outline.comments
+    )
     if outline.figures:
         blocks += [
             "## Latest figures",

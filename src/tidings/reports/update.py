@@ -14,8 +14,10 @@ def outline(update: Update) -> Outline:
         documents=new,
         figures=update.changed,
         parts=sections(update.lines),
-        notes=[*map(withdrawal, update.withdrawn), *update.notes],
+        notes=[*update.alerts, *map(withdrawal, update.withdrawn), *update.notes],
         signature=update.signature,
         volume=update.volume,
         zone=update.zone,
+        comments=update.comments,
+        is_edited=update.is_edited,
     )

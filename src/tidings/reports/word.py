@@ -40,6 +40,9 @@ def docx(outline: Outline) -> bytes:
     _add(document, "Title", outline.title)
     for text in filter(None, [outline.overview, outline.question]):
         _add(document, "Note", text)
+    for comment in outline.comments:
+        _add(document, "Note", words.comment_label(comment)).paragraph_format.space_before = Pt(10)
+        _add(document, "Normal", comment.text).runs[0].italic = True
     if outline.figures:
         _add(document, "Heading 1", "Latest figures")
         _add_figures(document, outline, outline.figures)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import polars as pl
 
-from tidings.documents import Account
+from tidings.documents import Account, iso_time
 from tidings.facts.figure import Figure
 from tidings.privacy.mask import with_masked
 from tidings.result import Result
@@ -29,6 +29,7 @@ class Line(Quote):
     why: str | None = None
     mark: str | None = None  # "correction" or "unconfirmed"
     is_call: bool = False  # it calls for help, or closes such a call
+    verified_by: str | None = None  # the analyst who checked it
     # The sources' rows of the document table, for a page to link to.
     documents: pl.DataFrame = field(default_factory=pl.DataFrame, compare=False, repr=False)
 
@@ -59,7 +60,17 @@ class Line(Quote):
             "why": self.why,
             "mark": self.mark,
             "is_call": self.is_call,
+            "verified_by": self.verified_by,
         }
+
+
+@dataclass(frozen=True)
+class Comment:
+    """An analyst's own words, which every report sets apart from the quotes."""
+
+    text: str
+    author: str
+    time: datetime
 
 
 @dataclass(frozen=True)
@@ -79,6 +90,8 @@ class Brief(Result):
     volume: tuple[tuple[datetime, int], ...] = field(default=(), repr=False)  # documents a minute, where any
     title: str | None = None  # names the event
     zone: str | None = None  # in which reports show times; None for UTC
+    comments: tuple[Comment, ...] = ()
+    is_edited: bool = False  # an analyst's decisions shaped it
 
     @property
     def words(self) -> int:
@@ -99,6 +112,7 @@ class Brief(Result):
             "category": self.category,
             "uncovered": list(self.uncovered),
             "notes": list(self.notes),
+            "comments": [vars(each) | {"time": iso_time(each.time)} for each in self.comments],
             "input": self.input.to_dict(),
         }
         return with_masked(brief)

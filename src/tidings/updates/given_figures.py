@@ -7,6 +7,7 @@ from typing import Any
 
 from tidings.facts.figure import Claim, Figure
 from tidings.text.units import Quote
+from tidings.updates.handovers import ERASED
 
 _HELD, _SWING = 0.08, 0.12  # in `history.Costs`' units
 
@@ -16,6 +17,10 @@ class Figures:
     current: tuple[Figure, ...] = ()
     changed: tuple[Figure, ...] = ()  # current ones that the reader has not had
     withdrawn: tuple[Figure, ...] = ()  # the whole event's figures that have just lost their support
+
+    @property
+    def cite_deleted(self) -> bool:
+        return any(figure.current.quote.text == ERASED for figure in self.current)
 
     def followed_by(self, latest: Sequence[Figure]) -> "Figures":
         believed = {(old.name, old.scope, old.unit, old.value) for old in self.current}
@@ -49,15 +54,16 @@ def figure_from(stored: dict[str, Any]) -> Figure:
         earlier=tuple(map(_claim_from, stored["earlier"])),
         conflicts=tuple(map(_claim_from, stored["conflicts"])),
         status=stored["status"],
+        verified_by=stored.get("verified_by"),
     )
 
 
 def _claim_from(stored: dict[str, Any]) -> Claim:
-    quotes = tuple(map(_quote_from, stored.get("quotes", ())))
-    return Claim(float(stored["value"]), _quote_from(stored), tuple(stored["sources"]), quotes)
+    quotes = tuple(map(quote_from, stored.get("quotes", ())))
+    return Claim(float(stored["value"]), quote_from(stored), tuple(stored["sources"]), quotes)
 
 
-def _quote_from(stored: dict[str, Any]) -> Quote:
+def quote_from(stored: dict[str, Any]) -> Quote:
     time, reposted_at = (
         stored.get(key) and datetime.fromisoformat(stored[key]) for key in ("time", "reposted_at")
     )

@@ -2,17 +2,22 @@
 
 import json
 import sqlite3
+from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
 
 from tidings.documents import DELETED, is_deleted
 from tidings.facts.heads import MEASURES
+from tidings.updates.decisions import Decision, Decisions
 from tidings.updates.given_figures import Figures, figure_from
+from tidings.updates.handovers import Handovers, without
 from tidings.updates.statements import COLUMNS
 
 # How many of the latest statements of each sort are weighed with the new ones.
 RECALLED = {"news": 1000, "call": 1000} | dict.fromkeys(MEASURES, 300)
+# `waiting` is 1 for what did not fit in an update, and this for what only the desk has read.
+PENDING = 2
 _RECENTLY_SHOWN = 1000
 _MOST_UNSHOWN = 20_000
 _MOST_COPIES = 50_000
@@ -26,6 +31,30 @@ class History:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self.handovers = Handovers(database)
+
+    def decisions(self) -> Decisions:
+        return Decisions.stored(self._database)
+
+    def decide(self, decision: Decision) -> Decisions:
+        return self.decisions().add(self._database, decision, self.next_number() - 1)
+
+    def visits(self) -> dict[str, Any]:
+        """How far each address has been read, for `read`."""
+        return {name: json.loads(visit) for name, visit in self._execute("SELECT name, visit FROM addresses")}
+
+    def set_visits(self, visits: Mapping[str, Any], before: Mapping[str, Any]) -> None:
+        """Only those that differ from `before`, since another run may have moved the others on."""
+        self._database.executemany(
+            "INSERT INTO addresses VALUES (?, ?, 0) ON CONFLICT DO UPDATE SET visit = excluded.visit",
+            [(name, json.dumps(visit)) for name, visit in visits.items() if visit != before.get(name)],
+        )
+
+    def followed(self) -> list[str]:
+        return self._values("SELECT name FROM addresses WHERE is_followed ORDER BY rowid")
+
+    def follow(self, name: str, is_followed: bool) -> None:
+        self._execute("UPDATE addresses SET is_followed = ? WHERE name = ?", is_followed, name)
 
     def unseen(self, keys: pl.DataFrame) -> pl.Series:
         """Which documents have none of their keys in the state. Those are now remembered."""
@@ -39,9 +68,8 @@ class History:
 
     def delete(self, deleted: pl.DataFrame) -> list[str]:
         """Obey deletion notices, now and when their posts come later. Gives the ids of what was erased."""
-        self._database.executemany(
-            "INSERT OR IGNORE INTO deleted VALUES (?, ?)", deleted.fill_null("").iter_rows()
-        )
+        notices = deleted.fill_null("").with_columns(latest=self.next_number() - 1)
+        self._database.executemany("INSERT OR IGNORE INTO deleted VALUES (?, ?, ?)", notices.iter_rows())
         ids = deleted["id"].to_list()
         erased = self._rows(f"id {_AMONG} OR repost_of {_AMONG}", ids, ids).filter(is_deleted(deleted))
         self._execute(f"DELETE FROM statements WHERE number {_AMONG}", erased["number"].to_list())
@@ -56,7 +84,11 @@ class History:
             self._execute(
                 "UPDATE statements SET wording = ?, shown = ?, measure = ? WHERE number = ?", *marks, heir
             )
-        return erased["id"].to_list()
+        if ids := erased["id"].to_list():
+            self.handovers.erase(ids)
+            given = (figure_from(without(figure.to_dict(), set(ids))) for figure in self.figures().current)
+            self.set_figures(Figures(tuple(given)))
+        return ids
 
     def deleted_among(self, documents: pl.DataFrame) -> pl.DataFrame:
         """The earlier deletion notices that bear on some documents."""
@@ -67,18 +99,23 @@ class History:
         return pl.DataFrame(found.fetchall(), DELETED, orient="row")
 
     def next_number(self) -> int:
-        return int(self._values("SELECT coalesce(max(number), 0) + 1 FROM statements")[0])
+        """Never that of a deleted row which a decision may name."""
+        used = self._values("SELECT latest FROM deleted ORDER BY rowid DESC LIMIT 1")
+        return int(max([*used, *self._values("SELECT coalesce(max(number), 0) FROM statements")])) + 1
 
     def add(self, rows: pl.DataFrame) -> None:
         stored = rows.with_columns(pl.col(_TIMES).dt.epoch("us"))
         blanks = ", ".join("?" * len(COLUMNS))
         self._database.executemany(f"INSERT INTO statements ({_NAMES}) VALUES ({blanks})", stored.iter_rows())
 
-    def mark(self, shown: list[int], waiting: list[int], sorts: list[tuple[str, int]]) -> None:
-        """Note what the reader now has, what is kept for their next update, and what is worth recalling."""
+    def mark(self, shown: list[int], waiting: list[int], sorts: list[tuple[str, int]], last: int) -> None:
+        """Note what the reader now has, what is kept for their next update, and what is worth recalling.
+
+        Rows after the `last` were not weighed, so they stay pending.
+        """
         latest = self._values("SELECT max(shown) FROM statements WHERE shown IS NOT NULL")[0] or 0
         self._execute(f"UPDATE statements SET shown = ? WHERE number {_AMONG}", latest + 1, shown)
-        self._execute("UPDATE statements SET waiting = NULL WHERE waiting IS NOT NULL")
+        self._execute("UPDATE statements SET waiting = NULL WHERE waiting IS NOT NULL AND +number <= ?", last)
         self._execute(f"UPDATE statements SET waiting = 1 WHERE number {_AMONG}", waiting)
         self._database.executemany("UPDATE statements SET measure = ? WHERE number = ?", sorts)
 
@@ -89,6 +126,23 @@ class History:
     def waiting(self) -> pl.DataFrame:
         return self._rows("waiting IS NOT NULL")
 
+    def numbered(self, numbers: list[int]) -> pl.DataFrame:
+        return self._rows(f"number {_AMONG}", numbers)
+
+    def holds(self, ids: list[str]) -> bool:
+        """Whether all these documents are still here."""
+        return len(self._values(f"SELECT DISTINCT id FROM statements WHERE id {_AMONG}", ids)) == len(
+            set(ids)
+        )
+
+    def everything(self) -> pl.DataFrame:
+        return self._rows("true ORDER BY number")
+
+    def stamp(self) -> tuple[int, ...]:
+        """Changes whenever the statements do, or what the reader has had."""
+        counts = ("statements", "statements WHERE waiting IS NOT NULL", "handovers")
+        return (self.next_number(), *(self._values(f"SELECT count(*) FROM {each}")[0] for each in counts))
+
     def recalled(self, also: pl.DataFrame, unshown: bool) -> pl.DataFrame:
         """The statements that bear on what is new, each with its copies, in the order in which they came."""
         claims = (claim for figure in self.figures().current for claim in (figure.current, *figure.earlier))
@@ -96,6 +150,7 @@ class History:
         tables = [
             also,
             self.waiting(),
+            self.numbered(self.decisions().statements),
             self._rows("shown IS NOT NULL ORDER BY shown DESC LIMIT ?", _RECENTLY_SHOWN),
             self._rows(f"+measure IS NOT NULL AND id {_AMONG} LIMIT ?", cited, 4 * len(cited)),
             *(

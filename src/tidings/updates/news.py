@@ -7,9 +7,10 @@ import numpy as np
 
 from tidings.facts.situation import SURE, Situation
 from tidings.spec import Value, signature, spell
-from tidings.summarizers.brief import Line
+from tidings.summarizers.brief import Comment, Line
 from tidings.summarizers.default.lines import title_of
 from tidings.summarizers.default.method import Briefing, described
+from tidings.summarizers.default.selection import Fact
 from tidings.summarizers.methods import resolve_method
 from tidings.summarizers.pipeline import check_budget, select
 from tidings.summarizers.task import Pick, Task
@@ -47,28 +48,45 @@ class News:
     left_out: int = 0  # new posts and sentences that were not chosen
     too_long: int = 0  # those of them that are news, and longer than the whole budget
     title: str | None = None
+    rows: tuple[int | None, ...] = ()  # each line's statement, where it was on the shortlist
+    comments: tuple[Comment, ...] = ()
+    alerts: tuple[str, ...] = ()  # sentences on decisions that later posts go against
 
     def __bool__(self) -> bool:
-        return bool(self.lines or self.figures.changed or self.figures.withdrawn)
+        return bool(
+            self.lines or self.figures.changed or self.figures.withdrawn or self.comments or self.alerts
+        )
 
 
 def news_of(
-    situation: Situation, new_units: Integers, given: Figures, request: Request, visible: Mask | None = None
+    situation: Situation,
+    new_units: Integers,
+    given: Figures,
+    request: Request,
+    visible: Mask | None = None,
+    is_sketch: bool = False,
 ) -> News:
-    """`new_units` has the units that could become lines, and `given` the figures that the reader has had."""
+    """`new_units` has the units that could become lines, and `given` the figures that the reader has had.
+
+    A sketch is for a screen, and must be quick: it has no title, and does not say what did not fit.
+    """
     stream = situation.stream
     name, _, settings = resolve_method(request.method)
     task = Task(
         stream.units, request.words, request.query, explain=request.explain, languages=request.languages
     )
     is_news = situation.open & ~situation.known & (situation.replaced < SURE)
+    briefing = Briefing(situation, task, settings, new_units, visible)
     if name == "brief":
-        briefing = Briefing(situation, task, settings, new_units, visible)
         picks, notes = briefing.picks, tuple(briefing.notes())
         is_news &= briefing.chooser.free | (not briefing.by_facts)
-        waiting = briefing.chooser.important() if visible is None else []
+        waiting = briefing.chooser.important() if visible is None and not is_sketch else []
     else:
-        picks, notes, waiting = _classic(situation, is_news, new_units, task, request.method, visible), (), []
+        picks = [briefing.pick_of(Fact(row, new_units[:0], new_units[:0])) for row in situation.held]
+        is_news[list(situation.held)] = False
+        task = replace(task, words=task.words - int(stream.words[list(situation.held)].sum()))
+        picks += _classic(situation, is_news, new_units, task, request.method, visible)
+        notes, waiting = (), []
     figures = given.followed_by(situation.figures)
     quoted = [
         measure.quoted
@@ -88,7 +106,8 @@ def news_of(
         notes,
         max(len(new_units) - len(picks), 0),
         too_long,
-        title_of(situation) if visible is None or visible.all() else None,
+        title_of(situation) if not is_sketch and (visible is None or visible.all()) else None,
+        tuple(pick.row for pick in picks),
     )
 
 
@@ -99,7 +118,7 @@ def _classic(
     stream, units = situation.stream, situation.stream.units
     rows = dict(zip(stream.unit.tolist(), range(len(stream)), strict=True))
     candidates = np.union1d(np.setdiff1d(new_units, stream.unit), stream.unit[is_news])
-    if not len(candidates):
+    if not len(candidates) or task.words < 1:
         return []
     told = np.setdiff1d(stream.unit[situation.told], candidates)
     chosen = select(

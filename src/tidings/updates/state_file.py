@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from os import PathLike
 from pathlib import Path
 
 from tidings.errors import InputError, UsageError
@@ -36,7 +37,7 @@ _MIGRATION = (
     "DROP INDEX IF EXISTS by_id",
     *(
         f"ALTER TABLE statements ADD COLUMN {each}"
-        for each in ("reposted_at INTEGER", "language TEXT", "waiting INTEGER")
+        for each in ("reposted_at INTEGER", "language TEXT", "waiting INTEGER", "map TEXT")
     ),
     "CREATE INDEX by_id ON statements (id)",
     "CREATE INDEX by_original ON statements (repost_of) WHERE repost_of IS NOT NULL",
@@ -47,12 +48,30 @@ _MIGRATION = (
     """UPDATE figures SET figure = json_set(figure, '$.status', CASE
         WHEN json_array_length(figure, '$.conflicts') THEN 'disputed'
         WHEN json_array_length(figure, '$.sources') > 1 THEN 'firm' ELSE 'single-source' END)""",
-    "CREATE TABLE deleted (platform TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (id, platform))",
+    # `latest` is the number of the last statement when the notice came.
+    """CREATE TABLE deleted (
+        platform TEXT NOT NULL, id TEXT NOT NULL, latest INTEGER NOT NULL, PRIMARY KEY (id, platform))""",
+    # The columns are the fields of a `Decision`.
+    """CREATE TABLE decisions (
+        kind TEXT NOT NULL, author TEXT NOT NULL, statement INTEGER, subject TEXT, value REAL,
+        lines TEXT NOT NULL, number INTEGER PRIMARY KEY, time TEXT NOT NULL, latest INTEGER NOT NULL)""",
+    # `content` is a brief's JSON form, and `cited` lists the ids of its quotes.
+    """CREATE TABLE handovers (
+        number INTEGER PRIMARY KEY, time TEXT NOT NULL, author TEXT, lines INTEGER NOT NULL,
+        decisions INTEGER NOT NULL, cited TEXT NOT NULL, content TEXT NOT NULL)""",
+    # `visit` says, as JSON, how far an address has been read. The desk goes on with one that `is_followed`.
+    "CREATE TABLE addresses (name TEXT PRIMARY KEY, visit TEXT NOT NULL, is_followed INTEGER NOT NULL)",
     "PRAGMA user_version = 2",
 )
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 # Closing a file drops every lock that the process has on it, so threads take turns before they look at it.
 _turns: dict[Path, threading.Lock] = {}
+
+
+def state_path(state: str | PathLike[str]) -> Path:
+    if not isinstance(state, str | PathLike) or not str(state):
+        raise UsageError(f"The state must be a file's path, such as event.state, not {state!r}.")
+    return Path(state).expanduser()
 
 
 @contextmanager

@@ -6,6 +6,8 @@ from hashlib import blake2b
 import polars as pl
 
 from tidings.documents import POSTED_AT, SCHEMA, Documents
+from tidings.facts.calls import MAP
+from tidings.text.cleaning import LINK
 from tidings.text.copies import copy_groups, wording
 from tidings.text.units import Units
 
@@ -21,10 +23,13 @@ _CREDITS = (
     "title",
     "language",
 )
+# Tidying takes links out, and this one may be all that says where a call for help is.
+_LINKS = pl.when(pl.col("text").str.contains(MAP), kind="post").then("text").str.extract_all(LINK)
+_MAP_LINK = _LINKS.list.eval(pl.element().filter(pl.element().str.contains(MAP))).list.first()
 _PLACE = ("position", "start", "end")
 COLUMNS = pl.Schema(
     dict.fromkeys(("number", "first", "wording", "shown", "waiting", *_PLACE), pl.Int64())
-    | dict.fromkeys(("measure", "text"), pl.String())
+    | dict.fromkeys(("measure", "text", "map"), pl.String())
     | {name: SCHEMA[name] for name in _CREDITS}
 )
 
@@ -82,12 +87,13 @@ def statements_of(units: Units, first: pl.Series, wording: pl.Series, start: int
     whole = ~units.documents.table["cut"].gather(others["document"])
     others = others.filter(whole, pl.col("document") != pl.col("quoted"))
     rows = pl.concat([quoted, others], how="diagonal_relaxed").with_row_index("number", start)
-    rows = rows.hstack(units.documents.table.select(_CREDITS)[rows["document"]])
+    rows = rows.hstack(units.documents.table.select(*_CREDITS, map=_MAP_LINK)[rows["document"]])
     return rows.with_columns(shown=None, waiting=None, measure=None).select(COLUMNS.names()).cast(COLUMNS)
 
 
 def units_of(rows: pl.DataFrame, new: Documents) -> Units:
     """The units of stored rows, then of new documents. A stored sentence keeps its place in its article."""
+    rows = rows.with_columns(pl.concat_str("text", "map", separator=" ", ignore_nulls=True))
     units = Units.of(Documents(pl.concat([Documents.of(rows).table, new.table]), new.account))
     stored = rows.select(_PLACE).with_row_index("document")
     places = units.table.select("document").join(stored, on="document", how="left", maintain_order="left")

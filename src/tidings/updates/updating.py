@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from tidings.documents import POSTED_AT
-from tidings.errors import UsageError
 from tidings.facts.figure import Figure
 from tidings.privacy.mask import with_masked
 from tidings.progress import stage
@@ -15,9 +14,10 @@ from tidings.readers.reading import read
 from tidings.summarizers.brief import Brief
 from tidings.summarizers.pipeline import language_codes
 from tidings.summarizers.volume import volume
+from tidings.updates.handovers import stored_form
 from tidings.updates.history import History
 from tidings.updates.news import News, Request
-from tidings.updates.state_file import explained, transaction
+from tidings.updates.state_file import explained, state_path, transaction
 from tidings.updates.step import advance
 
 
@@ -32,10 +32,11 @@ class Update(Brief):
     new: int = 0  # documents that no earlier call had read
     left_out: int = 0  # new posts and sentences that were not chosen
     too_long: int = 0  # those of them that are longer than the whole budget
+    alerts: tuple[str, ...] = ()  # told even with no news: an address that is down, a decision overtaken
 
     @property
     def has_news(self) -> bool:
-        return bool(self.lines or self.changed or self.withdrawn)
+        return bool(self.lines or self.changed or self.withdrawn or self.comments)
 
     def to_dict(self) -> dict[str, Any]:
         figures = [figure.to_dict() | {"changed": figure in self.changed} for figure in self.figures]
@@ -44,6 +45,7 @@ class Update(Brief):
             "withdrawn": [figure.to_dict() for figure in self.withdrawn],
             "new": self.new,
             "left_out": self.left_out,
+            "alerts": list(self.alerts),
         }
         return with_masked(update)
 
@@ -68,19 +70,21 @@ def update(
     also chooses among what earlier calls left out. `reading` holds the options of `read`.
     """
     request = Request(words, method, query, explain, language_codes(languages))
-    if not isinstance(state, str | PathLike) or not str(state):
-        raise UsageError(f"The state must be a file's path, such as event.state, not {state!r}.")
-    documents = read(source, **reading)
+    path = state_path(state)
+    visits = _visits(path)
+    documents = read(source, visits=visits, **reading)
     stage("Looking for new documents")
-    with transaction(path := Path(state).expanduser()) as database:
+    with transaction(path) as database:
         with explained(path):
-            new, news = advance(History(database), documents, request, more)
+            new, news = advance(history := History(database), documents, request, more)
+            history.set_visits(documents.visits, visits)
+            decisions = history.decisions()
         result = Update(
             signature=request.signature(more=more),
             lines=news.lines,
             input=documents.account,
             figures=news.figures.current,
-            notes=(*_notes(news, words), *news.notes),
+            notes=(*_notes(news, words, bool(documents.account.down)), *news.notes),
             query=query,
             volume=volume(new.table.select(POSTED_AT).to_series()),
             title=title or news.title,
@@ -90,17 +94,33 @@ def update(
             new=len(new),
             left_out=news.left_out,
             too_long=news.too_long,
+            comments=news.comments,
+            is_edited=bool(decisions.standing),
+            alerts=(*map(str, documents.account.down), *news.alerts),
         )
+        if result.has_news:
+            with explained(path):
+                history.handovers.add(None, stored_form(result), len(decisions.log))
         if deliver:
             deliver(result)
     return result
 
 
-def _notes(news: News, words: int) -> tuple[str, ...]:
+def _visits(path: Path) -> dict[str, Any]:
+    """Read apart, so that the state is not held while addresses are fetched."""
+    if not path.exists():
+        return {}
+    with transaction(path) as database, explained(path):
+        visits = History(database).visits()
+        database.rollback()  # not even an old format's migration is saved before the update is delivered
+    return visits
+
+
+def _notes(news: News, words: int, is_down: bool) -> tuple[str, ...]:
     if not news.lines and news.too_long:
         return (f"What is new does not fit in {words} words. To see it, raise --words and add --more.",)
     if not news.lines:
-        return () if news else ("There is nothing new.",)
+        return () if news or is_down else ("There is nothing new.",)
     if news.left_out:
         others = "post or sentence" if news.left_out == 1 else "posts or sentences"
         return (

@@ -15,7 +15,7 @@ from tidings.summarizers.aspects import with_aspects
 from tidings.summarizers.default import articles
 from tidings.summarizers.default.coverage import cover
 from tidings.summarizers.default.lines import fact_line, in_sections, title_of
-from tidings.summarizers.default.selection import Chooser
+from tidings.summarizers.default.selection import Chooser, Fact
 from tidings.summarizers.default.wishes import priority_model, wishes_of
 from tidings.summarizers.task import Method, Pick, Selection, Task
 from tidings.text.cleaning import words_in
@@ -71,7 +71,7 @@ class Briefing:
         sentences, posts = self.new_units[is_sentence], self.new_units[~is_sentence]
         # Posts and articles share a brief by the square roots of their words, so that neither drowns.
         roots = np.sqrt([units.words[sentences].sum(), units.words[posts].sum()])
-        picks = self._covering(sentences, int(self.task.words * roots[0] / max(roots.sum(), 1)), [])
+        picks = self._covering(sentences, int(self._room([]) * roots[0] / max(roots.sum(), 1)), [])
         if len(posts) and self.by_facts:
             self.chooser.remember(np.array([pick.row for pick in picks if pick.row is not None], dtype=int))
             share = situation.topic.foreign_share
@@ -81,11 +81,11 @@ class Briefing:
             )
             kept = min(int(share * self._room(picks)), int(units.words[foreign].sum()))
             for fact in self.chooser.facts(self._room(picks) - kept):
-                line = fact_line(situation, fact, self.task.explain, self.visible)
-                picks.append(Pick(int(stream.unit[fact.row]), line=line, row=fact.row))
+                picks.append(self.pick_of(fact))
             picks += self._covering(
                 foreign, self._room(picks) if share > 0.5 or len(foreign) < 20 else kept, picks
             )
+        picks += [self.pick_of(self.chooser.take(row)) for row in self._held_besides(picks)]
         if self.settings["fill"] or not self.by_facts:
             picks += self._covering(posts, self._room(picks), picks)
         if len(posts):
@@ -96,7 +96,16 @@ class Briefing:
         return in_sections(picks, situation)
 
     def _room(self, picks: list[Pick]) -> int:
-        return self.task.words - sum(words_in(pick.text(self.situation.stream.units)) for pick in picks)
+        stream = self.situation.stream
+        held = int(stream.words[self._held_besides(picks)].sum())
+        return self.task.words - held - sum(words_in(pick.text(stream.units)) for pick in picks)
+
+    def _held_besides(self, picks: list[Pick]) -> list[int]:
+        return [row for row in self.situation.held if row not in (pick.row for pick in picks)]
+
+    def pick_of(self, fact: Fact) -> Pick:
+        line = fact_line(self.situation, fact, self.task.explain, self.visible)
+        return Pick(int(self.situation.stream.unit[fact.row]), line=line, row=fact.row)
 
     @cached_property
     def _wanted(self) -> Floats:
@@ -118,7 +127,7 @@ class Briefing:
         # What is off the shortlist was not read, so nothing says that it answers a query.
         wishes = np.full(len(stream.units), float(not self.task.query))
         wishes[stream.unit] = self._wanted * (~self.chooser.taken if chosen else 1)
-        wishes[[pick.unit for pick in chosen]] = 0
+        wishes[[*(pick.unit for pick in chosen), *stream.unit[list(self.situation.held)]]] = 0
         said = stream.statements.table["text"].filter(self.situation.told).to_list()
         said += [pick.text(stream.units) for pick in chosen]
         found = cover(

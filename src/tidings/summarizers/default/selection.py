@@ -137,7 +137,7 @@ class Chooser:
             return
         said, terms = self.situation.stream.statements, self.terms
         held, live = np.unique(terms.take(rows).ids), np.flatnonzero(self.free)
-        wanted = np.unique(terms.take(live).ids)
+        wanted = np.flatnonzero(terms.by_term(1.0 * self.free))
         synonymy = np.clip((terms.directions[wanted] @ terms.directions[held].T - 0.5) / 0.4, 0, 1)
         self.left[wanted] = np.minimum(
             self.left[wanted], 1 - synonymy.max(axis=1, initial=0).round(2) * (1 - TASTE.said)
@@ -166,6 +166,7 @@ class Chooser:
     def take(self, row: int) -> Fact:
         situation = self.situation
         echoes = situation.echoes(row, situation.is_news & ~self.taken & (situation.replaced < 0.5))
+        echoes = np.setdiff1d(echoes, situation.held)
         held = self.terms.of(row)
         added = held[self.left[held] > 0.5]
         self.free[[row, *echoes]], self.taken[[row, *echoes]] = False, True
@@ -176,10 +177,15 @@ class Chooser:
 
     def facts(self, budget: int) -> Iterator[Fact]:
         """Take lines until the budget is spent, or the news is."""
-        words = self.situation.stream.words
+        # A held line's room has been set aside. It is taken in its turn, so that holding it moves no other.
+        situation, words = self.situation, self.situation.stream.words.copy()
+        words[list(situation.held)] = 0
         while (gains := self.gains() * (words <= budget)).max(initial=0) > self.least_gain:
             row = int(gains.argmax())
             self.best_gain = max(self.best_gain, gains[row])
+            if situation.held and row not in situation.held:
+                same = situation.echoes(row, ~self.taken & (situation.replaced < 0.5))
+                row = next((each for each in situation.held if each in same and not self.taken[each]), row)
             budget -= int(words[row])
             yield self.take(row)
 
