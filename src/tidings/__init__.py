@@ -13,6 +13,7 @@ from tidings.version import __version__ as __version__
 if TYPE_CHECKING:
     from tidings import gold as gold
     from tidings.annotate import CallablePackage
+    from tidings.desk import CallableDesk
     from tidings.evaluation.comparison import compare as compare
     from tidings.evaluation.meta_evaluation import meta as meta
     from tidings.live.address import Address as Address
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from tidings.updates.updating import update as update
 
     annotate: CallablePackage
+    desk: CallableDesk
 else:
     _HOMES = {
         "Address": "live.address",
@@ -35,6 +37,7 @@ else:
         "update": "updates.updating",
         "timeline": "updates.periods",
         "calls": "updates.register",
+        "desk": "desk",
         "score": "metrics.scorer",
         "rouge155": "metrics.script.command",
         "compare": "evaluation.comparison",

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 FIRST_PROCESS = os.getpid()  # the one that imported Tidings: any other was forked from it
@@ -22,3 +23,13 @@ def on_first_use(
         return found
 
     return find, lambda: sorted(sys.modules[package].__all__)
+
+
+def callable_as(package: str, function: str) -> None:
+    """Make a call of the package a call of one of its functions, where the two must share a public name."""
+
+    class CallablePackage(ModuleType):
+        def __call__(self, *arguments: Any, **options: Any) -> Any:
+            return getattr(self, function)(*arguments, **options)
+
+    sys.modules[package].__class__ = CallablePackage

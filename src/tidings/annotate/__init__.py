@@ -1,10 +1,8 @@
 """The annotation app. The package is also the public function: `tidings.annotate(collection, port=8000)`."""
 
-import sys
-from types import ModuleType
 from typing import TYPE_CHECKING
 
-from tidings.loading import on_first_use
+from tidings.loading import callable_as, on_first_use
 
 if TYPE_CHECKING:
     from tidings.annotate.exchange import agreement as agreement
@@ -36,9 +34,4 @@ else:
     _HOMES |= dict.fromkeys(("rename_annotator", "remove_annotator", "undo", "agreement"), "exchange")
     __all__ = [*_HOMES]
     __getattr__, __dir__ = on_first_use(__name__, _HOMES)
-
-    class CallablePackage(ModuleType):
-        def __call__(self, *arguments, **options):
-            self.annotate(*arguments, **options)
-
-    sys.modules[__name__].__class__ = CallablePackage
+    callable_as(__name__, "annotate")

@@ -19,6 +19,7 @@ COMMAND_MODULES = (
     "summarize",
     "updates",
     "calls",
+    "desk",
     "read",
     "score",
     "compare",

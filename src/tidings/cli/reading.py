@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tidings.documents import Documents
 
 
-def _input(argument: str) -> Path | Address:
+def parse_input(argument: str) -> Path | Address:
     """A path or an address, so that an argument is never taken for a post's text."""
     return Address(argument) if argument.lower().startswith(("http://", "https://")) else Path(argument)
 
@@ -29,7 +29,9 @@ def _input(argument: str) -> Path | Address:
 Inputs = Annotated[
     list[Any],
     typer.Argument(
-        metavar="INPUT...", help="Files, folders or http(s) addresses; - is standard input.", parser=_input
+        metavar="INPUT...",
+        help="Files, folders or http(s) addresses; - is standard input.",
+        parser=parse_input,
     ),
 ]
 Reading = dict[str, Any]  # keyword arguments for `tidings.read`

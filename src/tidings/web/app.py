@@ -33,7 +33,8 @@ def web_app(
     async def guard(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
         refusal = access.refusal(request)
         response = _refuse(*refusal) if refusal else await proceed(request)
-        response.headers.update(HEADERS)
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value)
         return response
 
     @app.exception_handler(TidingsError)

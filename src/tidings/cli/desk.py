@@ -1,0 +1,66 @@
+"""`tidings desk`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tidings.cli.output import Title, tell, tell_account, write
+from tidings.cli.reading import Reading, parse_input, with_reading_options
+
+
+@with_reading_options
+def desk(
+    reading: Reading,
+    state: Annotated[
+        Path,
+        typer.Option(metavar="FILE", help="Keeps the posts, decisions and handovers. `update` can share it."),
+    ],
+    inputs: Annotated[
+        list[Any] | None,
+        typer.Argument(
+            metavar="[INPUT]...", help="Files, folders or addresses to follow.", parser=parse_input
+        ),
+    ] = None,
+    words: Annotated[
+        int, typer.Option(help="The most words of a brief, until it is changed on the page.")
+    ] = 250,
+    title: Title = None,
+    poll: Annotated[int, typer.Option(metavar="SECONDS", min=5, help="Between visits to each address.")] = 60,
+    port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = 8766,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")
+    ] = "127.0.0.1",
+    token: Annotated[
+        str | None, typer.Option(envvar="TIDINGS_TOKEN", help="Default: a new one, where one is needed.")
+    ] = None,
+    allow_hosts: Annotated[
+        list[str] | None, typer.Option("--allow-host", metavar="NAME", help="Another name of this machine.")
+    ] = None,
+) -> None:
+    """Follow an event in the browser: check each line, decide, and send the brief."""
+    from tidings.desk import server
+
+    server.desk(
+        inputs,
+        state,
+        port,
+        ready=_announce,
+        on_read=tell_account,
+        words=words,
+        title=title,
+        poll=poll,
+        host=host,
+        token=token,
+        allow_hosts=allow_hosts or (),
+        **reading,
+    )
+
+
+def _announce(address: str) -> None:
+    write(f"{address}\n", None)
+    tell("Open that address in a browser. Each decision is saved at once; Ctrl-C stops the desk.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(desk)

@@ -1,0 +1,65 @@
+// The pane: the posts behind what is selected, or those that a search finds.
+
+import { getJson } from "./api.js";
+import { counted, field, fill, h, number } from "./dom.js";
+import { postItem, valueItem } from "./items.js";
+import { capitalized, state } from "./state.js";
+
+const PAGE = 40;
+export const controls = {
+  text: h("input", { type: "search", placeholder: "Search every post", ariaLabel: "Search every post", dir: "auto", maxLength: 2000 }),
+  by: h("select", { ariaLabel: "Search by" }, h("option", { value: "words" }, "Words"), h("option", { value: "meaning" }, "Meaning")),
+  author: h("input", { type: "search", dir: "auto" }),
+  kind: h("select", {}),
+  start: h("input", { type: "datetime-local" }),
+  end: h("input", { type: "datetime-local" }),
+};
+const narrowing = h("summary", {});
+export const searchForm = h(
+  "div.search",
+  { role: "search" },
+  h("div.row", {}, controls.text, controls.by),
+  h("details", {}, narrowing, h("div.filters", {}, field("Author", controls.author), field("Kind of news", controls.kind), field("From", controls.start), field("To", controls.end))),
+);
+
+let count = PAGE;
+const asked = () => Object.fromEntries(Object.entries(controls).map(([name, { value }]) => [name, value]).filter(([, value]) => value));
+
+export const showMore = () => (count *= 4);
+export const fromTheTop = () => (count = PAGE);
+
+export function fetchListing(subject = state.subject) {
+  if (!subject) return getJson("search", { ...asked(), count });
+  return getJson(subject.path, { ...subject.query, count: subject.path === "figure" ? count / 4 : count }); // its latest reports matter most
+}
+
+export function paneTitle() {
+  const { subject, listing } = state;
+  if (!subject) return [Object.keys(asked()).length > 1 ? "Found" : "Latest posts", `${number(listing.total)} distinct`];
+  if (subject.path === "copies") return ["Every copy", counted(listing.total, "post")];
+  const total = (...stances) => listing.posts.filter(({ stance }) => stances.includes(stance)).length;
+  const isWhole = listing.posts.length === listing.total;
+  return ["Behind it", isWhole ? `${total("for")} for · ${total("against", "denies")} against` : counted(listing.total, "post")];
+}
+
+export function paneContent(more) {
+  const { subject, listing, screen } = state;
+  if (!controls.kind.length) fill(controls.kind, h("option", { value: "" }, "Any"), screen.kinds.map((value) => h("option", { value }, capitalized(value))));
+  const filters = ["author", "kind", "start", "end"].filter((name) => controls[name].value).length;
+  narrowing.textContent = filters ? `Narrowed: ${counted(filters, "filter")}` : "Narrow by author, kind or time";
+  const hidden = listing.total - listing.posts.length;
+  const isEarlier = subject && subject.path !== "copies";
+  const rest = hidden > 0 && more(`${number(hidden)} ${isEarlier ? "earlier" : "more"}`);
+  const figure = screen.figures.find(({ measure, scope }) => measure === subject?.query.measure && scope === (subject.query.scope ?? null));
+  // A large event has hundreds of values. At first, only those of the posts in the list are offered.
+  const values = listing.values?.filter(({ size, is_current }) => !rest || is_current || listing.posts.some((post) => post.size === size));
+  return [
+    subject && h("p.subject", { dir: "auto" }, figure ? `${figure.name}: ${figure.amount}` : subject.heading),
+    values && h("ol.values", { ariaLabel: "Reported values" }, values.map((value) => valueItem(value, subject.query))),
+    listing.unsorted > 0 && h("p.empty", {}, `${counted(listing.unsorted, "post")} not yet sorted by kind, and not searched.`),
+    isEarlier && rest,
+    h("ol", {}, listing.posts.map((post) => postItem("pane", post))),
+    !isEarlier && rest,
+    !listing.total && h("p.empty", {}, subject ? "No post is left." : controls.by.value === "words" ? "No post matches. Try fewer words, or search by meaning." : "No post matches."),
+  ];
+}
