@@ -81,13 +81,14 @@ def features(situation: "Situation") -> dict[str, Floats]:
     }
     return {
         name: np.asarray(values, dtype=np.float64)
-        for name, values in (found | _neighbours(situation, news)).items()
+        for name, values in (found | situation.neighbourhood).items()
     }
 
 
-def _neighbours(situation: "Situation", news: Floats) -> dict[str, Floats]:
+def neighbourhood(situation: "Situation") -> dict[str, Floats]:
     """What the statements most like each one are. Only the open ones need to know."""
     said = situation.stream.statements
+    news = said["printable"] * situation.topic.relevance
     names = "printable", "key", "perishable", "age", "old figure"
     values = np.column_stack([news, said["key"], said["perishable"], situation.age, situation.old_figure])
     sums, rows = np.zeros((len(said), len(names) + 2)), np.flatnonzero(situation.open & (news > 0.05))

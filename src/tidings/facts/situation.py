@@ -218,6 +218,10 @@ class Situation:
         )
 
     @cached_property
+    def neighbourhood(self) -> dict[str, Floats]:
+        return merit.neighbourhood(self)
+
+    @cached_property
     def merits(self) -> Vectors:
         """See `merit.MERITS`. A forecast goes stale as the event moves on, though nothing denies it."""
         return merit.merits(self)

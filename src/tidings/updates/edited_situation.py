@@ -8,19 +8,17 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from tidings.facts import merit
 from tidings.facts.calls import Case
 from tidings.facts.figure import Claim, Figure
 from tidings.facts.measures import Measure
-from tidings.facts.network import Vectors
 from tidings.facts.situation import SURE, Situation
 from tidings.text.index import Integers, Mask
 from tidings.text.units import Quote
 from tidings.updates.decisions import Decision
 from tidings.updates.rulings import Rulings
 
-# What no decision changes, and takes most of the time to work out.
-_UNCHANGED = ("topic", "judge", "is_call", "is_news", "age", "known", "misleading")
+# What takes most of the time to work out, and is kept as the machine found it.
+_UNCHANGED = ("topic", "judge", "is_call", "is_news", "age", "known", "misleading", "neighbourhood")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -103,14 +101,6 @@ class EditedSituation(Situation):
         is_open[[row for case in self.cases if case.closed_by is None for row in case.rows]] = True
         old, new = (found[name].to_numpy() for name in ("old", "new"))
         return found.filter((self.rulings.trust[new] > 0) & ~is_open[old])
-
-    @cached_property
-    def merits(self) -> Vectors:
-        """They weigh each statement against all the open ones, so a strike or a pin is kept out of them."""
-        rulings, unbarred = self.rulings, copy(self)
-        vars(unbarred).update(open=rulings.plain.open)
-        key = (rulings.plain, *rulings.measures(), hash(self.overturned.tobytes()))
-        return rulings.once(key, lambda: merit.merits(unbarred))
 
     def echoes(self, row: int, among: Mask) -> Integers:
         echoes = self.rulings.echoes(row)
