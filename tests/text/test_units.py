@@ -50,7 +50,10 @@ def test_another_number_name_or_negation_is_no_copy(pair):
 def test_the_earliest_original_is_quoted_and_reposters_are_not_witnesses():
     hours = [datetime(2025, 3, 14, hour, tzinfo=UTC) for hour in (1, 3, 2, 4)]
     found = units(["Bridge shut"] * 4, time=hours, author=list("aaab"), repost_of=["9", None, None, None])
-    assert (found.quote(0).id, found.sources(0)["id"].to_list()) == ("3", ["3", "1", "2", "4"])
+    assert (found.quote(0).id, found.sources([0], found.table["document"][0])["id"].to_list()) == (
+        "3",
+        ["3", "1", "2", "4"],
+    )
     assert found.table.select("copies", "witnesses").row(0) == (4, 2)
 
 

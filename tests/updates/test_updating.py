@@ -164,12 +164,13 @@ def test_news_that_is_too_long_is_not_called_nothing(update):
 
 def test_a_post_that_was_never_shown_does_not_hide_its_rewording(update):
     update([SHELTER], words=1)
-    assert ids(update([post(3, "Tonight a shelter is open at Highfield School")])) == {"p3"}
+    (line,) = update([post(3, "Tonight a shelter is open at Highfield School")]).lines
+    assert sorted(line.sources) == ["p2", "p3"]
 
 
 def test_a_post_that_was_never_shown_still_outdates_a_late_one(update):
     update([post(5, "Mill Bridge has reopened to all traffic.", "police")], words=1)
-    assert ids(update([BRIDGE, WATER])) == {"p6"}
+    assert ids(update([BRIDGE, WATER])) == {"p5", "p6"}
 
 
 def test_what_was_shown_is_neither_repeated_nor_left_standing(update):

@@ -14,6 +14,7 @@ from tidings.text.cleaning import LINK
 from tidings.text.index import Integers
 
 LIKELY = 0.25  # a missed call costs more than a false one
+_CERTAIN = 0.98
 _ALIKE = 0.6
 MAP = r"(?i)maps|osm\.org|openstreetmap|w3w\.co|what3words|plus\.codes|waze\.|[?&]q=-?\d|-?\d+\.\d{3,},"
 _NAME = r"#?[A-ZÀ-Þ][\w'’.-]*"
@@ -40,10 +41,12 @@ class Case:
 def cases_of(stream: Stream, topic: Topic) -> list[Case]:
     """The calls in time order. Two are one only if neither has a name or a number against the other's."""
     said, terms = stream.statements, stream.statements.terms
-    is_call = said["call"] >= LIKELY
+    is_call = said["call"] >= _CERTAIN
     for row in np.flatnonzero(~is_call & (said["call"] >= LIKELY / 4)).tolist():
-        is_call[row] = bool(_ADDRESS.search(said.table["text"][row]))
-    is_call &= (said["call"] > said["closes"]) & (topic.relevance >= 0.1)
+        text = said.table["text"][row]
+        pleads = need_of(text) or _has_cue(text, word_lists()["calls"]["pleas"])
+        is_call[row] = bool(pleads and (said["call"][row] >= LIKELY or _ADDRESS.search(text)))
+    is_call &= (said["closes"] < np.minimum(said["call"], 0.6)) & (topic.relevance >= 0.1)
     is_call |= (
         ~said.is_readable & said.table["text"].str.contains_any(word_lists()["calls"]["cries"]).to_numpy()
     )
@@ -139,10 +142,13 @@ def place_of(text: str) -> str | None:
         place = whole[0]
     else:
         place = max(_AFTER_PREPOSITION.findall(text), key=len, default="")
-    return re.split(r"(?<=\w{4})\.(?: |$)", place)[0].rstrip(".") or None
+    return re.split(r"(?<=\w{3})\.(?: |$)", place)[0].rstrip(".") or None
 
 
 def need_of(text: str) -> str | None:
-    words = " " + " ".join(re.findall(r"[\w']+", plain(text)))
-    needs = word_lists()["needs"].items()
-    return ", ".join(need for need, cues in needs if any(f" {cue}" in words for cue in cues)) or None
+    return ", ".join(need for need, cues in word_lists()["needs"].items() if _has_cue(text, cues)) or None
+
+
+def _has_cue(text: str, cues: list[str]) -> bool:
+    words = " ".join(["", *re.findall(r"[\w']+", plain(text)), ""])
+    return any(f" {cue}" in words for cue in cues)

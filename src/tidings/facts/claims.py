@@ -73,6 +73,8 @@ def claims_of(
         value = values[place] * (1 if is_english[row] else _foreign_scale(written, after))
         if written == "one" and before.endswith(("no ", "no-")):
             continue  # the "no" is the claim
+        if next(iter(re.findall(r"\w+", after)), "") in word_lists()["claims"]["animals"].split():
+            continue
         unit, size = _unit(measure, before, after)
         if unit is None or not _is_possible(measure, value, after):
             continue
@@ -80,7 +82,9 @@ def claims_of(
         qualifier = (
             "many" if _is_vague(written) else "more than" if after.startswith("+") else _qualifier(before)
         )
-        rest = (measures[place].max(), *chances["scope"][place], *chances["status"][place])
+        is_yearly = any(phrase in texts[row].lower() for phrase in word_lists()["claims"]["yearly"])
+        scopes = np.array(SCOPES) == "several" if is_yearly else chances["scope"][place]
+        rest = (measures[place].max(), *scopes, *chances["status"][place])
         rows.append(
             (row, measure, value, unit, value * size, qualifier, vague, start, end, *map(float, rest))
         )

@@ -27,7 +27,7 @@ class Costs:
     fall: float = 1.7  # of a toll, unless a report corrects it
     slight_fall: float = 0.8  # less, the closer the two values are
     correction: float = 0.19  # any change, where the report corrects another
-    change: float = 0.15  # of a measure that may fall
+    change: float = 0.3  # of a measure that may fall
     revision: float = 0.87  # of a magnitude
     # A report that disagrees costs 1, as does any report while the account has no value yet, except:
     stale: float = 0.12  # a value from before the true one
@@ -36,7 +36,7 @@ class Costs:
     lower: float = 0.7  # a new, lower toll, which may be a part's
     rounded: float = 0.06  # "over 700", of 714
     aftershock: float = 0.4
-    denial: float = 4.0  # it calls the true value false
+    denial: float = 3.5  # it calls the true value false
     fading: float = 0.35  # the k-th report of a value weighs k to the minus this
     hours_to_spread: float = 20.0
 

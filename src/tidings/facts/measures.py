@@ -14,10 +14,10 @@ from tidings.facts.history import CREDIBLE, MAY_FALL, Account, Reports, weigh
 from tidings.facts.scope import whole_event
 from tidings.facts.stream import Stream
 from tidings.facts.topic import Topic
-from tidings.facts.words import plain
+from tidings.facts.words import plain, word_lists
 from tidings.text.index import Floats, Integers, Mask
 
-_SHARPNESS = 1.8  # a doubtful report counts for less than its chance
+_SHARPNESS = 0.7  # amid much news, a doubtful report counts for less than its chance
 _AUTHORITY, _COPIES = 0.9, 0.12  # what a report gains by naming one, and by each factor of e in these
 _AGAIN = 0.55  # the worth of an author's further reports of one value
 _MOST_REPORTS = 1500
@@ -83,7 +83,12 @@ class Measure:
     def stating(self) -> Integers:
         """The statements whose quoted words give the current value."""
         is_quoted = self.claims["end"].to_numpy() <= self.stream.statements["end"][self.rows]
-        return self.rows.compress((self.sizes == self.size) & is_quoted & (self.weights >= CREDIBLE))
+        return self.rows.compress(
+            (self.sizes == self.size)
+            & is_quoted
+            & (self.claims["firm"] > 0.45).to_numpy()
+            & (self.claims["whole" if self.scope is None else "part"] > 0.4).to_numpy()
+        )
 
     @property
     def quoted(self) -> int:
@@ -107,7 +112,7 @@ class Measure:
 
     def replaced_by(self, row: int, told: Mask) -> list[int]:
         """The statements of other values that this one replaces, the first time that it is told."""
-        if row not in self.rows[self.agrees] or told[self.rows[self.agrees]].any():
+        if row not in self.stating or told[self.rows[self.agrees]].any():
             return []
         rows, chances = self.outdated()
         earlier = self.changes[:-1][~self.agrees[self.changes[:-1]]]
@@ -163,7 +168,12 @@ class Measure:
         """The most recent authority among some reports, or else the clearest."""
         said, rows = self.stream.statements, self.rows[places]
         whole = self.claims["end"].to_numpy()[places] <= said["end"][rows]
-        merit = self.weights[places] * said["printable"][rows] * (0.3 + 0.7 * whole)
+        merit = (
+            self.weights[places]
+            * said["printable"][rows]
+            * said.language_weights[rows] ** 2
+            * (0.3 + 0.7 * whole)
+        )
         merit *= np.where(self.stream.trust[rows] > 0, 1, 1e-6)  # a struck line is the last resort
         return int(
             places[np.argmax(merit * (1 + said["authority"][rows] / 2) * np.linspace(0.7, 1, len(rows)))]
@@ -201,7 +211,7 @@ def measure_of(
     """From one measure's claims, of which there are some."""
     name, claims = claims["measure"][0], _with_places(claims, stream, topic)
     weighed = claims.with_columns(
-        weight=pl.col("witness") * (pl.col("of_whole") * pl.col("whole")) ** _SHARPNESS
+        weight=pl.col("witness") * (pl.col("of_whole") * pl.col("whole")) ** (1.1 + _SHARPNESS * topic.evidence)
     )
     whole = _measure(name, None, weighed, stream, doubts)
     weighed = claims.with_columns(weight=pl.col("witness") * pl.col("firm"))
@@ -226,6 +236,7 @@ def _weighed(stream: Stream, topic: Topic) -> pl.DataFrame:
     claims = claims.with_columns(
         trust=trust[rows],
         relevance=topic.relevance[rows],
+        denies=said["denial"][rows],
         hours=24 * stream.days[rows],
         moment=stream.moments[rows],
         author=stream.authors[rows],
@@ -235,7 +246,7 @@ def _weighed(stream: Stream, topic: Topic) -> pl.DataFrame:
     )
     # Where the order is unknown, a toll is taken to have grown, and then to have been corrected.
     rising = pl.when(~pl.col("measure").is_in(MAY_FALL)).then("size")
-    claims = claims.sort("moment", pl.col("corrected") > 0.5, rising, "row", "start")
+    claims = claims.sort("moment", pl.col("denied") > 0.5, pl.col("corrected") > 0.5, rising, "row", "start")
     is_first = pl.int_range(pl.len()).over("measure", "size", "author") == 0
     had_other = (pl.col("size") != pl.col("size").shift()).over("measure", "author").fill_null(False)
     return claims.with_columns(
@@ -244,7 +255,10 @@ def _weighed(stream: Stream, topic: Topic) -> pl.DataFrame:
         * (1 + pl.col("corrected") / 2)
         * pl.when(is_first).then(1).otherwise(_AGAIN),
         firm=pl.col("chance") * (pl.col("reported") + pl.col("corrected")) * pl.col("relevance"),
-        denial=pl.col("chance") * (pl.col("denied") - 0.2).clip(0) * pl.col("trust") * pl.col("relevance"),
+        denial=pl.col("chance")
+        * pl.max_horizontal(pl.col("denied") - 0.25, pl.col("feared") * (pl.col("denies") > 0.5), 0)
+        * pl.col("trust")
+        * pl.col("relevance"),
         corrects=~pl.col("is_repost")
         & ((pl.col("corrected") > 0.5) | (had_other & (pl.col("of_whole") > 0.7))),
     )
@@ -273,21 +287,24 @@ def _with_places(claims: pl.DataFrame, stream: Stream, topic: Topic) -> pl.DataF
     beside a greater count of no place, is taken for a part.
     """
     texts, terms = stream.statements.table["text"], stream.statements.terms
+    hazards = tuple(word_lists()["hazards"].split())  # "in the Ondle flood" names the event
     names = topic.shares * terms.is_name
-    is_own = topic.is_own | ((names > 0.5) & (names >= 0.7 * names.max(initial=0)))
+    is_own = topic.is_own | ((names > 0.7) | (terms.is_name & (terms.by_term(np.ones(len(terms))) > 3)))
     own, places = {terms.spellings[term] for term in np.flatnonzero(is_own)}, []
     for row, end, measure in claims.select("row", "end", "measure").iter_rows():
         found = _PLACE.search(text := texts[row], end, end + 60)
         if measure in ("area_burned", "containment"):
             found = _FIRE.search(text)
-        elif found and re.search(r"[.,;:\d]", text[end : found.start()]):
+        elif found and (
+            re.search(r"[.,;:\d]", text[end : found.start()])
+            or text[found.end() :].lstrip().startswith(hazards)
+        ):
             found = None
         places.append(found[1] if found and not own & set(plain(found[1]).split()) else None)
     place, is_report = pl.col("place"), pl.col("of_whole") > 0.3
     is_beside = (place.filter(is_report).drop_nulls().n_unique() > 1) | (
         pl.col("size") < pl.col("size").filter(is_report, place.is_null()).max()
     )
-    is_beside |= pl.col("measure").is_in(["area_burned", "containment"]) & place.is_null().any()
     moved = (
         pl.when(place.is_not_null(), is_beside).then(pl.col("whole") * (1 - topic.evidence) ** 2).otherwise(0)
     )

@@ -6,12 +6,14 @@ import numpy as np
 
 from tidings.facts.opposites import NEGATED, are_opposed
 from tidings.facts.statements import Statements
+from tidings.facts.words import word_lists
 from tidings.text.index import Floats, Integers, Mask
 
 RELATIONS = ("new", "same", "replaces")
 NEW, SAME, REPLACES = range(3)
 _SHORT = 7  # terms; in a statement with no more, every one counts
 _LONGEST = 1500  # characters; a longer text is not read to its end
+_OTHER_MATTER = (0.5, 1.0)  # long texts that share less weight than this are about different things
 _SURE = 0.9
 
 
@@ -61,17 +63,36 @@ def corrected(learned: Floats, pairs: Pairs, features: dict[str, Floats]) -> Flo
     is_sober = np.max([said[flag][b] for flag in ("question", "forecast", "rumour")], axis=0) < 0.5
     renumbered = features["numbers added"] * features["numbers dropped"] > 0
 
+    about_the_same = (
+        features["weight shared"]
+        * np.where(is_opposed | is_negated | (features["later denial"] > 0.5), 1, features["meaning"] + 0.3)
+        + features["figures are of the whole"]
+    )
+
     same, replaces = learned[:, SAME].copy(), learned[:, REPLACES].copy()
     # A plain reversal turns one word, of the same subject, and adds nothing.
     is_turned = is_short & (is_opposed != is_negated) & (features["weight shared"] > 0.3)
-    is_plain = (added + features["numbers added"] == 0) & (names_dropped <= 1) & (is_opposed | (dropped == 0))
+    is_plain = (
+        (added + names_added + features["numbers added"] == 0)
+        & (names_dropped == 0)
+        & (is_opposed | (dropped == 0))
+    )
     replaces[is_turned & is_plain] = _SURE
-    replaces[is_turned & (names_dropped > 1)] = 0  # an end for only some of the places
+    replaces[is_turned & (names_dropped > 0) & (features["names shared"] > 0)] = (
+        0  # an end for only some of the places
+    )
     replaces[is_short & is_opposed & ~is_plain] *= 0.85
     replaces[is_short & ~(is_opposed | is_negated | renumbered) & (said["denial"][b] < 0.5)] *= 0.6
+    replaces[~is_short] *= np.interp(about_the_same, _OTHER_MATTER, (0.3, 1))[~is_short]
+    replaces[(features["weight shared"] + features["figures are of the whole"] < 0.2)] = 0
+    calendar = set(word_lists()["calendar"].split())
+    is_date = np.array([each in calendar for each in terms.spellings], dtype=bool)
+    replaces[is_short & is_opposed & pairs.unmatched(is_date)[1].any(axis=1)] *= (
+        0.6  # most likely a timetable
+    )
     replaces[other_subject | (said["question"][b] >= 0.5) | (is_short & ~is_sober)] = 0
     same[other_subject | is_turned | (said["end"][b] > _LONGEST)] = 0
-    same[is_short & (added > 0)] *= 0.7
+    same[(is_short & (added > 0)) | (added >= dropped + 3)] *= 0.7
     # Whoever gives the same exact quantity, such as 74 mph, is most likely giving the same fact.
     is_retold = (features["quantity shared"] > 0) & (
         features["figure agrees"] + features["figure added"] + features["count changed"] == 0

@@ -21,7 +21,7 @@ def whole_event(topic: Topic) -> Floats:
     seen = features(topic)
     judged = sigmoid(perceptron(topic.weights, "scope", np.column_stack(list(seen.values())))[:, 0])
     as_read = seen["firm and whole"] * topic.relevance[topic.statements.claims["row"].to_numpy()]
-    trust = 0.4 + 0.6 * topic.evidence
+    trust = (0.4 + 0.6 * topic.evidence) * (1 - 0.7 * seen["has no name"])
     return np.asarray(trust * judged + (1 - trust) * as_read).round(3)
 
 

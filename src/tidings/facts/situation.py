@@ -119,13 +119,12 @@ class Situation:
         olds, news = np.flatnonzero(is_news), np.flatnonzero(is_news & (is_sober | ~said.is_readable))
         old, new = self._neighbours(olds, news, self._may_replace)
         chance = self.judge.relate(old, new)[:, REPLACES]
+        denies = (said["denial"] > 0.5) | (said.sides[:, NEGATED] > 0)
         denials = np.flatnonzero(
-            ((said["denial"][new] > 0.5) | (said.sides[new, NEGATED] > said.sides[old, NEGATED]))
-            & (said["authority"][new] < 0.5)
-            & (chance >= SURE)
+            denies[new] & ~denies[old] & (said["authority"][new] < 0.5) & (chance >= SURE)
         )
-        support = [(said.vectors[rows[denials]] @ said.vectors.T > 0.6).sum(axis=1) for rows in (old, new)]
-        chance[denials[support[0] > _WIDELY_SAID * support[1]]] = 0
+        is_alike = said.vectors[old[denials]] @ said.vectors.T > 0.6
+        chance[denials[is_alike @ (1 * ~denies) > _WIDELY_SAID * np.maximum(is_alike @ (1 * denies), 1)]] = 0
         found = pl.DataFrame({"old": old, "new": new, "chance": chance}).filter(pl.col("chance") > 0.2)
         closed = [(row, case.closed_by, 1) for case in self.cases if case.closed_by for row in case.rows]
         return pl.concat([found, pl.DataFrame(closed, found.schema, orient="row")])
@@ -144,9 +143,9 @@ class Situation:
             is_later,
         )
         # The figures settle their own changes.
-        has_figure = self.gives_figure | (self.old_figure > 0.5)
+        has_figure = np.isin(np.arange(len(stream)), said.claims["row"])
         is_asked = (self.open[old] | self.open[new] | (len(stream) < _BLOCK)) & ~(
-            has_figure[old] & has_figure[new]
+            has_figure[old] & has_figure[new] & ~denies[new]
         )
         return np.asarray(is_later & is_asked & (old != new) & self.judge.may_reverse(old, new))
 

@@ -11,6 +11,8 @@ from tidings.facts.opposites import sides_by_word
 from tidings.facts.terms import Terms
 from tidings.text.index import Floats, Integers, Mask
 
+_MAIN_LANGUAGE = 0.3  # of the news
+
 
 @dataclass(frozen=True, eq=False)
 class Statements:
@@ -43,6 +45,12 @@ class Statements:
     @cached_property
     def is_readable(self) -> Mask:
         return self.table["language"].is_not_null().to_numpy()
+
+    @cached_property
+    def language_weights(self) -> Floats:
+        """Up to 1 for each text, and less in a language that little of the news is in."""
+        share = pl.col("printable").sum().over("language") / (pl.col("printable").sum() + 1e-6)
+        return self.table.select((share / _MAIN_LANGUAGE).clip(0.1, 1) ** 0.5).to_series().to_numpy()
 
     @cached_property
     def turning_terms(self) -> Mask:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tidings.facts.lexicon import Lexicon
 from tidings.facts.network import Vectors
 from tidings.facts.tokens import CAPITALISED, LOWER, MARK, MENTION, NUMBER, TAG, UNKNOWN, Tokens
-from tidings.facts.words import plain
+from tidings.facts.words import plain, word_lists
 from tidings.text.index import Floats, Integers, Mask
 from tidings.text.languages import guess_language, stems, stop_words
 
@@ -137,7 +137,7 @@ def _mostly_capitalised(tokens: Tokens, kept: Integers, ids: Integers, count: in
     opens = np.roll(tokens.shapes == MARK, 1)
     opens[tokens.offsets[:-1]] = True
     opens &= ~np.roll(capital, -1)
-    capital &= in_prose[tokens.texts] & ~opens
+    capital &= in_prose[tokens.texts] & ~opens & ~_among(tokens, frozenset(word_lists()["calendar"].split()))
     return np.asarray(np.bincount(ids, capital[kept], count) > 3 * np.bincount(ids, lower[kept], count))
 
 

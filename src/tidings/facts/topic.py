@@ -91,8 +91,17 @@ class Topic:
         """The chance that each statement is about this event."""
         inputs = np.column_stack(list(self.features.values()))
         judged = sigmoid(perceptron(self.weights, "topic", inputs)[:, 0])
+        # The judge learned from searches, where every post names something. An authority's own feed need not.
+        judged = np.maximum(judged, self.features["has no name"] * (1 - self.statements["stray"]) ** 2)
+        # A handful of statements says little of what the event is, so only a figure must show that it belongs.
+        is_plain = ~np.isin(np.arange(len(judged)), self.statements.claims["row"])
+        judged = np.maximum(
+            judged, 0.9 * (1 - self.evidence) ** 2 * (1 - self.statements["stray"]) * is_plain
+        )
         # A call for help names a street and not the event, and to miss one costs most.
-        return np.maximum(judged, 0.9 * self.statements["call"] * (1 - self.statements["stray"])).round(3)
+        return np.maximum(judged, 0.9 * self.statements["call"] ** 4 * (1 - self.statements["stray"])).round(
+            3
+        )
 
     @cached_property
     def features(self) -> dict[str, Floats]:

@@ -55,7 +55,7 @@ def _without_tail(text: str) -> str:
             break
         end -= 1
     # With no mark before them, the first tags may be the sentence's last words: "quake hits #Tarn".
-    if end < len(words) and words[end - 1][-1] not in '.!?…"”)' and words[end][0] in "#@":
+    if end < len(words) and words[end - 1][-1:] not in '.!?…"”)' and words[end].startswith(("#", "@")):
         needed = 2 if words[end - 1].lower() in stop_words("en") or len(words[end - 1]) <= 3 else 1
         while needed and end < len(words) and words[end].startswith(("#", "@")):
             needed -= not words[end].endswith(",")

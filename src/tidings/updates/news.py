@@ -80,7 +80,7 @@ def news_of(
     if name == "brief":
         picks, notes = briefing.picks, tuple(briefing.notes())
         is_news &= briefing.chooser.free | (not briefing.by_facts)
-        waiting = briefing.chooser.important() if visible is None and not is_sketch else []
+        waiting = briefing.chooser.important(len(picks)) if visible is None and not is_sketch else []
     else:
         picks = [briefing.pick_of(Fact(row, new_units[:0], new_units[:0])) for row in situation.held]
         is_news[list(situation.held)] = False

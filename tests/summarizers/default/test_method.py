@@ -118,7 +118,7 @@ def test_a_query_steers_and_says_when_it_cannot():
     def about_power(**options):
         return sum("power" in line.text.lower() for line in tidings.summarize(EXAMPLE, 100, **options).lines)
 
-    assert about_power(query="power") >= about_power() + 2
+    assert about_power(query="power") == len(tidings.summarize(EXAMPLE, 100, query="power").lines) >= 2
     unanswered = tidings.summarize(EXAMPLE, query="zeppelin")
     assert (unanswered.lines, unanswered.notes[0]) == ((), "Nothing in the input answers the query.")
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tidings.facts.heads import KINDS
+from tidings.facts.heads import KINDS, MEASURES
 from tidings.facts.reader import shipped
 from tidings.facts.situation import Situation
 from tidings.facts.words import plain, word_lists
@@ -77,6 +77,10 @@ def in_sections(picks: list[Pick], situation: Situation) -> list[Pick]:
         ]
     )
     best = kinds.argmax(axis=1)
+    of_people = {
+        row for each in situation.measures if each.name in MEASURES[:5] for row in each.stating.tolist()
+    }
+    best[[pick.row in of_people for pick in picks]] = KINDS.index("casualties")
     # A first brief opens with what happened, though the line that says so may also give the toll.
     if not situation.told.any() and (telling := kinds[:, KINDS.index("event")]).max() > _OPENING:
         best[telling.argmax()] = KINDS.index("event")
@@ -103,11 +107,14 @@ def title_of(situation: Situation) -> str | None:
     prose = " ".join(said.table["text"].gather(np.argsort(-news, kind="stable")[:_TEXTS_FOR_TITLE]))
     names = {terms.spellings[term] for term in np.flatnonzero(terms.is_name & (shares >= _TITLE_SHARE))}
     spelled = Counter(name for name in _NAME.findall(prose) if names & set(plain(name).split()))
-    hazards = set(stems(word_lists()["hazards"].split(), "en"))
+    listed = word_lists()["hazards"].split()
+    hazards = dict(zip(stems(listed, "en"), listed, strict=True))
     what = [term for term in np.argsort(-shares, kind="stable")[:30] if shares[term] >= _TITLE_SHARE]
-    words = [word for word in map(terms.spellings.__getitem__, what) if stems([word], "en")[0] in hazards]
+    words = [
+        hazards[stem] for stem in stems([terms.spellings[term] for term in what], "en") if stem in hazards
+    ]
     if not spelled:
         return None
     name = spelled.most_common(1)[0][0]
-    is_named = hazards & set(stems(plain(name).split(), "en"))
+    is_named = hazards.keys() & set(stems(plain(name).split(), "en"))
     return name if is_named or not words else f"{name} {words[0]}"

@@ -72,7 +72,7 @@ class Briefing:
         # Posts and articles share a brief by the square roots of their words, so that neither drowns.
         roots = np.sqrt([units.words[sentences].sum(), units.words[posts].sum()])
         picks = self._covering(sentences, int(self._room([]) * roots[0] / max(roots.sum(), 1)), [])
-        if len(posts) and self.by_facts:
+        if (situation.open & ~self.is_article).any() and self.by_facts:
             self.chooser.remember(np.array([pick.row for pick in picks if pick.row is not None], dtype=int))
             share = situation.topic.foreign_share
             is_foreign = situation.open & ~stream.statements.is_readable & ~self.is_article

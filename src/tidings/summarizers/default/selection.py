@@ -5,8 +5,7 @@ no line has yet said, for their length. Each takes with it every statement that 
 """
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -14,7 +13,6 @@ import polars as pl
 from tidings.facts.heads import KINDS
 from tidings.facts.merit import KEY, SOUND, STALE, UNPRINTABLE
 from tidings.facts.situation import SURE, Situation
-from tidings.facts.statements import Statements
 from tidings.text.index import Floats, Integers, Mask
 
 
@@ -33,20 +31,18 @@ class Taste:
     overhead: float = 6.0  # words that a line is taken to cost besides its own
     figure: float = 12.0  # the worth of the death toll; other figures are worth half
     said: float = 0.1  # what is left of a term's worth once a line has it
-    figure_again: float = 0.4  # and of a line's, if it gives a figure that another has
+    figure_again: float = 0.25  # and of a line's, if it gives a figure that another has
     same_kind: float = 0.1  # each line of a kind lowers the gain of the next by about this share
     least_printable: float = 0.7
     least_current: float = 0.5
     least_gain: float = 0.002
-    important: float = 0.3  # of the first line's gain: a fact worth so much waits for the next update
 
 
 TASTE = Taste()
 _STEEPNESS = 18
-_VITAL, _MOST_WAITING = 0.7, 20
+_IMPORTANT, _FEW_LINES, _MOST_WAITING = 0.75, 6, 10
 _OPENING = np.isin(KINDS, ("event", "cause", "suspects"))
 _MANY = 60  # statements of news
-_MAIN_LANGUAGE = 0.3  # a language with a smaller share of the news yields to the others
 # What makes a quote a poor one, where another says the same.
 _BLEMISHES = {
     r"(?:…|\.\.\.)$": 0.4,  # it trails off
@@ -58,7 +54,7 @@ _BLEMISHES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fact:
     """A chosen statement, and those that say the same."""
 
@@ -91,7 +87,7 @@ class Chooser:
             np.maximum(situation.old_figure, situation.overturned * (situation.is_news.sum() < _MANY)) >= SURE
         )
         matters = (0.1 + said["useful"] + said["vital"]) / 2.1
-        wishes = wishes * stream.trust * _share_of_language(said)
+        wishes = wishes * stream.trust * said.language_weights
         news = (merits[:, SOUND] * matters + taste.keyness * merits[:, KEY]) * wishes
         # Amid much news, what one post alone says is less likely to be true, or to matter.
         alone = taste.alone * situation.topic.evidence
@@ -101,6 +97,7 @@ class Chooser:
         for column, measure in enumerate(situation.measures):
             worth = 0.1 if measure.scope else 1 if measure.name == "dead" else 0.5
             self.figures[measure.stating, column] = taste.figure * worth
+        self._gives = self.figures > 0
         self.repeats_figure = np.zeros(len(stream), dtype=bool)
         self.quality = (
             printable**taste.printable
@@ -123,13 +120,18 @@ class Chooser:
         is_printable = np.minimum(said["printable"], printable) >= least / (1 + is_asked)
         self.free: Mask = among & situation.open & ~situation.known & (wishes > 0) & said.is_readable
         self.free &= (
-            (situation.misleading < SURE) & is_printable & (current >= taste.least_current) & ~is_replaced
+            (situation.misleading < SURE)
+            & (belongs >= 0.4 / (1 + is_asked))
+            & is_printable
+            & (current >= taste.least_current)
+            & ~is_replaced
         )
-        self.least_gain, self.best_gain = taste.least_gain / (1 + 99 * is_asked), 0.0
+        self.least_gain = taste.least_gain / (1 + 99 * is_asked)
         self.calls = 0
         self.closest, self.kinds = np.zeros(len(stream)), np.zeros(len(KINDS))
         self.taken = np.zeros(len(stream), dtype=bool)
-        self.remember(np.flatnonzero(situation.told & (situation.replaced < 0.5)))
+        is_reissued = np.isin(stream.unit, stream.unit[self.free])
+        self.remember(np.flatnonzero(situation.told & (situation.replaced < 0.5) & ~is_reissued))
 
     def remember(self, rows: Integers) -> None:
         """Lower the worth of all that these statements say, in any words."""
@@ -165,7 +167,7 @@ class Chooser:
 
     def take(self, row: int) -> Fact:
         situation = self.situation
-        echoes = situation.echoes(row, situation.is_news & ~self.taken & (situation.replaced < 0.5))
+        echoes = situation.echoes(row, situation.is_news & (situation.replaced < 0.5))
         echoes = np.setdiff1d(echoes, situation.held)
         held = self.terms.of(row)
         added = held[self.left[held] > 0.5]
@@ -175,30 +177,38 @@ class Chooser:
         self.kinds += situation.stream.statements.kinds[row]
         return Fact(row, echoes, added[np.argsort(-self.worth[added], kind="stable")])
 
-    def facts(self, budget: int) -> Iterator[Fact]:
-        """Take lines until the budget is spent, or the news is."""
+    def facts(self, budget: int) -> list[Fact]:
+        """Take lines until the budget is spent, or the news is. A fuller quote takes a barer one's place."""
         # A held line's room has been set aside. It is taken in its turn, so that holding it moves no other.
-        situation, words = self.situation, self.situation.stream.words.copy()
+        situation, words, facts = self.situation, self.situation.stream.words.copy(), list[Fact]()
         words[list(situation.held)] = 0
         while (gains := self.gains() * (words <= budget)).max(initial=0) > self.least_gain:
             row = int(gains.argmax())
-            self.best_gain = max(self.best_gain, gains[row])
             if situation.held and row not in situation.held:
                 same = situation.echoes(row, ~self.taken & (situation.replaced < 0.5))
                 row = next((each for each in situation.held if each in same and not self.taken[each]), row)
+            fact = self.take(row)
             budget -= int(words[row])
-            yield self.take(row)
+            barer = next((old for old in facts if old.row in fact.echoes), None)
+            if barer is None:
+                facts.append(fact)
+                continue
+            # Unless it lacks a figure that the other has: then it is one more source.
+            is_fuller = words[row] > words[barer.row] and (self._gives[row] >= self._gives[barer.row]).all()
+            kept, dropped = (fact, barer) if is_fuller or row in situation.held else (barer, fact)
+            echoes = np.setdiff1d([*fact.echoes, *barer.echoes, dropped.row], [kept.row]).astype(int)
+            facts[facts.index(barer)] = replace(kept, echoes=echoes)
+            budget += int(words[dropped.row])
+        return facts
 
-    def important(self) -> list[int]:
-        """After the lines: the statements that should not go untold for want of room."""
-        vital, rows = self.situation.stream.statements["vital"], []
-        for _ in range(_MOST_WAITING):
-            gains = self.gains()
-            gains *= (gains > TASTE.important * self.best_gain) | (
-                (vital > _VITAL) & (gains > TASTE.important * self.best_gain / 3)
-            )
-            if gains.max(initial=0) <= self.least_gain:
-                break
+    def important(self, lines: int) -> list[int]:
+        """After so many lines: the statements that should not go untold for want of room."""
+        said, rows = self.situation.stream.statements, list[int]()
+        is_important = said["useful" if lines < _FEW_LINES else "vital"] >= _IMPORTANT
+        while (
+            len(rows) < _MOST_WAITING
+            and (gains := self.gains() * is_important).max(initial=0) > 5 * self.least_gain
+        ):
             rows.append(self.take(int(gains.argmax())).row)
         return rows
 
@@ -210,8 +220,3 @@ def _polish() -> pl.Expr:
         for fault, factor in _BLEMISHES.items()
     )
     return math.prod(factors, start=pl.lit(1.0))
-
-
-def _share_of_language(said: Statements) -> Floats:
-    share = pl.col("printable").sum().over("language") / (pl.col("printable").sum() + 1e-6)
-    return said.table.select((share / _MAIN_LANGUAGE).clip(0.1, 1) ** 0.5).to_series().to_numpy()

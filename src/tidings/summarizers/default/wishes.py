@@ -40,6 +40,7 @@ def query_match(situation: Situation, query: str) -> Floats:
     weights = wanted.rarity * (1.1 - held.mean(axis=0)) ** 2
     by_words = held @ weights / weights.sum()
     by_kind = said.kinds @ asked.kinds[0] * said["printable"] * asked["question"][0] * ~wanted.is_name.any()
+    by_words *= 1 - 0.6 * asked["question"][0] * asked.kinds[0].max() * (1 - said.kinds @ asked.kinds[0])
     by_meaning = np.clip(said.meanings @ asked.meanings[0], 0, 1)
     match = (
         np.maximum(
