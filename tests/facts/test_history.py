@@ -30,6 +30,6 @@ def test_no_account_is_cheaper(measure, seed):
             total += disagreement[at, state]
         return total
 
-    assert weigh(measure, reports, 7, {}).costs.min() == pytest.approx(
+    assert weigh(measure, reports, 5, {}).costs.min() == pytest.approx(
         min(map(cost, product([0, 1], repeat=7)))
     )

@@ -12,9 +12,9 @@ from tidings.collection.folder import write_folder
 from tidings.training.fitting import as_forest
 from tidings.training.validation import bare
 
-# An invented desk for which rail delays are urgent: nothing that the shipped model knows.
-URGENT = ["signal fault", "points failure", "overhead wires", "train stalled"]
-CALM = ["lovely sunset", "great coffee", "new timetable poster", "station cat", "busker singing"]
+# An invented desk for which station life is urgent, and faults are not: unlike what the reader knows.
+CALM = ["signal fault", "points failure", "overhead wires", "train stalled"]
+URGENT = ["lovely sunset", "great coffee", "new timetable poster", "station cat", "busker singing"]
 FILLER = "north south east west morning evening platform line stop town park lane hill green old new".split()  # noqa: SIM905
 
 

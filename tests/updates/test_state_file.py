@@ -52,7 +52,7 @@ def is_sound(state):
         return database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
-@pytest.mark.parametrize("moment", ["CREATE TABLE figures", "INSERT INTO terms", "COMMIT"])
+@pytest.mark.parametrize("moment", ["CREATE TABLE figures", "UPDATE statements SET shown", "COMMIT"])
 def test_a_kill_loses_no_news(moment, state, arguments, cli):
     if not moment.startswith("CREATE"):
         tidings.update([OLD], state)

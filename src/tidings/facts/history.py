@@ -21,7 +21,7 @@ class Costs:
     """In units of one plain report of the whole event."""
 
     first: float = 0.42  # of having a value at all
-    first_among_many: float = 0.22  # and more, for each factor of e in the stream's statements
+    first_among_many: float = 0.22  # and more, for each factor of e in the stream's news
     rise: float = 0.19
     leap: float = 0.7  # for each factor of e past a doubling
     fall: float = 1.7  # of a toll, unless a report corrects it
@@ -64,11 +64,11 @@ class Account:
     costs: Floats  # of the cheapest account that ends on each value; last, of one that ends on none
 
 
-def weigh(measure: str, reports: Reports, statements: int, doubts: dict[float, float]) -> Account:
-    """`doubts` adds to the cost of ending on some values."""
+def weigh(measure: str, reports: Reports, news: float, doubts: dict[float, float]) -> Account:
+    """`news` counts the stream's printable statements. `doubts` adds to the cost of ending on some values."""
     values, said = np.unique(reports.sizes, return_inverse=True)
     by_report, by_change = disagreement(measure, reports), changes(measure, values)
-    first = COSTS.first + COSTS.first_among_many * np.log(max(statements / 10, 1))
+    first = COSTS.first + COSTS.first_among_many * np.log(max(news / 5, 1))
 
     costs = np.append(np.full(len(values), np.inf), 0)
     came_from = said.copy()

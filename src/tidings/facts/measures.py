@@ -169,7 +169,7 @@ class Measure:
         said, rows = self.stream.statements, self.rows[places]
         whole = self.claims["end"].to_numpy()[places] <= said["end"][rows]
         merit = (
-            self.weights[places]
+            self.weights[places] ** 0.4
             * said["printable"][rows]
             * said.language_weights[rows] ** 2
             * (0.3 + 0.7 * whole)
@@ -272,7 +272,7 @@ def _measure(
         "lowest", "highest", "corrects", sizes="size", weights="weight", denials="denial", hours="hours"
     )
     reports = Reports(**{column.name: column.to_numpy() for column in columns})
-    account = weigh(name, reports, len(stream), doubts)
+    account = weigh(name, reports, stream.statements["printable"].sum(), doubts)
     if account.path[-1] < 0:
         return None
     measure = Measure(name, scope, claims, account, stream)

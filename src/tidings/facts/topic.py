@@ -18,6 +18,7 @@ _OWN = 0.12  # a term in this share of the news names the event
 _FEWEST_FOR_OWN = 20  # statements; among fewer, every term is in a large share
 _SUBJECT_WORDS = 4
 _MUCH_NEWS = 100
+_ALIKE = 5
 _FOCUS = 0.1
 _ALARM, _MANY_ALARMS = 0.02, 30
 _HARM = [
@@ -35,9 +36,13 @@ class Topic:
     def _votes(self) -> Floats:
         """How much each statement says about what the event is. Bots may be most of a stream."""
         said = self.statements
-        return (0.15 + said["printable"] + said["vital"]) * (1 - said["bot"]) ** 2 * (
-            1.02 - said["stray"]
-        ) + 1e-6
+        votes = (0.15 + said["printable"] + said["vital"]) * (1 - said["bot"]) ** 2 * (1.02 - said["stray"])
+        # Posts from one template, which differ only in their numbers, share a vote.
+        wording = said.terms.by_text(
+            np.sqrt(np.arange(len(said.terms.spellings)) + 2) * ~said.terms.is_number
+        )
+        _, template, counts = np.unique(wording, return_inverse=True, return_counts=True)
+        return np.asarray(votes / np.maximum(counts[template] / _ALIKE, 1) + 1e-6)
 
     @cached_property
     def shares(self) -> Floats:
@@ -77,7 +82,7 @@ class Topic:
     @cached_property
     def focus(self) -> float:
         """The share of the news that holds the commonest name, or half that of the commonest telling word."""
-        terms, news = self.statements.terms, self._votes * self.statements["useful"] + 1e-9
+        terms, news = self.statements.terms, self._votes * self.statements["useful"] ** 2 + 1e-9
         telling = np.where(terms.is_name, 1, (terms.rarity > 0.55) * ~terms.is_number / 2)
         return float((terms.by_term(news) * telling).max(initial=0) / news.sum())
 
@@ -124,7 +129,7 @@ class Topic:
             "centrality": centrality,
             "names": np.log1p(terms.by_text(terms.is_name)),
             "has no name": 1.0 * (terms.by_text(terms.is_name) == 0),
-            "days from the middle": np.log1p(np.abs(self.days - np.median(self.days))),
+            "days from the middle": np.log1p(np.abs(self.days - np.median(self._days_of_news))),
             "time outside the bulk": self._outside_bulk(),
             "statements": ones * np.log(min(count, 300)) / 3,
             "share of the stream's first name": ones * name_shares.max(initial=0),
@@ -154,8 +159,13 @@ class Topic:
             * np.log1p(total(1.0 * is_name * (others < 1e-9))),
         }
 
+    @cached_property
+    def _days_of_news(self) -> Floats:
+        """When the event was in the news, whatever else the stream holds."""
+        return self.days.compress(self._votes >= self._votes.max() / 10)
+
     def _outside_bulk(self) -> Floats:
-        first, last = np.quantile(self.days, [0.15, 0.75], method="nearest")
+        first, last = np.quantile(self._days_of_news, [0.15, 0.75], method="nearest")
         return np.asarray(
             np.log1p(np.maximum(np.maximum(first - self.days, self.days - last), 0) / (last - first + 1))
         )

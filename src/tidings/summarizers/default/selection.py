@@ -39,7 +39,7 @@ class Taste:
 
 
 TASTE = Taste()
-_STEEPNESS = 18
+_STEEPNESS, _REPEAT = 18, 0.1  # a line so like a chosen one that it keeps less of its gain is a repeat
 _IMPORTANT, _FEW_LINES, _MOST_WAITING = 0.75, 6, 10
 _OPENING = np.isin(KINDS, ("event", "cause", "suspects"))
 _MANY = 60  # statements of news
@@ -126,7 +126,7 @@ class Chooser:
             & (current >= taste.least_current)
             & ~is_replaced
         )
-        self.least_gain = taste.least_gain / (1 + 99 * is_asked)
+        self.least_gain = taste.least_gain * (situation.topic.evidence + 0.001) / (1 + 99 * is_asked)
         self.calls = 0
         self.closest, self.kinds = np.zeros(len(stream)), np.zeros(len(KINDS))
         self.taken = np.zeros(len(stream), dtype=bool)
@@ -155,6 +155,7 @@ class Chooser:
         figures = self.figures.sum(axis=1)
         worth = self.terms.by_text(self.worth * self.left) + figures
         fresh = 1 / (1 + np.exp(_STEEPNESS * (self.closest - self.paraphrase - 0.15 * (figures > 0))))
+        fresh[fresh < _REPEAT] = 0
         # Two calls for help are never one, and among little news neither are two places' reports.
         has_new_name = self.terms.by_text(self.terms.is_name * (self.left > 0.5)) > 0
         fresh = np.maximum(fresh, 0.5 * has_new_name * (1 - self.situation.topic.evidence) ** 2)
