@@ -211,7 +211,8 @@ def measure_of(
     """From one measure's claims, of which there are some."""
     name, claims = claims["measure"][0], _with_places(claims, stream, topic)
     weighed = claims.with_columns(
-        weight=pl.col("witness") * (pl.col("of_whole") * pl.col("whole")) ** (1.1 + _SHARPNESS * topic.evidence)
+        weight=pl.col("witness")
+        * (pl.col("of_whole") * pl.col("whole")) ** (1.1 + _SHARPNESS * topic.evidence)
     )
     whole = _measure(name, None, weighed, stream, doubts)
     weighed = claims.with_columns(weight=pl.col("witness") * pl.col("firm"))
