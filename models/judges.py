@@ -65,7 +65,7 @@ def topic_examples(reader, posts, others, rng):
     mixed = pl.concat([posts, strangers])
     statements, days = reader.read(mixed["text"].to_list()), days_of(mixed)
     is_news, belongs = mixed.select(news=GRADE > 0, belongs=~flag("X")).to_numpy().T
-    # A search finds only posts that name the event, but an authority's own feed need not say what it is about.
+    # A search finds only posts that name the event, but an authority's own feed need not name it.
     terms, is_own = statements.terms, Topic(statements, days, {}).is_own
     is_bare = (rng.random(len(mixed)) < _BARE) & belongs
     statements = replace(

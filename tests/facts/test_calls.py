@@ -83,3 +83,12 @@ def test_the_command_masks_nothing(cli, tmp_path, format):
     assert "14 Tanners Row, please help, 555 0101" in " ".join(
         cli("calls", tmp_path / "posts.jsonl", "--format", format).out.split()
     )
+
+
+def test_a_new_call_from_a_place_whose_call_was_closed_is_open():
+    found = calls(
+        "Family trapped at 4 Weir Lane, please send a boat",
+        "Update: the family at 4 Weir Lane has been rescued and is safe",
+        "Another family is now trapped at 4 Weir Lane, please send a boat again",
+    )
+    assert [call.status for call in found] == ["resolved", "open"]

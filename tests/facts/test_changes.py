@@ -1,5 +1,6 @@
 import random
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -177,7 +178,7 @@ def test_any_jumble_of_the_known_words_is_handled(stream):
     ]
     pools = [*[words] * 30, *[odd] * 14, *[list(",.:?!-(%+'#\0İ")] * 4]
     texts = [" ".join(rng.choice(rng.choice(pools)) for _ in range(rng.randint(1, 14))) for _ in range(400)]
-    for earlier, later in zip(texts[:100], texts[1:], strict=False):
+    for earlier, later in pairwise(texts[:100]):
         assert relate(later, later) == "same"
         assert relate(earlier, later) in ("same", "replaces", "new")
     units = stream(*texts[:200])

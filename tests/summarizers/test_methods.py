@@ -56,7 +56,7 @@ def test_nothing_to_quote(method):
 
 @every_method
 def test_copies_are_said_once(method):
-    others = ["Two people are missing.", "The school is a shelter.", "Tap water is unsafe."]
+    others = ["Two people are missing.", "A shelter is open at the school.", "Tap water is unsafe."]
     assert sorted(lines(["Mill Bridge is shut."] * 5 + others, method)) == sorted(
         ["Mill Bridge is shut.", *others]
     )

@@ -51,7 +51,7 @@ def test_the_same_input_again_is_nothing_new(update):
 def test_one_new_post_is_the_only_line(update, text):
     posts = list(tidings.read(FLOOD))
     update(posts)
-    assert [line.text for line in update([*posts, post(9000, text)]).lines] == [text]
+    assert [line.text for line in update([*posts, post(5030, text)]).lines] == [text]
 
 
 def test_overlapping_exports_and_late_posts(update):
@@ -272,3 +272,20 @@ def test_a_toll_that_the_reader_has_had_replaces_nothing_more(update):
     assert update([FIVE]).lines[0].replaces
     (line,) = update([post(8, "5 people have died in the flood. Looting has begun on Quay Street.")]).lines
     assert line.replaces == ()
+
+
+def test_a_query_does_not_lose_the_news_that_was_waiting(update):
+    first = update([TWO, WATER], words=10)
+    assert not update([TWO, WATER], query="volcano").lines
+    assert ids(first) | ids(update([TWO, WATER])) == {"p1", "p6"}
+
+
+def test_one_id_on_two_platforms_is_two_posts(update):
+    posts = [post(0, "lovely sunset tonight", platform="mastodon"), BRIDGE | {"platform": "telegram"}]
+    assert update(posts).text == BRIDGE["text"]
+    assert not update(posts, more=True).lines
+
+
+def test_two_states_that_change_places_are_news(update):
+    update([post(0, "Flood in Lorca: Mill Bridge is open, Abbey Bridge is closed")])
+    assert ids(update([post(5, "Flood in Lorca: Mill Bridge is closed, Abbey Bridge is open")])) == {"p5"}

@@ -81,7 +81,7 @@ def _is_same(old: Case, new: Case, stream: Stream) -> bool:
     vectors = stream.statements.vectors
     if stream.unit[old.rows[0]] == stream.unit[new.rows[0]]:
         return True
-    if _clash(old.names, new.names) or _clash(old.numbers, new.numbers):
+    if old.closed_by is not None or _clash(old.names, new.names) or _clash(old.numbers, new.numbers):
         return False
     names, numbers = len(old.names & new.names), len(old.numbers & new.numbers)
     likeness = float(vectors[old.rows[0]] @ vectors[new.rows[0]])

@@ -5,6 +5,7 @@ KINDS = (
     *("event", "cause", "suspects", "casualties", "damage"),
     *("status", "warning", "help", "needs", "response"),
 )
+STATES = [KINDS.index("status"), KINDS.index("warning")]  # the kinds that can be reversed, and hold again
 NOISES = ("opinion", "sympathy", "chatter", "teaser", "fragment", "bot", "advert")
 FLAGS = (
     *("forecast", "rumour", "question", "denial", "authority", "call", "closes"),

@@ -257,7 +257,9 @@ def _weighed(stream: Stream, topic: Topic) -> pl.DataFrame:
         * pl.when(is_first).then(1).otherwise(_AGAIN),
         firm=pl.col("chance") * (pl.col("reported") + pl.col("corrected")) * pl.col("relevance"),
         denial=pl.col("chance")
-        * pl.max_horizontal(pl.col("denied") - 0.25, pl.col("feared") * (pl.col("denies") > 0.5), 0)
+        * pl.max_horizontal(
+            pl.col("denied") * pl.col("denies") - 0.25, pl.col("feared") * (pl.col("denies") > 0.5), 0
+        )
         * pl.col("trust")
         * pl.col("relevance"),
         corrects=~pl.col("is_repost")
@@ -273,7 +275,7 @@ def _measure(
         "lowest", "highest", "corrects", sizes="size", weights="weight", denials="denial", hours="hours"
     )
     reports = Reports(**{column.name: column.to_numpy() for column in columns})
-    account = weigh(name, reports, stream.statements["printable"].sum(), doubts)
+    account = weigh(name, reports, (stream.statements["printable"] > 0.5).sum(), doubts)
     if account.path[-1] < 0:
         return None
     measure = Measure(name, scope, claims, account, stream)

@@ -1,10 +1,10 @@
-"""Pairs of statements with their terms aligned, and the exact rules that overrule the learned judge of them."""
+"""Pairs of statements with their terms aligned, and the exact rules that overrule their learned judge."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from tidings.facts.opposites import NEGATED, are_opposed
+from tidings.facts.opposites import BEGUN, ENDED, NEGATED, are_opposed
 from tidings.facts.statements import Statements
 from tidings.facts.words import word_lists
 from tidings.text.index import Floats, Integers, Mask
@@ -36,7 +36,7 @@ class Pairs:
         )
 
     def swaps(self, among: Mask) -> Mask:
-        """Whether one such term stands in another's place, as Abbey does in "Abbey Bridge" after "Mill Bridge"."""
+        """Whether one such term stands in another's place, as in "Abbey Bridge" after "Mill Bridge"."""
         old, new = self.unmatched(among)
         rivals = old[:, :, None] & new[:, None, :]
         beside = (rivals[:, :-1, :-1] & self.equal[:, 1:, 1:]) | (rivals[:, 1:, 1:] & self.equal[:, :-1, :-1])
@@ -91,7 +91,10 @@ def corrected(learned: Floats, pairs: Pairs, features: dict[str, Floats]) -> Flo
         0.6  # most likely a timetable
     )
     replaces[other_subject | (said["question"][b] >= 0.5) | (is_short & ~is_sober)] = 0
-    same[other_subject | is_turned | (said["end"][b] > _LONGEST)] = 0
+    has_both_sides = (
+        sides[a, BEGUN] & sides[a, ENDED] & sides[b, BEGUN] & sides[b, ENDED]
+    ) > 0  # which is whose?
+    same[other_subject | has_both_sides | is_turned | (said["end"][b] > _LONGEST)] = 0
     same[(is_short & (added > 0)) | (added >= dropped + 3)] *= 0.7
     # Whoever gives the same exact quantity, such as 74 mph, is most likely giving the same fact.
     is_retold = (features["quantity shared"] > 0) & (

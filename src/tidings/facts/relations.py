@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from tidings.facts.heads import MEASURES
+from tidings.facts.heads import MEASURES, STATES
 from tidings.facts.network import Vectors, Weights, perceptron, softmax
 from tidings.facts.opposites import BEGUN, ENDED, NEGATED, are_opposed
 from tidings.facts.pairs import RELATIONS, Pairs, corrected
@@ -61,9 +61,8 @@ class Judge:
     def may_reverse(self, a: Integers, b: Integers) -> Mask:
         """A quick test that every replacement passes: an opposite word, a denial or another number."""
         sides, denies = self.statements.sides, self.statements["denial"] > 0.3
-        numbers = self.statements.terms.by_text(
-            np.arange(len(self.is_own)) ** 1.5 * self.statements.terms.is_number
-        )
+        terms = self.statements.terms
+        numbers = terms.by_text(terms.fingerprints * terms.is_number)
         counted = (numbers[a] != numbers[b]) & (numbers[a] > 0) & (numbers[b] > 0)
         return np.asarray(
             are_opposed(sides[a], sides[b]) | (sides[a, NEGATED] != sides[b, NEGATED]) | denies[b] | counted
@@ -89,7 +88,7 @@ class Judge:
         }
         for which, rows in (("earlier", a), ("later", b)):
             features |= {f"{which} {flag}": statements[flag][rows] for flag in _FLAGS}
-            features[f"{which} is status or warning"] = statements.kinds[rows, 5:7].sum(axis=1)
+            features[f"{which} is status or warning"] = statements.kinds[:, STATES][rows].sum(axis=1)
         return {name: np.asarray(values, dtype=np.float64) for name, values in features.items()}
 
     def _wording(self, pairs: Pairs) -> dict[str, Floats]:

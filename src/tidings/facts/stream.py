@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from tidings.documents import IS_REPOST
-from tidings.facts.heads import KINDS
+from tidings.facts.heads import STATES
 from tidings.facts.reader import shipped
 from tidings.facts.statements import Statements
 from tidings.text.cleaning import word_cost
@@ -16,7 +16,6 @@ from tidings.text.index import Floats, Integers, Mask
 from tidings.text.units import Quote, Units
 
 _MOST_REISSUES = 20
-_STATES = [KINDS.index(kind) for kind in ("status", "warning")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,7 @@ class Stream:
         firsts = firsts.sort("text").with_row_index("statement")
         read = shipped().read(firsts["text"].to_list())
         table = pl.concat(
-            [firsts, _reissues(firsts.filter(read.kinds[:, _STATES].sum(axis=1) > 0.5), units, documents)]
+            [firsts, _reissues(firsts.filter(read.kinds[:, STATES].sum(axis=1) > 0.5), units, documents)]
         )
         table = table.hstack(documents[table["document"]])
         time = documents["time"].drop_nulls()

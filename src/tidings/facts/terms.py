@@ -44,6 +44,11 @@ class Terms:
         """The text that each of `ids` is in."""
         return np.repeat(np.arange(len(self)), np.diff(self.offsets))
 
+    @cached_property
+    def fingerprints(self) -> Floats:
+        """A value for each term, such that two sets of terms hardly ever have the same sum."""
+        return np.floor(np.sqrt(np.arange(len(self.spellings)) + 2) * 1e6)
+
     def of(self, text: int) -> Integers:
         return self.ids[self.offsets[text] : self.offsets[text + 1]]
 

@@ -37,12 +37,15 @@ class Topic:
         """How much each statement says about what the event is. Bots may be most of a stream."""
         said = self.statements
         votes = (0.15 + said["printable"] + said["vital"]) * (1 - said["bot"]) ** 2 * (1.02 - said["stray"])
-        # Posts from one template, which differ only in their numbers, share a vote.
-        wording = said.terms.by_text(
-            np.sqrt(np.arange(len(said.terms.spellings)) + 2) * ~said.terms.is_number
-        )
+        return np.asarray(votes * self._originality + 1e-6)
+
+    @cached_property
+    def _originality(self) -> Floats:
+        """1, or a share of it for posts from one template, which differ only in their numbers."""
+        terms = self.statements.terms
+        wording = terms.by_text(terms.fingerprints * ~terms.is_number)
         _, template, counts = np.unique(wording, return_inverse=True, return_counts=True)
-        return np.asarray(votes / np.maximum(counts[template] / _ALIKE, 1) + 1e-6)
+        return np.asarray(1 / np.maximum(counts[template] / _ALIKE, 1))
 
     @cached_property
     def shares(self) -> Floats:
@@ -88,8 +91,8 @@ class Topic:
 
     @cached_property
     def evidence(self) -> float:
-        """From 0 to 1, how much a stream says. The judges learned from long ones, and know little of a handful."""
-        return float(min(self.statements["printable"].sum() / _MUCH_NEWS, 1))
+        """From 0 to 1, how much a stream says. The judges learned from long ones."""
+        return float(min((self.statements["printable"] > 0.5) @ self._originality / _MUCH_NEWS, 1))
 
     @cached_property
     def relevance(self) -> Floats:
@@ -98,7 +101,7 @@ class Topic:
         judged = sigmoid(perceptron(self.weights, "topic", inputs)[:, 0])
         # The judge learned from searches, where every post names something. An authority's own feed need not.
         judged = np.maximum(judged, self.features["has no name"] * (1 - self.statements["stray"]) ** 2)
-        # A handful of statements says little of what the event is, so only a figure must show that it belongs.
+        # A handful of statements says little of the event, so only a figure must show that it belongs.
         is_plain = ~np.isin(np.arange(len(judged)), self.statements.claims["row"])
         judged = np.maximum(
             judged, 0.9 * (1 - self.evidence) ** 2 * (1 - self.statements["stray"]) * is_plain

@@ -76,6 +76,8 @@ def language_codes(languages: str | Sequence[str]) -> tuple[str, ...]:
 def select(task: Task, method: str = "brief") -> Selection:
     """Run a method on prepared units: all that scoring a summary needs."""
     _, row, settings = resolve_method(method)
+    if not len(task.units.documents) and task.earlier is not None:
+        return Selection([], ("Nothing new.",))
     if not len(task.units):
         return Selection([], ("Nothing can be quoted: the input holds only links and cut-off fragments.",))
     if (shortest := task.units.words.min()) > task.words and row is not BRIEF:

@@ -18,6 +18,7 @@ from tidings.updates.statements import COLUMNS
 RECALLED = {"news": 1000, "call": 1000} | dict.fromkeys(MEASURES, 300)
 # `waiting` is 1 for what did not fit in an update, and this for what only the desk has read.
 PENDING = 2
+KEPT = 1  # in `waiting`: important news that did not fit
 _RECENTLY_SHOWN = 1000
 _MOST_UNSHOWN = 20_000
 _MOST_COPIES = 50_000
@@ -116,7 +117,7 @@ class History:
         latest = self._values("SELECT max(shown) FROM statements WHERE shown IS NOT NULL")[0] or 0
         self._execute(f"UPDATE statements SET shown = ? WHERE number {_AMONG}", latest + 1, shown)
         self._execute("UPDATE statements SET waiting = NULL WHERE waiting IS NOT NULL AND +number <= ?", last)
-        self._execute(f"UPDATE statements SET waiting = 1 WHERE number {_AMONG}", waiting)
+        self._execute(f"UPDATE statements SET waiting = {KEPT} WHERE number {_AMONG}", waiting)
         self._database.executemany("UPDATE statements SET measure = ? WHERE number = ?", sorts)
 
     def worded(self, wordings: pl.Series) -> pl.DataFrame:

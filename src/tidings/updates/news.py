@@ -51,6 +51,7 @@ class News:
     rows: tuple[int | None, ...] = ()  # each line's statement, where it was on the shortlist
     comments: tuple[Comment, ...] = ()
     alerts: tuple[str, ...] = ()  # sentences on decisions that later posts go against
+    weighed_all: bool = True  # false under a query or another method, which cannot say what is important
 
     def __bool__(self) -> bool:
         return bool(
@@ -108,6 +109,7 @@ def news_of(
         too_long,
         title_of(situation) if not is_sketch and (visible is None or visible.all()) else None,
         tuple(pick.row for pick in picks),
+        weighed_all=name == "brief" and not request.query,
     )
 
 

@@ -19,7 +19,7 @@ from tidings.updates.decisions import Decisions
 from tidings.updates.edited_news import edited_news
 from tidings.updates.edited_situation import EditedSituation
 from tidings.updates.given_figures import Figures
-from tidings.updates.history import PENDING, History
+from tidings.updates.history import KEPT, PENDING, History
 from tidings.updates.news import News, Request, news_of
 from tidings.updates.rulings import Rulings
 
@@ -95,11 +95,12 @@ class Step:
             on=places.columns,
             maintain_order="left",
         )
-        places = places.with_columns(id=self.units.documents.table["id"].gather(documents))
-        by_id = self.added.unique(["id", "position"], keep="first").select("id", "position", "number")
-        new = places.cast({"position": pl.Int64}).join(
-            by_id, on=["id", "position"], how="left", maintain_order="left"
-        )["number"]
+        keys = ["platform", "id", "position"]
+        places = places.hstack(self.units.documents.table[documents].select("platform", "id")).cast(
+            {"position": pl.Int64}
+        )
+        by_id = self.added.unique(keys, keep="first").select(*keys, "number")
+        new = places.join(by_id, on=keys, how="left", nulls_equal=True, maintain_order="left")["number"]
         old = self.recalled["number"].to_list()
         return [
             old[at] if at < len(old) else number for at, number in zip(documents.tolist(), new, strict=True)
@@ -115,7 +116,12 @@ class Step:
         )
         sorts = [(sort, number) for sort, number in zip(situation.sorts, numbers, strict=True) if sort]
         told = [*(numbers[row] for row in news.told), *unread]
-        history.mark(told, [numbers[row] for row in news.waiting], sorts, last)
+        waiting = [numbers[row] for row in news.waiting]
+        if not news.weighed_all:
+            waiting += self.recalled.filter(pl.col("waiting") == KEPT, ~pl.col("number").is_in(told))[
+                "number"
+            ].to_list()
+        history.mark(told, waiting, sorts, last)
         history.set_figures(news.figures)
 
 

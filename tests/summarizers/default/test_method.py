@@ -50,7 +50,7 @@ def test_a_lone_urgent_post_is_not_lost_under_sympathy(call):
 def test_calls_that_do_not_fit_are_counted():
     streets = ["Weir Lane", "Quay Street", "Heron Close", "Tanners Row", "Mill Road", "Ash Drive"]
     calls = [f"Family trapped at {at + 2} {street}, please send a boat" for at, street in enumerate(streets)]
-    brief = tidings.summarize([*sympathy(200), *calls], words=60)
+    brief = tidings.summarize([*sympathy(200), *calls], words=40)
     shown = sum(line.text in calls for line in brief.lines)
     assert shown >= 2
     assert f"not shown here: {len(calls) - shown}." in brief.notes[0]

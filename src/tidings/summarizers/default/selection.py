@@ -12,6 +12,7 @@ import polars as pl
 
 from tidings.facts.heads import KINDS
 from tidings.facts.merit import KEY, SOUND, STALE, UNPRINTABLE
+from tidings.facts.opposites import BEGUN, ENDED
 from tidings.facts.situation import SURE, Situation
 from tidings.text.index import Floats, Integers, Mask
 
@@ -42,6 +43,7 @@ TASTE = Taste()
 _STEEPNESS, _REPEAT = 18, 0.1  # a line so like a chosen one that it keeps less of its gain is a repeat
 _IMPORTANT, _FEW_LINES, _MOST_WAITING = 0.75, 6, 10
 _OPENING = np.isin(KINDS, ("event", "cause", "suspects"))
+_OPPOSED = 0.75
 _MANY = 60  # statements of news
 # What makes a quote a poor one, where another says the same.
 _BLEMISHES = {
@@ -80,15 +82,17 @@ class Chooser:
         stream, said, taste = situation.stream, situation.stream.statements, TASTE
         self.terms, belongs = said.quoted_terms, situation.topic.relevance
         merits = situation.merits
-        printable = 1 - merits[:, UNPRINTABLE]
-        current = 1 - merits[:, STALE] / np.maximum(printable, 1e-3)
+        current = 1 - merits[:, STALE] / np.maximum(1 - merits[:, UNPRINTABLE], 1e-3)
+        # Only a user's own model gives a factor above 1, and what it calls urgent is printable for that user.
+        wanted = np.clip(2 * (wishes - 1), 0, 1)
+        printable = np.maximum(1 - merits[:, UNPRINTABLE], wanted)
         # In a long stream something always seems to reverse a statement, so there its merits decide.
         is_replaced = (
             np.maximum(situation.old_figure, situation.overturned * (situation.is_news.sum() < _MANY)) >= SURE
         )
-        matters = (0.1 + said["useful"] + said["vital"]) / 2.1
+        matters = np.maximum((0.1 + said["useful"] + said["vital"]) / 2.1, wanted)
         wishes = wishes * stream.trust * said.language_weights
-        news = (merits[:, SOUND] * matters + taste.keyness * merits[:, KEY]) * wishes
+        news = (merits[:, SOUND] * matters + wanted + taste.keyness * merits[:, KEY]) * wishes
         # Amid much news, what one post alone says is less likely to be true, or to matter.
         alone = taste.alone * situation.topic.evidence
         self.worth = np.log1p(2 * np.maximum(said.terms.by_term(news) - alone, 0.05))
@@ -117,7 +121,7 @@ class Chooser:
             * wishes
         ) / (stream.words + taste.overhead)
         least = 0.5 + (taste.least_printable - 0.5) * situation.topic.evidence
-        is_printable = np.minimum(said["printable"], printable) >= least / (1 + is_asked)
+        is_printable = np.minimum(np.maximum(said["printable"], wanted), printable) >= least / (1 + is_asked)
         self.free: Mask = among & situation.open & ~situation.known & (wishes > 0) & said.is_readable
         self.free &= (
             (situation.misleading < SURE)
@@ -148,6 +152,11 @@ class Chooser:
         self.repeats_figure |= self.figures[:, given].any(axis=1)
         self.figures[:, given] = 0
         likeness = (said.vectors[live] @ said.vectors[rows].T).round(3)
+        # "Closed" and "open" share their other words, and are no paraphrase.
+        new, old = said.sides[live, None], said.sides[rows]
+        likeness *= np.where(
+            (new[..., BEGUN] & old[:, ENDED]) | (new[..., ENDED] & old[:, BEGUN]), _OPPOSED, 1
+        )
         self.closest[live] = np.maximum(self.closest[live], likeness.max(axis=1))
 
     def gains(self) -> Floats:
@@ -169,38 +178,48 @@ class Chooser:
     def take(self, row: int) -> Fact:
         situation = self.situation
         echoes = situation.echoes(row, situation.is_news & (situation.replaced < 0.5))
-        echoes = np.setdiff1d(echoes, situation.held)
         held = self.terms.of(row)
         added = held[self.left[held] > 0.5]
-        self.free[[row, *echoes]], self.taken[[row, *echoes]] = False, True
+        spent = [row, *np.setdiff1d(echoes, situation.held).astype(int)]
+        self.free[spent], self.taken[spent] = False, True
         self.remember(np.array([row]))
         self.calls += int(situation.is_call[row])
         self.kinds += situation.stream.statements.kinds[row]
         return Fact(row, echoes, added[np.argsort(-self.worth[added], kind="stable")])
 
     def facts(self, budget: int) -> list[Fact]:
-        """Take lines until the budget is spent, or the news is. A fuller quote takes a barer one's place."""
+        """Take lines until the budget is spent, or the news is."""
         # A held line's room has been set aside. It is taken in its turn, so that holding it moves no other.
         situation, words, facts = self.situation, self.situation.stream.words.copy(), list[Fact]()
         words[list(situation.held)] = 0
-        while (gains := self.gains() * (words <= budget)).max(initial=0) > self.least_gain:
-            row = int(gains.argmax())
-            if situation.held and row not in situation.held:
-                same = situation.echoes(row, ~self.taken & (situation.replaced < 0.5))
-                row = next((each for each in situation.held if each in same and not self.taken[each]), row)
-            fact = self.take(row)
-            budget -= int(words[row])
-            barer = next((old for old in facts if old.row in fact.echoes), None)
-            if barer is None:
-                facts.append(fact)
-                continue
-            # Unless it lacks a figure that the other has: then it is one more source.
-            is_fuller = words[row] > words[barer.row] and (self._gives[row] >= self._gives[barer.row]).all()
-            kept, dropped = (fact, barer) if is_fuller or row in situation.held else (barer, fact)
-            echoes = np.setdiff1d([*fact.echoes, *barer.echoes, dropped.row], [kept.row]).astype(int)
-            facts[facts.index(barer)] = replace(kept, echoes=echoes)
-            budget += int(words[dropped.row])
+        vectors, refund = situation.stream.statements.vectors, np.zeros(len(words), dtype=int)
+        # A fuller quote needs room only for what it adds to the line whose place it would take.
+        while (gains := self.gains() * (words <= budget + refund)).max(initial=0) > self.least_gain:
+            fact = self.take(int(gains.argmax()))
+            other = _saying_the_same(fact, facts)
+            if words[fact.row] <= budget + (words[other.row] if other else 0):
+                budget += self._place(fact, facts, words) - int(words[fact.row])
+                refund[vectors @ vectors[fact.row] > self.paraphrase - 0.1] = words[fact.row]
+        for row in situation.held:
+            if not self.taken[row]:
+                self._place(self.take(row), facts, words)
         return facts
+
+    def _place(self, fact: Fact, facts: list[Fact], costs: Integers) -> int:
+        """Add a fact. If an earlier line says the same, one of the two gives way: this returns its cost."""
+        other = _saying_the_same(fact, facts)
+        held, words = self.situation.held, self.situation.stream.words
+        if other is None or (fact.row in held and other.row in held):
+            facts.append(fact)
+            return 0
+        is_fuller = (
+            words[fact.row] > words[other.row] and (self._gives[fact.row] >= self._gives[other.row]).all()
+        )
+        is_better = fact.row in held or (is_fuller and other.row not in held)
+        kept, dropped = (fact, other) if is_better else (other, fact)
+        echoes = np.setdiff1d([*fact.echoes, *other.echoes, dropped.row], [kept.row]).astype(int)
+        facts[facts.index(other)] = replace(kept, echoes=echoes)
+        return int(costs[dropped.row])
 
     def important(self, lines: int) -> list[int]:
         """After so many lines: the statements that should not go untold for want of room."""
@@ -212,6 +231,10 @@ class Chooser:
         ):
             rows.append(self.take(int(gains.argmax())).row)
         return rows
+
+
+def _saying_the_same(fact: Fact, facts: list[Fact]) -> Fact | None:
+    return next((other for other in facts if other.row in fact.echoes), None)
 
 
 def _polish() -> pl.Expr:

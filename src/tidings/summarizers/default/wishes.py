@@ -48,6 +48,7 @@ def query_match(situation: Situation, query: str) -> Floats:
         )
         + 0.3 * by_kind * by_words
     )
+    match *= np.sqrt(np.maximum(said["printable"], ~said.is_readable))
     return np.asarray(
         np.where(match >= max(_ANSWERS, _NEAR_BEST * match.max()), match / max(match.max(), 1e-9), 0).round(3)
     )
