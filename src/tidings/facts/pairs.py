@@ -6,7 +6,6 @@ import numpy as np
 
 from tidings.facts.opposites import BEGUN, ENDED, NEGATED, are_opposed
 from tidings.facts.statements import Statements
-from tidings.facts.words import word_lists
 from tidings.text.index import Floats, Integers, Mask
 
 RELATIONS = ("new", "same", "replaces")
@@ -85,9 +84,7 @@ def corrected(learned: Floats, pairs: Pairs, features: dict[str, Floats]) -> Flo
     replaces[is_short & ~(is_opposed | is_negated | renumbered) & (said["denial"][b] < 0.5)] *= 0.6
     replaces[~is_short] *= np.interp(about_the_same, _OTHER_MATTER, (0.3, 1))[~is_short]
     replaces[(features["weight shared"] + features["figures are of the whole"] < 0.2)] = 0
-    calendar = set(word_lists()["calendar"].split())
-    is_date = np.array([each in calendar for each in terms.spellings], dtype=bool)
-    replaces[is_short & is_opposed & pairs.unmatched(is_date)[1].any(axis=1)] *= (
+    replaces[is_short & is_opposed & pairs.unmatched(said.date_terms)[1].any(axis=1)] *= (
         0.6  # most likely a timetable
     )
     replaces[other_subject | (said["question"][b] >= 0.5) | (is_short & ~is_sober)] = 0

@@ -19,7 +19,7 @@ from tidings.text.languages import stop_words
 from tidings.text.units import Units
 
 QUOTAS = ("news", "figure", "call")
-SIZE = 3000
+SIZE = 2000
 SHORT = 8  # words; a shorter text is scored as if it had so many
 _LIKELY, _MAY_CALL = 0.3, 0.03
 _ALIKE = 30

@@ -30,7 +30,7 @@ from tidings.text.units import Quote, Units
 SURE = 0.6  # a judge's chance from which a statement is taken to repeat another, or to replace it
 _NEAR = 0.35  # statements that are less alike than this are not compared
 _NEIGHBOURS = 3
-_MOST_ECHOES = 200
+_MOST_ECHOES = 100
 _BLOCK = 512
 _MOST_REPLACED = 3
 _REISSUE_DAYS = 1.5  # a warning that its author gives again so much later is news again

@@ -9,6 +9,7 @@ import polars as pl
 from tidings.facts.network import Vectors
 from tidings.facts.opposites import sides_by_word
 from tidings.facts.terms import Terms
+from tidings.facts.words import word_lists
 from tidings.text.index import Floats, Integers, Mask
 
 _MAIN_LANGUAGE = 0.3  # of the news
@@ -51,6 +52,11 @@ class Statements:
         """Up to 1 for each text, and less in a language that little of the news is in."""
         share = pl.col("printable").sum().over("language") / (pl.col("printable").sum() + 1e-6)
         return self.table.select((share / _MAIN_LANGUAGE).clip(0.1, 1) ** 0.5).to_series().to_numpy()
+
+    @cached_property
+    def date_terms(self) -> Mask:
+        calendar = set(word_lists()["calendar"].split())
+        return np.array([spelling in calendar for spelling in self.terms.spellings], dtype=bool)
 
     @cached_property
     def turning_terms(self) -> Mask:

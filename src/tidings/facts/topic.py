@@ -20,7 +20,7 @@ _SUBJECT_WORDS = 4
 _MUCH_NEWS = 100
 _ALIKE = 5
 _FOCUS = 0.1
-_ALARM, _MANY_ALARMS = 0.02, 30
+_ALARM = 0.04
 _HARM = [
     KINDS.index(kind) for kind in ("event", "casualties", "damage", "status", "warning", "needs", "help")
 ]
@@ -75,7 +75,7 @@ class Topic:
 
     @cached_property
     def is_emergency(self) -> bool:
-        return self.alarm >= _ALARM or self.alarm * len(self.statements) >= _MANY_ALARMS
+        return self.alarm >= _ALARM
 
     @cached_property
     def foreign_share(self) -> float:
