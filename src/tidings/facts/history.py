@@ -130,4 +130,4 @@ def changes(measure: str, values: Floats) -> Floats:
     fall = (
         COSTS.fall - COSTS.slight_fall * np.exp(2 * np.minimum(growth, 0)) + np.where(values == 0, np.inf, 0)
     )
-    return np.where(growth >= 0, COSTS.rise + leap, fall)
+    return np.asarray(np.where(growth >= 0, COSTS.rise + leap, fall))

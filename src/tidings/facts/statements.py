@@ -51,7 +51,7 @@ class Statements:
     def language_weights(self) -> Floats:
         """Up to 1 for each text, and less in a language that little of the news is in."""
         share = pl.col("printable").sum().over("language") / (pl.col("printable").sum() + 1e-6)
-        return self.table.select((share / _MAIN_LANGUAGE).clip(0.1, 1) ** 0.5).to_series().to_numpy()
+        return self.table.select((share / _MAIN_LANGUAGE).clip(0.1, 1)).to_series().to_numpy()
 
     @cached_property
     def date_terms(self) -> Mask:

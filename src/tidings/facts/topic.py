@@ -92,7 +92,7 @@ class Topic:
     @cached_property
     def evidence(self) -> float:
         """From 0 to 1, how much a stream says. The judges learned from long ones."""
-        return float(min((self.statements["printable"] > 0.5) @ self._originality / _MUCH_NEWS, 1))
+        return min(float(self._originality[self.statements["printable"] > 0.5].sum()) / _MUCH_NEWS, 1)
 
     @cached_property
     def relevance(self) -> Floats:
@@ -107,9 +107,8 @@ class Topic:
             judged, 0.9 * (1 - self.evidence) ** 2 * (1 - self.statements["stray"]) * is_plain
         )
         # A call for help names a street and not the event, and to miss one costs most.
-        return np.maximum(judged, 0.9 * self.statements["call"] ** 4 * (1 - self.statements["stray"])).round(
-            3
-        )
+        as_call = 0.9 * self.statements["call"] ** 4 * (1 - self.statements["stray"])
+        return np.asarray(np.maximum(judged, as_call).round(3))
 
     @cached_property
     def features(self) -> dict[str, Floats]:

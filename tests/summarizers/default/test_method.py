@@ -62,6 +62,7 @@ def test_the_example_has_the_news_in_sections_and_no_stale_toll():
     assert order == sorted(order)
     assert (brief.title, brief.lines[0].section) == ("Averley flood", "what happened")
     assert "risen to 5" not in brief.text
+    assert "sept morts" not in brief.text  # English says the same
     assert (brief.figures[0].name, brief.figures[0].value) == ("dead", 7)
 
 
