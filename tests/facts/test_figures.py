@@ -1,5 +1,6 @@
 import pytest
 
+import tidings
 from tidings.facts.figures import latest_figures
 
 TWO = "Police say 2 people have died in the Ondle flood."
@@ -193,3 +194,43 @@ def test_a_years_total_is_not_the_events(stream):
 def test_a_correction_stays_in_the_history(stream):
     tolls = ["Flood death toll rises to 23", "Correction: the toll is 21, not 23", "Flood toll rises to 24"]
     assert values(latest_figures(stream(*tolls))[0].earlier) == [23, 21]
+
+
+def test_an_article_need_give_its_toll_only_once():
+    streets = [
+        f"Crews cleared {kind} from {name} Street in Ondle, which the flood had closed to traffic."
+        for kind in ("mud", "trees", "wrecked cars", "rubble", "broken glass", "boats")
+        for name in [
+            "Mill",
+            "Quay",
+            "Park",
+            "King",
+            "Well",
+            "Bank",
+            "Hill",
+            "Lock",
+            "Vine",
+            "Fore",
+            "Cross",
+            "Market",
+            "Church",
+            "Castle",
+        ]
+    ]
+    text = " ".join(["A flood struck Ondle on Saturday, killing at least 214 people.", *streets])
+    figures = tidings.summarize(tidings.read([text], kind="article")).figures
+    assert summary(figures) == [("dead", 214, None)]
+
+
+def test_separate_incidents_give_no_toll(stream):
+    texts = [
+        f"{who}: {dead} people were killed in fighting in Ondle"
+        for dead in (90, 60, 40, 25, 17, 6)
+        for who in ("Officials", "Police", "Ministry", "Army", "Mayor", "Hospital", "Governor", "Red Cross")
+    ]
+    assert latest_figures(stream(*texts[:16]))
+    assert not latest_figures(stream(*texts))
+
+
+def test_a_measurement_is_no_toll(stream):
+    assert not latest_figures(stream("At least 29 millimeters were reported in Ondle on Wednesday morning."))

@@ -73,7 +73,7 @@ def claims_of(
         value = values[place] * (1 if is_english[row] else _foreign_scale(written, after))
         if written == "one" and before.endswith(("no ", "no-")):
             continue  # the "no" is the claim
-        if next(iter(re.findall(r"\w+", after)), "") in word_lists()["claims"]["animals"].split():
+        if next(iter(re.findall(r"\w+", after)), "") in word_lists()["claims"]["not_people"].split():
             continue
         unit, size = _unit(measure, before, after)
         if unit is None or not _is_possible(measure, value, after):

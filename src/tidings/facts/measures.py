@@ -19,10 +19,12 @@ from tidings.text.index import Floats, Integers, Mask
 
 _SHARPNESS = 0.7  # amid much news, a doubtful report counts for less than its chance
 _AUTHORITY, _COPIES = 0.9, 0.12  # what a report gains by naming one, and by each factor of e in these
+_EDITED = 2.0  # the worth of a report in an article, against one in a post
 _AGAIN = 0.55  # the worth of an author's further reports of one value
 _MOST_REPORTS = 1500
 _MOST_EARLIER, _MOST_CONFLICTS, _MOST_PARTS, _MOST_QUOTES = 100, 3, 3, 25
 _CLOSE_CALL = 2.0  # a rival whose account costs only so much more is a conflict
+_MOST_FALLS = 2
 _OLD_HOURS = 48
 _FEW = 30  # statements; among so few, one report of a part is worth showing
 # How far above and below its value a qualified report reaches.
@@ -222,7 +224,8 @@ def measure_of(
 
 def _weighed(stream: Stream, topic: Topic) -> pl.DataFrame:
     """The exact claims in time order, with what each is worth as a `witness`, whatever it is a claim of."""
-    said, claims = stream.statements, stream.statements.claims.with_columns(of_whole=whole_event(topic))
+    said = stream.statements
+    claims = said.claims.with_columns(of_whole=whole_event(topic, stream.is_article))
     rows = claims["row"].to_numpy()
     sober = (1 - 0.5 * said["rumour"]) * (1 - 0.5 * said["question"]) * (0.2 + 0.8 * said["printable"])
     trust = (
@@ -235,7 +238,7 @@ def _weighed(stream: Stream, topic: Topic) -> pl.DataFrame:
         for end in (0, 1)
     ]
     claims = claims.with_columns(
-        trust=trust[rows],
+        trust=np.where(stream.is_article, _EDITED * trust, trust)[rows],
         relevance=topic.relevance[rows],
         denies=said["denial"][rows],
         hours=24 * stream.days[rows],
@@ -279,6 +282,10 @@ def _measure(
     if account.path[-1] < 0:
         return None
     measure = Measure(name, scope, claims, account, stream)
+    # A toll that keeps falling is a string of separate incidents, as in a war.
+    falls = (np.diff(measure.sizes[measure.changes]) < 0).sum()
+    if name in ("dead", "injured") and falls > _MOST_FALLS:
+        return None
     # "No injuries" is a figure only where it ends a count.
     return measure if measure.size or len(measure.changes) > 1 else None
 

@@ -10,18 +10,20 @@ import polars as pl
 from tidings.facts.heads import MEASURES, SCOPES, STATUSES
 from tidings.facts.network import perceptron, sigmoid
 from tidings.facts.topic import Topic
-from tidings.text.index import Floats
+from tidings.text.index import Floats, Mask
 
 _NEAR = 45  # characters, between a number and a name that it may belong to
 _RECENT = 8  # reports
 
 
-def whole_event(topic: Topic) -> Floats:
+def whole_event(topic: Topic, is_article: Mask) -> Floats:
     """For each claim, the chance that it is a firm report of its measure, for all of this event."""
     seen = features(topic)
     judged = sigmoid(perceptron(topic.weights, "scope", np.column_stack(list(seen.values())))[:, 0])
-    as_read = seen["firm and whole"] * topic.relevance[topic.statements.claims["row"].to_numpy()]
-    trust = (0.4 + 0.6 * topic.evidence) * (1 - 0.7 * seen["has no name"])
+    rows = topic.statements.claims["row"].to_numpy()
+    as_read = seen["firm and whole"] * topic.relevance[rows]
+    # The judge learned from posts, which repeat a true figure. An article gives it once.
+    trust = (0.4 + 0.6 * topic.evidence) * (1 - 0.7 * seen["has no name"]) * ~is_article[rows]
     return np.asarray(trust * judged + (1 - trust) * as_read).round(3)
 
 

@@ -95,6 +95,10 @@ class Stream:
         return rows[np.sort(np.unique(self.authors[rows], return_index=True)[1])]
 
     @cached_property
+    def is_article(self) -> Mask:
+        return (self.units.table["kind"].gather(self.unit) == "article").to_numpy()
+
+    @cached_property
     def words(self) -> Integers:
         """What each quote takes from a budget."""
         quoted = pl.col("text").str.slice("start", pl.col("end") - pl.col("start"))

@@ -48,15 +48,12 @@ class Briefing:
         return wishes_of(self.situation, self.task, priority_model(self.settings["model"]))
 
     @cached_property
-    def is_article(self) -> Mask:
-        stream = self.situation.stream
-        return (stream.units.table["kind"].gather(stream.unit) == "article").to_numpy()
-
-    @cached_property
     def chooser(self) -> Chooser:
         powers = {name: self.settings[name] for name in ("urgency", "relevance", "paraphrase")}
         is_asked = bool(self.task.query or self.settings["model"])
-        return Chooser(self.situation, self.wishes, ~self.is_article, is_asked=is_asked, **powers)
+        return Chooser(
+            self.situation, self.wishes, ~self.situation.stream.is_article, is_asked=is_asked, **powers
+        )
 
     @cached_property
     def by_facts(self) -> bool:
@@ -72,10 +69,10 @@ class Briefing:
         # Posts and articles share a brief by the square roots of their words, so that neither drowns.
         roots = np.sqrt([units.words[sentences].sum(), units.words[posts].sum()])
         picks = self._covering(sentences, int(self._room([]) * roots[0] / max(roots.sum(), 1)), [])
-        if (situation.open & ~self.is_article).any() and self.by_facts:
+        if (situation.open & ~stream.is_article).any() and self.by_facts:
             self.chooser.remember(np.array([pick.row for pick in picks if pick.row is not None], dtype=int))
             share = situation.topic.foreign_share
-            is_foreign = situation.open & ~stream.statements.is_readable & ~self.is_article
+            is_foreign = situation.open & ~stream.statements.is_readable & ~stream.is_article
             foreign = np.unique(
                 stream.unit[is_foreign & ((share >= _LEAST_LANGUAGE_SHARE) | situation.is_call)]
             )
