@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 import pytest
 
 import tidings
@@ -222,14 +224,20 @@ def test_an_article_need_give_its_toll_only_once():
     assert summary(figures) == [("dead", 214, None)]
 
 
-def test_separate_incidents_give_no_toll(stream):
+def test_articles_on_separate_incidents_give_no_toll():
     texts = [
         f"{who}: {dead} people were killed in fighting in Ondle"
         for dead in (90, 60, 40, 25, 17, 6)
         for who in ("Officials", "Police", "Ministry", "Army", "Mayor", "Hospital", "Governor", "Red Cross")
     ]
-    assert latest_figures(stream(*texts[:16]))
-    assert not latest_figures(stream(*texts))
+    days = [{"text": text, "time": datetime(2025, 1, 1) + timedelta(day)} for day, text in enumerate(texts)]
+    assert tidings.summarize(tidings.read(days[:16], kind="article")).figures
+    assert not tidings.summarize(tidings.read(days, kind="article")).figures
+
+
+def test_a_correction_of_another_number_leaves_the_toll(stream):
+    texts = TWO, *SEVEN, "Correction: there were 128 people on board, not 142."
+    assert summary(latest_figures(stream(*texts))) == [("dead", 7, None)]
 
 
 def test_a_measurement_is_no_toll(stream):

@@ -24,6 +24,7 @@ _AGAIN = 0.55  # the worth of an author's further reports of one value
 _MOST_REPORTS = 1500
 _MOST_EARLIER, _MOST_CONFLICTS, _MOST_PARTS, _MOST_QUOTES = 100, 3, 3, 25
 _CLOSE_CALL = 2.0  # a rival whose account costs only so much more is a conflict
+_SURE_OF_MEASURE = 0.7  # a correction may be of any number, so it must be clear that it is of this one
 _MOST_FALLS = 2
 _OLD_HOURS = 48
 _FEW = 30  # statements; among so few, one report of a part is worth showing
@@ -266,6 +267,7 @@ def _weighed(stream: Stream, topic: Topic) -> pl.DataFrame:
         * pl.col("trust")
         * pl.col("relevance"),
         corrects=~pl.col("is_repost")
+        & (pl.col("chance") > _SURE_OF_MEASURE)
         & ((pl.col("corrected") > 0.5) | (had_other & (pl.col("of_whole") > 0.7))),
     )
 
@@ -282,9 +284,9 @@ def _measure(
     if account.path[-1] < 0:
         return None
     measure = Measure(name, scope, claims, account, stream)
-    # A toll that keeps falling is a string of separate incidents, as in a war.
+    # Where articles' toll keeps falling, they tell of separate incidents, as in a war.
     falls = (np.diff(measure.sizes[measure.changes]) < 0).sum()
-    if name in ("dead", "injured") and falls > _MOST_FALLS:
+    if name in ("dead", "injured") and falls > _MOST_FALLS and stream.is_article[measure.rows].mean() > 0.5:
         return None
     # "No injuries" is a figure only where it ends a count.
     return measure if measure.size or len(measure.changes) > 1 else None

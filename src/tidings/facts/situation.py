@@ -145,7 +145,7 @@ class Situation:
         # The figures settle their own changes.
         has_figure = np.isin(np.arange(len(stream)), said.claims["row"])
         is_asked = (self.open[old] | self.open[new] | (len(stream) < _BLOCK)) & ~(
-            has_figure[old] & has_figure[new] & ~denies[new]
+            has_figure[old] & has_figure[new] & (denies[old] | ~denies[new])
         )
         return np.asarray(is_later & is_asked & (old != new) & self.judge.may_reverse(old, new))
 

@@ -32,7 +32,7 @@ def text(outline: Outline) -> str:
         rows = [heading(part.heading, "-"), *filter(None, [wrap(part.remark)])]
         rows += (row for figure in part.figures for row in _figure_rows(outline, figure))
         for number, line in part.lines:
-            mark = f"{line.mark.upper()}: " if line.mark else ""
+            mark = f"{line.prefix.upper()}: " if line.prefix else ""
             rows += [""] * (len(rows) > 1) + [wrap(mark + line.text, f"{number:>{digits}}. ")]
             rows.append(wrap(text_credit(line, support(line)), f"{margin}— "))
             rows += (wrap(remark, f"{margin}{label}: ") for label, remark in line_remarks(line))
@@ -71,7 +71,7 @@ def markdown(outline: Outline) -> str:
         blocks += [f"## {for_markdown(part.heading)}", for_markdown(part.remark)]
         blocks.append("\n".join(_figure_item(outline, figure) for figure in part.figures))
         for number, line in part.lines:
-            mark = f"**{for_markdown(capitalized(line.mark))}:** " if line.mark else ""
+            mark = f"**{for_markdown(capitalized(line.prefix))}:** " if line.prefix else ""
             rows = [f"{number}. {mark}{for_markdown(line.text)}", markdown_credit(line, support(line))]
             rows += (f"*{label}:* {for_markdown(remark)}" for label, remark in line_remarks(line))
             blocks.append(f"  \n{' ' * (len(str(number)) + 2)}".join(rows))

@@ -98,8 +98,8 @@ def _add_line(document: Document, number: int, line: Line) -> None:
     # Typed numbers, since "see line 4" must stay true when an editor deletes line 2.
     paragraph = document.add_paragraph(style="Line")
     paragraph.add_run(f"{number}.\t").bold = True
-    if line.mark:
-        mark = paragraph.add_run(f"{words.capitalized(_plain(line.mark))}: ")
+    if line.prefix:
+        mark = paragraph.add_run(f"{words.capitalized(_plain(line.prefix))}: ")
         mark.bold, mark.font.color.rgb = True, _ALERT
     paragraph.add_run(_plain(line.text)).font.rtl = is_right_to_left(line.text) or None
     _add_credit(document, line, words.support(line))

@@ -47,6 +47,11 @@ class Line(Quote):
             documents=sources,
         )
 
+    @property
+    def prefix(self) -> str | None:
+        """The mark to print before the text, unless the text opens with it."""
+        return None if self.text.lower().startswith(self.mark or "") else self.mark
+
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {
             "sources": list(self.sources),

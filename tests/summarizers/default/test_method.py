@@ -224,3 +224,9 @@ def test_a_reader_may_prefer_a_language():
     assert [tidings.summarize(posts, 15, languages=code).text for code in ("en", "es-MX")] == posts
     with pytest.raises(tidings.UsageError, match="two letters"):
         tidings.summarize(posts, languages="Spanish")
+
+
+def test_a_correction_is_not_called_one_twice():
+    brief = tidings.summarize(["Correction: 7 people have died in the Ondle flood, not 9."])
+    assert brief.lines[0].mark == "correction"
+    assert "CORRECTION" not in brief.render("text")

@@ -32,7 +32,7 @@ SECTIONS = {
 _OTHER_LANGUAGES = "in other languages"
 _OPENING = 0.1
 _TERMS_NAMED = 3
-_TEXTS_FOR_TITLE, _TITLE_SHARE = 300, 0.1
+_TEXTS_FOR_TITLE, _TITLE_SHARE, _TITLE_USES = 300, 0.1, 3
 _NAME = re.compile(r"(?<![#@\w])[A-ZÀ-Þ][\wà-ÿ]+(?:[ -][A-ZÀ-Þ][\wà-ÿ]+){0,2}")
 
 
@@ -113,8 +113,8 @@ def title_of(situation: Situation) -> str | None:
     words = [
         hazards[stem] for stem in stems([terms.spellings[term] for term in what], "en") if stem in hazards
     ]
-    if not spelled:
+    name, uses = next(iter(spelled.most_common(1)), ("", 0))
+    if uses < _TITLE_USES:
         return None
-    name = spelled.most_common(1)[0][0]
     is_named = hazards.keys() & set(stems(plain(name).split(), "en"))
     return name if is_named or not words else f"{name} {words[0]}"
