@@ -125,7 +125,7 @@ class Chooser:
         self.free: Mask = among & situation.open & ~situation.known & (wishes > 0) & said.is_readable
         self.free &= (
             (situation.misleading < SURE)
-            & (belongs >= 0.4 / (1 + is_asked))
+            & (belongs >= (least - 0.1) / (1 + is_asked))
             & is_printable
             & (current >= taste.least_current)
             & ~is_replaced
