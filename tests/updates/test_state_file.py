@@ -115,7 +115,7 @@ def other_database(state):
 def newer_state(state):
     tidings.update([OLD], state)
     with closing(sqlite3.connect(state)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
 
 
 def cut_state(state):

@@ -41,6 +41,8 @@ def behind_line(snapshot: Snapshot, statement: int, count: int) -> Json:
             others = measure.rows[~agrees & is_credible].tolist()
             stances |= {row: "earlier" if row < rows[0] else "against" for row in others}
             stances |= dict.fromkeys(measure.rows[agrees & is_credible].tolist(), "for")
+    # A statement of another value is no support, however like its words.
+    same = [*rows, *(row for row in same if stances.get(row, "for") == "for")]
     changes = situation.replacements.filter(pl.col("chance") >= SURE / 2)
     stances |= dict.fromkeys(changes.filter(pl.col("new").is_in(same))["old"], "earlier")
     closing = "closes" if situation.is_call[rows[0]] else "against"

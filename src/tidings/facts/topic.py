@@ -101,14 +101,15 @@ class Topic:
         judged = sigmoid(perceptron(self.weights, "topic", inputs)[:, 0])
         # The judge learned from searches, where every post names something. An authority's own feed need not.
         judged = np.maximum(judged, self.features["has no name"] * (1 - self.statements["stray"]) ** 2)
-        # A handful of statements says little of the event, so only a figure must show that it belongs.
-        is_plain = ~np.isin(np.arange(len(judged)), self.statements.claims["row"])
-        judged = np.maximum(
-            judged, 0.9 * (1 - self.evidence) ** 2 * (1 - self.statements["stray"]) * is_plain
-        )
+        judged = np.maximum(judged, self.benefit_of_doubt(self.evidence))
         # A call for help names a street and not the event, and to miss one costs most.
         as_call = 0.9 * self.statements["call"] ** 4 * (1 - self.statements["stray"])
         return np.asarray(np.maximum(judged, as_call).round(3))
+
+    def benefit_of_doubt(self, evidence: float) -> Floats:
+        """The least relevance of each statement. Among a handful, only a figure must show that it belongs."""
+        is_plain = ~np.isin(np.arange(len(self.statements)), self.statements.claims["row"])
+        return np.asarray(0.9 * (1 - evidence) ** 2 * (1 - self.statements["stray"]) * is_plain).round(3)
 
     @cached_property
     def features(self) -> dict[str, Floats]:

@@ -71,7 +71,7 @@ class Briefing:
         picks = self._covering(sentences, int(self._room([]) * roots[0] / max(roots.sum(), 1)), [])
         if (situation.open & ~stream.is_article).any() and self.by_facts:
             self.chooser.remember(np.array([pick.row for pick in picks if pick.row is not None], dtype=int))
-            share = situation.topic.foreign_share
+            share = float(1 - stream.statements.is_readable[situation.open].mean())
             is_foreign = situation.open & ~stream.statements.is_readable & ~stream.is_article
             foreign = np.unique(
                 stream.unit[is_foreign & ((share >= _LEAST_LANGUAGE_SHARE) | situation.is_call)]

@@ -44,7 +44,7 @@ _STEEPNESS, _REPEAT = 18, 0.1  # a line so like a chosen one that it keeps less 
 _IMPORTANT, _FEW_LINES, _MOST_WAITING = 0.75, 6, 10
 _OPENING = np.isin(KINDS, ("event", "cause", "suspects"))
 _OPPOSED = 0.75
-_MANY = 60  # statements of news
+_QUIET, _MANY = 5, 60  # statements of news
 # What makes a quote a poor one, where another says the same.
 _BLEMISHES = {
     r"(?:…|\.\.\.)$": 0.4,  # it trails off
@@ -80,7 +80,11 @@ class Chooser:
     ) -> None:
         self.situation, self.paraphrase = situation, paraphrase
         stream, said, taste = situation.stream, situation.stream.statements, TASTE
-        self.terms, belongs = said.quoted_terms, situation.topic.relevance
+        # A quiet update has room to spare, and its one report of an unheard-of street must not be lost.
+        rivals = max(int((situation.open & (said["printable"] > 0.5)).sum()) - 1, 0)
+        evidence = min(situation.topic.evidence, rivals / _QUIET)
+        belongs = np.maximum(situation.topic.relevance, situation.topic.benefit_of_doubt(evidence))
+        self.terms = said.quoted_terms
         merits = situation.merits
         current = 1 - merits[:, STALE] / np.maximum(1 - merits[:, UNPRINTABLE], 1e-3)
         # Only a user's own model gives a factor above 1, and what it calls urgent is printable for that user.
@@ -120,7 +124,7 @@ class Chooser:
             * said.table.select(_polish()).to_series().to_numpy()
             * wishes
         ) / (stream.words + taste.overhead)
-        least = 0.5 + (taste.least_printable - 0.5) * situation.topic.evidence
+        least = 0.5 + (taste.least_printable - 0.5) * evidence
         is_printable = np.minimum(np.maximum(said["printable"], wanted), printable) >= least / (1 + is_asked)
         self.free: Mask = among & situation.open & ~situation.known & (wishes > 0) & said.is_readable
         self.free &= (
@@ -130,7 +134,7 @@ class Chooser:
             & (current >= taste.least_current)
             & ~is_replaced
         )
-        self.least_gain = taste.least_gain * (situation.topic.evidence + 0.001) / (1 + 99 * is_asked)
+        self.least_gain = taste.least_gain * (evidence + 0.001) / (1 + 99 * is_asked)
         self.calls = 0
         self.closest, self.kinds = np.zeros(len(stream)), np.zeros(len(KINDS))
         self.taken = np.zeros(len(stream), dtype=bool)
