@@ -62,6 +62,13 @@ def test_a_line_opens_the_posts_for_and_against_in_time_order(desk):
     assert [each["reposted_by"] for each in desk.get("copies", statement=statement)["posts"]] == [None, "tom"]
 
 
+def test_an_earlier_toll_is_no_support_for_a_later_one(desk):
+    desk.add(("police", "The death toll from the Averley flood has risen to 9, police say."))
+    behind = desk.get("line", statement=desk.find("risen to 9"))["posts"]
+    assert "earlier" in {each["stance"] for each in behind}
+    assert all("9" in each["text"] for each in behind if each["stance"] == "for")
+
+
 def test_a_figure_opens_every_reported_value(desk):
     desk.add(("police", "The death toll from the Averley flood has risen to 9, police say."))
     behind = desk.get("figure", measure="dead")
