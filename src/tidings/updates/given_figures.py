@@ -10,6 +10,7 @@ from tidings.text.units import Quote
 from tidings.updates.handovers import ERASED
 
 _HELD, _SWING = 0.08, 0.12  # in `history.Costs`' units
+_HELD_MAGNITUDE = 1.0  # agencies go on differing, though the quake has not changed
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Figures:
         """So that no figure swings to and fro, the given value wins a close call, and an older one loses."""
         return {
             figure.name: dict.fromkeys((claim.value for claim in figure.earlier), _SWING)
-            | {figure.value: -_HELD}
+            | {figure.value: -(_HELD_MAGNITUDE if figure.name == "magnitude" else _HELD)}
             for figure in self.current
             if figure.scope is None
         }
