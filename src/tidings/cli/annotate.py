@@ -16,6 +16,7 @@ from tidings.cli.output import (
     write,
 )
 from tidings.cli.overwrites import check_apart
+from tidings.cli.serving import AllowHosts, Host, Port, Token
 from tidings.errors import UsageError
 
 
@@ -23,16 +24,10 @@ def annotate(
     collection: Annotated[
         Path, typer.Argument(metavar="COLLECTION", help="A folder that `gold build` made.")
     ],
-    port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = 8765,
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")
-    ] = "127.0.0.1",
-    token: Annotated[
-        str | None, typer.Option(envvar="TIDINGS_TOKEN", help="Default: a new one, where one is needed.")
-    ] = None,
-    allow_hosts: Annotated[
-        list[str] | None, typer.Option("--allow-host", metavar="NAME", help="Another name of this machine.")
-    ] = None,
+    port: Port = 8765,
+    host: Host = "127.0.0.1",
+    token: Token = None,
+    allow_hosts: AllowHosts = None,
     imports: Annotated[
         list[Path] | None,
         typer.Option(

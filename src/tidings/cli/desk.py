@@ -7,6 +7,7 @@ import typer
 
 from tidings.cli.output import Title, tell, tell_account, write
 from tidings.cli.reading import Reading, parse_input, with_reading_options
+from tidings.cli.serving import AllowHosts, Host, Port, Token
 
 
 @with_reading_options
@@ -27,16 +28,10 @@ def desk(
     ] = 250,
     title: Title = None,
     poll: Annotated[int, typer.Option(metavar="SECONDS", min=5, help="Between visits to each address.")] = 60,
-    port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = 8766,
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")
-    ] = "127.0.0.1",
-    token: Annotated[
-        str | None, typer.Option(envvar="TIDINGS_TOKEN", help="Default: a new one, where one is needed.")
-    ] = None,
-    allow_hosts: Annotated[
-        list[str] | None, typer.Option("--allow-host", metavar="NAME", help="Another name of this machine.")
-    ] = None,
+    port: Port = 8766,
+    host: Host = "127.0.0.1",
+    token: Token = None,
+    allow_hosts: AllowHosts = None,
 ) -> None:
     """Follow an event in the browser: check each line, decide, and send the brief."""
     from tidings.desk import server
