@@ -13,6 +13,7 @@ import numpy as np
 from timing import parser, real_posts, show
 
 import tidings
+from tidings.desk_app.server import serving
 
 QUERIES = (
     *("bridge closed", "death toll", "shelter", "the", '"power outage"', "blood donors", "school", "e"),
@@ -65,7 +66,7 @@ def main():
         tidings.update(posts.head(count * 9 // 10), state)
         start = time.perf_counter()
         with (
-            tidings.desk.serving(posts, state, 0) as address,
+            serving(posts, state, 0) as address,
             httpx.Client(base_url=f"{address}api/", timeout=None, trust_env=False) as client,
         ):
             print(f"{count:,} posts. The desk opened in {time.perf_counter() - start:.1f} s.\n")

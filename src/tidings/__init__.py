@@ -13,7 +13,7 @@ from tidings.version import __version__ as __version__
 if TYPE_CHECKING:
     from tidings import gold as gold
     from tidings.annotate import CallablePackage
-    from tidings.desk import CallableDesk
+    from tidings.desk_app.server import desk as desk
     from tidings.evaluation.comparison import compare as compare
     from tidings.evaluation.meta_evaluation import meta as meta
     from tidings.live.address import Address as Address
@@ -23,21 +23,20 @@ if TYPE_CHECKING:
     from tidings.reports.render import render as render
     from tidings.summarizers.pipeline import summarize as summarize
     from tidings.training.trainer import train as train
-    from tidings.updates.periods import timeline as timeline
-    from tidings.updates.register import calls as calls
-    from tidings.updates.updating import update as update
+    from tidings.updates.calls import calls as calls
+    from tidings.updates.timeline import timeline as timeline
+    from tidings.updates.update import update as update
 
     annotate: CallablePackage
-    desk: CallableDesk
 else:
     _HOMES = {
         "Address": "live.address",
         "read": "readers.reading",
         "summarize": "summarizers.pipeline",
-        "update": "updates.updating",
-        "timeline": "updates.periods",
-        "calls": "updates.register",
-        "desk": "desk",
+        "update": "updates.update",
+        "timeline": "updates.timeline",
+        "calls": "updates.calls",
+        "desk": "desk_app.server",
         "score": "metrics.scorer",
         "rouge155": "metrics.script.command",
         "compare": "evaluation.comparison",

@@ -13,7 +13,7 @@ from tidings.documents import Account
 from tidings.errors import UsageError
 from tidings.facts.call import Call
 from tidings.text.units import Quote
-from tidings.updates.register import Calls
+from tidings.updates.calls import Calls
 
 TIME = datetime(2025, 3, 14, 22, 5, tzinfo=UTC)
 CLOSING = Quote("Marta is safe", "3", "jo", TIME)

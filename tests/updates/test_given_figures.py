@@ -5,7 +5,7 @@ from tidings.documents import Account
 from tidings.facts.figure import Claim, Figure
 from tidings.text.units import Quote
 from tidings.updates.given_figures import Figures, figure_from
-from tidings.updates.updating import Update
+from tidings.updates.update import Update
 
 
 def claim(value, hour):

@@ -34,7 +34,7 @@ def desk(
     allow_hosts: AllowHosts = None,
 ) -> None:
     """Follow an event in the browser: check each line, decide, and send the brief."""
-    from tidings.desk import server
+    from tidings.desk_app import server
 
     server.desk(
         inputs,

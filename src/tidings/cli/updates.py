@@ -20,7 +20,7 @@ from tidings.cli.output import (
 from tidings.cli.reading import Inputs, Reading, read_inputs, with_reading_options
 
 if TYPE_CHECKING:
-    from tidings.updates.updating import Update
+    from tidings.updates.update import Update
 
 Method = Annotated[str, typer.Option(metavar="SPEC", help="The method that chooses the lines.")]
 Query = Annotated[str | None, typer.Option(metavar="TEXT", help="Favour what is about this.")]
@@ -49,7 +49,7 @@ def update(
     output: Output = None,
 ) -> None:
     """Only what is new or changed since the last call with this state file."""
-    from tidings.updates import updating
+    import tidings
 
     chosen = choose_format(format, output, BRIEF_FORMATS)
     check_output(output, [*inputs, state, method])
@@ -59,7 +59,7 @@ def update(
             tell_account(result.input)
             emit(result, chosen, output, unmasked)
 
-    updating.update(
+    tidings.update(
         inputs,
         state,
         words,
@@ -90,12 +90,12 @@ def timeline(
     output: Output = None,
 ) -> None:
     """One short update for each period that has news."""
-    from tidings.updates import periods
+    from tidings.updates import timeline as timelines
 
-    chosen, every = choose_format(format, output, BRIEF_FORMATS), periods.parse_length(every)
+    chosen, every = choose_format(format, output, BRIEF_FORMATS), timelines.parse_length(every)
     check_output(output, [*inputs, method])
     documents = read_inputs(inputs, reading)
-    result = periods.timeline(
+    result = timelines.timeline(
         documents, every, words, method, query, explain, title=title, languages=language or (), **reading
     )
     emit(result, chosen, output, unmasked)

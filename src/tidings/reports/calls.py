@@ -14,7 +14,7 @@ from tidings.reports.layout import Cell, Report, Table, counted
 from tidings.reports.prose import markdown_credit, text_credit
 from tidings.reports.time_axis import in_zone
 from tidings.text.units import Quote
-from tidings.updates.register import Calls
+from tidings.updates.calls import Calls
 
 FORMATS = ("text", "markdown", "html", "notebook", "csv")
 CAUTION = (

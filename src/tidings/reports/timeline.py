@@ -5,7 +5,7 @@ from datetime import UTC, time, timedelta
 from tidings.reports.layout import counted
 from tidings.reports.outline import Outline, Part, replacing_once, withdrawal
 from tidings.reports.time_axis import spell_span, spell_time, zone_name
-from tidings.updates.periods import Period, Timeline
+from tidings.updates.timeline import Period, Timeline
 
 
 def outline(timeline: Timeline) -> Outline:

@@ -2,7 +2,7 @@
 
 from tidings.reports.layout import counted
 from tidings.reports.outline import Outline, sections, withdrawal
-from tidings.updates.updating import Update
+from tidings.updates.update import Update
 
 
 def outline(update: Update) -> Outline:

@@ -8,8 +8,8 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from tidings.desk.watched import Watched
-from tidings.desk.workplace import Workplace
+from tidings.desk_app.watched import Watched
+from tidings.desk_app.workplace import Workplace
 from tidings.documents import Account, Documents, Outage, iso_time
 from tidings.errors import InputError, TidingsError
 from tidings.live.address import Address

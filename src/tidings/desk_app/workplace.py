@@ -8,17 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tidings.desk.board import Board
-from tidings.desk.drafts import Draft, reopened
-from tidings.desk.screen import screen
-from tidings.desk.search import Search
-from tidings.desk.snapshot import Settings, Snapshot
+from tidings.desk_app.board import Board
+from tidings.desk_app.drafts import Draft, reopened
+from tidings.desk_app.screen import screen
+from tidings.desk_app.search import Search
+from tidings.desk_app.snapshot import Settings, Snapshot
 from tidings.errors import TidingsError, UsageError
 from tidings.updates.decisions import Decision, Decisions
 from tidings.updates.handovers import stored_form
 from tidings.updates.history import History
 from tidings.updates.state_file import explained, transaction
-from tidings.updates.updating import Update
+from tidings.updates.update import Update
 
 _MOST_DRAFTS = 4  # each keeps its board in memory
 

@@ -7,7 +7,7 @@ from datetime import datetime
 import numpy as np
 import polars as pl
 
-from tidings.desk.board import Board
+from tidings.desk_app.board import Board
 from tidings.documents import POSTED_AT
 from tidings.facts.calls import LIKELY
 from tidings.facts.heads import KINDS

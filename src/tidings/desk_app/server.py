@@ -8,9 +8,9 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
-from tidings.desk.inputs import Input, Inputs
-from tidings.desk.snapshot import Settings
-from tidings.desk.workplace import Workplace
+from tidings.desk_app.inputs import Input, Inputs
+from tidings.desk_app.snapshot import Settings
+from tidings.desk_app.workplace import Workplace
 from tidings.documents import Account
 from tidings.errors import require_extra
 from tidings.summarizers.pipeline import check_budget
@@ -56,7 +56,7 @@ def serving(
     Port 0 is any free one. Off loopback there is always a token.
     """
     require_extra("web", "The desk", "fastapi", "uvicorn")
-    from tidings.desk.routes import create_app
+    from tidings.desk_app.routes import create_app
 
     check_budget(words)
     workplace = Workplace(state_path(state), Settings(words, title, reading.get("zone")))

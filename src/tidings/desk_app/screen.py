@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tidings.desk.search import SORTS
-from tidings.desk.snapshot import Snapshot
+from tidings.desk_app.search import SORTS
+from tidings.desk_app.snapshot import Snapshot
 from tidings.documents import iso_time
 from tidings.reports.escaping import web_address
 from tidings.reports.outline import amount, figure_name, figure_value, withdrawal

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from tidings.desk.board import Board
-from tidings.desk.search import Search
+from tidings.desk_app.board import Board
+from tidings.desk_app.search import Search
 from tidings.documents import Account
 from tidings.summarizers.brief import Brief
 from tidings.summarizers.volume import volume
@@ -17,7 +17,7 @@ from tidings.updates.edited_news import edited_news
 from tidings.updates.edited_situation import EditedSituation
 from tidings.updates.given_figures import Figures
 from tidings.updates.news import News, Request
-from tidings.updates.updating import Update
+from tidings.updates.update import Update
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import tidings
-from tidings.updates import updating
+from tidings.updates import update as updating
 
 FLOOD = Path(__file__).parents[2] / "examples" / "flood.csv"
 START = datetime(2025, 3, 14, 6, 5, tzinfo=UTC)

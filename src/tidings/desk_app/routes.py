@@ -8,11 +8,11 @@ from fastapi import APIRouter, FastAPI, Query
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from pydantic import Base64Bytes, BaseModel, Field, StringConstraints
 
-from tidings.desk import evidence, search
-from tidings.desk.inputs import Inputs
-from tidings.desk.screen import described
-from tidings.desk.watched import read_bytes
-from tidings.desk.workplace import OutdatedError, Workplace
+from tidings.desk_app import evidence, search
+from tidings.desk_app.inputs import Inputs
+from tidings.desk_app.screen import described
+from tidings.desk_app.watched import read_bytes
+from tidings.desk_app.workplace import OutdatedError, Workplace
 from tidings.errors import UsageError
 from tidings.facts.heads import MEASURES
 from tidings.live.address import Address

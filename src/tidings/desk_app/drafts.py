@@ -7,12 +7,12 @@ from typing import Any
 
 import polars as pl
 
-from tidings.desk.snapshot import Snapshot
+from tidings.desk_app.snapshot import Snapshot
 from tidings.documents import Account, Documents
 from tidings.summarizers.brief import Brief, Comment, Line
 from tidings.updates.given_figures import figure_from, quote_from
 from tidings.updates.handovers import ERASED, quotes_in
-from tidings.updates.updating import Update
+from tidings.updates.update import Update
 
 
 @dataclass(frozen=True, eq=False)

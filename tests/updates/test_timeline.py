@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import tidings
-from tidings.updates import periods
+from tidings.updates.timeline import parse_length
 
 FLOOD = Path(__file__).parents[2] / "examples" / "flood.csv"
 POSTS = [
@@ -76,17 +76,17 @@ def test_days_begin_at_midnight_in_the_zone(zone, start):
     ],
 )
 def test_lengths_as_people_write_them(every, parsed):
-    assert periods.parse_length(every) == parsed
+    assert parse_length(every) == parsed
 
 
 @pytest.mark.parametrize("every", ["", "0d", "-1d", "1.5h", "7", "soon", timedelta(seconds=5)])
 def test_other_lengths_are_refused(every):
     with pytest.raises(tidings.UsageError, match="30m, 6h, 1d"):
-        periods.parse_length(every)
+        parse_length(every)
 
 
 def test_too_many_periods_are_refused(monkeypatch):
-    monkeypatch.setattr(periods, "MOST_PERIODS", 2)
+    monkeypatch.setattr("tidings.updates.timeline.MOST_PERIODS", 2)
     with pytest.raises(tidings.UsageError, match="would make 3 updates"):
         tidings.timeline(POSTS)
 

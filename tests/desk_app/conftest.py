@@ -11,8 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-import tidings
-from tidings.desk import server
+from tidings.desk_app import server
 
 ROOT = Path(__file__).parents[2]
 POSTS = [
@@ -111,7 +110,7 @@ def start(state, monkeypatch):
 
         def start(source=None, **options):
             running.close()
-            desk = Desk(running.enter_context(tidings.desk.serving(source, state, 0, **options)), state)
+            desk = Desk(running.enter_context(server.serving(source, state, 0, **options)), state)
             running.callback(desk.client.close)
             return desk
 

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from tidings.desk.board import Board
-from tidings.desk.screen import Json, post
-from tidings.desk.snapshot import Snapshot
+from tidings.desk_app.board import Board
+from tidings.desk_app.screen import Json, post
+from tidings.desk_app.snapshot import Snapshot
 from tidings.documents import POSTED_AT
 from tidings.errors import UsageError
 from tidings.facts.situation import SURE
