@@ -11,7 +11,7 @@ from timing import parser, show
 
 import tidings
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.opener import open_collection
+from tidings.collection.public.formats import open_collection
 from tidings.collection.public.timeline17 import read_timelines
 from tidings.documents import Documents
 from tidings.summarizers.methods import METHODS

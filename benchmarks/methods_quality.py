@@ -7,7 +7,7 @@ from pathlib import Path
 import timing
 
 import tidings
-from tidings.collection.public.opener import open_collection
+from tidings.collection.public.formats import open_collection
 from tidings.gold.topics import read_topics
 from tidings.summarizers.aspects import infer_category
 from tidings.summarizers.methods import METHODS

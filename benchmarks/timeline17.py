@@ -9,7 +9,7 @@ import polars as pl
 from timing import parser, show
 
 import tidings
-from tidings.collection.public.opener import open_collection
+from tidings.collection.public.formats import open_collection
 from tidings.collection.public.timeline17 import read_timelines
 from tidings.documents import Documents
 from tidings.stats.intervals import bootstrap_mean

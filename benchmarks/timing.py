@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 import tidings
-from tidings.collection.public.opener import open_collection
+from tidings.collection.public.formats import open_collection
 
 TIDINGS = str(Path(sys.executable).with_name("tidings"))
 

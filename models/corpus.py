@@ -4,7 +4,7 @@ import polars as pl
 from streams import open_events, same_event, statements
 
 import tidings
-from tidings.collection.public.opener import open_collection
+from tidings.collection.public.formats import open_collection
 from tidings.text.units import Units
 
 _SENTENCES_A_STORY = 1500

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from tidings import gold as gold
     from tidings.annotate import CallablePackage
     from tidings.desk_app.server import desk as desk
-    from tidings.evaluation.comparison import compare as compare
-    from tidings.evaluation.meta_evaluation import meta as meta
+    from tidings.evaluation.comparison.compare import compare as compare
+    from tidings.evaluation.meta_evaluation.meta import meta as meta
     from tidings.live.address import Address as Address
     from tidings.metrics.scorer import score as score
     from tidings.metrics.script.command import rouge155 as rouge155
@@ -39,8 +39,8 @@ else:
         "desk": "desk_app.server",
         "score": "metrics.scorer",
         "rouge155": "metrics.script.command",
-        "compare": "evaluation.comparison",
-        "meta": "evaluation.meta_evaluation",
+        "compare": "evaluation.comparison.compare",
+        "meta": "evaluation.meta_evaluation.meta",
         "train": "training.trainer",
         "render": "reports.render",
         "gold": "gold",

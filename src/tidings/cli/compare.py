@@ -111,7 +111,7 @@ def compare(
 ) -> None:
     """Compare systems, on a collection or against references: a table with intervals and significance."""
     settings: dict[str, Any] = dict(locals())
-    from tidings.evaluation import comparison
+    import tidings
 
     chosen = choose_format(settings.pop("format"), settings.pop("output"), TABLE_FORMATS)
     check_output(
@@ -129,7 +129,7 @@ def compare(
     settings["tokens"] = tokens and shared.tokens_or_function(tokens)
     if references:
         settings["id_column"] = reading.pop("id_column", None)
-    result = comparison.compare(**settings)
+    result = tidings.compare(**settings)
     # The other formats show these in the result, where it is read.
     if output or chosen in ("csv", "json", "latex"):
         for note in (result.verdict, *result.notes):

@@ -78,11 +78,11 @@ def meta(
     output: Output = None,
 ) -> None:
     """Judge metrics against human scores."""
-    from tidings.evaluation import meta_evaluation
+    import tidings
 
     chosen = choose_format(format, output, TABLE_FORMATS)
     check_output(output, [data, *(scores or ()), *(metric or ())])
-    result = meta_evaluation.meta(
+    result = tidings.meta(
         data,
         list(map(spec_or_function, metric)) if metric else None,
         human=human,

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from tidings.evaluation.comparison.comparison import HUMANS, ORACLE, Comparison, EventResult, Standings
 from tidings.evaluation.comparison.notices import some
-from tidings.evaluation.comparison.result import HUMANS, ORACLE, Comparison, EventResult, Standings
 from tidings.reports.charts import interval_plot
 from tidings.reports.layout import Block, Cell, Chart, Estimate, Report, SideBySide, Table, counted
 

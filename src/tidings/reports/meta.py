@@ -8,7 +8,7 @@ from tidings.reports.charts import interval_plot, scatter
 from tidings.reports.layout import Block, Cell, Chart, Estimate, Report, Table, counted
 
 if TYPE_CHECKING:
-    from tidings.evaluation.meta_evaluation.results import Correlation, MetaEvaluation, Panel, Procedure
+    from tidings.evaluation.meta_evaluation.panels import Correlation, MetaEvaluation, Panel, Procedure
 
 _CASES = {"no-models": "No Models", "all-peers": "All Peers"}
 _COEFFICIENTS = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall tau-b"}

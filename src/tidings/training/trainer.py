@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.opener import open_collection
+from tidings.collection.public.formats import open_collection
 from tidings.documents import POSTED_AT, Documents
 from tidings.errors import InputError, require_extra
 from tidings.progress import track

@@ -5,7 +5,7 @@ from html import unescape
 from pathlib import Path
 
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.files import documents_of, read_text
+from tidings.collection.public.documents import documents_of, read_text
 from tidings.errors import InputError
 
 _SUMMARIES = "Test_Summaries"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.files import documents_of, midnight, read_text
+from tidings.collection.public.documents import documents_of, midnight, read_text
 from tidings.errors import InputError, unknown
 from tidings.readers.times import plain_date
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.files import documents_of, read_text
+from tidings.collection.public.documents import documents_of, read_text
 from tidings.errors import InputError
 from tidings.readers.exports.newswire import attribute, element, plain, story
 

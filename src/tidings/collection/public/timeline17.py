@@ -13,7 +13,7 @@ from datetime import date
 from pathlib import Path
 
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.files import documents_of, midnight, read_text
+from tidings.collection.public.documents import documents_of, midnight, read_text
 from tidings.documents import Documents
 from tidings.errors import InputError
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import fmean
 
 from tidings.collection.public import multiling
-from tidings.collection.rated.numbers import read_scores
 from tidings.collection.rated.ratings import Rated, Ratings
+from tidings.collection.rated.score_cells import read_scores
 from tidings.errors import InputError
 from tidings.readers.tables import read_table
 

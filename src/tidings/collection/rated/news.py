@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from tidings.collection.public.files import read_text
+from tidings.collection.public.documents import read_text
 from tidings.collection.rated.ratings import Rated, Ratings, Topic
 from tidings.errors import InputError
 

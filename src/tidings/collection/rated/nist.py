@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tidings.collection.public import tac
-from tidings.collection.public.files import read_text
-from tidings.collection.rated.numbers import read_scores
+from tidings.collection.public.documents import read_text
 from tidings.collection.rated.ratings import ALL_PEERS, NO_MODELS, Rated, Ratings
+from tidings.collection.rated.score_cells import read_scores
 from tidings.errors import InputError
 
 _MEASURES = ("pyramid", "responsiveness", "linguistic_quality")

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from tidings.collection.rated import nist, table
-from tidings.collection.rated.numbers import is_numeric
 from tidings.collection.rated.ratings import Rated, Ratings
+from tidings.collection.rated.score_cells import is_numeric
 from tidings.collection.rated.table import name_key
 from tidings.errors import InputError
 from tidings.readers.tables import read_table

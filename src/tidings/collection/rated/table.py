@@ -10,8 +10,8 @@ from typing import Any
 import polars as pl
 
 from tidings.collection.names import folded
-from tidings.collection.rated.numbers import is_numeric, read_scores
 from tidings.collection.rated.ratings import Rated, Ratings, Topic
+from tidings.collection.rated.score_cells import is_numeric, read_scores
 from tidings.collection.summary_columns import HEADINGS, cell_texts, summary_columns
 from tidings.errors import InputError, unknown
 from tidings.readers.columns import listing, matching, normal

@@ -10,7 +10,7 @@ from typing import Any
 from tidings.collection.events import Event
 from tidings.collection.plain_files import summary_text, visible
 from tidings.errors import InputError, UsageError, unknown
-from tidings.evaluation.comparison.result import ORACLE
+from tidings.evaluation.comparison.comparison import ORACLE
 from tidings.evaluation.pairs.columns import FileOptions
 from tidings.evaluation.pairs.files import read_pairs
 from tidings.metrics.functions import function_name

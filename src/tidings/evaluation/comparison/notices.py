@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from tidings.evaluation.comparison.comparison import ORACLE, EventResult, Standings
 from tidings.evaluation.comparison.entrants import Entrant
 from tidings.evaluation.comparison.protocol import Protocol
-from tidings.evaluation.comparison.result import ORACLE, EventResult, Standings
 from tidings.metrics.scorer import WHOLE_L
 from tidings.metrics.texts import has_several_lines
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tidings.evaluation.comparison.outcomes import Attempt, Case, lengths, scored
+from tidings.evaluation.comparison.comparison import measured
+from tidings.evaluation.comparison.outcomes import Attempt, Item, lengths, scored
 from tidings.evaluation.comparison.protocol import KEY_FACTS, VITAL_FACTS, Protocol
-from tidings.evaluation.comparison.result import measured
 from tidings.metrics.table import resolve
 from tidings.metrics.values import Floats
 
@@ -32,7 +32,7 @@ def _greedy(units: Sequence[str], budget: float, value: Callable[[list[str]], Fl
         yield text
 
 
-def oracle(case: Case, units: Sequence[str], extracts: Sequence[str], protocol: Protocol) -> Attempt:
+def oracle(case: Item, units: Sequence[str], extracts: Sequence[str], protocol: Protocol) -> Attempt:
     """A search for each metric that is quick enough. With the methods' own `extracts`, it is below none."""
     quick = [
         name

@@ -9,8 +9,8 @@ import polars as pl
 
 from tidings.collection.key_facts import KeyFact
 from tidings.errors import InputError
+from tidings.evaluation.comparison.comparison import HUMANS, ORACLE, EventResult, Outcome, measured
 from tidings.evaluation.comparison.protocol import KEY_FACTS, VITAL_FACTS, Protocol
-from tidings.evaluation.comparison.result import HUMANS, ORACLE, EventResult, Outcome, measured
 from tidings.metrics import markup
 from tidings.metrics.jackknife import leave_one_out
 from tidings.metrics.scorer import score
@@ -32,7 +32,7 @@ class Attempt:
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Item:
     """An event of a collection, or a row of prediction files, with what its summaries are judged by."""
 
     id: str
@@ -86,7 +86,7 @@ def _stripped(texts: Iterable[str], protocol: Protocol) -> dict[str, str]:
     return dict(zip(distinct, column.to_list(), strict=True))
 
 
-def _references(case: Case, protocol: Protocol) -> list[str]:
+def _references(case: Item, protocol: Protocol) -> list[str]:
     budget = case.budget if protocol.truncate_references else None
     return [
         first_words(markup.with_line_breaks(text), budget) if budget else text
@@ -99,7 +99,7 @@ def _stated(facts: Sequence[KeyFact], text: str) -> float:
 
 
 def scored(
-    rows: Sequence[tuple[Case, str]],
+    rows: Sequence[tuple[Item, str]],
     protocol: Protocol,
     metrics: Iterable[str],
     against: Sequence[Sequence[str]] | None = None,
@@ -155,7 +155,7 @@ def _outcome(system: str, attempt: Attempt, scores: Columns, words: Sequence[int
     return Outcome(attempt.texts[shown], words[shown], scores, attempt.failure)
 
 
-def results(cases: Sequence[Case], protocol: Protocol) -> list[EventResult]:
+def results(cases: Sequence[Item], protocol: Protocol) -> list[EventResult]:
     """Every attempt's scores, from one batch."""
     stripped = _stripped((text for case in cases for text in case.references.values()), protocol)
     for case in cases:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from tidings.errors import InputError, UsageError
+from tidings.evaluation.comparison.comparison import ORACLE
 from tidings.evaluation.comparison.entrants import named_systems
 from tidings.evaluation.comparison.oracle import oracle
-from tidings.evaluation.comparison.outcomes import Case, given, lengths
+from tidings.evaluation.comparison.outcomes import Item, given, lengths
 from tidings.evaluation.comparison.protocol import Protocol
-from tidings.evaluation.comparison.result import ORACLE
 from tidings.evaluation.pairs.columns import FileOptions
 from tidings.evaluation.pairs.files import Pairs, read_pairs
 from tidings.metrics import texts as checks
@@ -81,7 +81,7 @@ def read_cases(
     options: FileOptions,
     columns: Sequence[str],
     skip_empty: bool,
-) -> tuple[list[Case], list[str], list[str]]:
+) -> tuple[list[Item], list[str], list[str]]:
     """The cases, the systems' names, and notes on how the files were read."""
     reads = protocol.reads | {"references"} | ({"sources"} if with_oracle else set())
     files = [Path(references)] if _is_path(references) else references
@@ -115,7 +115,7 @@ def read_cases(
             str(first.names[row] if first.names else row + 1),
             first.sources[row] if first.sources else (),
         )
-        case = Case(id, {str(at): text for at, text in enumerate(group, 1)}, budget, documents)
+        case = Item(id, {str(at): text for at, text in enumerate(group, 1)}, budget, documents)
         if protocol.words == "reference" or (with_oracle and not budget and protocol.measure == "recall"):
             case = replace(case, budget=max(1, round(sum(lengths(group)) / len(group))))
         case.attempts.update(

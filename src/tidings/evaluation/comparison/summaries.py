@@ -13,11 +13,11 @@ from tidings import progress
 from tidings.collection.events import Event
 from tidings.documents import Documents
 from tidings.errors import TidingsError
+from tidings.evaluation.comparison.comparison import ORACLE, EventResult
 from tidings.evaluation.comparison.entrants import Entrant, as_text
 from tidings.evaluation.comparison.oracle import oracle
-from tidings.evaluation.comparison.outcomes import Attempt, Case, given, lengths, results
+from tidings.evaluation.comparison.outcomes import Attempt, Item, given, lengths, results
 from tidings.evaluation.comparison.protocol import Protocol
-from tidings.evaluation.comparison.result import ORACLE, EventResult
 from tidings.spec import Spec, spell
 from tidings.summarizers.methods import METHODS, TOPIC_FOCUSED
 from tidings.summarizers.pipeline import select
@@ -87,7 +87,7 @@ class _Summarizer:
     def result(self) -> EventResult:
         event, entrants = self.event, self.job.entrants
         sources = event.documents.table["text"].to_list() if "sources" in self.protocol.reads else ()
-        case = Case(
+        case = Item(
             event.id, event.references, self.budget, sources, event.key_facts, event.title, event.after
         )
         case.attempts.update((each.name, self._attempt(each)) for each in entrants if each.spec != ORACLE)

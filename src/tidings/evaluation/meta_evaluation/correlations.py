@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tidings.evaluation.meta_evaluation.results import Correlation, Judged, Power, Procedure
+from tidings.evaluation.meta_evaluation.panels import Correlation, Judged, Power, Procedure
 from tidings.stats.correlations import (
     COEFFICIENTS,
     LEVELS,

@@ -11,14 +11,14 @@ from typing import Any
 
 from tidings.cluster import connect
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.opener import open_collection
+from tidings.collection.public.formats import open_collection
 from tidings.errors import InputError, UsageError, unknown
+from tidings.evaluation.comparison.comparison import HUMANS, ORACLE, Comparison, EventResult, Standings
 from tidings.evaluation.comparison.entrants import Entrant, method_entrants, read_systems
 from tidings.evaluation.comparison.notices import notices, powerless, some
 from tidings.evaluation.comparison.outcomes import results
 from tidings.evaluation.comparison.predictions import read_cases
 from tidings.evaluation.comparison.protocol import KEY_FACTS, VITAL_FACTS, Protocol
-from tidings.evaluation.comparison.result import HUMANS, ORACLE, Comparison, EventResult, Standings
 from tidings.evaluation.comparison.summaries import Job, evaluate
 from tidings.evaluation.pairs.columns import FileOptions
 from tidings.progress import stage, track

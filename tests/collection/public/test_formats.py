@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 import tidings
-from tidings.collection.public.opener import open_collection
+from tidings.collection.public.formats import open_collection
 from tidings.collection.public.timeline17 import read_timelines
 
 TOPICS = """<?xml version="1.0" encoding="ISO-8859-1"?>

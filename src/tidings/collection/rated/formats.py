@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from tidings.collection.public import multiling
-from tidings.collection.public.opener import folder_files
+from tidings.collection.public.formats import folder_files
 from tidings.collection.rated import grades, news, nist, table
 from tidings.collection.rated.outside_scores import with_scores
 from tidings.collection.rated.ratings import Ratings

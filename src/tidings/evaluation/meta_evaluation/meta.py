@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from tidings.collection.rated.opener import open_ratings
+from tidings.collection.rated.formats import open_ratings
 from tidings.collection.rated.ratings import ALL_PEERS, CASES, NO_MODELS, Ratings
 from tidings.errors import InputError, UsageError, unknown
 from tidings.evaluation.meta_evaluation.correlations import judge
 from tidings.evaluation.meta_evaluation.metric_values import metric_values
-from tidings.evaluation.meta_evaluation.results import MetaEvaluation, Panel, Procedure, find_metric
+from tidings.evaluation.meta_evaluation.panels import MetaEvaluation, Panel, Procedure, find_metric
 from tidings.metrics.settings import spell_tokens
 from tidings.metrics.table import MetricSpecs, by_name, resolve
 from tidings.metrics.values import Tokens

@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from tidings.collection.rated.opener import open_ratings
+from tidings.collection.rated.formats import open_ratings
 from tidings.errors import TidingsError
 
 HEADER = "topic,system,summary,reference,human\n"
