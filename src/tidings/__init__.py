@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from tidings.live.address import Address as Address
     from tidings.metrics.scorer import score as score
     from tidings.metrics.script.command import rouge155 as rouge155
-    from tidings.readers.reading import read as read
+    from tidings.readers.reader import read as read
     from tidings.reports.render import render as render
     from tidings.summarizers.pipeline import summarize as summarize
     from tidings.training.trainer import train as train
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 else:
     _HOMES = {
         "Address": "live.address",
-        "read": "readers.reading",
+        "read": "readers.reader",
         "summarize": "summarizers.pipeline",
         "update": "updates.update",
         "timeline": "updates.timeline",

@@ -80,7 +80,7 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def read_inputs(inputs: list[Path | Address], reading: Reading) -> "Documents":
     """Read, and give the account on standard error."""
-    from tidings.readers.reading import read
+    from tidings.readers.reader import read
 
     documents = read(inputs, **reading)
     tell_account(documents.account)

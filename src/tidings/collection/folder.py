@@ -187,7 +187,7 @@ def _read_event(place: Path, reading: Mapping[str, Any] | None = None) -> Event:
     if _is_as_written(sources, written):
         documents = Documents.of(_stored_documents(sources[0]))
     else:
-        from tidings.readers.reading import read
+        from tidings.readers.reader import read
 
         # A text file is one article, unless its name says that it holds posts.
         files = [file for source in sources for file in visible(source) or [source]]

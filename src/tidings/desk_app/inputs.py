@@ -15,7 +15,7 @@ from tidings.errors import InputError, TidingsError
 from tidings.live.address import Address
 from tidings.readers.inputs import items
 from tidings.readers.paths import STANDARD_INPUT
-from tidings.readers.reading import read
+from tidings.readers.reader import read
 from tidings.updates.step import hold
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from tidings.documents import Documents
 from tidings.errors import InputError
 from tidings.readers.paths import list_files
-from tidings.readers.reading import read
+from tidings.readers.reader import read
 
 _QUIET = 30  # seconds without a write, after which a table's last line is taken to be whole
 

@@ -25,7 +25,7 @@ from tidings.gold.overlap import bigrams, filter_words, find_repeats
 from tidings.gold.rule import ANY, Rule
 from tidings.gold.topics import read_topics
 from tidings.progress import stage, track
-from tidings.readers.reading import read
+from tidings.readers.reader import read
 from tidings.spec import signature
 
 TYPES, PRIORITIES = ("News",), ("High", "Critical")

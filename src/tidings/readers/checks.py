@@ -4,9 +4,9 @@ import polars as pl
 
 from tidings.readers import limits
 from tidings.readers.columns import FAULT, changed
-from tidings.readers.drafts import PLACES, completed
 from tidings.readers.ids import RELATIONS, tidy_ids
 from tidings.readers.log import Log, place
+from tidings.readers.schema import PLACES, completed
 from tidings.readers.texts import blank_to_null
 from tidings.readers.times import parse_times
 

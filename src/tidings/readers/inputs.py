@@ -10,7 +10,7 @@ from typing import Any
 from tidings.documents import Documents
 from tidings.errors import TidingsWarning, UsageError
 from tidings.live.address import Address
-from tidings.readers.workbooks import is_frame
+from tidings.readers.frames import is_frame
 
 _SUFFIX = r"\.(?:csv|tsv|txt|md|json|jsonl|ndjson|parquet|xlsx?|ods|xml|rss|atom|html?|gz|zst|bz2|xz|zip)"
 _FILE_NAME = re.compile(rf"(?!.*https?://)(?!.*[.!?] ).+{_SUFFIX}", re.IGNORECASE)

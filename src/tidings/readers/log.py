@@ -8,8 +8,8 @@ import polars as pl
 from tidings.documents import Account, Outage
 from tidings.errors import InputError
 from tidings.readers.columns import FAULT, FILE, LINE, RECORD
-from tidings.readers.drafts import BAD, PRIVATE
 from tidings.readers.options import Options
+from tidings.readers.schema import BAD, PRIVATE
 
 _NAMED_IN_A_FILE, _WARNINGS = 5, 20
 

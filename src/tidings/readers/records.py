@@ -6,13 +6,13 @@ from typing import Any
 import polars as pl
 
 from tidings.errors import InputError
-from tidings.readers import plain
+from tidings.readers import usual_columns
 from tidings.readers.columns import FAULT, LINE, PLACE, RECORD, changed, listing, matching, normal
-from tidings.readers.envelopes import contents, unwrapped
 from tidings.readers.exports import briefs
 from tidings.readers.exports.export import Export
 from tidings.readers.exports.table import EXPORTS, OPENERS, READERS
 from tidings.readers.json_records import JSON, fields, leaves, sample
+from tidings.readers.json_wrappers import contents, unwrapped
 from tidings.readers.log import Log
 from tidings.readers.workbooks import as_text, stripped
 
@@ -25,7 +25,7 @@ class Records:
 
     def __init__(self, name: str, log: Log) -> None:
         self.name, self.log = name, log
-        self.text_names = plain.TEXT_NAMES | {normal(log.options.text_column or "text")}
+        self.text_names = usual_columns.TEXT_NAMES | {normal(log.options.text_column or "text")}
 
     def from_table(self, frame: pl.DataFrame) -> pl.DataFrame:
         named = self._named(frame.columns)
@@ -41,11 +41,11 @@ class Records:
                     for path in export.paths
                 }
                 return self._exported(export, frame.with_columns(**own), named)
-        chosen = plain.choose(frame.columns, named)
+        chosen = usual_columns.choose(frame.columns, named)
         if "text" not in chosen:
             raise InputError(f"{self.name}: {self._no_text(frame.columns)}.")
-        self.log.describe(self.name, f"a table, with {plain.describe(chosen)}{_undated(chosen)}")
-        return plain.draft(frame, chosen, self.name)
+        self.log.describe(self.name, f"a table, with {usual_columns.describe(chosen)}{_undated(chosen)}")
+        return usual_columns.draft(frame, chosen, self.name)
 
     def from_json(self, batches: Iterable[pl.DataFrame], depth: int = 0) -> Iterator[pl.DataFrame]:
         for batch in batches:
@@ -100,15 +100,15 @@ class Records:
         keys = leaves(sample(batch, _KEYS_SEEN))
         if batch.height >= 2 * _KEYS_SEEN:
             keys |= _rare_keys(batch, keys)
-        chosen = plain.choose(keys, self._named(keys))
+        chosen = usual_columns.choose(keys, self._named(keys))
         if "text" not in chosen:
             return fields(batch, {}).with_columns(pl.col(FAULT).fill_null(self._no_text(keys)))
-        self.log.describe(self.name, f"records, with {plain.describe(chosen)}{_undated(chosen)}")
+        self.log.describe(self.name, f"records, with {usual_columns.describe(chosen)}{_undated(chosen)}")
         paths = {column: keys[column] for columns in chosen.values() for column in columns}
-        return plain.draft(fields(batch, paths), chosen, self.name)
+        return usual_columns.draft(fields(batch, paths), chosen, self.name)
 
     def _exported(self, export: Export, frame: pl.DataFrame, named: dict[str, str]) -> pl.DataFrame:
-        also = plain.describe({field: [column] for field, column in named.items()})
+        also = usual_columns.describe({field: [column] for field, column in named.items()})
         if export.name:
             self.log.describe(self.name, export.name + f", with {also}" * bool(also))
         columns = export.columns() | {field: as_text(frame, column) for field, column in named.items()}
@@ -139,7 +139,7 @@ def _undated(chosen: Collection[str]) -> str:
 
 def _rare_keys(batch: pl.DataFrame, seen: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     """The usual names, for fields that a sample of the records lacked, that some other record has."""
-    chosen, known = plain.choose(seen, {}), {key for path in seen.values() for key in path}
-    sought = [key for field, keys in plain.NAMES.items() if field not in chosen for key in keys]
+    chosen, known = usual_columns.choose(seen, {}), {key for path in seen.values() for key in path}
+    sought = [key for field, keys in usual_columns.NAMES.items() if field not in chosen for key in keys]
     found = batch[JSON].str.extract_many([f'"{key}":' for key in sought if key not in known] or ["\0"])
     return {key: (key,) for key in found.explode().drop_nulls().unique().sort().str.strip_chars('":')}

@@ -14,8 +14,9 @@ from tidings.readers import limits, workbooks
 from tidings.readers.archives import open_sources
 from tidings.readers.columns import FAULT, LINE, PLACE, listing, matching, normal_names, refuse_repeated
 from tidings.readers.delimited import delimited_frames, sniff
-from tidings.readers.envelopes import contents
+from tidings.readers.frames import is_frame
 from tidings.readers.json_records import fields, is_json, json_batches, leaves, sample
+from tidings.readers.json_wrappers import contents
 from tidings.readers.paths import list_files
 from tidings.readers.sources import Source
 
@@ -34,7 +35,7 @@ def read_table(
     """
     check_fork()
     names = normal_names(wanted)
-    if workbooks.is_frame(path):
+    if is_frame(path):
         name, frames = "The frame", [workbooks.placed_frame(path, "The frame")]
     else:
         name, files = str(path), list_files([path])

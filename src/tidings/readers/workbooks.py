@@ -9,8 +9,8 @@ import polars as pl
 from tidings.errors import InputError, unknown
 from tidings.readers.archives import ZIP
 from tidings.readers.columns import HEADER_ROWS, LINE, header_names, header_row, placed, without_empty_rows
-from tidings.readers.drafts import strings
 from tidings.readers.grids import check_grids
+from tidings.readers.schema import strings
 from tidings.readers.sources import Source
 
 WORKBOOK = (ZIP, b"\xd0\xcf\x11\xe0")
@@ -77,10 +77,6 @@ def parquet_frame(source: Source) -> pl.DataFrame:
         return placed_frame(pl.read_parquet(io.BytesIO(source.data())), source.name)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise InputError(f"{source.name} is a damaged Parquet file. Get a new copy of it.") from error
-
-
-def is_frame(value: Any) -> bool:
-    return isinstance(value, pl.DataFrame | pl.LazyFrame | pl.Series) or hasattr(value, "iloc")
 
 
 def placed_frame(value: Any, name: str) -> pl.DataFrame:

@@ -17,11 +17,11 @@ from tidings.documents import DELETED, POSTED_AT, WORLDWIDE_ID, Account, Documen
 from tidings.errors import InputError, UsageError
 from tidings.facts.shortlist import SIZE, best_of, scores, shortlist
 from tidings.progress import track
-from tidings.readers.drafts import DELETED as WITHDRAWN
-from tidings.readers.drafts import DUPLICATE
 from tidings.readers.ids import is_made_up
 from tidings.readers.paths import list_files
-from tidings.readers.reading import read
+from tidings.readers.reader import read
+from tidings.readers.schema import DELETED as WITHDRAWN
+from tidings.readers.schema import DUPLICATE
 
 MANY = 30_000  # up to this many posts, all are collapsed
 _POOL = 2 * SIZE  # of more, about this many distinct ones are, with their copies

@@ -10,7 +10,7 @@ from typing import Any
 from tidings.errors import UsageError
 from tidings.facts.figures import latest_figures
 from tidings.progress import stage
-from tidings.readers.reading import read
+from tidings.readers.reader import read
 from tidings.spec import signature, spell
 from tidings.summarizers.aspects import find_category
 from tidings.summarizers.brief import Brief

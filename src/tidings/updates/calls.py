@@ -13,7 +13,7 @@ from tidings.facts.shortlist import shortlisted
 from tidings.facts.situation import Situation
 from tidings.facts.stream import Stream
 from tidings.progress import stage
-from tidings.readers.reading import read
+from tidings.readers.reader import read
 from tidings.result import Result
 from tidings.spec import signature
 from tidings.summarizers.default.lines import title_of

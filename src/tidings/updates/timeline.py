@@ -15,7 +15,7 @@ from tidings.documents import POSTED_AT, Account, Documents, iso_time
 from tidings.errors import InputError, UsageError
 from tidings.facts.figure import Figure
 from tidings.privacy.mask import with_masked
-from tidings.readers.reading import read
+from tidings.readers.reader import read
 from tidings.readers.times import parse_times
 from tidings.result import Result
 from tidings.summarizers.brief import Line

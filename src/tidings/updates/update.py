@@ -10,7 +10,7 @@ from tidings.documents import POSTED_AT
 from tidings.facts.figure import Figure
 from tidings.privacy.mask import with_masked
 from tidings.progress import stage
-from tidings.readers.reading import read
+from tidings.readers.reader import read
 from tidings.summarizers.brief import Brief
 from tidings.summarizers.pipeline import language_codes
 from tidings.summarizers.volume import volume

@@ -14,7 +14,7 @@ from tidings.collection.rated.outside_scores import with_scores
 from tidings.collection.rated.ratings import Ratings
 from tidings.errors import InputError, UsageError
 from tidings.forks import check_fork
-from tidings.readers.workbooks import is_frame
+from tidings.readers.frames import is_frame
 
 
 def _named(data: Any) -> tuple[Any, str]:

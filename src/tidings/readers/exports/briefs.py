@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tidings.readers.drafts import Row
+from tidings.readers.schema import Row
 
 _KEYS = ("id", "text", "time", "reposted_at", "author", "url", "title")
 

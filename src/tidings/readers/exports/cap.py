@@ -5,9 +5,9 @@ from hashlib import blake2b
 from typing import Any
 
 from tidings.readers.archives import explaining
-from tidings.readers.drafts import NOT_A_POST, Row
 from tidings.readers.log import Log
 from tidings.readers.markup import html_text
+from tidings.readers.schema import NOT_A_POST, Row
 from tidings.readers.sources import Source
 
 NAMESPACE = "urn:oasis:names:tc:emergency:cap:"

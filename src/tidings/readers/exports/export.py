@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from tidings.readers.columns import normal
-from tidings.readers.drafts import DRAFT
+from tidings.readers.schema import DRAFT
 
 Columns = dict[str, pl.Expr]
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from tidings.readers.articles import with_headline
 from tidings.readers.columns import FAULT, RECORD
-from tidings.readers.drafts import Row
 from tidings.readers.exports import cap
 from tidings.readers.log import Log
 from tidings.readers.markup import html_text
+from tidings.readers.schema import Row
 from tidings.readers.sources import Source
 
 _TEASER_END = re.compile(r"(?i)(?:…|\.\.\.)\]?\s*(?:(?:read more|continue reading).{0,120})?$")

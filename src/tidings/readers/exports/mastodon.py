@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from tidings.readers.drafts import NOT_A_POST, ORPHAN, Row
 from tidings.readers.exports.export import Columns, Export
 from tidings.readers.markup import html_text
+from tidings.readers.schema import NOT_A_POST, ORPHAN, Row
 
 
 def _columns() -> Columns:

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from html import unescape
 from typing import Any
 
-from tidings.readers.drafts import Row
 from tidings.readers.log import Log
+from tidings.readers.schema import Row
 from tidings.readers.sources import Source
 
 _DOCUMENT = re.compile(r"(?is)<doc[\s>].*?(?=<doc[\s>]|\Z)")

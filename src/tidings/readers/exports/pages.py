@@ -6,9 +6,9 @@ from typing import Any
 
 from tidings.errors import InputError
 from tidings.readers import limits
-from tidings.readers.drafts import Row
 from tidings.readers.log import Log
 from tidings.readers.markup import NOT_THE_WRITERS
+from tidings.readers.schema import Row
 from tidings.readers.sources import Source
 
 _PUBLISHED = "//meta[@property='article:published_time' or @itemprop='datePublished']/@content"

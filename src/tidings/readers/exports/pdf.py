@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from tidings.errors import InputError
 from tidings.readers.articles import report_of
-from tidings.readers.drafts import Row
 from tidings.readers.log import Log
+from tidings.readers.schema import Row
 from tidings.readers.sources import Source
 
 _EDGE = 3  # how many lines at the top or the bottom of a page may be running heads

@@ -4,8 +4,8 @@ from typing import Any
 
 import polars as pl
 
-from tidings.readers.drafts import DELETED
 from tidings.readers.exports.export import Columns, Export, is_true, objects, reason
+from tidings.readers.schema import DELETED
 
 _GONE = r"(?i)^\s*\[ ?(?:removed|deleted)(?: by \w+)? ?\]\s*$"
 _PARENTS = objects("id", "title", "selftext", "author", "permalink", "created_utc")

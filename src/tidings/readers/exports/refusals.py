@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tidings.readers.drafts import Row
+from tidings.readers.schema import Row
 
 _KEYS = {"error", "errors", "message", "title", "detail", "status", "code", "type", "meta", "__twarc"}
 

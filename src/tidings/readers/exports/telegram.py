@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tidings.readers.drafts import NOT_A_POST, Row
+from tidings.readers.schema import NOT_A_POST, Row
 
 
 def messages(export: Any) -> list[Row] | None:

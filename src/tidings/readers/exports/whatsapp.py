@@ -4,7 +4,7 @@ import re
 from hashlib import blake2b
 
 from tidings.readers.columns import LINE
-from tidings.readers.drafts import DELETED, NOT_A_POST, Row
+from tidings.readers.schema import DELETED, NOT_A_POST, Row
 from tidings.readers.sources import Source
 
 _DAY = r"\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}"

@@ -6,7 +6,7 @@ from typing import Any
 from tidings.readers import limits
 from tidings.readers.archives import ZIP, opened_zip
 from tidings.readers.articles import report_of
-from tidings.readers.drafts import Row
+from tidings.readers.schema import Row
 from tidings.readers.sources import Source
 
 _BODY = "word/document.xml"

@@ -4,9 +4,9 @@ import re
 from pathlib import PurePath
 from typing import Any
 
-from tidings.readers.drafts import Row
 from tidings.readers.json_records import json_items, load
 from tidings.readers.log import Log
+from tidings.readers.schema import Row
 from tidings.readers.sources import Source
 
 OPENING = r"\s*window\.(?:YTD\.(\w+)\.part\d+|__THAR_CONFIG) ?= ?"

@@ -19,19 +19,20 @@ from tidings.readers import inputs, limits
 from tidings.readers.archives import open_sources
 from tidings.readers.checks import checked
 from tidings.readers.columns import FAULT, FILE, LINE, RECORD
-from tidings.readers.contents import Part, from_frame, parts
-from tidings.readers.drafts import completed, frame_of
+from tidings.readers.formats import Drafts, from_frame, parts
+from tidings.readers.frames import is_frame
 from tidings.readers.json_records import batches, entries_of
 from tidings.readers.log import Log
 from tidings.readers.merge import merged
 from tidings.readers.options import Options
 from tidings.readers.paths import list_files
-from tidings.readers.plain import sought_names
 from tidings.readers.records import Records
+from tidings.readers.schema import completed, frame_of
 from tidings.readers.small_files import Run, runs
 from tidings.readers.sources import Source
 from tidings.readers.texts import cleaned
-from tidings.readers.workbooks import is_frame, placed_frame
+from tidings.readers.usual_columns import sought_names
+from tidings.readers.workbooks import placed_frame
 
 
 def read(
@@ -146,7 +147,7 @@ def _fetched(addresses: list[Address], log: Log) -> Iterator[pl.DataFrame]:
             log.down.append(outage)
 
 
-def _files(paths: list[Path], log: Log) -> Iterator[Part]:
+def _files(paths: list[Path], log: Log) -> Iterator[Drafts]:
     files, named = list_files(paths), set(map(Path, paths))
     for run in runs(track(files, "Reading", len(files)), sought_names(log.options)):
         if run.contents and (part := _joined(run, log)):
@@ -155,7 +156,7 @@ def _files(paths: list[Path], log: Log) -> Iterator[Part]:
             yield from (part for file in run.files for part in _file(file, file not in named, log))
 
 
-def _joined(run: Run, log: Log) -> Part | None:
+def _joined(run: Run, log: Log) -> Drafts | None:
     """None if any of the files cannot be read, or is not in UTF-8. They are then read one at a time."""
     source = Source(str(run.files[0]), iter([b"".join(run.contents)]), log.options.encoding or "utf_8")
     try:
@@ -170,10 +171,10 @@ def _joined(run: Run, log: Log) -> Part | None:
     for names in log.formats.values():
         if source.name in names:
             names.update(dict.fromkeys(map(str, run.files)))
-    return Part(f"{source.name} and {len(run.files) - 1:,} more", [draft])
+    return Drafts(f"{source.name} and {len(run.files) - 1:,} more", [draft])
 
 
-def _file(file: Path | IO[Any], in_folder: bool, log: Log) -> Iterator[Part]:
+def _file(file: Path | IO[Any], in_folder: bool, log: Log) -> Iterator[Drafts]:
     """A file that was named must be read. One that only lies in a folder or an archive may be skipped."""
 
     def skip(error: InputError, allowed: bool) -> None:
@@ -191,7 +192,7 @@ def _file(file: Path | IO[Any], in_folder: bool, log: Log) -> Iterator[Part]:
         skip(error, in_folder)
 
 
-def _checked(found: Iterable[Part], log: Log) -> Iterator[pl.DataFrame]:
+def _checked(found: Iterable[Drafts], log: Log) -> Iterator[pl.DataFrame]:
     """Parts that are rows are checked together, as a folder may hold thousands."""
     for has_rows, group in groupby(found, lambda part: bool(part.rows)):
         if has_rows:

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import polars as pl
 
 from tidings.errors import InputError
-from tidings.readers import limits, plain, workbooks
+from tidings.readers import limits, usual_columns, workbooks
 from tidings.readers.articles import article
 from tidings.readers.columns import FAULT, normal, placed
 from tidings.readers.delimited import Dialect, delimited_frames, sniff
-from tidings.readers.drafts import Row, frame_of
 from tidings.readers.exports import cap, feeds, newswire, pages, pdf, whatsapp, word, x_archive
 from tidings.readers.exports.table import EXPORTS
 from tidings.readers.json_records import batch_of, is_json, json_batches
 from tidings.readers.log import Log, place
 from tidings.readers.records import Records
+from tidings.readers.schema import Row, frame_of
 from tidings.readers.sources import Source
 
 _PROLOG = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"
@@ -42,7 +42,7 @@ _OTHER_FILES = {
 _CONTROLS = re.compile("[\0-\x08\x0e-\x1a]")
 
 
-class Part(NamedTuple):
+class Drafts(NamedTuple):
     """What a file or a sheet holds: drafts as tables, or as rows."""
 
     name: str
@@ -50,7 +50,7 @@ class Part(NamedTuple):
     rows: Sequence[Row] = ()
 
 
-def parts(source: Source, log: Log) -> list[Part]:
+def parts(source: Source, log: Log) -> list[Drafts]:
     """The drafts in a file. Each sheet of a workbook is a part of its own."""
     with limits.nesting(source.name):
         found = list(_binary_parts(source, log)) or [_text_part(source, log)]
@@ -73,24 +73,26 @@ def from_frame(frame: pl.DataFrame, records: Records) -> list[pl.DataFrame]:
     return [records.from_table(frame)]
 
 
-def _binary_parts(source: Source, log: Log) -> Iterator[Part]:
+def _binary_parts(source: Source, log: Log) -> Iterator[Drafts]:
     name = source.name
     if source.head.startswith(workbooks.PARQUET):
-        yield Part(name, from_frame(workbooks.parquet_frame(source), Records(name, log)))
+        yield Drafts(name, from_frame(workbooks.parquet_frame(source), Records(name, log)))
     elif source.head[:1000].lstrip().startswith(b"%PDF"):
         log.describe(name, "a PDF document")
-        yield Part(name, rows=pdf.report(source, log))
+        yield Drafts(name, rows=pdf.report(source, log))
     elif source.head.startswith(workbooks.WORKBOOK):
         if word.is_document(data := source.data(), name):
             log.describe(name, "a Word document")
-            yield Part(name, rows=word.report(data, source))
+            yield Drafts(name, rows=word.report(data, source))
         else:
             yield from _sheets(
-                workbooks.sheets(data, name, plain.sought_names(log.options), log.options.sheet), name, log
+                workbooks.sheets(data, name, usual_columns.sought_names(log.options), log.options.sheet),
+                name,
+                log,
             )
 
 
-def _text_part(source: Source, log: Log) -> Part:
+def _text_part(source: Source, log: Log) -> Drafts:
     name, records = source.name, Records(source.name, log)
     _check_is_text(source)
     for opening, description, reader in _OPENINGS:
@@ -98,17 +100,17 @@ def _text_part(source: Source, log: Log) -> Part:
         if is_named_so or re.match(opening, source.opening[:10_000], re.DOTALL | re.IGNORECASE):
             rows = reader(source, log)
             log.describe(name, description)
-            return Part(name, rows=rows)
+            return Drafts(name, rows=rows)
     if whatsapp.is_chat(source.opening):
         log.describe(name, "a WhatsApp chat")
-        return Part(
+        return Drafts(
             name, [frame_of(whatsapp.messages(source))]
         )  # a table, as it has its own order of day and month
     if is_json(source):
-        return Part(name, list(records.from_json(source.ahead(json_batches(source, records.open)))))
-    if _is_table(dialect := sniff(source.opening, plain.sought_names(log.options)), source, records):
+        return Drafts(name, list(records.from_json(source.ahead(json_batches(source, records.open)))))
+    if _is_table(dialect := sniff(source.opening, usual_columns.sought_names(log.options)), source, records):
         log.passed_over(name, dialect.above)
-        return Part(
+        return Drafts(
             name, [records.from_table(frame) for frame in source.ahead(delimited_frames(source, dialect))]
         )
     if source.opening.lstrip().startswith("<?xml"):
@@ -116,9 +118,9 @@ def _text_part(source: Source, log: Log) -> Part:
     if log.options.kind == "post":
         log.describe(name, "plain text, with one post a line")
         lines = placed(pl.DataFrame({"text": source.text().split("\n")}), pl.int_range(1, pl.len() + 1))
-        return Part(name, [lines.filter(pl.col("text").str.contains(r"\S"))])
+        return Drafts(name, [lines.filter(pl.col("text").str.contains(r"\S"))])
     log.describe(name, "plain text, as one article (--kind post takes each line as a post)")
-    return Part(name, rows=[article(source.text(limits.RECORD_BYTES), source.file_name)])
+    return Drafts(name, rows=[article(source.text(limits.RECORD_BYTES), source.file_name)])
 
 
 def _check_is_text(source: Source) -> None:
@@ -154,7 +156,7 @@ def _is_table(dialect: Dialect, source: Source, records: Records) -> bool:
     return is_regular or (is_brief and is_headed)
 
 
-def _sheets(sheets: list[workbooks.Sheet], book: str, log: Log) -> Iterator[Part]:
+def _sheets(sheets: list[workbooks.Sheet], book: str, log: Log) -> Iterator[Drafts]:
     if not sheets:
         raise InputError(f"{book} is empty. Check the export that made it.")
     most = max(sheet.known for sheet in sheets)
@@ -168,6 +170,6 @@ def _sheets(sheets: list[workbooks.Sheet], book: str, log: Log) -> Iterator[Part
             or any(each.fits_table(frame.columns) for each in EXPORTS)
         ):
             log.passed_over(name, above)
-            yield Part(name, [records.from_table(frame)])
+            yield Drafts(name, [records.from_table(frame)])
         else:
             log.warnings.append(f"{name} was passed over, as it seems to hold no posts; --sheet picks it.")

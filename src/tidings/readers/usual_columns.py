@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping
 import polars as pl
 
 from tidings.readers.columns import FAULT, PLACE, changed, matching, normal, normal_names, refuse_repeated
-from tidings.readers.drafts import DELETED
 from tidings.readers.markup import html_text
 from tidings.readers.options import KINDS, Options
+from tidings.readers.schema import DELETED
 from tidings.readers.texts import blank_to_null
 from tidings.readers.workbooks import as_text
 
