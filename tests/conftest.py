@@ -68,3 +68,46 @@ def cli(capfd):
         return SimpleNamespace(code=ended.value.code or 0, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page in a fresh profile. A script error, or a breach of the content policy, fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].on("weberror", lambda error: errors.append(error.error))
+        contexts[-1].on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+class AppTab:
+    """A browser tab that shows one of the web apps. Each app's tests add their own steps in a subclass."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def wait(self):
+        self.page.evaluate("new Promise((done) => setTimeout(done))")
+        self.page.wait_for_selector("main[aria-busy=false]")
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.wait()
+        return self

@@ -46,7 +46,7 @@ def test_a_type_checker_knows_each_name_and_finds_mistakes(tmp_path):
     right = [
         "import tidings",
         "from tidings import InputError, summarize",
-        "from tidings.annotate import serving",
+        "tidings.annotate.serving('floods')",
         *names,
         "tidings.annotate('floods', port=0)",
         "text: str = tidings.summarize('posts.csv', words=50).render('text')",

@@ -12,7 +12,7 @@ from tidings.version import __version__ as __version__
 # A public name has a line in each branch: one for type checkers and editors, and one to load it by.
 if TYPE_CHECKING:
     from tidings import gold as gold
-    from tidings.annotate import CallablePackage
+    from tidings.annotation.server import annotate as annotate
     from tidings.desk_app.server import desk as desk
     from tidings.evaluation.comparison.compare import compare as compare
     from tidings.evaluation.meta_evaluation.meta import meta as meta
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from tidings.updates.calls import calls as calls
     from tidings.updates.timeline import timeline as timeline
     from tidings.updates.update import update as update
-
-    annotate: CallablePackage
 else:
     _HOMES = {
         "Address": "live.address",
@@ -44,7 +42,7 @@ else:
         "train": "training.trainer",
         "render": "reports.render",
         "gold": "gold",
-        "annotate": "annotate",
+        "annotate": "annotation.server",
     }
     __all__ = ["InputError", "TidingsError", "TidingsWarning", "UsageError", "__version__", *_HOMES]
     __getattr__, __dir__ = on_first_use(__name__, _HOMES)

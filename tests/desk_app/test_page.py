@@ -4,29 +4,10 @@ import json
 
 import pytest
 
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+from tests.conftest import AppTab
 
 
-class Tab:
-    def __init__(self, page):
-        self.page = page
-
-    def wait(self):
-        self.page.evaluate("new Promise((done) => setTimeout(done))")
-        self.page.wait_for_selector("main[aria-busy=false]")
-        return self
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-            self.wait()
-
+class Tab(AppTab):
     def submit(self, text):
         self.page.wait_for_selector("dialog :is(input, textarea)")
         self.page.keyboard.type(text)
@@ -47,27 +28,17 @@ class Tab:
 
 
 @pytest.fixture
-def visit(browser):
-    contexts, errors = [], []
-
+def visit(new_page):
     def visit(desk, name="Ann", **options):
-        contexts.append(
-            context := browser.new_context(**{"viewport": {"width": 1400, "height": 900}} | options)
-        )
-        context.on("weberror", lambda error: errors.append(error.error))
-        context.on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
-        context.add_init_script(
+        page = new_page(**{"viewport": {"width": 1400, "height": 900}} | options)
+        page.context.add_init_script(
             f"if (window === top && location.host) localStorage.analyst = {json.dumps(name)}"
         )
-        context.set_default_timeout(15_000)
-        page = context.new_page()
+        page.context.set_default_timeout(15_000)
         page.goto(desk.address)
         return Tab(page).wait()
 
-    yield visit
-    for context in contexts:
-        context.close()
-    assert not errors
+    return visit
 
 
 def test_lines_are_decided_and_undone_by_keyboard(desk, visit):

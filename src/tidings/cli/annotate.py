@@ -130,9 +130,7 @@ def annotate(
             "That option goes with --import, --export or --agreement. The app asks for your name."
         )
     else:
-        library.annotate(
-            collection, port, host=host, token=token, allow_hosts=allow_hosts or (), ready=_announce
-        )
+        library(collection, port, host=host, token=token, allow_hosts=allow_hosts or (), ready=_announce)
 
 
 def _announce(address: str) -> None:

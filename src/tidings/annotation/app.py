@@ -4,13 +4,13 @@ from pathlib import Path
 
 from fastapi import FastAPI
 
-from tidings.annotate.exchange import CollectionOrPath
-from tidings.annotate.file_routes import file_routes
-from tidings.annotate.gold_routes import gold_routes
-from tidings.annotate.site import Site
-from tidings.annotate.steps import ConflictError
-from tidings.annotate.task_routes import task_routes
-from tidings.annotate.team_routes import team_routes
+from tidings.annotation.file_routes import file_routes
+from tidings.annotation.gold_routes import gold_routes
+from tidings.annotation.operations import CollectionOrPath
+from tidings.annotation.site import Site
+from tidings.annotation.steps import ConflictError
+from tidings.annotation.task_routes import task_routes
+from tidings.annotation.team_routes import team_routes
 from tidings.collection.judgments.store import StoreError
 from tidings.web.app import web_app
 from tidings.web.guard import Access

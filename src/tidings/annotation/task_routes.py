@@ -6,11 +6,11 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 
-from tidings.annotate import steps
-from tidings.annotate.messages import Answer, Answers, BulkAnswer, Count, Flag, Task, Undo
-from tidings.annotate.site import Site
-from tidings.annotate.task_views import MEMORY_SHOWN, item_view, list_view
-from tidings.annotate.work import Work
+from tidings.annotation import steps
+from tidings.annotation.messages import Answer, Answers, BulkAnswer, Count, Flag, Task, Undo
+from tidings.annotation.site import Site
+from tidings.annotation.task_views import MEMORY_SHOWN, item_view, list_view
+from tidings.annotation.work import Work
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.records import Judgment
 from tidings.errors import InputError, unknown

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tidings.annotate.steps import last_step
-from tidings.annotate.work import Work
+from tidings.annotation.steps import last_step
+from tidings.annotation.work import Work
 from tidings.collection.judgments import records as r
 
 MEMORY_SHOWN = 30

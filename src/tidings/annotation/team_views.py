@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from tidings.annotate.candidates import Candidates
-from tidings.annotate.steps import last_step
-from tidings.annotate.work import Work
+from tidings.annotation.candidates import Candidates
+from tidings.annotation.steps import last_step
+from tidings.annotation.work import Work
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.agreement import measure_agreement
 from tidings.collection.judgments.records import Item

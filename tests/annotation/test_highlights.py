@@ -1,6 +1,6 @@
 import random
 
-from tidings.annotate.highlights import marks, read_texts
+from tidings.annotation.highlights import marks, read_texts
 
 
 def marked(text, other):

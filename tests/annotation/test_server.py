@@ -1,18 +1,7 @@
 import socket
-import subprocess
-import sys
 from urllib.request import ProxyHandler, build_opener
 
-import pytest
-
 import tidings
-
-
-@pytest.mark.parametrize("first", ["", "import tidings.annotate.server", "from tidings import *"])
-def test_the_package_is_the_function_however_it_was_imported(first):
-    code = f"import tidings\n{first}\nfrom tidings import annotate\n"
-    code += "assert callable(annotate) and annotate is tidings.annotate"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_it_serves_until_interrupted(folder):

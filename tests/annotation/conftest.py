@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 import tidings
+from tests.conftest import AppTab
 from tidings.collection.events import STAGES, Collection, Event
 from tidings.collection.folder import write_folder
 from tidings.collection.stages import with_stages
@@ -89,7 +90,7 @@ class Api:
 def connect():
     from fastapi.testclient import TestClient
 
-    from tidings.annotate.app import create_app
+    from tidings.annotation.app import create_app
     from tidings.web.guard import Access
 
     return lambda folder: Api(TestClient(create_app(folder, Access()), "http://127.0.0.1:8765"))
@@ -100,31 +101,13 @@ def api(connect, folder):
     return connect(folder)
 
 
-@pytest.fixture(scope="module")
-def browser(chromium):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
-
-
-class Tab:
-    def __init__(self, context, address, name):
-        self.page, self.address = context.new_page(), address.partition("#")[0]
-        self.page.goto(address)
-        self.page.wait_for_selector("dialog input")
+class Tab(AppTab):
+    def __init__(self, page, address, name):
+        super().__init__(page)
+        self.address = address.partition("#")[0]
+        page.goto(address)
+        page.wait_for_selector("dialog input")
         self.submit(name)
-
-    def wait(self):
-        self.page.evaluate("new Promise((done) => setTimeout(done))")
-        self.page.wait_for_selector("main[aria-busy=false]")
-        return self
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-            self.wait()
-        return self
 
     def submit(self, text):
         self.page.keyboard.type(text)
@@ -153,19 +136,8 @@ class Tab:
 
 
 @pytest.fixture
-def visit(browser):
-    contexts, errors = [], []
-
-    def open_tab(address, name="Ann", **options):
-        contexts.append(browser.new_context(**options))
-        contexts[-1].on("weberror", lambda error: errors.append(error.error))
-        contexts[-1].on("console", lambda line: "Content Security" in line.text and errors.append(line.text))
-        return Tab(contexts[-1], address, name)
-
-    yield open_tab
-    for context in contexts:
-        context.close()
-    assert not errors
+def visit(new_page):
+    return lambda address, name="Ann", **options: Tab(new_page(**options), address, name)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from tidings.annotate.site import Site
+from tidings.annotation.site import Site
 from tidings.collection.events import GOLD
 from tidings.collection.folder import is_gold_edited
 from tidings.collection.gold_files import GOLD_FILE

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from tidings.annotate.candidates import Candidates
-from tidings.annotate.exchange import CollectionOrPath, on_disk
-from tidings.annotate.work import Work
+from tidings.annotation.candidates import Candidates
+from tidings.annotation.operations import CollectionOrPath, on_disk
+from tidings.annotation.work import Work
 from tidings.collection.events import UNNAMED, Collection
 from tidings.collection.folder import MANIFEST
 from tidings.collection.gold_files import updating_gold

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from tidings.annotate.candidates import Candidates
+from tidings.annotation.candidates import Candidates
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.records import Judgment
 from tidings.collection.judgments.store import Store

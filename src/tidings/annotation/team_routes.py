@@ -5,11 +5,11 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 
-from tidings.annotate import steps
-from tidings.annotate.messages import Ruling, SubEventChange, UndoRuling
-from tidings.annotate.site import Site
-from tidings.annotate.task_routes import checked
-from tidings.annotate.team_views import home_view, review_view, subevents_view
+from tidings.annotation import steps
+from tidings.annotation.messages import Ruling, SubEventChange, UndoRuling
+from tidings.annotation.site import Site
+from tidings.annotation.task_routes import checked
+from tidings.annotation.team_views import home_view, review_view, subevents_view
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.annotators import own_work
 from tidings.collection.judgments.store import opened

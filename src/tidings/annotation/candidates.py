@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from tidings.annotate.highlights import Terms, marks, read_texts, split_hashtags
+from tidings.annotation.highlights import Terms, marks, read_texts, split_hashtags
 from tidings.collection.events import STAGES, Event
 from tidings.documents import iso_time
 from tidings.errors import InputError

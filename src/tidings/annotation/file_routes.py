@@ -8,10 +8,10 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from tidings.annotate import exchange
-from tidings.annotate.messages import AnnotatorChange, UndoBatch, Upload, Uploads
-from tidings.annotate.site import Site
-from tidings.annotate.steps import ConflictError
+from tidings.annotation import operations
+from tidings.annotation.messages import AnnotatorChange, UndoBatch, Upload, Uploads
+from tidings.annotation.site import Site
+from tidings.annotation.steps import ConflictError
 from tidings.collection.judgments.annotators import own_work
 from tidings.collection.judgments.store import opened
 from tidings.errors import InputError, TidingsError
@@ -40,7 +40,7 @@ def file_routes(site: Site) -> APIRouter:
 
     @routes.get("/export")
     def export(format: Literal["csv", "json"] = "csv", history: bool = False) -> Response:
-        exported = exchange.export_judgments(site.collection, history=history).render(format)
+        exported = operations.export_judgments(site.collection, history=history).render(format)
         return Response(exported, media_type="text/csv" if format == "csv" else "application/json")
 
     @routes.post("/import")
@@ -49,28 +49,28 @@ def file_routes(site: Site) -> APIRouter:
         with tempfile.TemporaryDirectory() as scratch:
             paths = [_saved(file, Path(scratch, str(at))) for at, file in enumerate(sent.files)]
             try:
-                imported = exchange.import_judgments(site.collection, paths, preview=True, **options)
+                imported = operations.import_judgments(site.collection, paths, preview=True, **options)
             except TidingsError as error:
                 raise InputError(_for_the_page(str(error), scratch)) from error
             if sent.previewed is not None:
                 if sent.previewed != imported.changed:
                     raise ConflictError
-                imported = exchange.import_judgments(site.collection, paths, **options)
+                imported = operations.import_judgments(site.collection, paths, **options)
         texts = [site.events[change.event].texts.get(change.post) for change in imported.changes]
         return imported.to_dict() | {"sentences": imported.sentences(), "texts": texts}
 
     @routes.post("/annotator")
     def change_annotator(sent: AnnotatorChange) -> None:
         if sent.new_name is None:
-            exchange.remove_annotator(site.collection, sent.name)
+            operations.remove_annotator(site.collection, sent.name)
         else:
-            exchange.rename_annotator(site.collection, sent.name, sent.new_name)
+            operations.rename_annotator(site.collection, sent.name, sent.new_name)
 
     @routes.post("/undo-batch")
     def undo_batch(sent: UndoBatch) -> str:
         if last_batch() != sent.batch:
             raise ConflictError
-        return exchange.undo(site.collection)
+        return operations.undo(site.collection)
 
     return routes
 
