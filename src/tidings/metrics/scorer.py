@@ -14,7 +14,7 @@ from tidings.metrics.jackknife import jackknifed
 from tidings.metrics.rouge.counts import RougeCounts, combined, count, describe_dropped
 from tidings.metrics.rouge.limits import cut
 from tidings.metrics.scores import Scores
-from tidings.metrics.settings import Settings, checked
+from tidings.metrics.settings import ScoreSettings, checked
 from tidings.metrics.table import MetricSpecs, Resolved, by_name
 from tidings.metrics.texts import Texts, arrange
 from tidings.metrics.values import Batch, Overlap, Tokens, Values
@@ -117,7 +117,7 @@ def _arranged(
     )
 
 
-def _reshaped(texts: Texts, settings: Settings, sentences: str) -> Texts:
+def _reshaped(texts: Texts, settings: ScoreSettings, sentences: str) -> Texts:
     """The texts with a sentence on each line, cut to their limit."""
 
     def reshaped(text: str) -> str:
@@ -140,14 +140,14 @@ def _reshaped(texts: Texts, settings: Settings, sentences: str) -> Texts:
     )
 
 
-def _counted(texts: Texts, settings: Settings) -> RougeCounts:
+def _counted(texts: Texts, settings: ScoreSettings) -> RougeCounts:
     return count(
         texts.candidates, texts.references, texts.sizes, settings.plan, lambda row: texts.place([row])
     )
 
 
 def _rouge(
-    given: Texts, counts: RougeCounts | None, settings: Settings, warn: bool
+    given: Texts, counts: RougeCounts | None, settings: ScoreSettings, warn: bool
 ) -> dict[str, Overlap | Values]:
     """Every ROUGE metric, in one pass. Even with none, that pass finds the texts that have no words."""
     splits = settings.sentences != "auto" or settings.by_lines
@@ -173,7 +173,7 @@ def _rouge(
 
 
 def _computed(
-    resolved: Resolved, texts: Texts, documents: Texts | None, settings: Settings
+    resolved: Resolved, texts: Texts, documents: Texts | None, settings: ScoreSettings
 ) -> Overlap | Values:
     others = documents if documents and resolved.metric.reads == "sources" else texts
     labels = [texts.place([row]) for row in range(len(texts.candidates))]

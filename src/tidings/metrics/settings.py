@@ -7,7 +7,7 @@ from typing import Any
 
 from tidings.errors import UsageError, unknown
 from tidings.metrics.functions import function_name
-from tidings.metrics.rouge.counts import COMBINATIONS, Measure, Plan
+from tidings.metrics.rouge.counts import COMBINATIONS, Plan, Variant
 from tidings.metrics.rouge.words import check_tokens
 from tidings.metrics.table import MetricSpec, Resolved, resolve
 from tidings.metrics.values import Tokens
@@ -15,7 +15,7 @@ from tidings.spec import signature
 
 
 @dataclass(frozen=True, eq=False)
-class Settings:
+class ScoreSettings:
     specs: tuple[tuple[str, MetricSpec], ...]  # each under its name
     stem: bool | str
     stopwords: bool
@@ -66,7 +66,7 @@ class Settings:
         return {resolved.metric.reads for resolved in self.metrics.values()}
 
     @cached_property
-    def measures(self) -> dict[str, Measure]:
+    def measures(self) -> dict[str, Variant]:
         """Those of the metrics that the kernels count."""
         return {name: resolved.measure for name, resolved in self.metrics.items() if resolved.measure}
 
@@ -113,12 +113,12 @@ def spell_tokens(tokens: Tokens) -> str:
     return f"function:{function_name(tokens)}" if callable(tokens) else tokens
 
 
-_remembered = lru_cache(maxsize=256)(Settings)
+_remembered = lru_cache(maxsize=256)(ScoreSettings)
 
 
-def checked(*given: Any) -> Settings:
+def checked(*given: Any) -> ScoreSettings:
     """The same settings are checked once, so that a loop of single pairs is quick."""
     try:
         return _remembered(*given)
     except TypeError:  # one of them cannot be a key
-        return Settings(*given)
+        return ScoreSettings(*given)

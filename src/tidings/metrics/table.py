@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from tidings.errors import UsageError, unknown
 from tidings.metrics.functions import as_metric, function_name
-from tidings.metrics.rouge.counts import Measure
+from tidings.metrics.rouge.counts import Variant
 from tidings.metrics.values import Batch, Metric, Overlap, Values
 from tidings.spec import Parameter, Spec, spell
 
@@ -89,7 +89,7 @@ _OTHERS = {
     ),
 }
 _EXAMPLES = ("rouge-1", "rouge-2", "rouge-l", "rouge-lsum", "rouge-w", "rouge-s4", "rouge-su4", "rouge-su")
-_SUBSEQUENCES = {"rouge-l": Measure("l"), "rouge-lsum": Measure("lsum"), "rouge-w": Measure("w")}
+_SUBSEQUENCES = {"rouge-l": Variant("l"), "rouge-lsum": Variant("lsum"), "rouge-w": Variant("w")}
 _NGRAMS = re.compile(r"rouge-([1-9][0-9]?)")
 _SKIP_BIGRAMS = re.compile(r"rouge-s(u?)(?:([0-9]{1,6})|\*)?")
 
@@ -98,7 +98,7 @@ class Resolved(NamedTuple):
     name: str
     metric: Metric
     settings: Mapping[str, Any]
-    measure: Measure | None = None  # what the kernels count, for ROUGE
+    measure: Variant | None = None  # what the kernels count, for ROUGE
 
     @property
     def spelled(self) -> str:
@@ -135,9 +135,9 @@ def resolve(text: MetricSpec) -> Resolved:
         measure = _SUBSEQUENCES[spec.name]._replace(argument=settings.get("weight", 0))
         return Resolved(spec.name, _ROUGE[spec.name], settings, measure)
     if match := _NGRAMS.fullmatch(spec.name):
-        return Resolved(spec.name, _ROUGE["rouge-N"], spec.resolve({}), Measure("n", int(match[1])))
+        return Resolved(spec.name, _ROUGE["rouge-N"], spec.resolve({}), Variant("n", int(match[1])))
     if match := _SKIP_BIGRAMS.fullmatch(spec.name):
-        measure = Measure("su" if match[1] else "s", int(match[2] or -1))
+        measure = Variant("su" if match[1] else "s", int(match[2] or -1))
         return Resolved(spec.name, _ROUGE[f"rouge-s{match[1]}D"], spec.resolve({}), measure)
     if spec.name in map(str.lower, _ROUGE):
         raise UsageError(f"Put a number in place of the last letter of {text}, as in rouge-2 or rouge-su4.")

@@ -8,20 +8,20 @@ from typing import Any
 import numpy as np
 
 from tidings.errors import UsageError
-from tidings.metrics.rouge.counts import Measure, Plan, count, measured
+from tidings.metrics.rouge.counts import Plan, Variant, count, measured
 from tidings.metrics.rouge.words import TokenIds, token_ids
 from tidings.metrics.values import Floats
 from tidings.rouge_score.scoring import BaseScorer, Score, fmeasure
 from tidings.rouge_score.tokenizers import DefaultTokenizer, lowered
 
-_SUBSEQUENCES = {"rougeL": Measure("l"), "rougeLsum": Measure("lsum")}
+_SUBSEQUENCES = {"rougeL": Variant("l"), "rougeLsum": Variant("lsum")}
 _ONE_PAIR, _ONE_GROUP = np.array([[0, 1]], np.int64), np.array([0, 2], np.int64)
 
 
-def _measure(name: str) -> Measure:
+def _measure(name: str) -> Variant:
     if name not in _SUBSEQUENCES and not re.fullmatch(r"rouge[1-9]", name):
         raise UsageError(f"Invalid rouge type: {name}. Choose from rouge1 to rouge9, rougeL and rougeLsum.")
-    return _SUBSEQUENCES.get(name) or Measure("n", int(name[-1]))
+    return _SUBSEQUENCES.get(name) or Variant("n", int(name[-1]))
 
 
 class RougeScorer(BaseScorer):

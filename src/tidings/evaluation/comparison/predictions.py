@@ -13,7 +13,7 @@ from tidings.evaluation.comparison.oracle import oracle
 from tidings.evaluation.comparison.outcomes import Item, given, lengths
 from tidings.evaluation.comparison.protocol import Protocol
 from tidings.evaluation.pairs.columns import FileOptions
-from tidings.evaluation.pairs.files import Pairs, read_pairs
+from tidings.evaluation.pairs.files import PairedTexts, read_pairs
 from tidings.metrics import texts as checks
 from tidings.metrics.timelines import as_texts
 from tidings.text.sentences import sentence_spans
@@ -30,7 +30,7 @@ def _from_files(
     reads: set[str],
     options: FileOptions,
     columns: Sequence[str],
-) -> Iterator[tuple[str, Pairs]]:
+) -> Iterator[tuple[str, PairedTexts]]:
     """Each system's rows, in the order of the references. With several columns, each is a system."""
     named = named_systems(systems or paths[:1])
     for name, file in named:
@@ -48,7 +48,9 @@ def _from_files(
             yield str(label), pairs.in_order_of_references()
 
 
-def _from_lists(references: Any, systems: Any, sources: Any, reads: set[str]) -> Iterator[tuple[str, Pairs]]:
+def _from_lists(
+    references: Any, systems: Any, sources: Any, reads: set[str]
+) -> Iterator[tuple[str, PairedTexts]]:
     """Texts in the same order, or dicts with the same ids."""
     ids = list(references) if isinstance(references, Mapping) else None
 
@@ -69,7 +71,7 @@ def _from_lists(references: Any, systems: Any, sources: Any, reads: set[str]) ->
         documents = (
             None if sources is None else checks.arrange(texts.candidates, sources, ids, "sources").grouped()
         )
-        yield name, Pairs(texts.candidates, texts.grouped(), documents, texts.names)
+        yield name, PairedTexts(texts.candidates, texts.grouped(), documents, texts.names)
 
 
 def read_cases(

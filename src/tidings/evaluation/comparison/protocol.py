@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from tidings.errors import UsageError, unknown
-from tidings.metrics.settings import Settings, spell_tokens
+from tidings.metrics.settings import ScoreSettings, spell_tokens
 from tidings.metrics.table import MetricSpec, by_name, needs, resolve
 from tidings.metrics.values import Tokens
 from tidings.stats.significance import CORRECTIONS
@@ -116,7 +116,9 @@ class Protocol:
         if not self.metrics:
             raise UsageError("Name at least one metric, such as rouge-2.")
         if self.specs:
-            Settings(tuple(self.specs.items()), self.stem, self.stopwords, self.tokens)  # which checks them
+            ScoreSettings(
+                tuple(self.specs.items()), self.stem, self.stopwords, self.tokens
+            )  # which checks them
 
     @cached_property
     def reads(self) -> set[str]:

@@ -16,7 +16,7 @@ _LISTS = ("references", "sentences")
 
 
 @dataclass
-class Pairs:
+class PairedTexts:
     """The arguments of `score`."""
 
     candidates: list[str]
@@ -26,7 +26,7 @@ class Pairs:
     places: Sequence[int] = ()  # of each candidate's first reference or source, among the rows of that file
     notes: list[str] = field(default_factory=list)  # which columns were read, and how rows were paired
 
-    def in_order_of_references(self) -> "Pairs":
+    def in_order_of_references(self) -> "PairedTexts":
         rows = sorted(range(len(self.places)), key=self.places.__getitem__)
 
         def ordered(side: Sequence[Any] | None) -> Any:
@@ -34,7 +34,7 @@ class Pairs:
 
         sides = self.candidates, self.references, self.sources, self.names, self.places
         candidates, references, sources, names, places = map(ordered, sides)
-        return Pairs(candidates, references, sources, names, places, self.notes)
+        return PairedTexts(candidates, references, sources, names, places, self.notes)
 
 
 def _without_blank_ends(sheets: list[SummarySheet]) -> list[SummarySheet]:
@@ -61,7 +61,7 @@ class _Reading:
         self.taken = [self.column]
         candidates = list(map("\n".join, columns.texts(ours, self.column)))
         ids = id_columns(ours, options.id_column)
-        self.pairs = Pairs(candidates, names=next(iter(ids.values()), None), places=range(len(ours)))
+        self.pairs = PairedTexts(candidates, names=next(iter(ids.values()), None), places=range(len(ours)))
         self.pairings: dict[Path, Pairing] = {}
         self._note(ours, "candidates", [self.column])
 
@@ -115,7 +115,7 @@ def read_pairs(
     options: FileOptions,
     sources: Path | None = None,
     reads: Collection[str] = ("references",),
-) -> Pairs:
+) -> PairedTexts:
     """`reads` is what the metrics need. Without references, the candidates' table holds them too."""
     if options.lists not in (None, *_LISTS):
         raise unknown("value of lists", str(options.lists), _LISTS)

@@ -27,7 +27,7 @@ _MOST_THREADS = 8  # encoding holds the GIL, so more would only wait
 Integers = NDArray[np.int64]
 
 
-class Measure(NamedTuple):
+class Variant(NamedTuple):
     kind: Literal["n", "s", "su", "l", "lsum", "w", "be"]
     argument: float = 0  # the order of n-grams, the distance of skip-bigrams or the weight of runs
 
@@ -45,7 +45,7 @@ class Measure(NamedTuple):
 
 
 class Plan(NamedTuple):
-    measures: Sequence[Measure]
+    measures: Sequence[Variant]
     tokens: Tokens = "unicode"
     stem: bool | str = False
     stopwords: bool = False
@@ -71,7 +71,7 @@ def _too_long(place: str) -> InputError:
 
 
 def measured(
-    found: TokenIds, pairs: Integers, measures: Sequence[Measure], aligned: Integers | None = None
+    found: TokenIds, pairs: Integers, measures: Sequence[Variant], aligned: Integers | None = None
 ) -> Floats:
     """`RougeCounts.measures` for pairs. Lsum and W find their subsequences in the `aligned` pairs."""
     ids, lines, texts, size = found[:4]
@@ -177,7 +177,7 @@ def count(
 
 
 def combined(
-    counts: RougeCounts, sizes: list[int] | None, measures: Sequence[Measure], how: str, alpha: float
+    counts: RougeCounts, sizes: list[int] | None, measures: Sequence[Variant], how: str, alpha: float
 ) -> Floats:
     """By measure, by recall, precision and F, and by candidate."""
     each = np.ones(len(counts.words), np.int64) if sizes is None else np.array(sizes, np.int64)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tidings.metrics.rouge.counts import Measure
+from tidings.metrics.rouge.counts import Variant
 from tidings.metrics.values import Floats
 
 Triple: TypeAlias = Sequence[float]
@@ -19,7 +19,7 @@ def _ratio(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
-def totals(counts: Sequence[Triple], measure: Measure, best: bool) -> Triple:
+def totals(counts: Sequence[Triple], measure: Variant, best: bool) -> Triple:
     """From (hits, peer size, model size) for each model, to (model size, peer size, hits) in all."""
     weight = measure.weight
 
@@ -37,7 +37,7 @@ def totals(counts: Sequence[Triple], measure: Measure, best: bool) -> Triple:
     return all_models, all_peers, all_hits
 
 
-def rounded_scores(total: Triple, measure: Measure, alpha: float) -> Triple:
+def rounded_scores(total: Triple, measure: Variant, alpha: float) -> Triple:
     """Recall and precision to five decimals, and F from those."""
     power = 1 / measure.weight
     recall, precision = (round(_ratio(total[2], size) ** power, 5) for size in total[:2])

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from tidings.metrics.rouge.counts import Measure, Plan, count, describe_dropped
+from tidings.metrics.rouge.counts import Plan, Variant, count, describe_dropped
 from tidings.metrics.script import arithmetic
 from tidings.metrics.script.arithmetic import Triple
 from tidings.metrics.script.configuration import Evaluation, read_list, read_xml
@@ -22,7 +22,7 @@ from tidings.metrics.values import Floats
 _RULE_WIDTH = 45
 
 
-def _count_files(pairs: list[tuple[str, str, str]], flags: Flags, measures: list[Measure] | None) -> Floats:
+def _count_files(pairs: list[tuple[str, str, str]], flags: Flags, measures: list[Variant] | None) -> Floats:
     """The counts of each (format, peer, model), by measure. Without measures, those of Basic Elements."""
 
     @cache
@@ -34,7 +34,7 @@ def _count_files(pairs: list[tuple[str, str, str]], flags: Flags, measures: list
     plan = (
         Plan(measures, "ascii", flags.stem, flags.stopwords)
         if measures
-        else Plan([Measure("n", 1)], "whitespace")
+        else Plan([Variant("n", 1)], "whitespace")
     )
     peers, models = ([texts(pair[side], pair[0]) for pair in pairs] for side in (1, 2))
     ours, theirs = [views[0] for views in peers], [views[0] for views in models]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tidings.errors import UsageError
-from tidings.metrics.rouge.counts import Measure
+from tidings.metrics.rouge.counts import Variant
 from tidings.metrics.rouge.words import MOST_CHARACTERS
 
 USAGE = """Usage: tidings rouge155 [FLAGS] CONFIG [SYSTEM]
@@ -44,7 +44,7 @@ class Flags:
     config: str
     system: str | None  # None for all of them
     list_format: str | None
-    measures: tuple[tuple[str, Measure], ...]  # under their printed names, in printed order
+    measures: tuple[tuple[str, Variant], ...]  # under their printed names, in printed order
     element_mode: str
     stem: bool | str
     stopwords: bool
@@ -70,22 +70,22 @@ def _number(given: dict[str, str], flag: str, default: float, low: float, high: 
     return number
 
 
-def _measures(given: dict[str, str]) -> list[tuple[str, Measure]]:
+def _measures(given: dict[str, str]) -> list[tuple[str, Variant]]:
     orders = range(1, int(_number(given, "-n", 0, 0, 1000)) + 1)
-    measures = [(str(order), Measure("n", order)) for order in orders]
+    measures = [(str(order), Variant("n", order)) for order in orders]
     if "-x" not in given and "-3" not in given:
-        measures.append(("L", Measure("lsum")))
+        measures.append(("L", Variant("lsum")))
     if "-w" in given:
-        measures.append((f"W-{given['-w']}", Measure("w", _number(given, "-w", 0, 0.05, 5))))
+        measures.append((f"W-{given['-w']}", Variant("w", _number(given, "-w", 0, 0.05, 5))))
     if "-2" in given:
         distance = min(max(math.floor(_number(given, "-2", 0, -math.inf)), -1), MOST_CHARACTERS)
         name = "*" if distance < 0 else given["-2"]
         if "-u" not in given:
-            measures.append((f"S{name}", Measure("s", distance)))
+            measures.append((f"S{name}", Variant("s", distance)))
         if "-u" in given or "-U" in given:
-            measures.append((f"SU{name}", Measure("su", distance)))
+            measures.append((f"SU{name}", Variant("su", distance)))
     if "-3" in given:
-        measures.append((f"BE-{given['-3']}", Measure("be")))
+        measures.append((f"BE-{given['-3']}", Variant("be")))
     return measures
 
 
