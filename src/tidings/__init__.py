@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from tidings import forks  # noqa: F401 (it must see which process imported Tidings)
 from tidings.errors import InputError as InputError
 from tidings.errors import TidingsError as TidingsError
 from tidings.errors import TidingsWarning as TidingsWarning
 from tidings.errors import UsageError as UsageError
-from tidings.loading import on_first_use
+from tidings.lazy_names import on_first_use
 from tidings.version import __version__ as __version__
 
 # A public name has a line in each branch: one for type checkers and editors, and one to load it by.

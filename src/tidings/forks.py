@@ -6,15 +6,15 @@ import threading
 from functools import cache
 
 from tidings.errors import UsageError
-from tidings.loading import FIRST_PROCESS
 
+_FIRST_PROCESS = os.getpid()  # the one that imported Tidings: any other was forked from it
 _SECONDS_TO_ANSWER = 3
 
 
 def check_fork() -> None:
     """Refuse to work in a process that was forked from one that had used Polars."""
     workers = sys.modules.get("multiprocessing")
-    is_child = os.getpid() != FIRST_PROCESS or (workers and workers.parent_process())
+    is_child = os.getpid() != _FIRST_PROCESS or (workers and workers.parent_process())
     if is_child and not _polars_answers(os.getpid()):
         raise UsageError(
             "Tidings cannot run in a process that was forked after its parent had used Tidings or Polars. "

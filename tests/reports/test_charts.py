@@ -6,8 +6,8 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from tidings.reports.charts import bars, interval_plot, scatter
-from tidings.reports.drawing import Scale
 from tidings.reports.layout import Estimate
+from tidings.reports.svg import Scale
 from tidings.reports.time_axis import TimeAxis, spell_span
 from tidings.reports.time_charts import over_time, volume_chart
 

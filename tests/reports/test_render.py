@@ -14,7 +14,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tidings.errors import UsageError
-from tidings.reports.escaping import for_markdown, one_line, web_address
+from tidings.reports.escapes import for_markdown, one_line, web_address
 from tidings.reports.formats.terminal import columns_taken
 from tidings.reports.layout import Estimate, Report, SideBySide, Table
 from tidings.reports.render import render, to_json

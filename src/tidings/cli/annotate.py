@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tidings.cli.options import AllowHosts, Host, Port, Token
 from tidings.cli.output import (
     TABLE_FORMATS,
     Output,
@@ -16,7 +17,6 @@ from tidings.cli.output import (
     write,
 )
 from tidings.cli.overwrites import check_apart
-from tidings.cli.serving import AllowHosts, Host, Port, Token
 from tidings.errors import UsageError
 
 

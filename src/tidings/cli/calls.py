@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from tidings.cli.options import Inputs, Reading, with_reading_options
 from tidings.cli.output import PROSE_FORMATS, Output, Title, check_output, choose_format, emit, tell_account
-from tidings.cli.reading import Inputs, Reading, with_reading_options
 
 
 @with_reading_options

@@ -7,8 +7,8 @@ import typer
 
 from tidings.cli import score_options as shared
 from tidings.cli.functions import spec_or_function
+from tidings.cli.options import Reading, with_reading_options
 from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, check_output, choose_format, emit, tell
-from tidings.cli.reading import Reading, with_reading_options
 
 
 def _option(help: str, *names: str, metavar: str | None = None) -> Any:

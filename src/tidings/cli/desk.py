@@ -5,9 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from tidings.cli.options import AllowHosts, Host, Port, Reading, Token, parse_input, with_reading_options
 from tidings.cli.output import Title, tell, tell_account, write
-from tidings.cli.reading import Reading, parse_input, with_reading_options
-from tidings.cli.serving import AllowHosts, Host, Port, Token
 
 
 @with_reading_options

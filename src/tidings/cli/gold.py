@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tidings.cli.options import Inputs, Reading, with_reading_options
 from tidings.cli.output import (
     TABLE_FORMATS,
     Output,
@@ -16,7 +17,6 @@ from tidings.cli.output import (
     tell_account,
 )
 from tidings.cli.overwrites import check_apart
-from tidings.cli.reading import Inputs, Reading, with_reading_options
 from tidings.errors import UsageError
 
 CollectionPath = Annotated[Path, typer.Argument(metavar="COLLECTION", help="A collection's folder.")]

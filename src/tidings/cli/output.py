@@ -12,7 +12,7 @@ from tidings import progress
 from tidings.cli.overwrites import check_output as check_output
 from tidings.errors import UsageError, unknown
 from tidings.files import replacing, write_text
-from tidings.reports.escaping import for_terminal
+from tidings.reports.escapes import for_terminal
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from tidings.cli.options import Inputs, Reading, read_inputs, with_reading_options
 from tidings.cli.output import check_output, write
-from tidings.cli.reading import Inputs, Reading, read_inputs, with_reading_options
 from tidings.errors import UsageError
 from tidings.files import replacing
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tidings.cli.options import Inputs, Reading, with_reading_options
 from tidings.cli.output import (
     BRIEF_FORMATS,
     BriefFormat,
@@ -17,7 +18,6 @@ from tidings.cli.output import (
     emit,
     tell_account,
 )
-from tidings.cli.reading import Inputs, Reading, with_reading_options
 
 
 @with_reading_options

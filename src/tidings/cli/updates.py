@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tidings.cli.options import Inputs, Reading, read_inputs, with_reading_options
 from tidings.cli.output import (
     BRIEF_FORMATS,
     BriefFormat,
@@ -17,7 +18,6 @@ from tidings.cli.output import (
     emit,
     tell_account,
 )
-from tidings.cli.reading import Inputs, Reading, read_inputs, with_reading_options
 
 if TYPE_CHECKING:
     from tidings.updates.update import Update

@@ -9,7 +9,7 @@ from tidings.desk_app.snapshot import Snapshot
 from tidings.documents import POSTED_AT
 from tidings.errors import UsageError
 from tidings.facts.situation import SURE
-from tidings.reports.outline import amount
+from tidings.reports.phrases import amount
 
 _CREDIBLE = 0.1  # a report that weighs less is listed behind its figure, but not behind a line
 

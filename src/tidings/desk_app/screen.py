@@ -6,8 +6,8 @@ from typing import Any
 from tidings.desk_app.search import SORTS
 from tidings.desk_app.snapshot import Snapshot
 from tidings.documents import iso_time
-from tidings.reports.escaping import web_address
-from tidings.reports.outline import amount, figure_name, figure_value, withdrawal
+from tidings.reports.escapes import web_address
+from tidings.reports.phrases import amount, figure_name, figure_value, withdrawal
 from tidings.text.cleaning import words_in
 from tidings.text.units import Quote
 from tidings.updates.decisions import Decision

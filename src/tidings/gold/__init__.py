@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tidings.loading import on_first_use
+from tidings.lazy_names import on_first_use
 
 if TYPE_CHECKING:
     from tidings.gold.auditor import audit as audit

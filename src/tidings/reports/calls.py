@@ -7,7 +7,7 @@ from tidings.documents import iso_time
 from tidings.facts.call import Call
 from tidings.readers.times import time_zone
 from tidings.reports import outline as words
-from tidings.reports.escaping import for_markdown, one_line
+from tidings.reports.escapes import for_markdown, one_line
 from tidings.reports.formats import spreadsheet
 from tidings.reports.formats.terminal import heading, wrap
 from tidings.reports.layout import Cell, Report, Table, counted

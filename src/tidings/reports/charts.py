@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from tidings.reports.drawing import (
+from tidings.reports.layout import Estimate, spell_cell, spell_interval
+from tidings.reports.svg import (
     Scale,
     across,
     chart,
@@ -14,7 +15,6 @@ from tidings.reports.drawing import (
     line,
     upright_lines,
 )
-from tidings.reports.layout import Estimate, spell_cell, spell_interval
 
 _ROW = 36
 _MOST_NAMED_POINTS = 12

@@ -9,6 +9,12 @@ from tidings.documents import IS_REPOST
 from tidings.facts.figure import Claim, Figure
 from tidings.readers.times import time_zone
 from tidings.reports.layout import counted
+from tidings.reports.phrases import amount as amount
+from tidings.reports.phrases import capitalized as capitalized
+from tidings.reports.phrases import figure_history as figure_history
+from tidings.reports.phrases import figure_name as figure_name
+from tidings.reports.phrases import figure_value as figure_value
+from tidings.reports.phrases import withdrawal as withdrawal
 from tidings.reports.sources import Source
 from tidings.reports.time_axis import TimeAxis, has_clock, in_zone, spell_span, spell_time, zone_name
 from tidings.summarizers.brief import Comment, Line
@@ -18,7 +24,6 @@ Volume = Sequence[tuple[datetime, int]]
 
 CAUTION = "Every line is its source's own words, chosen automatically. Nothing here has been verified."
 _EDITED = "Every line is its source's own words. Only what is marked as verified has been checked."
-_MOST_VALUES = 3
 _SHORT = 160  # characters
 _STATUSES = {"single-source": "single source", "old": "may be out of date"}
 
@@ -107,10 +112,6 @@ def overview(documents: str, volume: Volume, zone: str | None, quoted: Iterable[
     return f"As of {when(in_zone(last, clocks))}{place} · {documents}"
 
 
-def capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def shortened(text: str) -> str:
     return text if len(text) <= _SHORT else text[:_SHORT].rsplit(" ", 1)[0] + " …"
 
@@ -170,28 +171,3 @@ def figure_facts(outline: Outline, figure: Figure) -> list[str]:
     number = outline.number_of(figure.current.quote)
     facts = [figure_status(figure), *figure_history(figure), support(figure.current)]
     return list(filter(None, [*facts, f"see line {number}" if number else ""]))
-
-
-def figure_name(figure: Figure) -> str:
-    return capitalized(figure.name.replace("_", " ")) + (f" ({figure.scope})" if figure.scope else "")
-
-
-def amount(value: float, unit: str = "") -> str:
-    return f"{value:,.12g}{unit if unit == '%' else ' ' + unit}".rstrip()
-
-
-def figure_value(figure: Figure) -> str:
-    return f"{figure.qualifier} {amount(figure.value, figure.unit)}".strip()
-
-
-def figure_history(figure: Figure) -> list[str]:
-    """Its last few earlier values, and those that are still disputed."""
-    earlier = [amount(claim.value) for claim in figure.earlier]
-    earlier = ["…"] * (len(earlier) > _MOST_VALUES) + earlier[-_MOST_VALUES:]
-    rivals = [amount(claim.value) for claim in figure.conflicts[:_MOST_VALUES]]
-    phrases = ("earlier", " → ".join(earlier)), ("also reported", " or ".join(rivals))
-    return [f"{label} {values}" for label, values in phrases if values]
-
-
-def withdrawal(figure: Figure) -> str:
-    return f"{figure_name(figure)}: {figure_value(figure)} is no longer well supported, nor is another value."

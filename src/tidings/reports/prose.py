@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tidings.facts.figure import Figure
-from tidings.reports.escaping import for_markdown, one_line, web_address
+from tidings.reports.escapes import for_markdown, one_line, web_address
 from tidings.reports.formats.terminal import heading, wrap
 from tidings.reports.outline import (
     Outline,

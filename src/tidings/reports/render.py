@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tidings.errors import UsageError, unknown
-from tidings.reports.escaping import UNPRINTABLE
+from tidings.reports.escapes import UNPRINTABLE
 from tidings.reports.layout import Report
 from tidings.result import Result
 

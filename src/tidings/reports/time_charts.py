@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
-from tidings.reports.drawing import Scale, across, chart, dot, element, label, level_lines, line
+from tidings.reports.svg import Scale, across, chart, dot, element, label, level_lines, line
 from tidings.reports.time_axis import DAY, EPOCH, TimeAxis, has_clock, round_step, spell_length, spell_time
 
 Point = tuple[datetime, float]

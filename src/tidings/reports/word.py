@@ -15,7 +15,7 @@ from docx.text.paragraph import Paragraph
 
 from tidings.facts.figure import Figure
 from tidings.reports import outline as words
-from tidings.reports.escaping import is_right_to_left, one_line, web_address
+from tidings.reports.escapes import is_right_to_left, one_line, web_address
 from tidings.reports.outline import Outline
 from tidings.summarizers.brief import Line
 from tidings.text.units import Quote

@@ -1,6 +1,6 @@
 """LaTeX tables to `\\input` into a paper. They need the booktabs package and no other."""
 
-from tidings.reports.escaping import LATEX_UNICODE, for_latex, one_line
+from tidings.reports.escapes import LATEX_UNICODE, for_latex, one_line
 from tidings.reports.layout import Cell, Estimate, Report, Table, spell_cell, spell_interval
 
 _MARKS = {"*": "*", "†": r"\dagger", "‡": r"\ddagger", "▲": r"\uparrow", "▼": r"\downarrow"}

@@ -1,6 +1,6 @@
 """Markdown, with GitHub's tables."""
 
-from tidings.reports.escaping import for_markdown
+from tidings.reports.escapes import for_markdown
 from tidings.reports.layout import Cell, Estimate, Report, Table, spell_cell, spell_interval
 
 

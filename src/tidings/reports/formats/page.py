@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tidings.reports import layout
-from tidings.reports.escaping import for_terminal, web_address
+from tidings.reports.escapes import for_terminal, web_address
 
 _SHEETS = {"calls": "quotes"}  # templates that share another's style sheet
 

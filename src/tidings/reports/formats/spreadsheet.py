@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from csv import DictWriter
 
-from tidings.reports.escaping import for_spreadsheet
+from tidings.reports.escapes import for_spreadsheet
 from tidings.reports.layout import Cell, Estimate, Report, Table
 
 

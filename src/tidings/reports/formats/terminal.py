@@ -2,7 +2,7 @@
 
 from unicodedata import category, east_asian_width
 
-from tidings.reports.escaping import one_line
+from tidings.reports.escapes import one_line
 from tidings.reports.layout import Cell, Estimate, Report, Table, spell_cell, spell_interval
 
 WIDTH = 100

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tidings.reports.escaping import for_html, one_line
+from tidings.reports.escapes import for_html, one_line
 
 
 def element(name: str, content: str = "", /, tip: str = "", **attributes: str | float) -> str:

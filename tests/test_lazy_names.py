@@ -37,7 +37,7 @@ def test_importing_the_packages_loads_nothing_else():
     code = f"import sys, {', '.join(PACKAGES)}; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     ours = {name for name in loaded if name.startswith("tidings")}
-    assert ours == {*PACKAGES, "tidings.errors", "tidings.loading", "tidings.version"}
+    assert ours == {*PACKAGES, "tidings.errors", "tidings.forks", "tidings.lazy_names", "tidings.version"}
     assert not loaded & {"numpy", "polars"}
 
 
