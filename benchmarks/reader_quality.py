@@ -25,7 +25,8 @@ def posts_table(arguments, events):
         with ruler.unseen_by(arguments.readers, event):
             read = reader.shipped().read(posts["text"].to_list())
         found = (
-            read.claims.filter(pl.col("chance") >= 0.5)
+            pl.DataFrame(read.claims)
+            .filter(pl.col("chance") >= 0.5)
             .group_by("row")
             .agg(found=pl.struct("start", "end", "measure"))
         )
@@ -34,7 +35,7 @@ def posts_table(arguments, events):
             .cast({"row": pl.Int64})
             .join(found, "row", "left", maintain_order="left")
         )
-        tables.append(posts.hstack(read.table.select("language", "printable")))
+        tables.append(posts.hstack(read.table.select("language", printable=read["printable"])))
 
     def row(name, posts):
         right = posts.select(GRADE > 0).to_series()

@@ -44,7 +44,7 @@ class Build:
     def __init__(self, options):
         self.options, self.data, self.work = options, options.data, options.work
         self.events = [*labelled.events(self.data, "open"), *labelled.events(self.data, "crisisfacts")]
-        self.size = f"{options.layers}x{options.size}"
+        self.size = f"1x{options.size}"
         self.corpus = self.saved("corpus.parquet", lambda: corpus.unlabelled(self.data))
         self.names = lexicon.find_names(self.corpus)[0]
         known = lessons.labelled_texts(self.data)
@@ -98,9 +98,7 @@ class Build:
         return ~self.texts["event"].is_in(held_out).to_numpy()
 
     def new_network(self, marks=0):
-        return network.Network(
-            self.lexicon["vectors"], self.word_rows, self.options.size, self.options.layers, marks
-        )
+        return network.Network(self.lexicon["vectors"], self.word_rows, self.options.size, marks)
 
     def pretrained(self):
         """Learn MiniLM's vectors of all the texts. No label is used."""
@@ -250,7 +248,6 @@ def main():
     parser.add_argument("data", type=Path, help="the folder of public data sets (docs/data.md)")
     parser.add_argument("work", type=Path)
     parser.add_argument("--size", type=int, default=128, help="of the LSTM, in each direction")
-    parser.add_argument("--layers", type=int, default=1)
     parser.add_argument("--pretraining", type=int, default=3, metavar="EPOCHS")
     parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument(

@@ -89,13 +89,13 @@ def topic_examples(reader, posts, others, rng):
         )
         yield "topic", _table(topic.features, belongs[rows], weights * np.where(is_news[rows], 1, 0.1))
         claims = topic.statements.claims
-        if claims.height:
+        if len(claims):
             whole = [
                 any(
                     first < end and last > start and rest == [measure, "", "c" * ("c" in rest)]
                     for first, last, *rest in map(list, truth[rows[row]])
                 )
-                for row, start, end, measure in claims.select("row", "start", "end", "measure").iter_rows()
+                for row, start, end, measure in claims[["row", "start", "end", "measure"]].tolist()
             ]
             # Sensors' magnitudes are half of all claims.
             weights = weights[claims["row"]] * np.where(claims["measure"] == "magnitude", 0.3, 1)
@@ -147,7 +147,7 @@ def fit_shortlist(reader, texts):
     statements, lexicon = reader.read(texts.to_list()), reader.lexicon
     claims = statements.claims
     figure = np.zeros(len(texts))
-    figure[claims["row"]] = (claims["chance"] * (0.5 + 0.5 * claims["whole"])).to_numpy()
+    figure[claims["row"]] = claims["chance"] * (0.5 + 0.5 * claims["whole"])
     targets = {
         "news": (statements["printable"] + statements["useful"] + statements["key"]) / 3,
         "figure": figure,

@@ -39,7 +39,7 @@ class Lessons:
 
 
 class Network(nn.Module):
-    def __init__(self, vectors, word_rows, size, layers, marks=0):
+    def __init__(self, vectors, word_rows, size, marks=0):
         super().__init__()
         self.vectors, self.word_rows = torch.tensor(vectors), torch.tensor(word_rows).long()
         # Common words also get a learned vector, since the pretrained one blurs tense and negation.
@@ -47,10 +47,7 @@ class Network(nn.Module):
         self.shape, self.suffix = nn.Embedding(len(SHAPES), 12), nn.Embedding(SUFFIXES + marks, 12)
         for table in (self.word, self.suffix):
             nn.init.normal_(table.weight, std=0.2)
-        between = _DROPOUT if layers > 1 else 0
-        self.lstm = nn.LSTM(
-            vectors.shape[1] + 64, size, layers, batch_first=True, bidirectional=True, dropout=between
-        )
+        self.lstm = nn.LSTM(vectors.shape[1] + 64, size, batch_first=True, bidirectional=True)
         self.pooled = nn.Linear(4 * size, 256)
         self.number = nn.Linear(4 * size, 128)
         self.heads = nn.ModuleDict(

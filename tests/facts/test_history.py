@@ -1,4 +1,4 @@
-"""Viterbi's account against every possible one."""
+"""Viterbi's path against every possible one."""
 
 from itertools import product
 
@@ -6,16 +6,21 @@ import numpy as np
 import pytest
 
 from tidings.facts import history
-from tidings.facts.history import COSTS, Reports, weigh
+from tidings.facts.history import COSTS, weigh
+from tidings.facts.testimony import REPORT
 
 
 @pytest.mark.parametrize("measure", ["dead", "missing", "magnitude"])
 @pytest.mark.parametrize("seed", range(8))
-def test_no_account_is_cheaper(measure, seed):
+def test_no_path_is_cheaper(measure, seed):
     rng = np.random.default_rng(seed)
     sizes = rng.choice([2.0, 5.0, 6.0, 40.0], 7)
-    reports = Reports(
-        sizes, sizes, sizes, rng.uniform(0.3, 1.5, 7), np.zeros(7), rng.random(7) < 0.2, np.arange(7.0)
+    reports = np.zeros(7, dtype=REPORT)
+    reports["size"] = reports["lowest"] = reports["highest"] = sizes
+    reports["weight"], reports["corrects"], reports["hours"] = (
+        rng.uniform(0.3, 1.5, 7),
+        rng.random(7) < 0.2,
+        range(7),
     )
     values, said = np.unique(sizes, return_inverse=True)
     disagreement, changes = history.disagreement(measure, reports), history.changes(measure, values)
@@ -25,7 +30,7 @@ def test_no_account_is_cheaper(measure, seed):
         for at, adopts in enumerate(adopted):
             if adopts and state != said[at]:
                 change = COSTS.first if state < 0 else changes[state, said[at]]
-                total += min(change, COSTS.correction) if reports.corrects[at] and state >= 0 else change
+                total += min(change, COSTS.correction) if reports["corrects"][at] and state >= 0 else change
                 state = said[at]
             total += disagreement[at, state]
         return total

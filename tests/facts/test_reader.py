@@ -54,7 +54,7 @@ def read(*texts):
     ],
 )
 def test_claims(text, claims):
-    assert read(text).claims.select("measure", "value").rows() == claims
+    assert read(text).claims[["measure", "value"]].tolist() == claims
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_languages(text, language):
 
 def test_it_cannot_tell_one_place_from_another():
     first, second = (read(f"Six dead as floods hit {place}") for place in ("Manila", "Tarnovale"))
-    assert first.table.drop("text", "end").equals(second.table.drop("text", "end"))
+    assert all(first[name] == second[name] for name in first.columns.keys() - {"end"})
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -37,7 +37,7 @@ def behind_line(snapshot: Snapshot, statement: int, count: int) -> Json:
     for measure in snapshot.edited.measures:
         own = measure.sizes[measure.rows == rows[0]]
         if len(own) and not measure.scope:
-            agrees, is_credible = np.isin(measure.sizes, own), measure.weights >= _CREDIBLE
+            agrees, is_credible = np.isin(measure.sizes, own), measure.reports["weight"] >= _CREDIBLE
             others = measure.rows[~agrees & is_credible].tolist()
             stances |= {row: "earlier" if row < rows[0] else "against" for row in others}
             stances |= dict.fromkeys(measure.rows[agrees & is_credible].tolist(), "for")
@@ -55,7 +55,7 @@ def behind_figure(snapshot: Snapshot, name: str, scope: str | None, count: int) 
     """Every report of the measure, also those that a decision has set aside, and each reported value."""
     board, measures = snapshot.board, snapshot.edited.rulings.measures()
     measure = next((each for each in measures if (each.name, each.scope) == (name, scope)), None)
-    claims = measure.claims if measure and scope else board.stream.statements.claims
+    claims = pl.DataFrame(measure.reports if measure and scope else board.stream.statements.claims)
     claims = claims.filter(~pl.col("vague"), measure=name)
     if claims.is_empty():
         raise UsageError("No post gives that figure any more.")

@@ -51,12 +51,12 @@ def cases_of(stream: Stream, topic: Topic) -> list[Case]:
         ~said.is_readable & said.table["text"].str.contains_any(word_lists()["calls"]["cries"]).to_numpy()
     )
     closes = (said["closes"] >= LIKELY) & ~is_call
+    is_name = terms.is_name & ~terms.is_mention & ~topic.is_own
     cases: list[Case] = []
     by_detail: dict[int, list[Case]] = {}
     for row in np.flatnonzero(is_call | closes).tolist():
         held = terms.of(row)
-        is_name = terms.is_name[held] & ~topic.is_own[held]
-        names = {term for term in held[is_name].tolist() if not terms.spellings[term].startswith("@")}
+        names = set(held[is_name[held]].tolist())
         numbers, author = set(held[terms.is_number[held]].tolist()), int(stream.authors[row])
         near = list(dict.fromkeys(case for term in names | numbers for case in by_detail.get(term, [])[-50:]))
         new = Case([row], names, numbers, authors={author})

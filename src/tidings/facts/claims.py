@@ -1,11 +1,12 @@
-"""Claims: the numbers that may give a figure, with their exact values, units and qualifiers."""
+"""Claims: the numbers that may give a figure, with their exact values, units, qualifiers and places."""
 
 import re
 from collections.abc import Sequence
 from functools import cache
+from typing import TypeAlias
 
 import numpy as np
-import polars as pl
+from numpy.typing import NDArray
 
 from tidings.facts.heads import MEASURES, SCOPES, STATUSES
 from tidings.facts.network import Vectors
@@ -13,25 +14,27 @@ from tidings.facts.tokens import Tokens
 from tidings.facts.words import plain, word_lists
 from tidings.text.index import Floats, Integers
 
+Records: TypeAlias = NDArray[np.void]  # a structured array: `records["size"]` is a column
 LIKELY = 0.3  # a number that is less likely to give a measure is no claim
-SCHEMA = pl.Schema(
-    {
-        "row": pl.Int64(),  # of its statement
-        "measure": pl.String(),
-        "value": pl.Float64(),  # as written
-        "unit": pl.String(),
-        "size": pl.Float64(),  # the value, and an area in hectares
-        "qualifier": pl.String(),
-        "vague": pl.Boolean(),  # "dozens", or one end of a range
-        "start": pl.Int64(),
-        "end": pl.Int64(),
-        "chance": pl.Float64(),  # that it gives this measure; then that of each scope and status
-    }
-    | dict.fromkeys((*SCOPES, *STATUSES), pl.Float64())
-)
+CLAIM = [
+    ("row", "i8"),  # of its statement
+    ("start", "i8"),
+    ("end", "i8"),
+    ("measure", "U16"),
+    ("value", "f8"),  # as written
+    ("unit", "U20"),
+    ("size", "f8"),  # the value, and an area in hectares
+    ("qualifier", "U10"),
+    ("vague", "?"),  # "dozens", or one end of a range
+    ("place", "U60"),  # the place or the fire that it is said of, if any
+    ("chance", "f8"),  # that it gives this measure; then that of each scope and status
+    *((name, "f8") for name in (*SCOPES, *STATUSES)),
+]
 _NEAR = 30  # characters
 _RANGE_OPENS = re.compile(r"\s?(?:-|–|to|or|a|à)\s?\d")
 _RANGE_CLOSES = re.compile(r"\d\s?(?:-|–|or)\s?$|(?<!from )\b\d[\d,.]* to $")
+_FIRE = re.compile(r"(?!The )([A-Z]\w+(?: [A-Z]\w+)?) (?:Wild)?[Ff]ire\b")
+_PLACE = re.compile(r"\b(?:in|en|em) (?:the )?#?((?:[A-ZÀ-Þ][\w'’-]+)(?: [A-ZÀ-Þ][\w'’-]+){0,2})")
 
 
 @cache
@@ -59,36 +62,41 @@ def claims_of(
     numbers: Integers,
     chances: dict[str, Vectors],
     is_english: Sequence[bool],
-) -> pl.DataFrame:
+) -> Records:
     """The claims among the tokens `numbers`, given the chances of each one's measure, scope and status."""
-    values, rows = token_values(tokens)[numbers], []
+    values, claims, words = token_values(tokens)[numbers], [], word_lists()["claims"]
     measures = chances["measure"][:, : len(MEASURES)]
-    for place in np.flatnonzero(measures.max(axis=1, initial=0) >= LIKELY):
-        token, measure = numbers[place], MEASURES[measures[place].argmax()]
+    for at in np.flatnonzero(measures.max(axis=1, initial=0) >= LIKELY):
+        token, measure = numbers[at], MEASURES[measures[at].argmax()]
         row, start, end = int(tokens.texts[token]), int(tokens.starts[token]), int(tokens.ends[token])
-        before, written, after = (
-            plain(texts[row][a:b])
-            for a, b in ((max(start - _NEAR, 0), start), (start, end), (end, end + _NEAR))
-        )
-        value = values[place] * (1 if is_english[row] else _foreign_scale(written, after))
+        text = texts[row]
+        before, written, after = map(plain, (text[:start][-_NEAR:], text[start:end], text[end : end + _NEAR]))
         if written == "one" and before.endswith(("no ", "no-")):
             continue  # the "no" is the claim
-        if next(iter(re.findall(r"\w+", after)), "") in word_lists()["claims"]["not_people"].split():
+        if next(iter(re.findall(r"\w+", after)), "") in words["not_people"].split():
             continue
+        value = values[at] * (1 if is_english[row] else _foreign_scale(written, after))
         unit, size = _unit(measure, before, after)
         if unit is None or not _is_possible(measure, value, after):
             continue
         vague = _is_vague(written) or bool(_RANGE_OPENS.match(after) or _RANGE_CLOSES.search(before))
-        qualifier = (
-            "many" if _is_vague(written) else "more than" if after.startswith("+") else _qualifier(before)
-        )
-        is_yearly = any(phrase in texts[row].lower() for phrase in word_lists()["claims"]["yearly"])
-        scopes = np.array(SCOPES) == "several" if is_yearly else chances["scope"][place]
-        rest = (measures[place].max(), *scopes, *chances["status"][place])
-        rows.append(
-            (row, measure, value, unit, value * size, qualifier, vague, start, end, *map(float, rest))
-        )
-    return pl.DataFrame(rows, SCHEMA, orient="row")
+        amount = value, unit, value * size, _qualifier(before, written, after), vague
+        is_yearly = any(phrase in text.lower() for phrase in words["yearly"])
+        scopes = np.array(SCOPES) == "several" if is_yearly else chances["scope"][at]
+        judgments = measures[at].max(), *scopes, *chances["status"][at]
+        claims.append((row, start, end, measure, *amount, _place(measure, text, end), *judgments))
+    return np.array(claims, dtype=CLAIM)
+
+
+def _place(measure: str, text: str, end: int) -> str:
+    """The fire that a text names, or the place that follows a number in the same clause."""
+    if measure in ("area_burned", "containment"):
+        return found[1] if (found := _FIRE.search(text)) else ""
+    found = _PLACE.search(text, end, end + 60)
+    if not found or re.search(r"[.,;:\d]", text[end : found.start()]):
+        return ""
+    # "In the Ondle flood" names the event.
+    return "" if text[found.end() :].lstrip().startswith(tuple(word_lists()["hazards"].split())) else found[1]
 
 
 def _is_vague(written: str) -> bool:
@@ -125,9 +133,13 @@ def _is_possible(measure: str, value: float, after: str) -> bool:
     )
 
 
-def _qualifier(before: str) -> str:
+def _qualifier(before: str, written: str, after: str) -> str:
     words = f" {before.rstrip()}"
-    if words.endswith(("~", ">")):
-        return "about" if words[-1] == "~" else "more than"
+    if _is_vague(written):
+        return "many"
+    if after.startswith("+") or words.endswith(">"):
+        return "more than"
+    if words.endswith("~"):
+        return "about"
     qualifiers = word_lists()["qualifiers"].items()
     return next((name for name, phrases in qualifiers for each in phrases if words.endswith(f" {each}")), "")

@@ -18,6 +18,7 @@ MEASURES = (
     *("dead", "injured", "missing", "evacuated", "displaced"),
     *("homes_destroyed", "without_power", "area_burned", "containment", "magnitude"),
 )
+MAY_FALL = ("missing", "without_power", "displaced")  # the others are tolls, or are seldom revised
 SCOPES = ("whole", "part", "several", "other")
 STATUSES = ("reported", "feared", "denied", "corrected")
 

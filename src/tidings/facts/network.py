@@ -4,12 +4,13 @@
 """
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.facts.tokens import Tokens
+from tidings.facts.tokens import MARKED, Tokens
 from tidings.text.index import Integers
 
 Vectors: TypeAlias = NDArray[np.float32]
@@ -50,11 +51,10 @@ def encode(weights: Weights, tokens: Tokens, wanted: Integers) -> tuple[Vectors,
         bounds = np.searchsorted(steps, np.arange(steps[-1] + 2))
         rows = tokens.offsets[texts[members]] + steps
         mirrored = bounds[lengths[texts[members]] - 1 - steps] + members
-        states = _embed(weights, tokens, rows)
-        for layer in range(sum(name.startswith("lstm.weight_ih") for name in weights) // 2):
-            forward = _lstm(weights, f"l{layer}", states, bounds)
-            backward = _lstm(weights, f"l{layer}_reverse", states[mirrored], bounds)[mirrored]
-            states = np.hstack([forward, backward])
+        inputs, input_of = _embed(weights, tokens, rows)
+        forward = _lstm(weights, "l0", inputs, input_of, bounds)
+        backward = _lstm(weights, "l0_reverse", inputs, input_of[mirrored], bounds)
+        states = np.hstack([forward, backward[mirrored]])
         total, highest = np.zeros((2, len(texts), width), dtype=np.float32)
         highest -= 1
         for step in np.split(states, bounds[1:-1]):
@@ -66,33 +66,37 @@ def encode(weights: Weights, tokens: Tokens, wanted: Integers) -> tuple[Vectors,
     return np.maximum(linear(weights, "pooled", pooled), 0), in_context
 
 
-def _embed(weights: Weights, tokens: Tokens, rows: Integers) -> Vectors:
-    words = tokens.words[rows]
+def _embed(weights: Weights, tokens: Tokens, rows: Integers) -> tuple[Vectors, Integers]:
+    """The distinct inputs among some tokens, and which one each token has."""
+    keys = tokens.forms[rows] * 2 + (tokens.suffixes[rows] == MARKED)
+    _, firsts, input_of = np.unique(keys, return_index=True, return_inverse=True)
+    words, shapes, suffixes = (each[rows[firsts]] for each in (tokens.words, tokens.shapes, tokens.suffixes))
     parts = [
         weights["vectors"][words] * np.float32(VECTOR_SCALE),
         weights["word.weight"][weights["word_rows"][words]],
-        weights["shape.weight"][tokens.shapes[rows]],
-        weights["suffix.weight"][tokens.suffixes[rows]],
+        weights["shape.weight"][shapes],
+        weights["suffix.weight"][suffixes],
     ]
-    return np.hstack(parts)
+    return np.hstack(parts), input_of
 
 
-def _lstm(weights: Weights, name: str, inputs: Vectors, bounds: Integers) -> Vectors:
-    """One direction of one layer, with PyTorch's order of gates: input, forget, cell, output."""
+def _lstm(weights: Weights, name: str, inputs: Vectors, input_of: Integers, bounds: Integers) -> Vectors:
+    """One direction, with PyTorch's order of gates: input, forget, cell, output."""
     size = weights[f"lstm.weight_hh_{name}"].shape[1]
     # A sigmoid is a halved tanh, so that one call serves all four gates.
     half = np.repeat(np.array([0.5, 0.5, 1, 0.5], dtype=np.float32), size)
     recurrent = np.ascontiguousarray(weights[f"lstm.weight_hh_{name}"].T * half)
     gates = inputs @ (weights[f"lstm.weight_ih_{name}"].T * half)
     gates += (weights[f"lstm.bias_ih_{name}"] + weights[f"lstm.bias_hh_{name}"]) * half
-    outputs = np.empty((len(inputs), size), dtype=np.float32)
+    outputs = np.empty((len(input_of), size), dtype=np.float32)
     state, cell = np.zeros((2, bounds[1], size), dtype=np.float32)
-    for step, output in zip(np.split(gates, bounds[1:-1]), np.split(outputs, bounds[1:-1]), strict=True):
-        step += state[: len(step)] @ recurrent
+    for start, end in pairwise(bounds):
+        step = state[: end - start] @ recurrent
+        step += gates[input_of[start:end]]
         np.tanh(step, out=step)
         step *= half
         step += 1 - half
         admit, keep, new, show = (step[:, at * size : (at + 1) * size] for at in range(4))
         cell = keep * cell[: len(step)] + admit * new
-        state = np.multiply(show, np.tanh(cell), out=output)
+        state = np.multiply(show, np.tanh(cell), out=outputs[start:end])
     return outputs

@@ -1,5 +1,6 @@
 """Words that can turn a statement round: negations, and the two sides of a state such as closed and open."""
 
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -9,6 +10,7 @@ from tidings.facts.words import word_lists
 from tidings.text.index import Integers, Mask
 
 BEGUN, ENDED, NEGATED = range(3)
+_LONGEST_WORD = 20
 
 
 @cache
@@ -29,16 +31,18 @@ def sides_of(tokens: Tokens) -> Integers:
     )
 
 
-def sides_by_word(spelled: list[str]) -> Integers:
-    spellings = np.array([spelling[:20] for spelling in spelled], dtype=str)
-    order = np.argsort(spellings)
-    by_spelling = np.zeros((len(spellings), 3), dtype=np.int64)
-    words, bits = zip(*_bits().items(), strict=True)
-    firsts = np.searchsorted(spellings[order], [word.rstrip("*") for word in words])
-    lasts = np.searchsorted(spellings[order], [word.replace("*", "\uffff") for word in words], "right")
+def sides_by_word(spellings: Iterable[str]) -> Integers:
+    """As `sides_of`, for single words."""
+    words = np.array([spelling[:_LONGEST_WORD] for spelling in spellings], dtype=str)
+    order = np.argsort(words)
+    sides = np.zeros((len(words), 3), dtype=np.int64)
+    # In sorted order, the words that match a pattern such as "clos*" lie side by side.
+    patterns, bits = zip(*_bits().items(), strict=True)
+    firsts = np.searchsorted(words[order], [pattern.rstrip("*") for pattern in patterns])
+    lasts = np.searchsorted(words[order], [pattern.replace("*", "\uffff") for pattern in patterns], "right")
     for place in np.flatnonzero(lasts > firsts):
-        by_spelling[order[firsts[place] : lasts[place]]] |= bits[place]
-    return by_spelling
+        sides[order[firsts[place] : lasts[place]]] |= bits[place]
+    return sides
 
 
 def are_opposed(earlier: Integers, later: Integers) -> Mask:

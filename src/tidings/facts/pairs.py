@@ -17,22 +17,23 @@ _SURE = 0.9
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs:
+class Alignment:
+    """Pairs of statements, with each term of the earlier one compared to each term of the later."""
+
     statements: Statements
     earlier: Integers
     later: Integers
     old: Integers  # pairs by the earlier text's terms, filled out with -1
     new: Integers
     equal: Mask  # pairs by old terms by new terms
-    matches: Floats  # the same, with words of like meaning counting in part
-    is_own: Mask
+    old_matched: Floats  # from 0 to 1, how well the later text has each old term, or a word of like meaning
+    new_matched: Floats
+    is_own: Mask  # the terms that name the event
 
     def unmatched(self, among: Mask) -> tuple[Mask, Mask]:
         """Where each text has one of these terms, and the other has nothing like it."""
         among = np.append(among & ~self.is_own, False)
-        return among[self.old] & (self.matches.max(axis=2) < 0.5), among[self.new] & (
-            self.matches.max(axis=1) < 0.5
-        )
+        return among[self.old] & (self.old_matched < 0.5), among[self.new] & (self.new_matched < 0.5)
 
     def swaps(self, among: Mask) -> Mask:
         """Whether one such term stands in another's place, as in "Abbey Bridge" after "Mill Bridge"."""
@@ -42,14 +43,14 @@ class Pairs:
         return np.asarray(beside.any(axis=(1, 2)))
 
 
-def corrected(learned: Floats, pairs: Pairs, features: dict[str, Floats]) -> Floats:
+def corrected(learned: Floats, pairs: Alignment, features: dict[str, Floats]) -> Floats:
     """The judge learned from long posts, and is too bold with short ones that differ in a word."""
     said, a, b = pairs.statements, pairs.earlier, pairs.later
     terms, sides = said.terms, said.sides
     is_short = ((pairs.old >= 0).sum(axis=1) <= _SHORT) & ((pairs.new >= 0).sum(axis=1) <= _SHORT)
     dropped, added = (
         each.sum(axis=1)
-        for each in pairs.unmatched(~terms.is_number & ~said.turning_terms & (terms.rarity > 0.3))
+        for each in pairs.unmatched(~terms.is_number & ~terms.is_turning & (terms.rarity > 0.3))
     )
     names_dropped, names_added = (each.sum(axis=1) for each in pairs.unmatched(terms.is_name))
     is_opposed, is_negated = are_opposed(sides[a], sides[b]), sides[a, NEGATED] != sides[b, NEGATED]
@@ -84,7 +85,7 @@ def corrected(learned: Floats, pairs: Pairs, features: dict[str, Floats]) -> Flo
     replaces[is_short & ~(is_opposed | is_negated | renumbered) & (said["denial"][b] < 0.5)] *= 0.6
     replaces[~is_short] *= np.interp(about_the_same, _OTHER_MATTER, (0.3, 1))[~is_short]
     replaces[(features["weight shared"] + features["figures are of the whole"] < 0.2)] = 0
-    replaces[is_short & is_opposed & pairs.unmatched(said.date_terms)[1].any(axis=1)] *= (
+    replaces[is_short & is_opposed & pairs.unmatched(terms.is_date)[1].any(axis=1)] *= (
         0.6  # most likely a timetable
     )
     replaces[other_subject | (said["question"][b] >= 0.5) | (is_short & ~is_sober)] = 0

@@ -20,8 +20,9 @@ from tidings.facts.statements import Statements
 from tidings.facts.terms import terms_of
 from tidings.facts.tokens import Tokens, tokenize
 from tidings.facts.words import word_lists
-from tidings.text.index import Integers
-from tidings.text.trimming import before_fragment, trimmed
+from tidings.text.cleaning import word_cost
+from tidings.text.index import Integers, Mask
+from tidings.text.trimming import before_fragment, polish, trimmed
 
 SHIPPED = Path(__file__).with_name("reader.npz")
 _SECOND_SENTENCE = re.compile(r"[.?!:] +\w")
@@ -41,50 +42,60 @@ class Reader:
 
     def read(self, texts: Sequence[str]) -> Statements:
         """Read one or more tidied texts, each by itself."""
-        spans = [trimmed(text) for text in texts]
+        starts, ends, shortened = _spans(texts)
         # What trails off is quoted without its fragment, so that is judged apart. Its claims still count.
-        shortened: list[str] = []
         judged = np.arange(len(texts))
-        for row, (text, (start, end)) in enumerate(zip(texts, spans, strict=True)):
-            if (whole := start + before_fragment(text[start:end])) < end:
-                spans[row], judged[row] = (start, whole), len(texts) + len(shortened)
-                shortened.append(text[:whole])
-        tokens = tokenize([*texts, *shortened], self.lexicon.rows)
+        judged[shortened] = len(texts) + np.arange(len(shortened))
+        tokens = tokenize([*texts, *(texts[row][: ends[row]] for row in shortened)], self.lexicon.rows)
         languages = self.lexicon.language_of(tokens)
         readable = (tokens.texts < len(texts)) & (languages[tokens.texts] >= 0)
         numbers: Integers = np.flatnonzero(~np.isnan(token_values(tokens)) & readable)
         pooled, in_context = encode(self.weights, tokens, numbers)
         numbers, chances = self._read_numbers(tokens, numbers, in_context)
+        claims = claims_of(texts, tokens, numbers, chances, (languages == 0).tolist())
+        terms = terms_of(tokens, self.lexicon, languages).take(np.arange(len(texts)))
 
-        pooled, languages_read = pooled[judged], languages[: len(texts)]
+        pooled, languages = pooled[judged], languages[: len(texts)]
+        names = [self.lexicon.languages[each] if each >= 0 else None for each in languages.tolist()]
+        table = pl.DataFrame(
+            {"text": texts, "language": names}, dict.fromkeys(("text", "language"), pl.String)
+        )
         grades, kinds, flags = (_chances(self.weights, name, pooled) for name in ("grade", "kind", "flags"))
-        openers = [self.lexicon.rows[word] for word in word_lists()["meaning"]["asking"].split()]
-        asks = np.isin(tokens.words[tokens.offsets[: len(texts)]], openers)
-        asks &= np.array([not _SECOND_SENTENCE.search(text) for text in texts])
+        asks = self._are_questions(texts, tokens)
         grades[asks], flags[asks, FLAGS.index("question")] = (1, 0, 0, 0), 1
-        meanings = linear(self.weights, "heads.meaning", pooled)
-        starts, ends = np.array(spans).T
+        quotes = pl.lit(pl.Series([text[a:b] for text, a, b in zip(texts, starts, ends, strict=True)]))
         columns = {
-            "text": pl.Series(texts, dtype=pl.String),
             "start": starts,
             "end": ends,
-            "language": pl.Series([*self.lexicon.languages, None])[
-                languages_read % (len(self.lexicon.languages) + 1)
-            ],
+            **pl.select(words=word_cost(quotes), polish=polish(quotes)).to_dict(),
             "printable": 1 - grades[:, 0],
             "useful": grades[:, 2] + grades[:, 3],
             "vital": grades[:, 3],
             **{noise: kinds[:, len(KINDS) + NOISES.index(noise)] for noise in ("bot", "sympathy")},
+            **dict(zip(FLAGS, flags.T, strict=True)),
         }
         news = kinds[:, : len(KINDS)] + np.float32(1e-6)
+        meanings = linear(self.weights, "heads.meaning", pooled)
+        meanings = (meanings / np.linalg.norm(meanings, axis=1, keepdims=True)).round(_DECIMALS)
+        # Likeness is half by meaning and half by terms; in an unknown language, by terms alone.
+        share = np.sqrt(0.5 * (languages >= 0), dtype=np.float32)[:, None]
+        centroids = terms.within(starts, ends).centroids()
         return Statements(
-            pl.DataFrame(columns | dict(zip(FLAGS, flags.T, strict=True))),
+            table,
+            {name: np.asarray(column, dtype=np.float64) for name, column in columns.items()},
             kinds=news / news.sum(axis=1, keepdims=True),
-            meanings=(meanings / np.linalg.norm(meanings, axis=1, keepdims=True)).round(_DECIMALS),
-            claims=claims_of(texts, tokens, numbers, chances, (languages == 0).tolist()),
-            terms=terms_of(tokens, self.lexicon, languages).take(np.arange(len(texts))),
+            meanings=meanings,
+            vectors=np.hstack([meanings * share, centroids * np.sqrt(1 - share**2)]),
+            claims=claims,
+            terms=terms,
             sides=sides_of(tokens)[judged],
         )
+
+    def _are_questions(self, texts: Sequence[str], tokens: Tokens) -> Mask:
+        """A lone sentence that opens with "is" or "did" is a question, with or without its mark."""
+        openers = [self.lexicon.rows[word] for word in word_lists()["meaning"]["asking"].split()]
+        is_lone = np.array([not _SECOND_SENTENCE.search(text) for text in texts])
+        return np.asarray(np.isin(tokens.words[tokens.offsets[: len(texts)]], openers) & is_lone)
 
     def _read_numbers(
         self, tokens: Tokens, numbers: Integers, in_context: Vectors
@@ -92,13 +103,9 @@ class Reader:
         """The numbers that may give a measure. A second network reads each again, knowing which is meant."""
         first = _number_chances(self.weights, in_context)
         likely = first["measure"][:, -1] < _NO_MEASURE
-        weights = {
-            **self.weights,
-            **{
-                name.removeprefix("numbers."): each
-                for name, each in self.weights.items()
-                if name.startswith("numbers.")
-            },
+        weights = {**self.weights}
+        weights |= {
+            name.removeprefix("numbers."): each for name, each in weights.items() if "numbers." in name
         }
         second = _number_chances(weights, encode(weights, *tokens.around(numbers[likely]))[1])
         return numbers[likely], {
@@ -106,10 +113,16 @@ class Reader:
         }
 
 
+def _spans(texts: Sequence[str]) -> tuple[Integers, Integers, list[int]]:
+    """The start and end of each text's quote, and the texts that lose a closing fragment."""
+    starts, ends = np.array([trimmed(text) for text in texts]).T
+    whole = starts + [before_fragment(text[a:b]) for text, a, b in zip(texts, starts, ends, strict=True)]
+    return starts, whole, np.flatnonzero(whole < ends).tolist()
+
+
 def _chances(weights: Weights, head: str, hidden: Vectors) -> Vectors:
-    return (sigmoid if head == "flags" else softmax)(linear(weights, f"heads.{head}", hidden)).round(
-        _DECIMALS
-    )
+    squash = sigmoid if head == "flags" else softmax
+    return squash(linear(weights, f"heads.{head}", hidden)).round(_DECIMALS)
 
 
 def _number_chances(weights: Weights, in_context: Vectors) -> dict[str, Vectors]:

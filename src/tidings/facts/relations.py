@@ -5,30 +5,21 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from tidings.facts.heads import MEASURES, STATES
 from tidings.facts.network import Vectors, Weights, perceptron, softmax
 from tidings.facts.opposites import BEGUN, ENDED, NEGATED, are_opposed
-from tidings.facts.pairs import RELATIONS, Pairs, corrected
+from tidings.facts.pairs import RELATIONS, Alignment, corrected
 from tidings.facts.statements import Statements
 from tidings.text.index import Floats, Integers, Mask
 
 _TERMS = 20  # of a text, that are compared
-_PAIRS_AT_ONCE = 1000
+_PAIRS_AT_ONCE = 500
 _SYNONYMS = (0.45, 0.8)  # between these cosines, one word comes to stand for another
 _OWN_WORD = 0.25  # the weight of a word that names the event, which a reader takes for granted
 _FLAGS = (
-    "forecast",
-    "rumour",
-    "question",
-    "denial",
-    "call",
-    "closes",
-    "authority",
-    "printable",
-    "vital",
-    "perishable",
+    *("forecast", "rumour", "question", "denial", "call"),
+    *("closes", "authority", "printable", "vital", "perishable"),
 )
 
 
@@ -50,13 +41,18 @@ class Judge:
             chances.append(corrected(learned, pairs, features).astype(np.float32).round(3))
         return np.vstack(chances)
 
-    def _aligned(self, a: Integers, b: Integers) -> Pairs:
+    def _aligned(self, a: Integers, b: Integers) -> Alignment:
         terms = self.statements.quoted_terms
         old, new = terms.padded(a, _TERMS), terms.padded(b, _TERMS)
         equal = (old[:, :, None] == new[:, None, :]) & (old >= 0)[:, :, None]
         cosines = self._meanings[old] @ self._meanings[new].transpose(0, 2, 1)
-        matches = np.where(equal, 1, np.clip((cosines - _SYNONYMS[0]) / np.ptp(_SYNONYMS), 0, 1) * 0.9)
-        return Pairs(self.statements, a, b, old, new, equal, matches, self.is_own)
+        cosines[equal] = np.inf
+        # An equal term counts in full, and a word of like meaning for up to 0.9.
+        best = cosines.max(axis=2), cosines.max(axis=1)
+        old_matched, new_matched = (
+            np.where(np.isinf(each), 1, np.interp(each, _SYNONYMS, (0, 0.9))) for each in best
+        )
+        return Alignment(self.statements, a, b, old, new, equal, old_matched, new_matched, self.is_own)
 
     def may_reverse(self, a: Integers, b: Integers) -> Mask:
         """A quick test that every replacement passes: an opposite word, a denial or another number."""
@@ -72,7 +68,7 @@ class Judge:
         """What the judge sees of each pair, by name."""
         return self._features(self._aligned(a, b))
 
-    def _features(self, pairs: Pairs) -> dict[str, Floats]:
+    def _features(self, pairs: Alignment) -> dict[str, Floats]:
         statements, a, b = self.statements, pairs.earlier, pairs.later
         features: dict[str, Any] = self._wording(pairs) | self._figures(a, b)
         sides = statements.sides
@@ -91,21 +87,12 @@ class Judge:
             features[f"{which} is status or warning"] = statements.kinds[:, STATES][rows].sum(axis=1)
         return {name: np.asarray(values, dtype=np.float64) for name, values in features.items()}
 
-    def _wording(self, pairs: Pairs) -> dict[str, Floats]:
-        terms, old, new, equal, matches = (
-            self.statements.terms,
-            pairs.old,
-            pairs.new,
-            pairs.equal,
-            pairs.matches,
-        )
+    def _wording(self, pairs: Alignment) -> dict[str, Floats]:
+        terms, old, new, equal = self.statements.terms, pairs.old, pairs.new, pairs.equal
         is_name, is_number = np.append(terms.is_name, False), np.append(terms.is_number, False)
         weight = np.append(terms.rarity * np.where(self.is_own, _OWN_WORD, 1), 0)
         features: dict[str, Any] = {}
-        for change, ids, matched in (
-            ("dropped", old, matches.max(axis=2)),
-            ("added", new, matches.max(axis=1)),
-        ):
+        for change, ids, matched in (("dropped", old, pairs.old_matched), ("added", new, pairs.new_matched)):
             lost = weight[ids] * (1 - matched)
             is_word = ~is_name[ids] & ~is_number[ids]
             features |= {
@@ -122,7 +109,7 @@ class Judge:
         quantities = equal & is_number[old][:, :, None]
         return features | {
             "words alike": (shared & ~is_number[old]).sum(axis=1) / np.maximum(np.maximum(*words), 1),
-            "weight shared": np.log1p((weight[old] * matches.max(axis=2)).sum(axis=1)),
+            "weight shared": np.log1p((weight[old] * pairs.old_matched).sum(axis=1)),
             "names shared": np.log1p((weight[old] * (shared & is_name[old])).sum(axis=1)),
             "names swapped": np.minimum(features["names added"], features["names dropped"]),
             "numbers shared": np.log1p((shared & is_number[old]).sum(axis=1)),
@@ -157,11 +144,13 @@ class Judge:
     @cached_property
     def _claims(self) -> Floats:
         """Statements by measures, thrice: the main claim's size, and how far it is whole and firm."""
-        claims = self.statements.claims.with_columns(firm=pl.col("reported") + pl.col("corrected"))
-        claims = claims.sort(pl.col("whole") * pl.col("firm"), maintain_order=True)
-        claims = claims.unique(["row", "measure"], keep="last")
+        claims = self.statements.claims
+        firm = claims["reported"] + claims["corrected"]
         found = np.zeros((3, len(self.statements), len(MEASURES)))
         found[0] = np.nan
-        measures = claims["measure"].cast(pl.Enum(MEASURES)).to_physical().to_numpy()
-        found[:, claims["row"].to_numpy(), measures] = claims.select("size", "whole", "firm").to_numpy().T
+        measures = (claims["measure"][:, None] == np.array(MEASURES)).argmax(axis=1)
+        # Of several claims for one cell, the last that is written stays.
+        order = np.argsort(claims["whole"] * firm, kind="stable")
+        values = np.stack([claims["size"], claims["whole"], firm])
+        found[:, claims["row"][order], measures[order]] = values[:, order]
         return found

@@ -16,6 +16,7 @@ from tidings.facts.reader import shipped
 from tidings.facts.tokens import NUMBER
 from tidings.text.index import Floats, Integers
 from tidings.text.languages import stop_words
+from tidings.text.ragged import encoded, owners
 from tidings.text.units import Units
 
 QUOTAS = ("news", "figure", "call")
@@ -27,21 +28,15 @@ _ALIKE = 30
 
 def words_of(texts: pl.Series) -> tuple[Integers, Integers, pl.Series]:
     """Each word's text and its code, and each code's plain spelling. Splitting at spaces is quickest."""
-    pieces = texts.str.replace_all("\n", " ", literal=True).str.split(" ")
-    rows = np.repeat(np.arange(len(texts), dtype=np.int32), pieces.list.len().to_numpy())
-    coded = pieces.explode().cast(pl.Categorical(pl.Categories.random()))
-    codes = coded.to_physical().to_numpy()
-    used = np.flatnonzero(np.bincount(codes))
-    written = pl.Series(used, dtype=pl.UInt32).cat.to(coded.dtype).cast(pl.String)
+    offsets, codes, written = encoded(texts.str.replace_all("\n", " ", literal=True).str.split(" "))
     # Links and mentions are left out, so that copies which differ in them score alike.
-    plain = written.str.to_lowercase().str.normalize("NFKD").str.replace_all(r"\p{M}|^https?:.*|^\W?@.*", "")
-    plain = plain.str.extract(r"([\p{L}\p{N}]+(?:'t)?)").fill_null("")
-    spelled = plain.unique().sort()
-    numbers = np.zeros(used.max(initial=0) + 1, dtype=np.int32)
-    numbers[used] = spelled.search_sorted(plain).to_numpy()
-    codes = numbers[codes]
-    kept = (spelled != "").to_numpy()[codes]
-    return rows[kept], codes[kept], spelled
+    is_word = ~written.str.contains(r"^(?i:https?:)|^\W?@")
+    plain = written.filter(is_word).str.to_lowercase().str.normalize("NFKD").str.replace_all(r"\p{M}", "")
+    plain = plain.str.extract(r"([\p{L}\p{N}]+(?:'t)?)")
+    numbers = np.full(len(written), -1, dtype=np.int32)
+    numbers[is_word.to_numpy()] = plain.rank("dense").cast(pl.Int32).fill_null(0).to_numpy() - 1
+    kept = np.flatnonzero((codes := numbers[codes]) >= 0)
+    return owners(offsets)[kept], codes[kept], plain.drop_nulls().unique().sort()
 
 
 def lexicon_rows(spelled: pl.Series, lexicon: Lexicon) -> Integers:
@@ -80,7 +75,7 @@ def scores(texts: pl.Series, query: str | None) -> pl.DataFrame:
 def _answering(spelled: pl.Series, words: Integers, query: str, lexicon: Lexicon) -> Floats:
     """How far each word is one of the query's, or means the same."""
     asked = words_of(pl.Series([query]))[2]
-    asked = asked.filter(~asked.is_in(stop_words("en")) & (asked != ""))
+    asked = asked.filter(~asked.is_in(stop_words("en")))
     cosines = lexicon.meanings(words) @ lexicon.meanings(lexicon_rows(asked, lexicon)).T
     is_asked = spelled.str.head(6).is_in(asked.str.head(6).implode()).to_numpy()
     return np.asarray(np.maximum(np.clip(2 * cosines.max(axis=1, initial=0) - 1, 0, 1), 2.0 * is_asked))

@@ -98,8 +98,8 @@ class Situation:
         said = self.stream.statements
         sorts = np.where(self.is_news, "news", None)  # type: ignore[call-overload]
         sorts[self.is_call | (said["closes"] >= LIKELY)] = "call"
-        claims = said.claims.unique("row", keep="first")
-        sorts[claims["row"].to_numpy()] = claims["measure"].to_list()
+        rows, firsts = np.unique(said.claims["row"], return_index=True)
+        sorts[rows] = said.claims["measure"][firsts].tolist()
         return list(sorts)
 
     @cached_property
@@ -143,7 +143,7 @@ class Situation:
             is_later,
         )
         # The figures settle their own changes.
-        has_figure = np.isin(np.arange(len(stream)), said.claims["row"])
+        has_figure = said.has_claim
         is_asked = (self.open[old] | self.open[new] | (len(stream) < _BLOCK)) & ~(
             has_figure[old] & has_figure[new] & (denies[old] | ~denies[new])
         )
@@ -179,7 +179,7 @@ class Situation:
         """The chance that each statement gives a figure that is out of date."""
         chances = np.zeros(len(self.stream))
         for measure in self.measures:
-            np.maximum.at(chances, *measure.outdated())
+            np.maximum.at(chances, measure.rows, measure.outdated)
         return chances
 
     @cached_property
@@ -198,11 +198,7 @@ class Situation:
     def misleading(self) -> Floats:
         """The chance that each statement gives a figure of another event, or of several added together."""
         claims, chances = self.stream.statements.claims, np.zeros(len(self.stream))
-        np.maximum.at(
-            chances,
-            claims["row"].to_numpy(),
-            (claims["chance"] * (claims["several"] + claims["other"])).to_numpy(),
-        )
+        np.maximum.at(chances, claims["row"], claims["chance"] * (claims["several"] + claims["other"]))
         return chances
 
     @cached_property

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from tidings.facts.numbers import Number, find_numbers
 from tidings.facts.words import plain
 from tidings.text.cleaning import UNSPACED_RANGES
 from tidings.text.index import Floats, Integers
+from tidings.text.ragged import owners, runs
 
 LONGEST = 320  # tokens; the rest of a longer text is not read
 SUFFIXES = 1024  # a word's last three letters are hashed into this many rows
@@ -62,13 +64,12 @@ class Tokens:
     @cached_property
     def texts(self) -> Integers:
         """The text that each token is in."""
-        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+        return owners(self.offsets)
 
     def take(self, starts: Integers, ends: Integers) -> "Tokens":
         """A text for each of these runs of tokens."""
-        offsets = np.concatenate([[0], np.cumsum(ends - starts)])
-        rows = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)
-        columns = {name: value[rows] for name, value in vars(self).items() if name in _COLUMNS}
+        offsets, rows = runs(starts, ends)
+        columns = {name: getattr(self, name)[rows] for name in _COLUMNS}
         return replace(self, offsets=offsets, **columns)
 
     def around(self, numbers: Integers) -> tuple["Tokens", Integers]:
@@ -81,58 +82,67 @@ class Tokens:
         return windows, marked
 
 
+class _Form(NamedTuple):
+    """What is the same for every token that is written alike."""
+
+    spelling: str
+    word: int
+    shape: int
+    value: float | None = None
+
+    @property
+    def suffix(self) -> int:
+        ending = self.spelling[-3:].encode("utf-8", "replace")
+        return zlib.crc32(ending) % SUFFIXES if self.word > NUMBER else 0
+
+
 def tokenize(texts: Sequence[str], rows: dict[str, int]) -> Tokens:
     """Split texts, and look their words up among a lexicon's `rows`."""
-    spellings: dict[str, int] = {}
-    known: dict[str, list[tuple[int, ...]]] = {}
-    found: list[tuple[int, ...]] = []
-    offsets, values = [0], {}
+    forms = {_Form("", SYMBOL, MARK): 0}  # the first stands for an empty text
 
-    def token(spelling: str, word: int, shape: int) -> tuple[int, ...]:
-        suffix = zlib.crc32(spelling[-3:].encode("utf-8", "replace")) % SUFFIXES if word > NUMBER else 0
-        return spellings.setdefault(spelling, len(spellings)), word, shape, suffix
+    def number_of(form: _Form) -> int:
+        return forms.setdefault(form, len(forms))
 
+    known: dict[str, list[int]] = {}
+    offsets, found = [0], list[int]()  # each token's form, start and end
     for text in texts:
-        text, position = text[: 16 * LONGEST], 0
+        text, position, first = text[: 16 * LONGEST], 0, len(found)
         for number in (*find_numbers(text), None):
             for match in _TOKEN.finditer(text, position, number.start if number else len(text)):
                 if (written := match[0]) not in known:
-                    known[written] = [token(*part) for part in _parts(written, rows)]
-                found += [part + match.span() for part in known[written]]
+                    known[written] = [number_of(part) for part in _parts(written, rows)]
+                for form in known[written]:
+                    found += form, *match.span()
             if number:
-                word = rows.get(text[number.start : number.end].lower(), NUMBER)
-                values[len(found)] = number.value
-                shape = _size(number, text[number.start : number.end])
-                found.append((*token(f"{number.value:.10g}", word, shape), number.start, number.end))
-                position = number.end
-        for cut in range(offsets[-1] + LONGEST, len(found)):
-            values.pop(cut, None)
-        del found[offsets[-1] + LONGEST :]
-        if len(found) == offsets[-1]:
-            found.append((*token("", SYMBOL, MARK), 0, 0))
-        offsets.append(len(found))
-    forms, words, shapes, suffixes, starts, ends = np.array(found, dtype=np.int32).reshape(-1, 6).T
-    numbers = np.full(len(found), np.nan)
-    numbers[list(values)] = list(values.values())
-    return Tokens(np.array(offsets), forms, list(spellings), words, shapes, suffixes, starts, ends, numbers)
+                written, position = text[number.start : number.end], number.end
+                word, shape = rows.get(written.lower(), NUMBER), _size(number, written)
+                form = number_of(_Form(f"{number.value:.10g}", word, shape, number.value))
+                found += form, number.start, number.end
+        found[first:] = found[first : first + 3 * LONGEST] or (0, 0, 0)
+        offsets.append(len(found) // 3)
+    used, starts, ends = np.array(found, dtype=np.int32).reshape(-1, 3).T
+    words, shapes, suffixes = np.array([(form.word, form.shape, form.suffix) for form in forms])[used].T
+    values = np.array([form.value for form in forms], dtype=np.float64)[used]
+    spellings = [form.spelling for form in forms]
+    return Tokens(np.array(offsets), used, spellings, words, shapes, suffixes, starts, ends, values)
 
 
-def _parts(written: str, rows: dict[str, int]) -> Iterator[tuple[str, int, int]]:
-    """The spelling, word and shape of each part of a token. Only a hashtag has several."""
+def _parts(written: str, rows: dict[str, int]) -> Iterator[_Form]:
+    """The parts of a token. Only a hashtag has several."""
     first, rest = written[0], written[1:]
     if first == "@" and rest.strip("@"):
-        yield written.lower(), MENTION, MARK
+        yield _Form(written.lower(), MENTION, MARK)
     elif first == "#" and rest.strip("#"):
         for place, part in enumerate(map(plain, _TAG_PART.findall(rest))):
-            yield part, _row(part, rows, is_tag=True), MORE_OF_TAG if place else TAG
+            yield _Form(part, _row(part, rows, is_tag=True), MORE_OF_TAG if place else TAG)
     elif written.startswith(("http://", "https://", "www.")):
-        yield written, LINK, MARK
+        yield _Form(written, LINK, MARK)
     elif first.isalnum() and written not in SPECIAL:
         shape = LOWER if not first.isupper() else CAPITALS if rest.isupper() else CAPITALISED
-        yield (word := plain(written)), _row(word, rows, is_tag=False), shape
+        yield _Form(word := plain(written), _row(word, rows, is_tag=False), shape)
     else:
         mark = "…" if written.startswith("..") else first
-        yield mark, rows.get(mark, SYMBOL), MARK
+        yield _Form(mark, rows.get(mark, SYMBOL), MARK)
 
 
 def _row(word: str, rows: dict[str, int], is_tag: bool) -> int:

@@ -108,8 +108,8 @@ class Topic:
 
     def benefit_of_doubt(self, evidence: float) -> Floats:
         """The least relevance of each statement. Among a handful, only a figure must show that it belongs."""
-        is_plain = ~np.isin(np.arange(len(self.statements)), self.statements.claims["row"])
-        return np.asarray(0.9 * (1 - evidence) ** 2 * (1 - self.statements["stray"]) * is_plain).round(3)
+        said = self.statements
+        return np.asarray(0.9 * (1 - evidence) ** 2 * (1 - said["stray"]) * ~said.has_claim).round(3)
 
     @cached_property
     def features(self) -> dict[str, Floats]:

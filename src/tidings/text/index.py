@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from tidings.text.cleaning import MENTION, UNSPACED, folded
 from tidings.text.languages import guess_language, stems, stop_words
+from tidings.text.ragged import Integers as Integers
+from tidings.text.ragged import encoded, owners, runs
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-Integers: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -41,26 +42,20 @@ class Index:
     @classmethod
     def build(cls, texts: pl.Series, language: str | None = None) -> "Index":
         """Index tidied texts."""
-        return cls.of_words(
-            texts.to_frame("text").lazy().select(tokens(pl.col("text"))).collect()["text"], language
-        )
+        lists = texts.to_frame("text").lazy().select(tokens(pl.col("text"))).collect()["text"]
+        return cls.of_words(lists, language)
 
     @classmethod
     def of_words(cls, lists: pl.Series, language: str | None = None) -> "Index":
         """Index lists of words. Each distinct word is stemmed once; stems are numbered in sorted order."""
-        offsets = np.concatenate([[0], np.cumsum(lists.list.len().to_numpy(), dtype=np.int64)])
-        words = lists.explode().cast(pl.Categorical(pl.Categories.random()))
-        codes = words.to_physical().to_numpy()
-        counts = np.bincount(codes)
-        used = np.flatnonzero(counts)
-        spelled = pl.Series(used, dtype=pl.UInt32).cat.to(words.dtype).cast(pl.String)
-        distinct = pl.DataFrame({"word": spelled, "count": counts[used], "code": used})
+        offsets, codes, spelled = encoded(lists)
+        distinct = pl.DataFrame({"word": spelled, "count": np.bincount(codes)}).with_row_index("code")
         distinct = distinct.sort(["count", "word"], descending=[True, False])
         language = language or guess_language(dict(distinct.drop("code").head(1000).iter_rows()))
         stemmed = pl.Series(stems(distinct["word"].to_list(), language), dtype=pl.String)
         vocabulary = stemmed.unique().sort()
         term_of_word = stemmed.cast(pl.Enum(vocabulary)).to_physical().to_numpy().astype(np.int32)
-        term_of_code = np.zeros(len(counts), dtype=np.int32)
+        term_of_code = np.zeros(len(spelled), dtype=np.int32)
         term_of_code[distinct["code"].to_numpy()] = term_of_word
         # A stem is a stop word when its most frequent form is one.
         is_stop = np.zeros(len(vocabulary), dtype=bool)
@@ -72,9 +67,7 @@ class Index:
 
     def take(self, rows: Integers) -> "Index":
         """The index of some of the texts, with the same vocabulary."""
-        lengths = np.diff(self.offsets)[rows]
-        offsets = np.concatenate([[0], np.cumsum(lengths)])
-        places = np.arange(offsets[-1]) + np.repeat(self.offsets[rows] - offsets[:-1], lengths)
+        offsets, places = runs(self.offsets[rows], self.offsets[rows + 1])
         return replace(self, terms=self.terms[places], offsets=offsets)
 
     def locate(self, stems: pl.Series) -> Integers:
@@ -89,7 +82,7 @@ class Index:
     @cached_property
     def rows(self) -> Integers:
         """For each token, the text that holds it."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+        return owners(self.offsets)
 
     @cached_property
     def counts(self) -> "csr_array":

@@ -1,6 +1,9 @@
 """The span of a post that is worth quoting: without its addressees, and what is tacked on its end."""
 
+import math
 import re
+
+import polars as pl
 
 from tidings.text.cleaning import TITLES
 from tidings.text.languages import stop_words
@@ -26,6 +29,15 @@ _CLAUSE_END = re.compile(
 )
 _ABBREVIATED = re.compile(rf"\b(?:{TITLES}|St|Mt|Ft|No|Hwy|Dept|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)$")
 _DANGLING = " :-–—|,;>=»→(/"
+# What makes a quote a poor one, where another says the same.
+_BLEMISHES = {
+    r"(?:…|\.\.\.)$": 0.4,  # it trails off
+    r'(?:^|\W)[RM]T\W|["“]@': 0.4,  # it holds someone else's words
+    r"^[.]?@\w+ [^:]": 0.7,  # it speaks to one person
+    r"(?:[#@].*){4}": 0.7,  # it is full of tags
+    r"[!?]{2}|(?:[A-Z]{3,}\W+){5}": 0.7,  # it shouts
+    r"(?:\p{Extended_Pictographic}.*){2}": 0.7,
+}
 
 
 def trimmed(text: str) -> tuple[int, int]:
@@ -44,6 +56,14 @@ def before_fragment(text: str) -> int:
     whole = [each for each in ends if text.count(" ", 0, each.start()) >= _FEWEST_WORDS]
     stops = [each.end() for each in whole if each[0][0] in ".!?"]
     return stops[-1] if stops else whole[0].start() if whole else len(text)
+
+
+def polish(quote: pl.Expr) -> pl.Expr:
+    """1 for a clean quote, and less for each blemish."""
+    factors = (
+        pl.when(quote.str.contains(fault)).then(factor).otherwise(1.0) for fault, factor in _BLEMISHES.items()
+    )
+    return math.prod(factors, start=pl.lit(1.0))
 
 
 def _without_tail(text: str) -> str:

@@ -89,13 +89,12 @@ class Units:
 
     def quote(self, unit: int) -> Quote:
         """A unit's words, credited to the document that they are taken from."""
-        return self.quote_of(self.table["document"][int(unit)], self.table["text"][int(unit)])
+        return self.quotes(self.table["document"][[int(unit)]], [self.table["text"][int(unit)]])[0]
 
-    def quote_of(self, document: int, text: str) -> Quote:
-        table = self.documents.table
-        return Quote(
-            text, *(table[name][document] for name in ("id", "author", "time", "url", "reposted_at"))
-        )
+    def quotes(self, documents: pl.Series, texts: list[str]) -> list[Quote]:
+        """Some words from each of these documents, credited to it."""
+        credits = self.documents.table[documents, ["id", "author", "time", "url", "reposted_at"]]
+        return [Quote(text, *row) for text, row in zip(texts, credits.iter_rows(), strict=True)]
 
     def sources(self, units: Integers, quoted: int, among: Mask | None = None) -> pl.DataFrame:
         """The documents that say any of some units: the `quoted` one, then the others by time."""

@@ -33,7 +33,6 @@ class EditedSituation(Situation):
         is_open[[row for case, is_closed in rulings.cases if is_closed for row in case.rows]] = False
         edited = cls(stream, is_open, plain.told, plain.doubts, rulings=rulings)
         # A cached property keeps its value among the instance's attributes.
-        vars(stream).update(words=plain.stream.words)
         vars(edited).update({name: getattr(plain, name) for name in _UNCHANGED})
         return edited
 

@@ -9,8 +9,10 @@ import numpy as np
 import polars as pl
 
 from tidings.facts.calls import Case, calls_of
-from tidings.facts.measures import Measure, claims_by_measure, measure_of
+from tidings.facts.claims import Records
+from tidings.facts.measures import Measure, measure_of
 from tidings.facts.situation import Situation
+from tidings.facts.testimony import reports_by_measure
 from tidings.text.index import Floats, Integers, Mask
 from tidings.updates.decisions import Decision, Decisions, Kind
 
@@ -87,8 +89,8 @@ class Rulings:
         barred[self.trust == 0] = True
         claims = self.plain.stream.statements.claims
         for each in (each for each in self.decisions.values.values() if each.kind == "reject"):
-            giving = claims.filter(pl.col("denied") < 0.5, measure=each.subject, size=each.value)
-            barred[giving["row"].to_numpy()] = True
+            giving = (claims["measure"] == each.subject) & (claims["size"] == each.value)
+            barred[claims["row"][giving & (claims["denied"] < 0.5)]] = True
         barred[[row for row, decision in self.kept.items() if decision.kind == "pin"]] = False
         return barred
 
@@ -97,27 +99,30 @@ class Rulings:
         plain, found = self.plain, []
         if not plain.topic.is_one_event:
             return []
-        for name, claims in self.once("claims", lambda: claims_by_measure(plain.stream, plain.topic)).items():
+        for name, claims in self.once(
+            "claims", lambda: reports_by_measure(plain.stream, plain.topic)
+        ).items():
             values = (each for each in self.decisions.values.values() if each.subject == name)
             verdicts = tuple(
                 (each.kind, each.value or 0) for each in values if choices or each.kind == "reject"
             )
-            trust = self.trust[claims["row"].to_numpy()]
+            trust = self.trust[claims["row"]]
             found += self.once(
                 (name, verdicts, trust.tobytes()), partial(self._weigh, claims, trust, verdicts)
             )
         return found
 
     def _weigh(
-        self, claims: pl.DataFrame, trust: Floats, verdicts: tuple[tuple[Kind, float], ...]
+        self, claims: Records, trust: Floats, verdicts: tuple[tuple[Kind, float], ...]
     ) -> list[Measure]:
         """A rejected value and a muted account's reports count as never made."""
         plain, rejected = self.plain, [size for kind, size in verdicts if kind == "reject"]
         chosen = {size: _CHOSEN for kind, size in verdicts if kind == "choose"}
         doubts = chosen or plain.doubts.get(claims["measure"][0], {})
-        claims = claims.with_columns(pl.col("witness", "denial") * pl.Series(trust))
-        claims = claims.filter((trust > 0) & ~np.isin(claims["size"].to_numpy(), rejected))
-        return measure_of(claims, plain.stream, plain.topic, doubts) if claims.height else []
+        claims = claims[kept := (trust > 0) & ~np.isin(claims["size"], rejected)]
+        claims["witness"] *= trust[kept]
+        claims["denial"] *= trust[kept]
+        return measure_of(claims, plain.stream, plain.topic, doubts) if len(claims) else []
 
     def on_measure(self, measure: Measure) -> Decision | None:
         """The decision that verifies a measure's present value."""

@@ -41,7 +41,7 @@ def fact_line(situation: Situation, fact: Fact, explain: bool, visible: Mask | N
     rows = np.append(row, fact.echoes)
     sources = stream.units.sources(stream.unit[rows], int(stream.document[row]), visible)
     line = Line.of(stream.units, int(stream.unit[row]), stream.quote(row), sources)
-    corrects = said.claims.filter(row=row)["corrected"].sum() > 0.5 or said["denial"][row] > 0.5
+    corrects = said.claims["corrected"][said.claims["row"] == row].sum() > 0.5 or said["denial"][row] > 0.5
     return replace(
         line,
         replaces=situation.replaces(row),

@@ -4,11 +4,9 @@ A term is worth the news that holds it. Lines are taken greedily for the worth o
 no line has yet said, for their length. Each takes with it every statement that says the same.
 """
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
 
 from tidings.facts.heads import KINDS
 from tidings.facts.merit import KEY, SOUND, STALE, UNPRINTABLE
@@ -45,15 +43,6 @@ _IMPORTANT, _FEW_LINES, _MOST_WAITING = 0.75, 6, 10
 _OPENING = np.isin(KINDS, ("event", "cause", "suspects"))
 _OPPOSED = 0.75
 _QUIET, _MANY = 5, 60  # statements of news
-# What makes a quote a poor one, where another says the same.
-_BLEMISHES = {
-    r"(?:…|\.\.\.)$": 0.4,  # it trails off
-    r'(?:^|\W)[RM]T\W|["“]@': 0.4,  # it holds someone else's words
-    r"^[.]?@\w+ [^:]": 0.7,  # it speaks to one person
-    r"(?:[#@].*){4}": 0.7,
-    r"[!?]{2}|(?:[A-Z]{3,}\W+){5}": 0.7,
-    r"(?:\p{Extended_Pictographic}.*){2}": 0.7,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +110,7 @@ class Chooser:
             )
             * (1 - 0.7 * np.maximum(said["rumour"], said["question"]))
             * (1 - 0.9 * situation.misleading)
-            * said.table.select(_polish()).to_series().to_numpy()
+            * said["polish"]
             * wishes
         ) / (stream.words + taste.overhead)
         least = 0.5 + (taste.least_printable - 0.5) * evidence
@@ -239,12 +228,3 @@ class Chooser:
 
 def _saying_the_same(fact: Fact, facts: list[Fact]) -> Fact | None:
     return next((other for other in facts if other.row in fact.echoes), None)
-
-
-def _polish() -> pl.Expr:
-    quoted = pl.col("text").str.slice("start", pl.col("end") - pl.col("start"))
-    factors = (
-        pl.when(quoted.str.contains(fault)).then(factor).otherwise(1.0)
-        for fault, factor in _BLEMISHES.items()
-    )
-    return math.prod(factors, start=pl.lit(1.0))

@@ -34,7 +34,7 @@ def query_match(situation: Situation, query: str) -> Floats:
             .to_numpy()
         )
     matches = np.interp(terms.directions @ wanted.directions.T, _SYNONYMS, (0, 0.8))
-    matches[np.array(terms.stems)[:, None] == np.array(wanted.stems)] = 1
+    matches[terms.stems[:, None] == wanted.stems] = 1
     held = np.column_stack([terms.highest(column) for column in matches.T])
     # A word that most of the stream holds, as it does the event's name, tells little.
     weights = wanted.rarity * (1.1 - held.mean(axis=0)) ** 2
