@@ -43,4 +43,4 @@ def test_realsumm_s_units_give_its_human_scores(data):
     judged = result.panels[0].metrics["pyramid"]
     assert judged.summaries == 2400 and "abs_bart_out" in result.notes[0]
     assert result.correlation("pyramid").value == pytest.approx(1)
-    assert all(x == pytest.approx(z, nan_ok=True) for x, z in judged.means.values())
+    assert all(each["metric"] == pytest.approx(each["human"], nan_ok=True) for each in judged.means.values())

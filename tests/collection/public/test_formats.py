@@ -79,7 +79,7 @@ def test_tac(tmp_path, encoding, newline):
 def test_tac_set_b_is_summarized_after_set_a_and_has_its_own_table(tmp_path):
     result = tidings.compare(write(tmp_path, TAC), ["guided-weight"], protocol="tac")
     assert [part.name for part in result.parts] == ["initial", "update"]
-    assert result.events[1].outcomes["guided-weight"].text == "The bridge reopened on Monday."
+    assert result.events[1].outcomes["guided-weight"].texts[0] == "The bridge reopened on Monday."
     assert result.failures == [("peer 22", "D1099-B", "missing")]
     assert "Update summaries" in str(result) and not any("Inferred" in note for note in result.notes)
 

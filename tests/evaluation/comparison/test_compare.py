@@ -97,7 +97,7 @@ def test_the_tweet_papers_length_rule():
         one(references={"gold": "Bridge shut\nTwo missing"}), "random", protocol="tweet-paper"
     )
     drawn = result.events[0].outcomes["random"]
-    assert len(drawn.text.splitlines()) == 2 and result.events[0].budget == round((drawn.words + 4) / 2)
+    assert len(drawn.texts[0].splitlines()) == 2 and result.events[0].budget == round((drawn.words + 4) / 2)
 
 
 def test_links_and_mentions_go_from_both_sides():
@@ -156,7 +156,7 @@ def test_a_function_works_in_an_unguarded_script(folder, tmp_path):
 def test_long_summaries_are_reported_or_cut():
     collection = one(words=2, systems={"s": "bridge is\nshut for good"})
     assert "over their budget" in tidings.compare(collection, []).notes[0]
-    assert tidings.compare(collection, [], truncate=True).events[0].outcomes["s"].text == "bridge is"
+    assert tidings.compare(collection, [], truncate=True).events[0].outcomes["s"].texts[0] == "bridge is"
 
 
 def test_what_must_be_said():
@@ -178,7 +178,7 @@ def test_a_function_gets_a_list_and_may_not_fail_everywhere(collection):
         assert isinstance(documents, list) and documents.table.height == len(documents)
         return [*documents[:1], documents[1]["text"]]
 
-    assert tidings.compare(collection, first).events[0].outcomes["first"].text.endswith("after the flood")
+    assert tidings.compare(collection, first).events[0].outcomes["first"].texts[0].endswith("after the flood")
     with pytest.raises(tidings.UsageError, match=r"failed on every event.*KeyError: 'body'"):
         tidings.compare(collection, ["lead", lambda documents, words: documents[0]["body"]])
 
@@ -248,7 +248,7 @@ def test_the_oracle_is_the_best_extract_and_no_rival(collection):
         every = tidings.score(
             extracts, [list(each.references.values())] * len(extracts), result.protocol.metrics
         )
-        for metric, found in scored.outcomes["oracle"].means().items():
+        for metric, found in scored.outcomes["oracle"].to_dict()["scores"].items():
             assert found["f"] == pytest.approx(every[metric].f.max())
     assert "oracle" not in result.verdict and all(test.system != "oracle" for test in result.tests)
 
@@ -306,7 +306,7 @@ def test_mistakes_exit_2(cli, folder, arguments, message):
 
 
 def test_an_empty_reference_is_named():
-    with pytest.raises(tidings.InputError, match="Alder: the reference a has no words"):
+    with pytest.raises(tidings.InputError, match="reference a of Alder has no words"):
         tidings.compare(one(references={"a": " . "}), "lead")
 
 
@@ -318,7 +318,7 @@ def test_multilings_published_rouge(data):
     topics = [2, 3, 1, 0, 7, 5, 4, 6, 8, 9]  # the order in which the organisers' run numbered them
     assert len(rows) == 300
     for system, metric, topic, *published in rows:
-        ours = result.events[topics[int(topic) - 1]].outcomes[system].means()[metric.lower()]
+        ours = result.events[topics[int(topic) - 1]].outcomes[system].to_dict()["scores"][metric.lower()]
         assert list(ours.values()) == pytest.approx(list(map(float, published)), abs=1e-5), (
             system,
             metric,
@@ -340,7 +340,10 @@ def test_a_system_may_be_a_table(collection, tmp_path):
     table = tmp_path / "mine.csv"
     table.write_text("event,summary\nBirch,The bridge at Birch is shut\nOak,Rain\n")
     result = tidings.compare(collection, systems=table)
-    assert [event.outcomes["mine"].text for event in result.events[:2]] == ["", "The bridge at Birch is shut"]
+    assert [event.outcomes["mine"].texts[0] for event in result.events[:2]] == [
+        "",
+        "The bridge at Birch is shut",
+    ]
     assert len(result.failures) == 5 and "named for no event, such as Oak" in result.notes[0]
     table.write_text("event,summary\nBirch,Rain\nBirch,Snow\n")
     with pytest.raises(tidings.InputError, match="two summaries of Birch"):

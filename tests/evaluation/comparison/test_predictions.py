@@ -92,7 +92,7 @@ def test_dicts_empty_rows_and_the_oracle():
     assert result.values("s", "rouge-1") == pytest.approx([2 / 3, 0]) and result.failures == [
         ("s", "c", "empty")
     ]
-    assert [event.outcomes["oracle"].text for event in result.events] == ["The dam held.", "Rain."]
+    assert [event.outcomes["oracle"].texts[0] for event in result.events] == ["The dam held.", "Rain."]
     assert "1 of 3 rows" in result.notes[0] and "<svg" in result.render("html")
 
 

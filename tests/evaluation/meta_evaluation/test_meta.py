@@ -54,13 +54,13 @@ def test_each_case_and_set_is_scored_as_nist_does(case):
             by_system.setdefault(row["system"], []).append((recall, row["human"]))
     means = {system: np.mean(pairs, axis=0) for system, pairs in by_system.items()}
     result = tidings.meta(invented(), "rouge-1", resamples=0)
-    panel = next(each for each in result.panels if (each.subset, each.case) == ("B", case))
+    panel = next(each for each in result.panels if (each.set, each.case) == ("B", case))
     judged = panel.metrics["rouge-1 recall"]
     assert len(result.panels) == 4 and judged.means.keys() == means.keys()
-    assert all(judged.means[system] == pytest.approx(means[system]) for system in means)
+    assert all(list(judged.means[system].values()) == pytest.approx(means[system]) for system in means)
     found = result.correlation("rouge-1", "system", case=case, subset="B").value
     assert found == pytest.approx(stats.pearsonr(*np.transpose(list(means.values())))[0])
-    assert sum(judged.power.agreement) == len(means) * (len(means) - 1) // 2
+    assert sum(list(judged.discrimination.values())[2:]) == len(means) * (len(means) - 1) // 2
 
 
 def test_the_order_of_rows_changes_nothing_and_the_seed_only_the_intervals():

@@ -55,7 +55,7 @@ def _read(data: Any, source: str, human: Sequence[str], language: str | None) ->
 
 
 def open_ratings(
-    data: Any, human: Sequence[str] = (), scores: Sequence[Any] = (), language: str | None = None
+    data: Any, human: Sequence[str] = (), scores: Any = None, language: str | None = None
 ) -> Ratings:
     """Recognise rated data by its files. `human` names a table's columns of people's scores."""
     check_fork()
@@ -63,7 +63,8 @@ def open_ratings(
         ratings = data if isinstance(data, Ratings) else _read(*_named(data), human, language)
         if not ratings.summaries:
             raise InputError(f"{ratings.name} has no rated summaries.")
-        for outside in scores:
+        several = isinstance(scores, list | tuple) and not any(isinstance(each, dict) for each in scores)
+        for outside in scores if several else [] if scores is None else [scores]:
             ratings = with_scores(ratings, *_named(outside))
     except OSError as error:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error

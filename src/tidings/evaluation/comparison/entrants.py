@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
-from tidings.collection.events import Event
 from tidings.collection.plain_files import summary_text, visible
 from tidings.errors import InputError, UsageError, unknown
-from tidings.evaluation.comparison.comparison import ORACLE
+from tidings.evaluation.comparison.outcomes import HUMANS, ORACLE, Item
+from tidings.evaluation.comparison.protocol import Protocol
 from tidings.evaluation.pairs.columns import FileOptions
 from tidings.evaluation.pairs.files import read_pairs
 from tidings.metrics.functions import function_name
@@ -18,81 +17,79 @@ from tidings.spec import Spec, spell
 from tidings.summarizers.default.method import trained_on
 from tidings.summarizers.methods import METHODS, resolve_method
 
-
-@dataclass(frozen=True)
-class Entrant:
-    """It has a `spec` or a `function`; with neither, its summaries are in each event's `systems`."""
-
-    name: str
-    spec: str | None = None
-    function: Callable[..., Any] | None = field(default=None, compare=False)
-
-    @property
-    def signature(self) -> str:
-        if self.spec == ORACLE:
-            return "the best extract found with the references in view"
-        if self.spec:
-            name, _, settings = resolve_method(self.spec)
-            return spell(name, settings)
-        return "a Python function" if self.function else "given summaries"
-
-    def filling(self) -> "Entrant":
-        """`brief` may stop short of its budget. A protocol that compares at one length asks it not to."""
-        parsed = Spec.parse(self.spec or "none")
-        if parsed.name != "brief":
-            return self
-        return replace(self, spec=spell("brief", {"fill": True, **dict(parsed.given)}))
-
-    def trained_on(self, ids: Sequence[str]) -> list[str]:
-        """Those of the events that its model, if it has one, was fitted on."""
-        if self.spec in (None, ORACLE):
-            return []
-        name, _, settings = resolve_method(str(self.spec))
-        seen = trained_on(settings) if name == "brief" else set()
-        return [id for id in ids if id.lower() in seen]
+Entrant: TypeAlias = str | Callable[..., Any] | None  # a spec, a function, or None for given summaries
 
 
-def method_entrants(methods: Any) -> list[Entrant]:
-    """From specs and functions, alone, in a list, or by name. `all`, `none` and `oracle` are specs too."""
+def described(entrant: Entrant) -> str:
+    """A method's spec with every setting, or else what kind of entrant it is."""
+    if entrant == ORACLE:
+        return "the best extract found with the references in view"
+    if isinstance(entrant, str):
+        name, _, settings = resolve_method(entrant)
+        return spell(name, settings)
+    return "a Python function" if entrant else "given summaries"
+
+
+def training_events(entrant: Entrant, items: Iterable[Item]) -> list[str]:
+    """Those of the events that the entrant's model, if it has one, was fitted on."""
+    is_brief = isinstance(entrant, str) and Spec.parse(entrant).name == "brief"
+    seen = trained_on(resolve_method(str(entrant))[2]) if is_brief else ()
+    return [item.id for item in items if item.id.lower() in seen]
+
+
+def named_methods(methods: Any, fill: bool) -> list[tuple[str, Entrant]]:
+    """Specs and functions, given alone, in a list or by name. With `fill`, `brief` uses all its budget."""
     if isinstance(methods, str) or callable(methods):
         methods = [methods]
-    entrants = []
-    for name, method in (
-        methods.items() if isinstance(methods, Mapping) else ((None, each) for each in methods)
-    ):
+    named: list[tuple[str, Entrant]] = []
+    for name, method in methods.items() if isinstance(methods, Mapping) else [("", one) for one in methods]:
         if callable(method):
-            entrants.append(Entrant(str(name or function_name(method)), function=method))
-        elif (keyword := str(method).strip().lower()) in ("all", "none"):
-            entrants += [Entrant(spec, spec) for spec in METHODS if keyword == "all"]
-        elif keyword == ORACLE:
-            entrants.append(Entrant(ORACLE, ORACLE))
+            named.append((str(name or function_name(method)), method))
+        elif (spec := Spec.parse(method)).name == "all":
+            named += named_methods(list(METHODS), fill)
+        elif spec.name == ORACLE:
+            named.append((ORACLE, ORACLE))
+        elif spec.name != "none":
+            filling = {"fill": True} if fill and spec.name == "brief" else {}
+            named.append((str(name or method.strip()), spell(spec.name, {**filling, **dict(spec.given)})))
+            resolve_method(method)  # to refuse a bad spec before any file is read
+    return [pair for at, pair in enumerate(named) if pair not in named[:at]]
+
+
+def by_distinct_name(named: Sequence[tuple[str, Entrant]], protocol: Protocol) -> dict[str, Entrant]:
+    if not named:
+        raise UsageError("There is nothing to compare. Give a method or a system.")
+    for name, count in Counter(name for name, _ in named).items():
+        if count > 1 or (protocol.jackknife and name == HUMANS):
+            raise UsageError(f"Two systems are named {name!r}. Name them apart: NAME=PATH, or in a dict.")
+    return dict(named)
+
+
+def chosen_baseline(entrants: Mapping[str, Entrant], asked: str | None) -> str | None:
+    """The system that the others are tested against: the one asked for, `random`, or else the first."""
+    names = [name for name in entrants if name != ORACLE]
+    if asked is not None and asked not in names:
+        raise unknown("baseline", asked, names)
+    randoms = [name for name in names if described(entrants[name]).startswith("random(")]
+    return asked or next(iter(randoms + names), None)
+
+
+def named_systems(systems: Any) -> list[tuple[str, Any]]:
+    """A path is named by NAME=, or else for its file; and for its folder too, where files share a name."""
+    if isinstance(systems, Mapping):
+        return [(str(name), source) for name, source in systems.items()]
+    named = []
+    for source in [systems] if isinstance(systems, str | PathLike) else systems or ():
+        if not isinstance(source, str | PathLike):
+            raise UsageError("Give systems as files or folders, or by name: {name: summaries}.")
+        name, equals, rest = str(source).partition("=")
+        if equals and not Path(source).exists():
+            named.append((name, Path(rest)))
         else:
-            resolve_method(method)
-            entrants.append(Entrant(str(name or method.strip()), method))
-    # A spec that is given twice is run once. Two functions of one name are both kept, to be refused.
-    return [each for at, each in enumerate(entrants) if each.function or each not in entrants[:at]]
-
-
-def read_systems(
-    systems: Any, events: Sequence[Event], options: FileOptions
-) -> tuple[list[tuple[str, dict[str, str]]], list[str]]:
-    """Each system's name and its summaries by event id; and notes on files that were not used."""
-    found, notes = [], []
-    ids = [event.id for event in events]
-    for name, source in named_systems(systems):
-        if isinstance(source, Mapping):
-            if strangers := [id for id in source if id not in ids]:
-                raise unknown(f"event in the system {name}:", str(strangers[0]), ids)
-            found.append((str(name), {id: as_text(text) for id, text in source.items() if text is not None}))
-        elif isinstance(source, str | PathLike) and Path(source).exists():
             path = Path(source)
-            summaries, unused = _read_folder(path, ids) if path.is_dir() else _read_table(path, ids, options)
-            found.append((str(name), summaries))
-            if unused:
-                notes.append(f"{source}: {len(unused):,} are named for no event, such as {unused[0]}.")
-        else:
-            raise InputError(f"The system {name} must be a folder or a table of summaries: {source} is not.")
-    return found, notes
+            named.append((path.stem if path.is_file() else path.resolve().name, path))
+    counts = Counter(name for name, _ in named)
+    return [(f"{at.resolve().parent.name}/{name}" if counts[name] > 1 else name, at) for name, at in named]
 
 
 def as_text(summary: Any) -> str:
@@ -106,56 +103,39 @@ def as_text(summary: Any) -> str:
     raise UsageError(f"A summary must be a string, a list of strings or a brief, not {summary!r:.60}.")
 
 
-def named_systems(systems: Any) -> list[tuple[str, Any]]:
-    """A path is named by NAME=, or else for its file; and for its folder too, where files share a name."""
-    if isinstance(systems, Mapping):
-        return [(str(name), source) for name, source in systems.items()]
-    sources = [systems] if isinstance(systems, str | PathLike) else list(systems or ())
-    if not all(isinstance(source, str | PathLike) for source in sources):
-        raise UsageError("Give systems as files or folders, or by name: {name: summaries}.")
-    named = []
-    for source in map(str, sources):
-        name, equals, path = source.partition("=")
-        if not equals or Path(source).exists():
-            name, path = Path(source).stem if Path(source).is_file() else Path(source).resolve().name, source
-        named.append((name, path))
-    counts = Counter(name for name, _ in named)
-    return [
-        (f"{Path(path).resolve().parent.name}/{name}" if counts[name] > 1 else name, path)
-        for name, path in named
-    ]
+def read_system(source: Any, ids: Sequence[str], options: FileOptions) -> tuple[dict[str, str], list[str]]:
+    """A system's summaries by event id, and the names of its files or rows that belong to no event."""
+    if isinstance(source, Mapping):
+        if strangers := [id for id in source if id not in ids]:
+            raise unknown("event", str(strangers[0]), ids)
+        return {id: as_text(text) for id, text in source.items() if text is not None}, []
+    if not (isinstance(source, str | PathLike) and (path := Path(source)).exists()):
+        raise InputError(f"A system must be a folder or a table of summaries: {source!s:.200} is not.")
+    rows = _folder_rows(path, ids) if path.is_dir() else _table_rows(path, options)
+    summaries, unused, known = dict[str, str](), [], set(ids)
+    for name, text in rows:
+        if name in summaries:
+            raise InputError(f"{path} has two summaries of {name}. Give each system its own file or folder.")
+        if name in known and text is not None:
+            summaries[name] = text
+        else:
+            unused.append(name)
+    if not summaries:
+        raise InputError(f"{path} has no file or row that is named for an event, such as {ids[0]}.")
+    return summaries, unused
 
 
-def _read_folder(folder: Path, ids: Sequence[str]) -> tuple[dict[str, str], list[str]]:
-    """A file belongs to the event whose id is its name, or its name up to a full stop."""
+def _folder_rows(folder: Path, ids: Sequence[str]) -> Iterable[tuple[str, str | None]]:
+    """A file belongs to the event whose id is its name, or its name up to a full stop. No other is read."""
     known = {id.lower(): id for id in ids} | {id: id for id in ids}
-    paths: dict[str, Path] = {}
-    unused = []
     for path in visible(folder):
-        parts = path.name.split(".")
-        stems = (".".join(parts[:count]) for count in range(len(parts), 0, -1))
+        stems = (path.name.rsplit(".", cut)[0] for cut in range(path.name.count(".") + 1))
         id = next(filter(None, (known.get(stem) or known.get(stem.lower()) for stem in stems)), None)
-        if id is None or not path.is_file():
-            unused.append(path.name)
-        elif paths.setdefault(id, path) != path:
-            raise InputError(
-                f"{paths[id]} and {path.name} are both summaries of {id}. Give each system a folder."
-            )
-    if not paths:
-        raise InputError(f"{folder} has no file that is named for an event, such as {ids[0]}.txt.")
-    return {id: summary_text(path).strip() for id, path in paths.items()}, unused
+        yield (id, summary_text(path).strip()) if id and path.is_file() else (path.name, None)
 
 
-def _read_table(path: Path, ids: Sequence[str], options: FileOptions) -> tuple[dict[str, str], list[str]]:
-    """A row for each event, with its id and its summary."""
+def _table_rows(path: Path, options: FileOptions) -> Iterable[tuple[str, str | None]]:
     rows = read_pairs(path, [], options, reads=())
     if rows.names is None:
-        raise InputError(
-            f"{path} has no id column. Give a table of id and summary, or a folder with a file an event."
-        )
-    if twice := [id for id, count in Counter(rows.names).items() if count > 1]:
-        raise InputError(f"{path} has two summaries of {twice[0]}. Give each system a file.")
-    summaries = {id: text for id, text in zip(rows.names, rows.candidates, strict=True) if id in ids}
-    if not summaries:
-        raise InputError(f"No id in {path} is that of an event, such as {ids[0]}.")
-    return summaries, [id for id in rows.names if id not in summaries]
+        raise InputError(f"{path} has no id column. Give a table of id and summary, or a folder of files.")
+    return zip(rows.names, rows.candidates, strict=True)

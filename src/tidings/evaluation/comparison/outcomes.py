@@ -1,39 +1,51 @@
-"""Scoring the summaries that were made or given, under a protocol."""
+"""Each system's summary of each item, and its scores under a protocol."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+from typing import Any, TypeAlias
 
-import numpy as np
 import polars as pl
 
 from tidings.collection.key_facts import KeyFact
-from tidings.errors import InputError
-from tidings.evaluation.comparison.comparison import HUMANS, ORACLE, EventResult, Outcome, measured
-from tidings.evaluation.comparison.protocol import KEY_FACTS, VITAL_FACTS, Protocol
+from tidings.errors import InputError, unknown
+from tidings.evaluation.comparison.protocol import FACT_METRICS, KEY_FACTS, Protocol
 from tidings.metrics import markup
 from tidings.metrics.jackknife import leave_one_out
 from tidings.metrics.scorer import score
 from tidings.metrics.table import resolve
-from tidings.metrics.values import Floats
 from tidings.text.cleaning import LINK, MENTION, tidy, word_cost
 
-Columns = dict[str, dict[str, Floats]]  # by metric, then by measure
+HUMANS = "references"  # with jackknifing, the row of each reference against the others
+ORACLE = "oracle"
+ScoreColumns: TypeAlias = dict[str, dict[str, list[float]]]  # by metric, then measure: a score for each text
 _STRIPPED = {"links": [LINK], "mentions": [LINK, MENTION], "none": []}
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """One system's summary, or one for each random draw, or each that the oracle may choose."""
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One system on one item. `random` has a text for each draw. `scored` fills in the words and scores."""
 
     texts: Sequence[str] = ("",)
-    failure: str | None = None
+    failure: str | None = None  # then every score is 0
     notes: tuple[str, ...] = ()
+    words: float = 0
+    scores: ScoreColumns = field(default_factory=dict)
+
+    def draws(self, metric: str, measure: str) -> list[float]:
+        """The score of each text; NaN if the item lacks the references or key facts that the metric needs."""
+        return measured(self.scores[metric], measure) if metric in self.scores else [float("nan")]
+
+    def to_dict(self) -> dict[str, Any]:
+        means = {name: {key: fmean(each[key]) for key in each} for name, each in self.scores.items()}
+        remarks = {"failure": self.failure, "notes": list(self.notes)}
+        return {"text": self.texts[0], "words": self.words, "scores": means, **remarks}
 
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    """An event of a collection, or a row of prediction files, with what its summaries are judged by."""
+    """An event of a collection or a row of prediction files, with what its summaries are judged by."""
 
     id: str
     references: Mapping[str, str]
@@ -42,142 +54,142 @@ class Item:
     key_facts: Sequence[KeyFact] = ()
     title: str | None = None
     after: str | None = None
-    attempts: dict[str, Attempt] = field(default_factory=dict)  # by system
+    outcomes: dict[str, Outcome] = field(default_factory=dict)  # by system
+
+    def has(self, metric: str) -> bool:
+        return metric in next(iter(self.outcomes.values())).scores
+
+    def to_dict(self) -> dict[str, Any]:
+        heading = {"id": self.id, "title": self.title, "after": self.after, "budget": self.budget}
+        return heading | {"systems": {name: outcome.to_dict() for name, outcome in self.outcomes.items()}}
 
 
-def _column(texts: Iterable[str]) -> pl.Series:
-    return pl.Series([text.encode(errors="replace").decode() for text in texts], dtype=pl.String)
+def measured(columns: Mapping[str, list[float]], measure: str) -> list[float]:
+    """The measure's column, or the only column of a metric that is one number."""
+    if measure not in columns and list(columns) != ["value"]:
+        raise unknown("measure", measure, columns)
+    return columns[measure if measure in columns else "value"]
+
+
+def _frame(texts: Iterable[str]) -> pl.DataFrame:
+    """Polars refuses a lone surrogate, which JSON can hold."""
+    return pl.DataFrame({"text": [text.encode(errors="replace").decode() for text in texts]}, {"text": str})
 
 
 def lengths(texts: Iterable[str]) -> list[int]:
     """Each text's words, counted as a budget counts them."""
-    tidied = tidy(pl.col("text"))
-    counts = (
-        _column(texts).to_frame("text").select(pl.when(tidied != "").then(word_cost(tidied)).otherwise(0))
-    )
-    return counts.to_series().to_list()
+    words = pl.when(pl.col("text") != "").then(word_cost(pl.col("text"))).otherwise(0)
+    return _frame(texts).select(text=tidy(pl.col("text"))).select(words).to_series().to_list()
 
 
-def first_words(text: str, budget: int | None) -> str:
+def _stripped(texts: Iterable[str], protocol: Protocol) -> dict[str, str]:
+    """Each text without the links and mentions that the protocol removes."""
+    distinct = list(dict.fromkeys(texts))
+    column = _frame(distinct)["text"]
+    for pattern in _STRIPPED[protocol.strip]:
+        column = column.str.replace_all(pattern, " ")
+    return dict(zip(distinct, column.to_list(), strict=True))
+
+
+def _first_words(text: str, budget: int | None) -> str:
     words = list(re.finditer(r"\S+", text))
     return text[: words[budget - 1].end()] if budget and len(words) > budget else text
 
 
-def given(text: str, budget: int | None, protocol: Protocol) -> Attempt:
-    """A summary from outside, read as `score` reads it, and cut if the protocol says so."""
+def outside_summary(text: str, budget: int | None, protocol: Protocol) -> Outcome:
+    """A summary that no method of ours made, read as `score` reads it, and cut if the protocol says so."""
     shown = markup.without_terminal_codes(text)
     answer = markup.without_reasoning(shown)
     plain = markup.with_line_breaks(answer)
-    cut = first_words(plain, budget) if protocol.truncate or protocol.truncate_references else plain
+    cut = _first_words(plain, budget) if protocol.truncate or protocol.truncate_references else plain
     changes = {
         "A terminal's colour codes were left out.": shown != text,
         "A reasoning block, such as <think>...</think>, was left out.": answer != shown,
         "Separators such as <n> were read as line breaks.": plain != answer,
         "It was cut to the budget.": cut != plain,
     }
-    return Attempt([cut], None if cut.strip() else "empty", tuple(filter(changes.get, changes)))
+    return Outcome([cut], None if cut.strip() else "empty", tuple(filter(changes.get, changes)))
 
 
-def _stripped(texts: Iterable[str], protocol: Protocol) -> dict[str, str]:
-    distinct = list(dict.fromkeys(texts))
-    column = _column(distinct)
-    for pattern in _STRIPPED[protocol.strip]:
-        column = column.str.replace_all(pattern, " ")
-    return dict(zip(distinct, column.to_list(), strict=True))
+def _references(item: Item, protocol: Protocol) -> list[str]:
+    if not (protocol.truncate_references and item.budget):
+        return list(item.references.values())
+    return [_first_words(markup.with_line_breaks(text), item.budget) for text in item.references.values()]
 
 
-def _references(case: Item, protocol: Protocol) -> list[str]:
-    budget = case.budget if protocol.truncate_references else None
-    return [
-        first_words(markup.with_line_breaks(text), budget) if budget else text
-        for text in case.references.values()
-    ]
+def score_rows(
+    rows: Sequence[tuple[Item, str]], protocol: Protocol, against: Sequence[Sequence[str]] = ()
+) -> ScoreColumns:
+    """Each text's scores, by the metrics that its item has the means for. `against` gives other references.
 
-
-def _stated(facts: Sequence[KeyFact], text: str) -> float:
-    return sum(fact.stated_by(text) for fact in facts) / len(facts)
-
-
-def scored(
-    rows: Sequence[tuple[Item, str]],
-    protocol: Protocol,
-    metrics: Iterable[str],
-    against: Sequence[Sequence[str]] | None = None,
-) -> Columns:
-    """Each summary's scores, by those of the metrics that the cases have the means for.
-
-    `against` replaces the references of each row, and turns the jackknife off.
+    The first item speaks for all: prediction files' rows are alike, and events are scored one at a time.
     """
-    first, found, specs = rows[0][0], Columns(), {}
-    for name in metrics:
-        if name in (KEY_FACTS, VITAL_FACTS):
-            facts = [fact for fact in first.key_facts if fact.vital or name == KEY_FACTS]
-            if facts:  # only a collection has them, and its events are scored one at a time
-                found[name] = {"value": np.array([_stated(facts, text) for _, text in rows])}
-        elif first.references or resolve(protocol.specs[name]).metric.reads in ("sources", "nothing"):
-            specs[name] = protocol.specs[name]
+    first, found, specs = rows[0][0], ScoreColumns(), {}
+    for name, spec in protocol.metrics.items():
+        if name in FACT_METRICS:
+            if facts := [fact for fact in first.key_facts if fact.vital or name == KEY_FACTS]:
+                found[name] = {"value": [fmean(fact.stated_by(text) for fact in facts) for _, text in rows]}
+        elif first.references or resolve(spec).metric.reads in ("sources", "nothing"):
+            specs[name] = spec
     if not specs:
         return found
-    own = {case: _references(case, protocol) for case in dict.fromkeys(case for case, _ in rows)}
-    groups = against or [own[case] for case, _ in rows]
-    stripped = _stripped(
-        [*(text for _, text in rows), *(text for group in own.values() for text in group)], protocol
-    )
-    combine = protocol.combine
-    if protocol.jackknife and not against:
-        combine = "jackknife" if combine == "pooled" else "jackknife-best"
+    items, texts = zip(*rows, strict=True)
+    own = {item: _references(item, protocol) for item in dict.fromkeys(items)}
+    stripped = _stripped([*texts, *(text for group in own.values() for text in group)], protocol)
+    jackknifed = "jackknife" if protocol.combine == "pooled" else "jackknife-best"
     scores = score(
-        [stripped[text] for _, text in rows],
-        [[stripped[text] for text in group] for group in groups],
+        [stripped[text] for text in texts],
+        [[stripped[text] for text in group] for group in against or [own[item] for item in items]],
         specs,
-        sources=[case.sources for case, _ in rows],
+        sources=[item.sources for item in items],
         stem=protocol.stem,
         stopwords=protocol.stopwords,
         tokens=protocol.tokens,
-        combine=combine,
+        combine=jackknifed if protocol.jackknife and not against else protocol.combine,
         sentences=protocol.sentences,
-        names=[case.id for case, _ in rows],
+        names=[item.id for item in items],
         warn=False,
     )
-    return found | {name: scores[name].columns() for name in specs}
-
-
-def _outcome(system: str, attempt: Attempt, scores: Columns, words: Sequence[int], measure: str) -> Outcome:
-    if attempt.failure:
-        scores = {metric: {key: row * 0 for key, row in found.items()} for metric, found in scores.items()}
-    if system != ORACLE:
-        return Outcome(attempt.texts[0], sum(words) / len(words), scores, attempt.failure, attempt.notes)
-    best = {metric: int(measured(found, measure).argmax()) for metric, found in scores.items()}
-    scores = {
-        metric: {key: row[[best[metric]]] for key, row in found.items()} for metric, found in scores.items()
-    }
-    shown = next(iter(best.values()), 0)
-    return Outcome(attempt.texts[shown], words[shown], scores, attempt.failure)
-
-
-def results(cases: Sequence[Item], protocol: Protocol) -> list[EventResult]:
-    """Every attempt's scores, from one batch."""
-    stripped = _stripped((text for case in cases for text in case.references.values()), protocol)
-    for case in cases:
-        if blank := [
-            name for name, text in case.references.items() if not any(map(str.isalnum, stripped[text]))
-        ]:
-            raise InputError(f"the reference {blank[0]} has no words. Fill it in, or remove it.")
-    rows = [(case, text) for case in cases for attempt in case.attempts.values() for text in attempt.texts]
-    scores, words = scored(rows, protocol, protocol.metrics), lengths(text for _, text in rows)
-    found, first = [], 0
-    for case in cases:
-        outcomes = {}
-        for system, attempt in case.attempts.items():
-            own = slice(first, first := first + len(attempt.texts))
-            columns = {
-                metric: {key: row[own] for key, row in each.items()} for metric, each in scores.items()
-            }
-            outcomes[system] = _outcome(system, attempt, columns, words[own], protocol.measure)
-        if protocol.jackknife and len(texts := _references(case, protocol)) > 1:
-            columns = scored(
-                [(case, text) for text in texts], protocol, protocol.metrics, leave_one_out(texts)
-            )
-            outcomes[HUMANS] = Outcome("", float(np.mean(lengths(texts))), columns)
-        found.append(EventResult(case.id, case.title, case.after, case.budget, case.references, outcomes))
+    for name in specs:
+        found[name] = {measure: column.tolist() for measure, column in scores[name].columns().items()}
     return found
+
+
+def _best_extracts(oracle: Outcome, measure: str) -> Outcome:
+    """For each metric, the scores of the best of the oracle's texts. It keeps the best on the first."""
+    scores, best_texts = ScoreColumns(), []
+    for metric, columns in oracle.scores.items():
+        values = measured(columns, measure)
+        best = values.index(max(values))
+        scores[metric] = {key: [column[best]] for key, column in columns.items()}
+        best_texts.append(oracle.texts[best])
+    return replace(oracle, texts=best_texts[:1] or oracle.texts, scores=scores)
+
+
+def scored(items: Sequence[Item], protocol: Protocol) -> list[Item]:
+    """The items with every outcome's words and scores, which come from one batch."""
+    stripped = _stripped((text for item in items for text in item.references.values()), protocol)
+    for item in items:
+        for name, text in item.references.items():
+            if not any(map(str.isalnum, stripped[text])):
+                raise InputError(f"The reference {name} of {item.id} has no words. Fill it in or remove it.")
+    rows = [(item, text) for item in items for outcome in item.outcomes.values() for text in outcome.texts]
+    scores, texts = score_rows(rows, protocol), [text for _, text in rows]
+    words = dict(zip(texts, lengths(texts), strict=True))
+    results, start = [], 0
+    for item in items:
+        outcomes = {}
+        for system, outcome in item.outcomes.items():
+            end, zeros = start + len(outcome.texts), [0.0] * len(outcome.texts)
+            own = {
+                metric: {key: zeros if outcome.failure else each[key][start:end] for key in each}
+                for metric, each in scores.items()
+            }
+            start, found = end, replace(outcome, scores=own)
+            found = _best_extracts(found, protocol.measure) if system == ORACLE else found
+            outcomes[system] = replace(found, words=fmean([words[text] for text in found.texts]))
+        if protocol.jackknife and len(people := _references(item, protocol)) > 1:
+            theirs = score_rows([(item, text) for text in people], protocol, leave_one_out(people))
+            outcomes[HUMANS] = Outcome(words=fmean(lengths(people)), scores=theirs)
+        results.append(replace(item, sources=(), outcomes=outcomes))
+    return results

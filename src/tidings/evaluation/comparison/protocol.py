@@ -1,30 +1,19 @@
 """How summaries are made, scored and tested, and the settings of the published evaluations."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from functools import cached_property
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 from tidings.errors import UsageError, unknown
 from tidings.metrics.settings import ScoreSettings, spell_tokens
-from tidings.metrics.table import MetricSpec, by_name, needs, resolve
+from tidings.metrics.table import MetricSpec, by_name, resolve
 from tidings.metrics.values import Tokens
-from tidings.stats.significance import CORRECTIONS
 
-KEY_FACTS, VITAL_FACTS = "key-facts", "vital-facts"
-_CHOICES = {
-    "measure": ("f", "recall", "precision"),
-    "sentences": ("auto", "lines"),
-    "combine": ("pooled", "best", "best-f", "mean"),
-    "strip": ("links", "mentions", "none"),
-    "topics": ("focused", "all", "none"),
-    "test": ("permutation", "t"),
-    "correction": CORRECTIONS,
-}
-_LEAST = {"draws": 1, "seed": 0, "resamples": 1}
-_MOST_RESAMPLES = 10_000_000
+KEY_FACTS, VITAL_FACTS = FACT_METRICS = ("key-facts", "vital-facts")
+_DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-su4")
 _BUDGETS = ("collection", "reference", "paper")
+_RANGES = {"draws": (1, 10**6), "resamples": (1, 10**7), "seed": (0, 2**64)}
 
 PROTOCOLS: dict[str, dict[str, Any]] = {
     "score": {"metrics": ("rouge-1", "rouge-2", "rouge-l"), "strip": "none"},
@@ -53,81 +42,72 @@ PROTOCOLS: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Protocol:
-    """docs/compare.md describes each setting."""
+    """The settings of a comparison. docs/compare.md describes each."""
 
-    metrics: tuple[str, ...] = ("rouge-1", "rouge-2", "rouge-su4")
-    specs: Mapping[str, MetricSpec] = field(default_factory=dict)  # by name, for those that `score` has
-    measure: str = "f"
+    metrics: Mapping[str, MetricSpec]  # by the name that the table shows
+    measure: Literal["f", "recall", "precision"] = "f"
     words: int | str = "collection"
     truncate: bool = False
     truncate_references: bool = False
     fill: bool = False
-    topics: str = "focused"
+    topics: Literal["focused", "all", "none"] = "focused"
     draws: int = 50
-    strip: str = "links"
+    strip: Literal["links", "mentions", "none"] = "links"
     stem: bool | str = False
     stopwords: bool = False
     tokens: Tokens = "unicode"
-    sentences: str = "auto"
-    combine: str = "pooled"
+    sentences: Literal["auto", "lines"] = "auto"
+    combine: Literal["pooled", "best", "best-f", "mean"] = "pooled"
     jackknife: bool = False
-    test: str = "permutation"
-    correction: str = "holm"
+    test: Literal["permutation", "t"] = "permutation"
+    correction: Literal["holm", "bonferroni", "fdr", "none"] = "holm"
     level: float = 0.05
     resamples: int = 10_000
     seed: int = 0
 
     @classmethod
-    def of(cls, name: str | None, given: Mapping[str, Any]) -> "Protocol":
+    def of(cls, name: str | None, changes: Mapping[str, Any]) -> "Protocol":
         """A named protocol, or the default, with some settings changed. None leaves a setting as it is."""
-        if name is not None and name.lower() not in PROTOCOLS:
+        if name and name.lower() not in PROTOCOLS:
             raise unknown("protocol", name, PROTOCOLS)
         settings = dict(PROTOCOLS[name.lower()] if name else {})
-        for key, value in given.items():
-            if key not in (names := [each.name for each in fields(cls) if each.name != "specs"]):
-                raise unknown("setting of compare", key, names)
+        for key, value in changes.items():
+            if key not in (valid := [field.name for field in fields(cls)]):
+                raise unknown("setting of compare", key, valid)
             if value is not None:
                 settings[key] = value.lower() if isinstance(value, str) and key != "metrics" else value
-        metrics = by_name(settings.get("metrics", cls.metrics))
-        settings["metrics"] = tuple(metrics)
-        settings["specs"] = {name: metrics[name] for name in metrics if name not in (KEY_FACTS, VITAL_FACTS)}
-        if isinstance(words := settings.get("words"), str) and words.isdecimal():
-            settings["words"] = int(words)
-        return cls(**settings)
+        settings["metrics"] = by_name(settings.get("metrics", _DEFAULT_METRICS))
+        if str(settings.get("words")).isdecimal():
+            settings["words"] = int(settings["words"])
+        return cls(**settings)._checked()
 
-    def __post_init__(self) -> None:
-        for name, choices in _CHOICES.items():
-            if getattr(self, name) not in choices:
-                raise unknown(f"value of {name}", str(getattr(self, name)), choices)
-        for name in ("truncate", "truncate_references", "fill", "stopwords", "jackknife"):
-            if getattr(self, name) not in (True, False):
-                raise UsageError(f"{name} must be True or False, not {getattr(self, name)!r}.")
-        for name, least in _LEAST.items():
-            if not isinstance(value := getattr(self, name), Integral) or int(value) < least:
-                raise UsageError(f"{name} must be a whole number from {least}, not {value!r}.")
-        if self.resamples > _MOST_RESAMPLES:
-            raise UsageError(f"resamples must be at most {_MOST_RESAMPLES:,}.")
-        if self.words not in _BUDGETS and not (isinstance(self.words, Integral) and int(self.words) > 0):
+    def _checked(self) -> "Protocol":
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if get_origin(field.type) is Literal and value not in get_args(field.type):
+                raise unknown(f"value of {field.name}", str(value), get_args(field.type))
+            if field.type is bool and value not in (True, False):
+                raise UsageError(f"{field.name} must be True or False, not {value!r}.")
+        for name, (least, most) in _RANGES.items():
+            if not (isinstance(value := getattr(self, name), Integral) and least <= int(value) <= most):
+                raise UsageError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+        if self.words not in _BUDGETS and not (isinstance(self.words, int) and self.words > 0):
             raise UsageError(f"words must be a number from 1, or {', '.join(_BUDGETS)}; not {self.words!r}.")
         if not (isinstance(self.level, Real) and 0 < self.level < 1):
             raise UsageError(f"level must be between 0 and 1, such as 0.05, not {self.level!r}.")
         if self.jackknife and self.combine not in ("pooled", "best"):
             raise UsageError("Jackknifing needs the references combined as pooled or best.")
-        if not self.metrics:
-            raise UsageError("Name at least one metric, such as rouge-2.")
-        if self.specs:
-            ScoreSettings(
-                tuple(self.specs.items()), self.stem, self.stopwords, self.tokens
-            )  # which checks them
+        if self.specs or not self.metrics:  # `score` checks its own settings, here before any work is done
+            ScoreSettings(tuple(self.specs.items()), self.stem, self.stopwords, self.tokens)
+        return self
 
-    @cached_property
-    def reads(self) -> set[str]:
-        """What the metrics need beside the summaries."""
-        return needs(self.specs)
+    @property
+    def specs(self) -> dict[str, MetricSpec]:
+        """The metrics that `score` computes, which are all but the shares of key facts."""
+        return {name: spec for name, spec in self.metrics.items() if name not in FACT_METRICS}
 
     def to_dict(self) -> dict[str, Any]:
-        settings = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "specs"}
-        return settings | {"tokens": spell_tokens(self.tokens)}
+        return vars(self) | {"metrics": list(self.metrics), "tokens": spell_tokens(self.tokens)}
 
     def spelled(self) -> dict[str, Any]:
         """Every setting, as a signature gives it."""

@@ -1,6 +1,7 @@
 """Scoring rated summaries as AESOP's two cases ask."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,75 +19,50 @@ _NEEDED = {
 }
 
 
-def _folds(rated: Rated, references: Mapping[str, str], case: str) -> list[list[str]]:
-    """The sets of references over which a summary's score is averaged; none if it cannot be scored."""
-    if rated.is_model:
-        others = [text for name, text in references.items() if name != rated.system]
-        folds = [others] if case != NO_MODELS else []
-    else:
-        texts = list(references.values())
-        folds = [texts] if case == NO_MODELS else leave_one_out(texts)
-    return [fold for fold in folds if fold]
-
-
-def _evidence(spec: MetricSpec) -> str:
-    """What a metric compares a summary with."""
-    resolved = resolve(spec)
-    return "units" if resolved.name == "pyramid" and not resolved.settings["units"] else resolved.metric.reads
-
-
-def _against(ratings: Ratings, rated: Rated, case: str, evidence: str) -> list[list[str]]:
+def _folds(ratings: Ratings, rated: Rated, case: str, evidence: str) -> list[list[str]]:
+    """The sets of texts that a summary is scored against. Its score is the mean over those not empty."""
     if evidence == "nothing":
         return [[""]]
     if evidence == "sources":
         return [[source]] if (source := ratings.sources.get(rated.topic)) else []
-    return _folds(
-        rated, (ratings.units if evidence == "units" else ratings.references).get(rated.topic, {}), case
-    )
-
-
-def _scored(
-    ratings: Ratings,
-    cases: Sequence[str],
-    specs: Mapping[str, MetricSpec],
-    evidence: str,
-    parts: Sequence[str],
-    **options: Any,
-) -> dict[str, dict[str, Floats]]:
-    """All cases go in one batch, so that no text is embedded or parsed twice."""
-    count = len(ratings.summaries)
-    rows = [
-        (at * count + number, text, fold, f"{rated.system} on {rated.topic[1]}")
-        for at, case in enumerate(cases)
-        for number, rated in enumerate(ratings.summaries)
-        if (text := rated.units if evidence == "units" else rated.text) is not None
-        for fold in _against(ratings, rated, case, evidence)
-    ]
-    if not rows:
-        needed = _NEEDED.get(evidence, "summaries and references")
-        raise InputError(f"{ratings.name} lacks what {next(iter(specs))} needs: {needed}.")
-    owners, candidates, references, names = zip(*rows, strict=True)
-    scores = score(candidates, references, specs, names=names, warn=evidence != "units", **options)
-    scored = {}
-    for spec in specs:
-        columns = scores[spec].columns()
-        # A metric's value goes under its bare name. That of `content` is also its recall.
-        wanted = [part for part in parts if part in columns] or ["value"]
-        for part in ("value" if part == "recall" and "value" in columns else part for part in wanted):
-            totals, folds = (np.bincount(owners, each, len(cases) * count) for each in (columns[part], None))
-            means = np.where(folds, totals / np.maximum(folds, 1), np.nan).reshape(len(cases), count)
-            scored[spec if part == "value" else f"{spec} {part}"] = dict(zip(cases, means, strict=True))
-    return scored
+    references = (ratings.units if evidence == "units" else ratings.references).get(rated.topic, {})
+    if case == NO_MODELS:
+        return [] if rated.is_model else [list(references.values())]
+    if rated.is_model:
+        return [[text for name, text in references.items() if name != rated.system]]
+    return leave_one_out(list(references.values()))
 
 
 def metric_values(
     ratings: Ratings, cases: Sequence[str], metrics: MetricSpecs, parts: Sequence[str], **options: Any
 ) -> dict[str, dict[str, Floats]]:
     """By metric and case, a value for each summary: NaN where it cannot be scored."""
-    groups: dict[str, dict[str, MetricSpec]] = {}
+    groups: dict[str, dict[str, MetricSpec]] = defaultdict(dict)  # by what they compare a summary with
     for name, spec in by_name(metrics).items():
-        groups.setdefault(_evidence(spec), {})[name] = spec
-    scored: dict[str, dict[str, Floats]] = {}
+        uses_units = (resolved := resolve(spec)).name == "pyramid" and not resolved.settings["units"]
+        groups["units" if uses_units else resolved.metric.reads][name] = spec
+    values, count = {}, len(ratings.summaries)
     for evidence, specs in groups.items():
-        scored |= _scored(ratings, cases, specs, evidence, parts, **options)
-    return scored
+        # All cases go in one batch, so that no text is embedded or parsed twice.
+        rows = [
+            (at * count + number, text, fold, f"{rated.system} on {rated.topic[1]}")
+            for at, case in enumerate(cases)
+            for number, rated in enumerate(ratings.summaries)
+            if (text := rated.units if evidence == "units" else rated.text) is not None
+            for fold in filter(None, _folds(ratings, rated, case, evidence))
+        ]
+        if not rows:
+            needed = _NEEDED.get(evidence, "summaries and references")
+            raise InputError(f"{ratings.name} lacks what {next(iter(specs))} needs: {needed}.")
+        owners, candidates, references, names = zip(*rows, strict=True)
+        scores = score(candidates, references, specs, names=names, warn=evidence != "units", **options)
+        folds = np.bincount(owners, minlength=len(cases) * count)
+        for name in specs:
+            columns = scores[name].columns()
+            for part in [part for part in parts if part in columns] or ["value"]:
+                # A metric's value goes under its bare name. That of `content` is also its recall.
+                is_value = "value" in columns and part in ("value", "recall")
+                totals = np.bincount(owners, columns["value" if is_value else part], len(folds))
+                means = np.where(folds, totals / np.maximum(folds, 1), np.nan).reshape(len(cases), count)
+                values[name if is_value else f"{name} {part}"] = dict(zip(cases, means, strict=True))
+    return values
