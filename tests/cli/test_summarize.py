@@ -1,9 +1,7 @@
 import json
 import os
-import signal
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -65,20 +63,19 @@ def test_a_closed_pipe_ends_quietly():
     assert process.stderr.read().decode().splitlines()[-1].startswith("Read ")
 
 
-def test_ctrl_c_ends_quietly_and_writes_nothing(tmp_path):
-    command = [*COMMAND, "summarize", "-", "-o", tmp_path / "b.md"]
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits "ignore"
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed) as process:
-        process.stdin.write(b"The bridge is shut. " * 20_000)  # more than a pipe holds, so it is being read
-        process.stdin.flush()
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(30), process.stderr.read().strip(), list(tmp_path.iterdir())) == (130, b"", [])
-
-
-def test_what_a_compiled_library_prints_stays_out_of_the_result():
-    code = "import atexit, os, tidings.cli.main as m; atexit.register(os.write, 1, b'stray'); m.main()"
-    printed = subprocess.check_output([sys.executable, "-c", code, "summarize", EXAMPLE, "--format", "json"])
+def test_the_solver_leaves_the_json_clean():
+    printed = subprocess.check_output([*COMMAND, "summarize", EXAMPLE, "--method", "ilp", "--format", "json"])
     assert json.loads(printed)["lines"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress_and_ends_with_it_cleared():
+    screen, terminal = os.openpty()
+    subprocess.run([*COMMAND, "summarize", EXAMPLE], stdout=subprocess.PIPE, stderr=terminal, check=True)
+    shown = os.read(screen, 10_000).decode()
+    before_account = shown.partition("\r\n")[0].split("\r")
+    assert "Choosing lines ..." in shown
+    assert before_account[-2].isspace()
 
 
 def test_help_loads_no_heavy_library():

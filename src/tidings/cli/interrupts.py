@@ -1,32 +1,17 @@
-"""Ctrl-C that ends the command even while Python cannot act on it."""
+"""Ctrl-C. The system ends a command at once, since Python cannot interrupt compiled code or other threads."""
 
-import os
 import signal
-import socket
-import threading
-import time
-
-from tidings.cli.output import clear_progress
-
-INTERRUPTED = 130
-_SECONDS_TO_UNWIND = 1.5
 
 
-def enforce_ctrl_c() -> None:
-    """Exit soon after Ctrl-C if `KeyboardInterrupt` has not done it.
+def set_up_ctrl_c(command: str | None) -> None:
+    """Let the system handle Ctrl-C, except in `gold`, which has a half-replaced collection to put back."""
+    if command != "rouge155":  # the one command that never needs Polars
+        import polars  # noqa: F401 (importing it later would install its own handler over ours)
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:  # a background job ignores Ctrl-C
+        signal.signal(signal.SIGINT, signal.default_int_handler if command == "gold" else signal.SIG_DFL)
 
-    A compiled loop holds the exception back, and so does a wait on a pipe, which Polars' handler restarts.
-    Files are written by rename and stores in transactions, so a hard exit damages nothing.
-    """
-    heard, told = socket.socketpair()
-    told.setblocking(False)
-    signal.set_wakeup_fd(told.detach())
 
-    def watch() -> None:
-        while signal.SIGINT not in heard.recv(16):
-            pass
-        time.sleep(_SECONDS_TO_UNWIND)
-        clear_progress()
-        os._exit(INTERRUPTED)
-
-    threading.Thread(target=watch, daemon=True).start()
+def raise_on_ctrl_c() -> None:
+    """From here on raise `KeyboardInterrupt`, so that a half-written file is removed and a server closed."""
+    if signal.getsignal(signal.SIGINT) is signal.SIG_DFL:
+        signal.signal(signal.SIGINT, signal.default_int_handler)

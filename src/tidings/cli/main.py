@@ -1,33 +1,16 @@
-"""The `tidings` command. Commands import the library inside their functions, to keep `--help` quick."""
+"""The `tidings` command. The library is imported only when a command runs, to keep `--help` quick."""
 
-import os
+import gc
 import sys
 import warnings
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from tidings.cli.interrupts import INTERRUPTED, enforce_ctrl_c
-from tidings.cli.output import showing_progress, tell
-from tidings.cli.streams import reserve_standard_output
-from tidings.errors import TidingsError
-from tidings.version import __version__
-
-# Each module has a `register(app)`. This is the order of `--help`.
-COMMAND_MODULES = (
-    "summarize",
-    "updates",
-    "calls",
-    "desk",
-    "read",
-    "score",
-    "compare",
-    "meta",
-    "gold",
-    "annotate",
-    "train",
-)
+from tidings import TidingsError, __version__, progress
+from tidings.cli import annotate, briefs, compare, desk, gold, meta, read, score, train
+from tidings.cli.interrupts import set_up_ctrl_c
+from tidings.cli.output import show_progress, show_status, tell
 
 
 def _show_version(wanted: bool) -> None:
@@ -36,44 +19,40 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Short briefs of sourced quotes from posts and articles, and tools to prove how good a summary is."""
+_Version = Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")]
 
 
-def build_app() -> typer.Typer:
+def build_app(owns_process: bool = False) -> typer.Typer:
+    """Every command. The process's own settings are left alone unless `owns_process` is set."""
     app = typer.Typer(
-        callback=_options,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
+        no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
     )
-    for module in COMMAND_MODULES:
-        import_module(f"tidings.cli.{module}").register(app)
+
+    @app.callback()
+    def start(context: typer.Context, version: _Version = False) -> None:
+        """Short briefs of sourced quotes from posts and articles, and tools to judge summaries."""
+        if owns_process:
+            gc.set_threshold(100_000)  # by default, a tenth of a short run goes on looking for garbage
+            set_up_ctrl_c(context.invoked_subcommand)
+
+    for module in (briefs, desk, read, score, compare, meta, gold, annotate, train):  # the order of `--help`
+        module.register(app)
     return app
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run one command, and exit: 2 for a user's mistake, and quietly on Ctrl-C or a closed pipe."""
+    """Run one command, and exit: with 2 for a user's mistake, and quietly on Ctrl-C or a closed pipe."""
     if sys.stdout is None:
         tell("error: Standard output is closed. Send it to a file, or to /dev/null.")
         sys.exit(2)
-    if arguments is None:  # the process is ours
-        enforce_ctrl_c()
-        reserve_standard_output()
+    listening = progress.listener.set(show_progress)
     try:
-        with warnings.catch_warnings(), showing_progress():
+        with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
-            build_app()(arguments, prog_name="tidings")
+            build_app(owns_process=arguments is None)(arguments, prog_name="tidings")
     except TidingsError as error:
         tell(f"error: {error}")
         sys.exit(2)
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+    finally:
+        show_status("")
+        progress.listener.reset(listening)

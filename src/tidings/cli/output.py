@@ -1,109 +1,53 @@
 """Results to standard output or a file; everything else to standard error."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tidings import progress
+from tidings.cli.interrupts import raise_on_ctrl_c
 from tidings.cli.overwrites import check_output as check_output
 from tidings.errors import UsageError, unknown
-from tidings.files import replacing, write_text
-from tidings.reports.escapes import for_terminal
+from tidings.files import replacing
+from tidings.reports.escapes import for_terminal, one_line
+from tidings.reports.layout import counted
+from tidings.result import Result
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
     from tidings.documents import Account
-    from tidings.result import Result
 
 PROSE_FORMATS = ("text", "markdown", "json", "html")
-BRIEF_FORMATS = (*PROSE_FORMATS, "docx")
 TABLE_FORMATS = (*PROSE_FORMATS, "csv", "latex")
-_EXTENSIONS = {".md": "markdown", ".htm": "html", ".tex": "latex"} | {
-    f".{name}": name for name in (*TABLE_FORMATS, "docx")
-}
-_OTHER_PROGRAMS = {
-    ".pdf",
-    ".doc",
-    ".odt",
-    ".xls",
-    ".xlsx",
-    ".ods",
-    ".png",
-    ".parquet",
-    ".gz",
-    ".zip",
-}
+_EXTENSIONS = {".md": "markdown", ".htm": "html", ".tex": "latex"}
+_EXTENSIONS |= {f".{name}": name for name in (*TABLE_FORMATS, "docx")}
+_OTHER_PROGRAMS = (".pdf", ".doc", ".odt", ".xls", ".xlsx", ".ods", ".png", ".parquet", ".gz", ".zip")
 
-Format = Annotated[str | None, typer.Option("--format", help="text, markdown, json or html.")]
-BriefFormat = Annotated[str | None, typer.Option("--format", help="text, markdown, json, html or docx.")]
-TableFormat = Annotated[
-    str | None, typer.Option("--format", help="text, markdown, json, html, csv or latex.")
-]
+TableFormat = Annotated[str | None, typer.Option(help="text, markdown, json, html, csv or latex.")]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="Write to this file. Its extension implies the format.")
 ]
-Language = Annotated[
-    list[str] | None,
-    typer.Option(metavar="CODE", help="Prefer lines in this language, such as en. Repeatable."),
-]
-Title = Annotated[
-    str | None, typer.Option(metavar="TEXT", help="The event's name. Default: words from the input.")
-]
-Unmasked = Annotated[
-    bool, typer.Option("--unmasked", help="Show private phone numbers, addresses and callers' names.")
-]
 
 
-class _Bar:
-    """One progress bar on standard error, which clears itself before anything is printed."""
-
-    shown: "Progress | None" = None
-
-    def __call__(self, doing: str, done: int, total: int | None) -> None:
-        if self.shown is None:
-            from rich.console import Console
-            from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-            columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-            console = Console(stderr=True)
-            self.shown = Progress(*columns, console=console, transient=True, redirect_stdout=False)
-            self.shown.start()
-        doing = for_terminal(doing)
-        if not self.shown.tasks or self.shown.tasks[0].description != doing:
-            for task in self.shown.task_ids:
-                self.shown.remove_task(task)
-            self.shown.add_task(doing, total=total)
-        self.shown.update(self.shown.task_ids[0], completed=done)
-
-    def clear(self) -> None:
-        if self.shown:
-            self.shown.stop()
-            self.shown = None
+def show_progress(doing: str, done: int, total: int | None) -> None:
+    """What is being done, with a bar where the number of steps is known."""
+    bar = f" [{'#' * (20 * done // total):<20}] {done / total:.0%}" if total else " ..."
+    show_status(one_line(doing)[:32] + bar)
 
 
-_bar = _Bar()
-clear_progress = _bar.clear
-
-
-@contextmanager
-def showing_progress() -> Iterator[None]:
-    token = progress.listener.set(_bar if sys.stderr and sys.stderr.isatty() else None)
-    try:
-        yield
-    finally:
-        _bar.clear()
-        progress.listener.reset(token)
+@lru_cache(maxsize=1)  # so that it is drawn only when it changes
+def show_status(line: str) -> None:
+    """Overwrite the last line of a terminal. An empty line clears it."""
+    if sys.stderr and sys.stderr.isatty():
+        print(f"\r{line:<60}\r", end="", file=sys.stderr, flush=True)
 
 
 def tell(message: str) -> None:
     """Print a line on standard error."""
-    _bar.clear()
-    if sys.stderr:  # closed, it is None, and `print` would use standard output
+    show_status("")
+    if sys.stderr:  # if it is closed it is None, and `print` would use standard output
         print(for_terminal(message), file=sys.stderr)
 
 
@@ -113,17 +57,17 @@ def tell_account(account: "Account") -> None:
         tell(note)
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in account.reasons.items())
     skipped = f"; skipped {account.skipped:,} ({reasons})" if reasons else ""
-    tell(f"Read {account.read:,} document{'s' * (account.read != 1)}{skipped}.")
+    tell(f"Read {counted(account.read, 'document')}{skipped}.")
 
 
 def choose_format(format: str | None, output: Path | None, formats: tuple[str, ...] = PROSE_FORMATS) -> str:
     """The format asked for, or the one that the file's extension implies. Call it before the work."""
     check_output(output)
-    chosen = format.lower() if format else _EXTENSIONS.get(output.suffix.lower() if output else "", "text")
-    if not format and output and output.suffix.lower() in _OTHER_PROGRAMS:
-        raise UsageError(
-            f"Cannot write a {output.suffix} file. Name another, or give --format: {', '.join(formats)}."
-        )
+    suffix = output.suffix.lower() if output else ""
+    if not format and suffix in _OTHER_PROGRAMS:
+        remedy = f"Name another, or give --format: {', '.join(formats)}."
+        raise UsageError(f"Cannot write a {suffix} file. {remedy}")
+    chosen = format.lower() if format else _EXTENSIONS.get(suffix, "text")
     if chosen not in formats:
         raise unknown("format", chosen, formats)
     if chosen == "docx" and str(output or "-") == "-":
@@ -131,25 +75,30 @@ def choose_format(format: str | None, output: Path | None, formats: tuple[str, .
     return chosen
 
 
-def write(text: str, output: Path | None) -> None:
-    """Write UTF-8 to the file, or else to standard output. It has arrived when this returns."""
-    _bar.clear()
+def write_bytes(blocks: Iterable[bytes], output: Path | None) -> None:
+    """Write to the file, or else to standard output. All has arrived when this returns."""
+    show_status("")
+    raise_on_ctrl_c()
     if output and str(output) != "-":
-        write_text(output, text)
+        with replacing(output) as scratch, scratch.open("wb") as file:
+            file.writelines(blocks)
         return
     try:
-        sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+        sys.stdout.buffer.writelines(blocks)
         sys.stdout.buffer.flush()
     except BrokenPipeError:
-        raise
+        raise  # typer then exits quietly
     except OSError as error:
         raise UsageError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
-def emit(result: "Result", format: str, output: Path | None, unmasked: bool = False) -> None:
-    if format == "docx" and output:
-        _bar.clear()
-        with replacing(output) as scratch:
-            scratch.write_bytes(result.to_docx(unmasked))
+def write(text: str, output: Path | None) -> None:
+    write_bytes([text.encode("utf-8", "replace")], output)
+
+
+def emit(result: Result, format: str, output: Path | None, unmasked: bool = False) -> None:
+    """Write a result in the format that `choose_format` gave."""
+    if format == "docx":
+        write_bytes([result.to_docx(unmasked)], output)
     else:
         write(result.render(format, unmasked), output)

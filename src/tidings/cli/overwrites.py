@@ -12,33 +12,24 @@ from pathlib import Path
 from tidings.errors import InputError, UsageError
 from tidings.readers.paths import STANDARD_INPUT, is_litter, list_files
 
-# What a collection is read from, in our layout or a public one. A report may be saved beside these.
-_COLLECTION = (
-    "*/*",
-    "collection.json",
-    "*.sqlite*",
-    "*topic*",
-    "input.txt",
-    "articles.json",
-    "*.timeline.json",
-)
+# The files that a collection is read from. A report may be saved beside these.
+_OUR_LAYOUT = ("*/*", "collection.json", "*.sqlite*")
+_PUBLIC_LAYOUTS = ("*topic*", "input.txt", "articles.json", "*.timeline.json")
 
 
 def check_output(output: Path | None, inputs: Iterable[object] = (), collection: Path | None = None) -> None:
-    """Refuse, before the work, a file that cannot be written, or that this or a later run would read.
-
-    An input is a file, a folder or a pattern. A string is an option that may name some, like `a=runs/a`.
-    """
+    """Refuse, before the work, a file that cannot be written, or that this or a later run would read."""
     paths = list(_paths(inputs))
     if output is None or str(output) == "-":
-        _check_redirection(paths)
+        if _is_redirected_to(paths):  # with `>> posts/log.txt`, each run would quote the last
+            raise UsageError("Standard output goes to a file that is an input. Send it elsewhere.")
         return
     if output.is_dir() or not output.parent.is_dir():
         raise UsageError(f"Cannot write {output}. Name a file in a folder that exists.")
     if output.exists() and not output.is_file():
         return  # a pipe or a device
     if collection and collection.is_dir():
-        paths += [collection / pattern for pattern in _COLLECTION]
+        paths += [collection / pattern for pattern in _OUR_LAYOUT + _PUBLIC_LAYOUTS]
     elif collection:
         paths.append(collection)
     if output.exists() and _is_among(output.stat(), paths):
@@ -72,6 +63,7 @@ def _covers(pattern: tuple[str, ...], parts: tuple[str, ...]) -> bool:
 
 
 def _paths(inputs: Iterable[object]) -> Iterator[Path]:
+    """The inputs that are paths, and the existing paths that an option such as `brief(model=a.npz)` names."""
     for each in inputs:
         if isinstance(each, Path):
             yield each
@@ -81,30 +73,25 @@ def _paths(inputs: Iterable[object]) -> Iterator[Path]:
 
 
 def _is_among(file: os.stat_result, paths: list[Path]) -> bool:
-    """Files are compared, not their names, so that a link hides nothing."""
+    """Whether the paths hold the file. Files are compared, not their names, so that a link hides nothing."""
     for path in paths:
         with suppress(InputError, OSError, ValueError):  # the command reports an input that is missing
-            if path == STANDARD_INPUT:
-                others = [os.fstat(0)]
-            else:
-                others = [each.stat() for each in list_files([path]) if each.exists()]
+            files = (each.stat() for each in list_files([path]) if each.exists())
+            others = [os.fstat(0)] if path == STANDARD_INPUT else files
             if any(os.path.samestat(file, other) for other in others):
                 return True
     return False
 
 
-def _check_redirection(paths: list[Path]) -> None:
-    """With `>> posts/log.txt`, each run would quote the last."""
-    try:
+def _is_redirected_to(paths: list[Path]) -> bool:
+    with suppress(OSError, ValueError):
         file = os.fstat(sys.stdout.fileno())
-    except (OSError, ValueError):
-        return
-    if file.st_size and _is_among(file, paths):
-        raise UsageError("Standard output goes to a file that is an input. Send it elsewhere.")
+        return file.st_size > 0 and _is_among(file, paths)
+    return False
 
 
 def _is_stored_work(output: Path) -> bool:
-    """A part of any collection, or a database, as a state and a store of judgments are."""
+    """Whether it is part of any collection, or is an SQLite database such as a state file."""
     output = output.resolve()
     for part in (output, *output.parents):
         is_own = part.name in ("events", "collection.json", "judgments.sqlite")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import tidings
 from tidings.cli.output import TABLE_FORMATS, TableFormat, check_output, choose_format, emit
 
 
@@ -14,11 +15,9 @@ def train(
     format: TableFormat = None,
 ) -> None:
     """Fit the salience model on your own labels, and report how well it does."""
-    from tidings.training.trainer import train
-
     check_output(model, collection=collection)
     chosen = choose_format(format, None, TABLE_FORMATS)
-    emit(train(collection, model), chosen, None)
+    emit(tidings.train(collection, model), chosen, None)
 
 
 def register(app: typer.Typer) -> None:

@@ -62,7 +62,7 @@ def _solve(
     result = milp(
         -np.concatenate([own, weights[shared]]),
         constraints=LinearConstraint(rules, ub=np.append(room, np.zeros(count))),
-        integrality=np.arange(size + count) < size,
+        integrality=1,  # with any continuous variable, HiGHS sometimes prints a line on standard output
         bounds=Bounds(0, 1),
         options={"mip_rel_gap": 0, "node_limit": settings["nodes"], "time_limit": settings["seconds"]},
     )

@@ -1,0 +1,127 @@
+"""`tidings summarize`, `update`, `timeline` and `calls`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import tidings
+from tidings.cli.options import Inputs, Reading, Title, text_option, with_reading_options
+from tidings.cli.output import PROSE_FORMATS, Output, check_output, choose_format, emit, tell_account
+
+_FORMATS = (*PROSE_FORMATS, "docx")
+
+Words = Annotated[int, typer.Option(metavar="N", help="The most words that the lines may have.")]
+Method = Annotated[str, text_option("SPEC", 'Such as lexrank or "manifold(alpha=0.6)"; see docs/methods.md.')]
+Query = Annotated[str | None, text_option("TEXT", "What the lines should be about.")]
+Explain = Annotated[bool, typer.Option("--explain", help="Say why each line was chosen.")]
+Language = Annotated[list[str] | None, text_option("CODE", "Prefer lines in this language. Repeatable.")]
+Unmasked = Annotated[bool, typer.Option("--unmasked", help="Show private numbers, addresses and names.")]
+Format = Annotated[str | None, typer.Option(help="text, markdown, json, html or docx.")]
+
+
+@with_reading_options
+def summarize(
+    inputs: Inputs,
+    reading: Reading,
+    words: Words = 250,
+    method: Method = "brief",
+    query: Query = None,
+    category: Annotated[
+        str | None,
+        text_option("NAME", "Cover the aspects of a disaster, attack, health, resources or trial."),
+    ] = None,
+    after: Annotated[list[Path] | None, text_option("OLD", "What was already read. Repeatable.")] = None,
+    explain: Explain = False,
+    scheduler: Annotated[str | None, text_option("ADDRESS", "Read the files on this Dask cluster.")] = None,
+    language: Language = None,
+    title: Title = None,
+    unmasked: Unmasked = False,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Make a short brief of sourced quotes from posts or articles."""
+    format = choose_format(format, output, _FORMATS)
+    check_output(output, [*inputs, *(after or ()), method, category])
+    options = {"title": title, "languages": language or (), **reading}
+    brief = tidings.summarize(inputs, words, method, query, category, after, explain, scheduler, **options)
+    tell_account(brief.input)
+    emit(brief, format, output, unmasked)
+
+
+@with_reading_options
+def update(
+    inputs: Inputs,
+    reading: Reading,
+    state: Annotated[Path, text_option("FILE", "Remembers what was read. The first call makes it.")],
+    words: Words = 250,
+    method: Method = "brief",
+    query: Query = None,
+    explain: Explain = False,
+    more: Annotated[bool, typer.Option("--more", help="Also choose among what was left out before.")] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Write nothing when there is nothing new.")] = False,
+    language: Language = None,
+    title: Title = None,
+    unmasked: Unmasked = False,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Only what is new or changed since the last call with this state file."""
+    chosen = choose_format(format, output, _FORMATS)
+    check_output(output, [*inputs, state, method])
+
+    def deliver(news: Any) -> None:
+        if news.has_news or news.alerts or news.too_long or not quiet:
+            tell_account(news.input)
+            emit(news, chosen, output, unmasked)
+
+    tidings.update(
+        inputs, state, words, method, query, explain, more, deliver, title, language or (), **reading
+    )
+
+
+@with_reading_options
+def timeline(
+    inputs: Inputs,
+    reading: Reading,
+    every: Annotated[str, text_option("LENGTH", "The period: 30m, 6h, 1d, 1w, 1mo.")] = "1d",
+    words: Annotated[int, typer.Option(metavar="N", help="The most words for each period.")] = 100,
+    method: Method = "brief",
+    query: Query = None,
+    explain: Explain = False,
+    language: Language = None,
+    title: Title = None,
+    unmasked: Unmasked = False,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """One short update for each period that has news."""
+    format = choose_format(format, output, _FORMATS)
+    check_output(output, [*inputs, method])
+    documents = tidings.read(inputs, **reading)
+    tell_account(documents.account)  # first, since it says which column gave the times, if any did
+    periods = tidings.timeline(
+        documents, every, words, method, query, explain, title, language or (), **reading
+    )
+    emit(periods, format, output, unmasked)
+
+
+@with_reading_options
+def calls(
+    inputs: Inputs,
+    reading: Reading,
+    title: Title = None,
+    format: Annotated[str | None, typer.Option(help="text, markdown, json, html or csv.")] = None,
+    output: Output = None,
+) -> None:
+    """Every call for help, once each, open or resolved. Nothing is masked."""
+    format = choose_format(format, output, (*PROSE_FORMATS, "csv"))
+    check_output(output, inputs)
+    found = tidings.calls(inputs, title, **reading)
+    tell_account(found.input)
+    emit(found, format, output)
+
+
+def register(app: typer.Typer) -> None:
+    for command in (summarize, update, timeline, calls):
+        app.command()(command)
