@@ -8,10 +8,7 @@ from os import PathLike
 from tidings.errors import InputError
 
 _COLUMNS = {"fact": ("description", "key fact"), "vital": (), "pattern": ("regex", "regular expression")}
-_VITAL = {
-    **dict.fromkeys(("yes", "y", "true", "1", "1.0", "x", "vital"), True),
-    **dict.fromkeys(("no", "n", "false", "0", "0.0", ""), False),
-}
+_YES, _NO = ("yes", "y", "true", "1", "1.0", "x", "vital"), ("no", "n", "false", "0", "0.0", "")
 
 
 @dataclass(frozen=True)
@@ -34,15 +31,13 @@ def read_key_facts(path: str | PathLike[str]) -> list[KeyFact]:
     facts = []
     for line, fact, vital, pattern in table.select("line", *_COLUMNS).fill_null("").iter_rows():
         place = f"{path}, line {line}"
-        if vital.lower() not in _VITAL:
+        if vital.lower() not in _YES + _NO:
             raise InputError(f"{place}: vital is {vital!r}. Write yes or no.")
         try:
             matches_nothing = re.search(pattern, "")
         except (re.error, OverflowError, RecursionError) as error:
             raise InputError(f"{place}: the pattern is no regular expression ({error}). Mend it.") from error
         if matches_nothing:
-            raise InputError(
-                f"{place}: the pattern {pattern!r} would match any summary. Make it ask for words."
-            )
-        facts.append(KeyFact(fact or pattern, _VITAL[vital.lower()], pattern))
+            raise InputError(f"{place}: the pattern {pattern!r} would match any summary. Ask for some words.")
+        facts.append(KeyFact(fact or pattern, vital.lower() in _YES, pattern))
     return facts

@@ -1,34 +1,49 @@
 """Folders of summaries, one to a file, as people and their editors leave them."""
 
 import json
+import os
 import re
+from itertools import filterfalse
 from pathlib import Path
 
 from tidings.errors import InputError
 from tidings.text.decoding import decode
 
+# Hidden files, backups, and the operating system's own.
 _LITTER = re.compile(r"(?i)(\.|~\$|__macosx).*|thumbs\.db|desktop\.ini|.*(~|\.bak|\.orig|\.swp)|#.*#")
 _NOT_PLAIN = re.compile(r"(?i)\.(html?|xml|docx?|odt|pdf|rtf|[ct]sv|jsonl|ndjson|xlsx?|ods|parquet)")
-
-
-def is_litter(name: str) -> bool:
-    """Whether a file is hidden, a backup, or the operating system's own."""
-    return _LITTER.fullmatch(name) is not None
+_MOST_FILES = 200_000
 
 
 def visible(folder: Path) -> list[Path]:
     """What a folder holds, in order; nothing if there is no such folder."""
     try:
         found = folder.iterdir() if folder.is_dir() else ()
-        return sorted(path for path in found if not is_litter(path.name))
+        return sorted(path for path in found if not _LITTER.fullmatch(path.name))
     except OSError as error:
         raise InputError(f"Cannot read the folder {folder}: {error.strerror}. Check the path.") from error
+
+
+def folder_files(folder: Path) -> list[Path]:
+    """Every visible file under a folder, in order. Links are followed, each folder once."""
+    files, seen = list[Path](), set()
+    for parent, folders, names in os.walk(os.path.abspath(folder), followlinks=True):  # noqa: PTH100
+        if (real := Path(parent).resolve()) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(filterfalse(_LITTER.fullmatch, folders))
+        files += [Path(parent, name) for name in filterfalse(_LITTER.fullmatch, names)]
+        if len(files) > _MOST_FILES:
+            raise InputError(f"{folder} has over {_MOST_FILES:,} files. Name the collection's own folder.")
+    return sorted(files)
 
 
 def plain_text(data: bytes, name: str) -> str:
     """The text, with each line ended by a line feed alone."""
     text = decode(data, name).removeprefix("\ufeff")
-    return re.sub(r"\r*\n", "\n", text) if "\n" in text else text.replace("\r", "\n")
+    has_both = "\r" in text and "\n" in text
+    return re.sub(r"\r+\n", "\n", text) if has_both else text.replace("\r", "\n")
 
 
 def file_text(path: Path) -> str:

@@ -20,22 +20,9 @@ _REFERENCES = [
     re.compile(rf"(?:{stem})(?:summary|text)?(?:(?P<several>s|summaries)|(?P<numbered>\d+|[a-h]))?")
     for stem in ("ref|reference", "gold|groundtruth", "target", "highlight", "human(?=summar)", "abstract")
 ]
+_USUAL = ("summary", "text", "reference", "references", "ref", "refs", "target", "gold", "highlights")
 # For `read_table`, which finds the header by the names that it is given, and gives each a column.
-HEADINGS: dict[str, Sequence[str]] = dict.fromkeys(
-    (
-        *_CANDIDATES,
-        "summary",
-        "text",
-        "reference",
-        "references",
-        "ref",
-        "refs",
-        "target",
-        "gold",
-        "highlights",
-    ),
-    (),
-)
+HEADINGS: dict[str, Sequence[str]] = dict.fromkeys((*_CANDIDATES, *_USUAL), ())
 _WRAPPERS = ("text", "content", "message", "choices", "body", "summary_text", "generated_text")
 _STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _PRINTED_LIST = re.compile(rf"\[(?:(?:{_STRING})[,\s]*)+\]")

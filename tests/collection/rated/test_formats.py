@@ -58,8 +58,8 @@ def test_every_layout_gives_the_same_summary(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (HEADER + "1,a,x,r,3\n1,b,x,r,good\n", "line 3: human is 'good'"),
-        (HEADER + "1,a,x,r,inf\n", "line 2: human is 'inf'"),
+        (HEADER + "1,a,x,r,3\n1,b,x,r,good\n", "line 3, human: 'good' is not"),
+        (HEADER + "1,a,x,r,inf\n", "line 2, human: 'inf' is not"),
         (HEADER + '1,a,x,r,"1,234"\n', "thousands or decimals"),
         (HEADER + "1,a,x,r,3\n1,a,y,r,4\n", "lines 2 and 3: a has two summaries"),
         (HEADER + "1,,x,r,3\n", "line 2: the system is empty"),

@@ -1,14 +1,13 @@
-"""What the readers of public collections share."""
+"""Text files and documents, for the readers of public collections."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from tidings.documents import SCHEMA, Account, Documents
+from tidings.documents import Account, Documents
 from tidings.errors import InputError
 
 
@@ -25,12 +24,9 @@ def read_text(path: Path, legacy: str = "cp1252") -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def midnight(day: date | None) -> datetime | None:
-    return datetime(day.year, day.month, day.day, tzinfo=UTC) if day else None
-
-
 def documents_of(rows: Sequence[Mapping[str, Any]], kind: str, language: str = "en") -> Documents:
-    """Documents from rows with some of the table's columns. Rows with no text are counted."""
-    kept = [{**row, "kind": kind, "language": language, "cut": False} for row in rows if row["text"].strip()]
+    """From rows of `id`, `text`, and perhaps `title` and the day as `time`. Blank ones are counted."""
+    kept = [{**row, "kind": kind, "language": language} for row in rows if row["text"].strip()]
+    documents = Documents.of(pl.DataFrame(kept or {"text": []}, infer_schema_length=None))
     reasons = {"with no text": len(rows) - len(kept)} if len(kept) < len(rows) else {}
-    return replace(Documents.of(pl.DataFrame(kept, schema=SCHEMA)), account=Account(len(kept), reasons))
+    return replace(documents, account=Account(len(kept), reasons))

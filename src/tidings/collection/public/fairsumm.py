@@ -11,17 +11,13 @@ from tidings.errors import InputError
 _SUMMARIES = "Test_Summaries"
 
 
-def _inputs(files: Sequence[Path]) -> list[Path]:
-    return [path for path in files if path.name == "input.txt" and (path.parent / _SUMMARIES).is_dir()]
-
-
-def recognises(files: Sequence[Path]) -> bool:
-    return bool(_inputs(files))
+def marks(path: Path) -> bool:
+    return path.name == "input.txt" and (path.parent / _SUMMARIES).is_dir()
 
 
 def read(folder: Path, files: Sequence[Path]) -> Collection:
     events, notes = [], []
-    for source in _inputs(files):
+    for source in filter(marks, files):
         # Some signs were garbled before the files were published, and are in no encoding.
         rows, text = [], read_text(source, "utf-8")
         for number, line in enumerate(text.split("\n"), 1):

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.documents import documents_of, midnight, read_text
+from tidings.collection.public.documents import documents_of, read_text
 from tidings.errors import InputError, unknown
 from tidings.readers.times import plain_date
 
 # Each language's code, and its Windows code page.
-LANGUAGES = {
+_LANGUAGES = {
     "arabic": ("ar", "cp1256"),
     "czech": ("cs", "cp1250"),
     "english": ("en", "cp1252"),
@@ -30,17 +30,22 @@ _ENGLISH_DATE = re.compile(r"(?:[A-Za-z]+day,? +)?([A-Za-z]+ +\d{1,2}, *\d{4})\W
 _HEAD_LINES, _DATE_WORDS = 4, 7
 
 
-def recognises(files: Sequence[Path]) -> bool:
-    return any(_SOURCE.fullmatch(path.name) for path in files)
+def marks(path: Path) -> bool:
+    return bool(_SOURCE.fullmatch(path.name))
+
+
+def language_name(language: str | None) -> str:
+    """The name that the files use, for a name or a code. English is the default."""
+    for name, (code, _) in _LANGUAGES.items():
+        if (language or "en").lower() in (name, code):
+            return name
+    raise unknown("language", str(language), _LANGUAGES)
 
 
 def read(folder: Path, files: Sequence[Path], language: str | None = None) -> Collection:
     """One language's topics, with the entrants' summaries as systems. ID9 is a baseline, ID10 a topline."""
-    names = {code: name for name, (code, _) in LANGUAGES.items()}
-    name = names.get((language or "en").lower(), (language or "").lower())
-    if name not in LANGUAGES:
-        raise unknown("language", name, LANGUAGES)
-    code, legacy = LANGUAGES[name]
+    name = language_name(language)
+    code, legacy = _LANGUAGES[name]
     sources: dict[str, dict[str, Path]] = defaultdict(dict)
     references: dict[str, dict[str, str]] = defaultdict(dict)
     systems: dict[str, dict[str, str]] = defaultdict(dict)
@@ -58,17 +63,13 @@ def read(folder: Path, files: Sequence[Path], language: str | None = None) -> Co
         # The others are translations, with dates spelled in many ways, so the English text gives the date.
         day = _date(read_text(sources["english"][id])) if id in sources["english"] else None
         articles[id[:4]].append(_article(id, read_text(path, legacy), day))
-    events = [
-        Event(
-            topic,
-            documents_of(rows, "article", code),
-            references[topic],
-            words=_WORDS,
-            systems=dict(sorted(systems[topic].items(), key=lambda entry: (len(entry[0]), entry[0]))),
-            language=code,
+    events = []
+    for topic, rows in articles.items():
+        entrants = dict(sorted(systems[topic].items(), key=lambda entry: (len(entry[0]), entry[0])))
+        documents = documents_of(rows, "article", code)
+        events.append(
+            Event(topic, documents, references[topic], words=_WORDS, systems=entrants, language=code)
         )
-        for topic, rows in articles.items()
-    ]
     notes = () if language else ("Reading MultiLing's English topics. Choose others with --language.",)
     return Collection(f"MultiLing 2011, {name.title()}", events, path=folder, notes=notes)
 
@@ -89,9 +90,4 @@ def _article(id: str, text: str, day: date | None) -> dict[str, Any]:
         if len(line.split()) <= _DATE_WORDS and re.search(r"\d{4}", line):
             del body[at]
             break
-    return {
-        "id": id,
-        "title": title if body else None,
-        "text": "\n\n".join(body) or title,
-        "time": midnight(day),
-    }
+    return {"id": id, "title": title if body else None, "text": "\n\n".join(body) or title, "time": day}

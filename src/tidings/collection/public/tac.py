@@ -21,8 +21,12 @@ _SUMMARY = re.compile(r"(?i)(D\d{4}-[AB])\.M\.\d+\.[A-Z]\.([A-Z]|\d+)(?:\.txt)?"
 _TOPIC = re.compile(r"(?is)<topic\s([^<>]*)>(.*?)(?=<topic\s|\Z)")
 
 
-def recognises(files: Sequence[Path]) -> bool:
-    return any(_DOCUMENT_SET.fullmatch(path.parent.name) or _SUMMARY.fullmatch(path.name) for path in files)
+def marks(path: Path) -> bool:
+    return bool(_DOCUMENT_SET.fullmatch(path.parent.name) or _SUMMARY.fullmatch(path.name))
+
+
+def by_people(summaries: dict[str, str]) -> dict[str, str]:
+    return {name: summaries[name] for name in sorted(summaries) if name.isalpha()}
 
 
 def read_summaries(files: Sequence[Path]) -> dict[str, dict[str, str]]:
@@ -57,23 +61,20 @@ def read(folder: Path, files: Sequence[Path]) -> Collection:
         if lacking := sorted(listed - articles.keys()):
             notes.append(f"{id} lacks documents that its topic lists: {', '.join(lacking)}.")
         if id != first and first not in sets:
-            raise InputError(
-                f"{folder} has the documents of {id} but not those of {first}, which come first."
-            )
-        by_name = sorted(summaries[id].items(), key=lambda entry: (len(entry[0]), entry[0]))
-        events.append(
-            Event(
-                id,
-                documents_of(list(articles.values()), "article"),
-                references={name: text for name, text in by_name if name.isalpha()},
-                systems={f"peer {name}": text for name, text in by_name if name.isdigit()},
-                title=plain(element("title", topic)) or None,
-                category=_CATEGORIES.get(attribute("category", topic.partition(">")[0])),
-                after=None if id == first else first,
-                words=_WORDS,
-                language="en",
-            )
+            raise InputError(f"{folder} has the documents of {id} but not of {first}, which come first.")
+        peers = sorted(filter(str.isdigit, summaries[id]), key=int)
+        event = Event(
+            id,
+            documents_of(list(articles.values()), "article"),
+            references=by_people(summaries[id]),
+            systems={f"peer {number}": summaries[id][number] for number in peers},
+            title=plain(element("title", topic)) or None,
+            category=_CATEGORIES.get(attribute("category", topic.partition(">")[0])),
+            after=None if id == first else first,
+            words=_WORDS,
+            language="en",
         )
+        events.append(event)
     if untitled := sum(event.title is None for event in events):
         notes.append(f"No topics file gives a title or category for {untitled} of the document sets.")
     return Collection("TAC", events, path=folder, notes=tuple(notes))

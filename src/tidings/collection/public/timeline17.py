@@ -7,13 +7,14 @@ The news page that a timeline was taken from is often among the articles, and is
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 from tidings.collection.events import Collection, Event
-from tidings.collection.public.documents import documents_of, midnight, read_text
+from tidings.collection.public.documents import documents_of, read_text
 from tidings.documents import Documents
 from tidings.errors import InputError
 
@@ -27,22 +28,24 @@ _DATE_LINE = re.compile(r"(?m)^\s*(\d{4}-\d\d-\d\d)\s*$")
 _COPIED = 1 / 8
 
 
-def recognises(files: Sequence[Path]) -> bool:
-    return bool(_topics(files))
+def marks(path: Path) -> bool:
+    has_timelines = path.name == "articles.json" and any(path.parent.glob("*.timeline.json"))
+    return has_timelines or path.parent.parent.name == "InputDocs"
 
 
 def read(folder: Path, files: Sequence[Path]) -> Collection:
     """Each timeline is one reference, in date order."""
     events = []
-    for topic in _topics(files):
-        if (topic / "articles.json").is_file():
+    topics: dict[Path, list[Path]] = defaultdict(list)
+    for path in filter(marks, files):
+        topics[path.parent if path.name == "articles.json" else path.parents[2]].append(path)
+    for topic, paths in sorted(topics.items()):
+        if topic / "articles.json" in paths:
             articles = _records(topic / "articles.json", "uid", "dct", "text")
         else:
-            paths = [path for path in files if path.parent.parent == topic / "InputDocs"]
             articles = [(path.name.partition(".")[0], path.parent.name, read_text(path)) for path in paths]
         rows = [
-            {"id": id, "time": midnight(_day(day, topic)), "text": untokenize(text)}
-            for id, day, text in articles
+            {"id": id, "time": _day(day, topic), "text": _untokenized(text)} for id, day, text in articles
         ]
         timelines = {name: "\n".join(days.values()) for name, days in read_timelines(topic).items()}
         documents = _without_copies(documents_of(rows, "article"), list(timelines.values()))
@@ -77,20 +80,14 @@ def read_timelines(topic: Path) -> dict[str, dict[date, str]]:
         days: dict[date, list[str]] = {}
         for day, text in entries:
             sentences = filter(str.strip, re.split(r"\n| {2,}", text))
-            days.setdefault(_day(day, path), []).extend(map(untokenize, sentences))
+            days.setdefault(_day(day, path), []).extend(map(_untokenized, sentences))
         name = path.name.removesuffix(".timeline.json").removesuffix(".txt")
         timelines[name] = {day: "\n".join(days[day]) for day in sorted(days)}
     return timelines
 
 
-def untokenize(text: str) -> str:
+def _untokenized(text: str) -> str:
     return _ADDED_SPACE.sub("", _SIGN.sub(lambda sign: _SIGNS[sign[0]], text)).strip()
-
-
-def _topics(files: Sequence[Path]) -> list[Path]:
-    timelines = {path.parent for path in files if path.name.endswith(".timeline.json")}
-    topics = {path.parent for path in files if path.name == "articles.json"} & timelines
-    return sorted(topics | {path.parents[2] for path in files if path.parent.parent.name == "InputDocs"})
 
 
 def _day(text: str, where: Path) -> date:

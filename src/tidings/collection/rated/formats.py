@@ -1,20 +1,49 @@
 """Opening any rated data: a public set as it is distributed, or a table of the user's own."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from tidings.collection.plain_files import folder_files
 from tidings.collection.public import multiling
-from tidings.collection.public.formats import folder_files
-from tidings.collection.rated import grades, news, nist, table
-from tidings.collection.rated.outside_scores import with_scores
-from tidings.collection.rated.ratings import Ratings
+from tidings.collection.public.formats import recognised
+from tidings.collection.rated import news, nist, table
+from tidings.collection.rated.ratings import Rated, Ratings
+from tidings.collection.rated.score_cells import mean_scores, with_scores
 from tidings.errors import InputError, UsageError
 from tidings.forks import check_fork
 from tidings.readers.frames import is_frame
+from tidings.readers.tables import read_table
+
+_MARKS = {
+    "REALSumm": news.is_realsumm,
+    "SummEval": news.is_summeval,
+    "MultiLing": multiling.marks,
+    "TAC": nist.marks,
+}
+_GRADES = ("grade", "length_aware_grade")
+
+
+def open_ratings(
+    data: Any, human: Sequence[str] = (), scores: Any = None, language: str | None = None
+) -> Ratings:
+    """Recognise rated data by its files, and add the outside `scores`. `human` names a table's columns."""
+    check_fork()
+    several = isinstance(scores, list | tuple) and not any(isinstance(each, dict) for each in scores)
+    try:
+        ratings = data if isinstance(data, Ratings) else _read(*_named(data), human, language)
+        if not ratings.summaries:
+            raise InputError(f"{ratings.name} has no rated summaries.")
+        for outside in () if scores is None else scores if several else [scores]:
+            ratings = _with_outside_scores(ratings, *_named(outside))
+    except OSError as error:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+    return ratings
 
 
 def _named(data: Any) -> tuple[Any, str]:
@@ -24,48 +53,52 @@ def _named(data: Any) -> tuple[Any, str]:
     if isinstance(data, list) and all(isinstance(row, dict) for row in data):
         data = pl.DataFrame(data, infer_schema_length=None, strict=False)
     if not is_frame(data):
-        raise UsageError(
-            f"Cannot read a {type(data).__name__} as a table. Pass a path, a frame or a list of dicts."
-        )
+        raise UsageError(f"A {type(data).__name__} is no table. Pass a path, a frame or a list of dicts.")
     return data, "The table"
 
 
 def _read(data: Any, source: str, human: Sequence[str], language: str | None) -> Ratings:
-    is_folder = isinstance(data, Path) and data.is_dir()
-    files = folder_files(data.resolve()) if is_folder else [data] * isinstance(data, Path)
-    kinds = {path: name for path in files if (name := news.kind(path))}
-    found = sorted(set(kinds.values()))
-    found += [name for name, reader in (("MultiLing", multiling), ("TAC", nist)) if reader.recognises(files)]
-    if len(found) > 1:
-        raise InputError(f"{source} holds {' and '.join(found)}. Name the folder of one of them.")
-    if found == ["MultiLing"]:
-        return grades.read(data, files, language)
-    if language:
-        raise UsageError("--language picks one of MultiLing's languages. Leave it out for this data.")
-    if found == ["TAC"]:
-        return nist.read(files)
-    if found:
-        return (news.read_realsumm if found == ["REALSumm"] else news.read_summeval)(list(kinds))
-    if is_folder:
+    files = [data] if isinstance(data, Path) else []
+    files = folder_files(data) if files and data.is_dir() else files
+    match recognised(files, _MARKS, language):
+        case "REALSumm":
+            return news.read_realsumm(list(filter(news.is_realsumm, files)))
+        case "SummEval":
+            return news.read_summeval(list(filter(news.is_summeval, files)))
+        case "MultiLing":
+            return _multiling_grades(data, files, language)
+        case "TAC":
+            return nist.read(files)
+    if isinstance(data, Path) and data.is_dir():
         raise InputError(
             f"{source} is not REALSumm, SummEval, MultiLing or TAC (with its manual.peer files). "
-            "For scores of your own, name the table: docs/metrics.md gives its columns."
+            "For scores of your own, name the table: docs/compare.md gives its columns."
         )
     return table.read(data, source, human)
 
 
-def open_ratings(
-    data: Any, human: Sequence[str] = (), scores: Any = None, language: str | None = None
-) -> Ratings:
-    """Recognise rated data by its files. `human` names a table's columns of people's scores."""
-    check_fork()
-    try:
-        ratings = data if isinstance(data, Ratings) else _read(*_named(data), human, language)
-        if not ratings.summaries:
-            raise InputError(f"{ratings.name} has no rated summaries.")
-        several = isinstance(scores, list | tuple) and not any(isinstance(each, dict) for each in scores)
-        for outside in scores if several else [] if scores is None else [scores]:
-            ratings = with_scores(ratings, *_named(outside))
-    except OSError as error:
-        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
-    return ratings
+def _multiling_grades(folder: Path, files: Sequence[Path], language: str | None) -> Ratings:
+    """Each summary's mean over its judges. Grades run from 1 to 5; an empty summary has 0."""
+    events, name = multiling.read(folder, files, language), multiling.language_name(language)
+    if not (paths := [path for path in files if path.name.lower() == f"{name}grades.csv"]):
+        raise InputError(f"{folder} has no {name}Grades.csv. Unpack PublishedEvaluation under it.")
+    grades, rows = read_table(paths[0], dict.fromkeys(("topic", "peer", *_GRADES), ())), defaultdict(list)
+    for row in with_scores(grades, _GRADES, paths[0]).to_dicts():
+        rows[row["topic"], row["peer"]].append(row)
+    texts = {(event.id, system): text for event in events for system, text in event.systems.items()}
+    rated = [Rated(("", key[0]), key[1], texts.get(key), mean_scores(rows[key], _GRADES)) for key in rows]
+    references = {("", event.id): event.references for event in events}
+    return Ratings(events.name, rated, references, _GRADES, stem=name == "english", notes=events.notes)
+
+
+def _with_outside_scores(ratings: Ratings, data: Any, source: str) -> Ratings:
+    """Add a table of topic, system and scores, or an AESOP run, to the ratings' summaries."""
+    if isinstance(data, Path) and data.is_file() and nist.is_run(data):
+        columns, unmatched = [data.name], nist.add_run(data, ratings.summaries)
+    else:
+        columns, unmatched = table.add_scores(data, source, ratings)
+    for column in columns:
+        if column in (*ratings.measures, *ratings.columns, *ratings.more_columns):
+            raise InputError(f"{source}: there are already scores named {column!r}. Rename these.")
+    notes = [f"Rows of {source} that name no rated summary: {unmatched:,}."] if unmatched else []
+    return replace(ratings, columns=[*ratings.columns, *columns], notes=(*ratings.notes, *notes))

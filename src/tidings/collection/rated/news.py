@@ -1,11 +1,12 @@
 """REALSumm (Bhandari et al., 2020) and SummEval (Fabbri et al., 2021): rated summaries of single articles."""
 
 import json
-import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from math import isclose, isfinite
+from operator import itemgetter
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -16,17 +17,19 @@ from tidings.errors import InputError
 
 _PYRAMID = "litepyramid_recall"
 _QUALITIES = ("relevance", "coherence", "consistency", "fluency")
-_KEYS = {b'"system_summaries"': "REALSumm", b'"sys_summs"': "SummEval", b'"expert_annotations"': "SummEval"}
 _HEAD = 1 << 16
 
 
-def kind(path: Path) -> str | None:
-    """Which of the two sets a file belongs to, by the keys near its start."""
+def _has_key(path: Path, key: bytes) -> bool:
+    """Whether it is a JSON file with an object or list under such a key near its start."""
     if path.suffix.lower() not in (".json", ".jsonl") or not path.is_file():
-        return None
+        return False
     with path.open("rb") as file:
-        head = file.read(_HEAD)
-    return next((name for key, name in _KEYS.items() if re.search(key + rb"\s*:\s*[{\[]", head)), None)
+        return re.search(rb'"(%s)"\s*:\s*[{\[]' % key, file.read(_HEAD)) is not None
+
+
+is_realsumm = partial(_has_key, key=b"system_summaries")
+is_summeval = partial(_has_key, key=b"sys_summs|expert_annotations")
 
 
 @contextmanager
@@ -41,9 +44,7 @@ def _as_distributed(path: Path, name: str) -> Iterator[None]:
 
 
 def _numbers(scores: dict[str, Any]) -> dict[str, float]:
-    return {
-        name: float(value) for name, value in scores.items() if value is not None and math.isfinite(value)
-    }
+    return {name: float(score) for name, score in scores.items() if score is not None and isfinite(score)}
 
 
 def _lines(tagged: str) -> str:
@@ -61,42 +62,38 @@ def read_realsumm(paths: Sequence[Path]) -> Ratings:
                 for file, entry in sorted(article["system_summaries"].items()):
                     system, text = f"{path.stem}_{file.removesuffix('.txt')}", _lines(entry["system_summary"])
                     summaries.append(Rated(topic, system, text, _numbers(entry["scores"])))
-    units = _add_units(paths[0].parent / "pyramid", summaries)
-    notes = _drop_stray_labels(summaries, units)
-    others = sorted({name for rated in summaries for name in rated.values} - {_PYRAMID})
+    units, notes = _add_units(paths[0].parent / "pyramid", summaries)
+    more = sorted({name for rated in summaries for name in rated.values} - {_PYRAMID})
     return Ratings(
-        "REALSumm", summaries, references, [_PYRAMID], (), others, units, sentences="lines", notes=notes
+        "REALSumm", summaries, references, [_PYRAMID], (), more, units, sentences="lines", notes=notes
     )
 
 
-def _add_units(folder: Path, summaries: Sequence[Rated]) -> dict[Topic, dict[str, str]]:
-    """Line n of SCUs.txt has article n's units, and line n of a system's labels a 0 or 1 for each."""
+def _add_units(folder: Path, summaries: Sequence[Rated]) -> tuple[dict[Topic, dict[str, str]], list[str]]:
+    """Give the summaries the content units that people found in them. Returns each article's, and notes.
+
+    Line n of SCUs.txt has article n's units, and line n of a system's labels a 0 or 1 for each.
+    """
     if not (folder / "SCUs.txt").is_file():
-        return {}
-    units = [line.split("\t") for line in read_text(folder / "SCUs.txt").strip().split("\n")]
+        return {}, []
+    units, notes = [line.split("\t") for line in read_text(folder / "SCUs.txt").strip().split("\n")], []
     for path in sorted(folder.glob("labels/*.label")):
-        labels = read_text(path).splitlines()
+        labels, own = read_text(path).splitlines(), [each for each in summaries if each.system == path.stem]
+        stray = 0
         with _as_distributed(path, "REALSumm"):
-            for rated in (each for each in summaries if each.system == path.stem):
+            for rated in own:
                 article = int(rated.topic[1])
-                marked = zip(units[article], labels[article].split(), strict=True)
-                rated.units = "\n".join(unit for unit, label in marked if int(label))
-    return {("", str(article)): {"reference": "\n".join(each)} for article, each in enumerate(units)}
-
-
-def _drop_stray_labels(summaries: Sequence[Rated], units: dict[Topic, dict[str, str]]) -> tuple[str, ...]:
-    """abs.json has a copy of ext.json's bart_out, so the labels of abs_bart_out are those of other texts."""
-    stray = Counter[str]()
-    for rated in summaries:
-        if rated.units is not None:
-            share = len(rated.units.splitlines()) / len(units[rated.topic]["reference"].splitlines())
-            stray[rated.system] += not math.isclose(share, rated.values.get(_PYRAMID, share))
-    for rated in summaries:
-        rated.units = None if stray[rated.system] else rated.units
-    return tuple(
-        f"pyramid leaves out {system}: its unit labels differ from its human score on {count} articles."
-        for system, count in (+stray).items()
-    )
+                marks = list(map(int, labels[article].split()))
+                rated.units = "\n".join(
+                    unit for unit, mark in zip(units[article], marks, strict=True) if mark
+                )
+                stray += not isclose(fmean(marks), rated.values.get(_PYRAMID, fmean(marks)))
+        if stray:  # abs.json has a copy of ext.json's bart_out, so abs_bart_out's labels are of other texts
+            reason = f"its unit labels differ from its human score on {stray} articles"
+            notes.append(f"pyramid leaves out {path.stem}: {reason}.")
+            for rated in own:
+                rated.units = None
+    return {("", str(article)): {"reference": "\n".join(each)} for article, each in enumerate(units)}, notes
 
 
 def _summeval_rows(path: Path) -> Iterator[tuple[str, str, str, list[str], dict[str, Any], str]]:
@@ -117,9 +114,7 @@ def read_summeval(paths: Sequence[Path]) -> Ratings:
         raise InputError(f"Both {paths[0]} and {paths[1]} hold SummEval. Name one of them.")
     summaries, references, sources = [], {}, {}
     with _as_distributed(paths[0], "SummEval"):
-        for id, system, text, texts, scores, source in sorted(
-            _summeval_rows(paths[0]), key=lambda row: row[:2]
-        ):
+        for id, system, text, texts, scores, source in sorted(_summeval_rows(paths[0]), key=itemgetter(0, 1)):
             sources["", id] = source
             references["", id] = {str(number): each.strip() for number, each in enumerate(texts)}
             summaries.append(Rated(("", id), system, text.strip(), _numbers(scores)))

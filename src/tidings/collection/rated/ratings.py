@@ -38,5 +38,5 @@ class Ratings:
     combine: str = "pooled"  # how ROUGE is usually run on this data
     stem: bool = True
     sentences: str = "auto"  # or "lines", where the data has a sentence on each
-    notes: tuple[str, ...] = ()  # sentences on what reading left out or decided
+    notes: Sequence[str] = ()  # sentences on what reading left out or decided
     sources: Mapping[Topic, str] = field(default_factory=dict)  # the documents that were summarized
