@@ -42,7 +42,7 @@ def figures_table(arguments, events):
         for thirds in (1, 2, 3):
             with ruler.unseen_by(arguments.readers, event):
                 brief = tidings.summarize(
-                    first_thirds(labelled.stream(arguments.data, event), thirds), method="lead"
+                    first_thirds(labelled.stream(arguments.data, event), thirds), method="lead", figures=True
                 )
                 verdicts = list(ruler.judge_figures(event, thirds, brief.figures))
             for measure, verdict, error in verdicts:

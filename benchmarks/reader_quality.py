@@ -142,7 +142,7 @@ def articles_table(arguments, events):
         source = stories.get(event) or sorted(
             (arguments.data / name / "SourceTexts").glob(f"{event}?.english")
         )
-        figures = tidings.summarize(source, method="lead").figures
+        figures = tidings.summarize(source, method="lead", figures=True).figures
         toll = next(
             (f"{each.value:.0f}" for each in figures if (each.name, each.scope) == ("dead", None)), "none"
         )

@@ -2,10 +2,12 @@ import random
 import re
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
-from tidings.facts.changes import Changes, Standing, relate
+from tidings.facts.changes import relate
+from tidings.facts.situation import SURE, Situation
 
 LINES = Path(__file__).with_name("pairs.txt").read_text(encoding="utf-8").splitlines()
 PAIRS = [line.split(" | ") for line in LINES if not line.startswith("#")]
@@ -13,9 +15,29 @@ CLOSED, OPEN = "Mill Bridge is closed to cars.", "Mill Bridge is open to cars."
 TWO, THREE = (f"Police say {n} people have died in the Ondle flood." for n in (2, 3))
 
 
+class Standing(NamedTuple):
+    known: bool = False
+    replaced: bool = False
+    replaced_by: int | None = None
+    replaces: tuple = ()
+
+
 def standings(units, earlier=None):
-    changes = Changes(units, earlier)
-    return [changes.standing(unit) for unit in range(len(units))]
+    """What the situation makes of each new post, by its latest statement."""
+    situation = Situation.of(units, earlier)
+    stream = situation.stream
+    latest = dict(zip(stream.unit.tolist(), range(len(stream)), strict=True))
+    numbers = units.table.select("document").join(stream.units.occurrences, "document", maintain_order="left")
+    rows = [latest[unit] for unit in numbers["unit"]]
+
+    def standing(row):
+        known = situation.known[row] or not situation.open[row]
+        if situation.replaced[row] < SURE:
+            return Standing(known, replaces=situation.replaces(row))
+        later = situation.successor(row)
+        return Standing(known, True, rows.index(later) if later in rows and situation.open[later] else None)
+
+    return [standing(row) for row in rows]
 
 
 def replaced(units, earlier=None):

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 
 import tidings
-from tidings.facts.figures import latest_figures
+from tidings.facts.situation import latest_figures
 
 TWO = "Police say 2 people have died in the Ondle flood."
 SEVEN = ["Ondle flood death toll rises to 7, officials say", "Seven dead in Ondle flood as divers search"]

@@ -63,7 +63,12 @@ def test_lines_are_verbatim_and_fill_the_budget(words):
 def test_a_brief_equals_its_rerun_and_its_pickle():
     brief = tidings.summarize(EXAMPLE, method="lead")
     assert brief == tidings.summarize(EXAMPLE, method="lead") == pickle.loads(pickle.dumps(brief))
-    assert brief.figures[0].value == 7
+
+
+def test_a_classic_method_gives_the_default_briefs_figures_when_asked():
+    assert tidings.summarize(EXAMPLE, method="lead").figures == ()
+    figures = tidings.summarize(EXAMPLE, method="lead", figures=True).figures
+    assert figures == tidings.summarize(EXAMPLE).figures and figures[0].value == 7
 
 
 def test_json_has_the_documented_keys():

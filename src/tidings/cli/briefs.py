@@ -33,6 +33,7 @@ def summarize(
     ] = None,
     after: Annotated[list[Path] | None, text_option("OLD", "What was already read. Repeatable.")] = None,
     explain: Explain = False,
+    figures: Annotated[bool, typer.Option("--figures", help="Add the figures to a classic method.")] = False,
     scheduler: Annotated[str | None, text_option("ADDRESS", "Read the files on this Dask cluster.")] = None,
     language: Language = None,
     title: Title = None,
@@ -43,7 +44,7 @@ def summarize(
     """Make a short brief of sourced quotes from posts or articles."""
     format = choose_format(format, output, _FORMATS)
     check_output(output, [*inputs, *(after or ()), method, category])
-    options = {"title": title, "languages": language or (), **reading}
+    options = {"title": title, "languages": language or (), "figures": figures, **reading}
     brief = tidings.summarize(inputs, words, method, query, category, after, explain, scheduler, **options)
     tell_account(brief.input)
     emit(brief, format, output, unmasked)

@@ -46,9 +46,7 @@ class Situation:
     held: tuple[int, ...] = ()  # the statements that an analyst keeps as lines, which fit the budget
 
     @classmethod
-    def of(
-        cls, units: Units, earlier: Units | None = None, query: str | None = None, everything: bool = False
-    ) -> "Situation":
+    def of(cls, units: Units, earlier: Units | None = None, query: str | None = None) -> "Situation":
         """The situation for a reader who has read `earlier`. Of many units, only a shortlist is read."""
         is_old = np.zeros(len(units.documents), dtype=bool)
         if earlier is not None:
@@ -57,9 +55,7 @@ class Situation:
             units = Units.of(Documents(both, units.documents.account))
         is_read = units.holders(is_old) > 0
         parts = [np.flatnonzero(~is_read), np.flatnonzero(is_read)]
-        stream = Stream.of(
-            units, np.concatenate([part if everything else shortlisted(units, part, query) for part in parts])
-        )
+        stream = Stream.of(units, np.concatenate([shortlisted(units, part, query) for part in parts]))
         is_new = stream.first_seen_in(~is_old)
         return cls(stream, is_new, ~is_new)
 
@@ -272,3 +268,8 @@ class Situation:
             later += [measure.quoted for measure in self.measures if old in measure.rows[~measure.agrees]]
             queue += [new for new in later if new not in queue]
         return None
+
+
+def latest_figures(units: Units, earlier: Units | None = None) -> tuple[Figure, ...]:
+    """The current value of each measure, weighing `units` together with what the reader has read."""
+    return Situation.of(units, earlier).figures if len(units) or earlier else ()

@@ -1,6 +1,5 @@
 """A brief: the result of `summarize`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, ClassVar
@@ -87,7 +86,7 @@ class Brief(Result):
     signature: str
     lines: tuple[Line, ...]
     input: Account
-    figures: Sequence[Figure] = ()
+    figures: tuple[Figure, ...] = ()
     notes: tuple[str, ...] = ()  # sentences for the reader, such as why there are no lines
     query: str | None = None
     category: str | None = None

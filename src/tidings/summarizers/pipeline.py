@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from numbers import Integral
 from typing import Any
 
 from tidings.errors import UsageError
-from tidings.facts.figures import latest_figures
+from tidings.facts.situation import latest_figures
 from tidings.progress import stage
 from tidings.readers.reader import read
 from tidings.spec import signature, spell
 from tidings.summarizers.aspects import find_category
 from tidings.summarizers.brief import Brief
 from tidings.summarizers.default.method import BRIEF, described
-from tidings.summarizers.deferred import Deferred
 from tidings.summarizers.gathering import Screen, gather, gather_on_cluster
 from tidings.summarizers.methods import resolve_method
 from tidings.summarizers.task import Selection, Task
@@ -34,16 +31,18 @@ def summarize(
     scheduler: Any = None,
     title: str | None = None,
     languages: str | Sequence[str] = (),
+    figures: bool = False,
     **reading: Any,
 ) -> Brief:
     """A brief of sourced quotes, of at most `words` words.
 
     `source` and `after` (what the reader has already read) are anything that `read` takes, and `reading`
     holds its options. `explain` gives each line the reason why it was chosen. With `scheduler`, a Dask
-    address or `Client`, workers read the files of `source`. `title` names the event.
+    address or `Client`, workers read the files of `source`. `title` names the event. `figures` adds the
+    latest figures to a classic method's lines; `brief` always has them.
     """
     check_budget(words)
-    name = resolve_method(method)[0]
+    name, _, settings = resolve_method(method)
     if category:
         find_category(category)
     earlier = None if after is None else Units.of(read(after, **reading))
@@ -56,8 +55,28 @@ def summarize(
         documents, times = gather_on_cluster(source, reading, screen, scheduler)
     stage("Collapsing copies")
     task = Task(Units.of(documents), int(words), query, category, earlier, explain, language_codes(languages))
-    brief = summarize_units(task, method)
-    return replace(brief, volume=volume(times), title=title or brief.title, zone=reading.get("zone"))
+    stage("Choosing lines")
+    selection = select(task, method)
+    basis = described(task.languages) if name == "brief" else {"language": task.units.index.language}
+    asked = {
+        "words": task.words,
+        "query": query,
+        "category": selection.category,
+        "after": earlier is not None,
+    }
+    return Brief(
+        signature=signature(spell(name, settings), **asked, **basis),
+        lines=tuple(pick.line_of(task.units) for pick in selection.picks),
+        input=documents.account,
+        figures=latest_figures(task.units, earlier) if figures and name != "brief" else selection.figures,
+        notes=selection.notes,
+        query=query,
+        category=selection.category,
+        uncovered=selection.uncovered,
+        volume=volume(times),
+        title=title or selection.title,
+        zone=reading.get("zone"),
+    )
 
 
 def check_budget(words: int) -> None:
@@ -77,7 +96,8 @@ def select(task: Task, method: str = "brief") -> Selection:
     """Run a method on prepared units: all that scoring a summary needs."""
     _, row, settings = resolve_method(method)
     if not len(task.units.documents) and task.earlier is not None:
-        return Selection([], ("Nothing new.",))
+        figures = latest_figures(task.units, task.earlier) if row is BRIEF else ()
+        return Selection([], ("Nothing new.",), figures=figures)
     if not len(task.units):
         return Selection([], ("Nothing can be quoted: the input holds only links and cut-off fragments.",))
     if (shortest := task.units.words.min()) > task.words and row is not BRIEF:
@@ -85,31 +105,3 @@ def select(task: Task, method: str = "brief") -> Selection:
             [], (f"No sentence or post fits in {task.words} words: the shortest has {shortest}.",)
         )
     return row.run(task, settings)
-
-
-def summarize_units(task: Task, method: str = "brief") -> Brief:
-    """The brief of prepared units."""
-    name, _, settings = resolve_method(method)
-    stage("Choosing lines")
-    selection = select(task, method)
-    return Brief(
-        signature=signature(
-            spell(name, settings),
-            words=task.words,
-            query=task.query,
-            category=selection.category,
-            after=task.earlier is not None,
-            **(described(task.languages) if name == "brief" else {"language": task.units.index.language}),
-        ),
-        lines=tuple(pick.line_of(task.units) for pick in selection.picks),
-        input=task.units.documents.account,
-        notes=selection.notes,
-        query=task.query,
-        category=selection.category,
-        uncovered=selection.uncovered,
-        # They cost more than a classic method does, and a caller that only scores the lines never reads them.
-        figures=Deferred(partial(latest_figures, task.units, task.earlier))
-        if selection.figures is None
-        else selection.figures,
-        title=selection.title,
-    )

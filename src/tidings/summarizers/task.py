@@ -59,7 +59,7 @@ class Selection:
     notes: tuple[str, ...] = ()  # sentences for the reader, such as that a search stopped short
     category: str | None = None  # the category whose aspects were used
     uncovered: tuple[str, ...] = ()  # its aspects that no pick covers
-    figures: tuple[Figure, ...] | None = None  # from a method that has worked them out
+    figures: tuple[Figure, ...] = ()
     title: str | None = None
 
 

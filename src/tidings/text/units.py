@@ -130,11 +130,6 @@ class Units:
         units, held_in = (self.occurrences[name].to_numpy() for name in ("unit", "document"))
         return np.bincount(units[documents[held_in]], minlength=len(self))
 
-    def numbers_of(self, first: "Units") -> Integers:
-        """The number here of each unit of `first`, whose documents are the first ones here."""
-        places = first.table.select("document", "position")
-        return places.join(self.occurrences, on=places.columns, maintain_order="left")["unit"].to_numpy()
-
 
 def split(documents: Documents) -> pl.DataFrame:
     """Every post, and every sentence of every article, tidied, in input order."""

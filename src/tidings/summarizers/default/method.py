@@ -13,6 +13,7 @@ from tidings.facts.situation import SURE, Situation
 from tidings.spec import Parameter, Value
 from tidings.summarizers.aspects import with_aspects
 from tidings.summarizers.default import articles
+from tidings.summarizers.default.candidates import Candidates
 from tidings.summarizers.default.coverage import cover
 from tidings.summarizers.default.lines import fact_line, in_sections, title_of
 from tidings.summarizers.default.selection import Chooser, Fact
@@ -30,6 +31,7 @@ PARAMETERS = {
     **articles.PARAMETERS,
 }
 _LEAST_LANGUAGE_SHARE = 0.05
+_FEW_FOREIGN = 20  # posts; so few may have whatever room is left
 _HANDFUL = 3  # statements; of so few, something is always quoted
 
 
@@ -49,11 +51,8 @@ class Briefing:
 
     @cached_property
     def chooser(self) -> Chooser:
-        powers = {name: self.settings[name] for name in ("urgency", "relevance", "paraphrase")}
         is_asked = bool(self.task.query or self.settings["model"])
-        return Chooser(
-            self.situation, self.wishes, ~self.situation.stream.is_article, is_asked=is_asked, **powers
-        )
+        return Chooser(Candidates(self.situation, self.wishes, self.settings, is_asked))
 
     @cached_property
     def by_facts(self) -> bool:
@@ -70,18 +69,7 @@ class Briefing:
         roots = np.sqrt([units.words[sentences].sum(), units.words[posts].sum()])
         picks = self._covering(sentences, int(self._room([]) * roots[0] / max(roots.sum(), 1)), [])
         if (situation.open & ~stream.is_article).any() and self.by_facts:
-            self.chooser.remember(np.array([pick.row for pick in picks if pick.row is not None], dtype=int))
-            share = float(1 - stream.statements.is_readable[situation.open].mean())
-            is_foreign = situation.open & ~stream.statements.is_readable & ~stream.is_article
-            foreign = np.unique(
-                stream.unit[is_foreign & ((share >= _LEAST_LANGUAGE_SHARE) | situation.is_call)]
-            )
-            kept = min(int(share * self._room(picks)), int(units.words[foreign].sum()))
-            for fact in self.chooser.facts(self._room(picks) - kept):
-                picks.append(self.pick_of(fact))
-            picks += self._covering(
-                foreign, self._room(picks) if share > 0.5 or len(foreign) < 20 else kept, picks
-            )
+            picks += self._news(picks)
         picks += [self.pick_of(self.chooser.take(row)) for row in self._held_besides(picks)]
         if self.settings["fill"] or not self.by_facts:
             picks += self._covering(posts, self._room(picks), picks)
@@ -91,6 +79,19 @@ class Briefing:
             fitting = np.flatnonzero((units.words[stream.unit] <= self.task.words) & (self._wanted > 0))
             picks = [self._pick(int(unit), "It is all that there is") for unit in stream.unit[fitting[-1:]]]
         return in_sections(picks, situation)
+
+    def _news(self, chosen: list[Pick]) -> list[Pick]:
+        """Lines from posts. Languages that the reader does not know get their share of the room."""
+        situation, stream, room = self.situation, self.situation.stream, self._room(chosen)
+        self.chooser.remember(np.array([pick.row for pick in chosen if pick.row is not None], dtype=int))
+        share = float(1 - stream.statements.is_readable[situation.open].mean())
+        is_foreign = situation.open & ~stream.statements.is_readable & ~stream.is_article
+        foreign = np.unique(stream.unit[is_foreign & ((share >= _LEAST_LANGUAGE_SHARE) | situation.is_call)])
+        reserved = min(int(share * room), int(stream.units.words[foreign].sum()))
+        picks = [self.pick_of(fact) for fact in self.chooser.facts(room - reserved)]
+        if share > 0.5 or len(foreign) < _FEW_FOREIGN:
+            reserved = self._room(chosen + picks)
+        return picks + self._covering(foreign, reserved, chosen + picks)
 
     def _room(self, picks: list[Pick]) -> int:
         stream = self.situation.stream
