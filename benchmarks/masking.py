@@ -1,7 +1,7 @@
 """How many private details masking hides in invented posts, and how many harmless posts it changes.
 
-In `labels/invented/masking.tsv`, {kind:words} marks a detail. A seed splits the posts into two halves. The rules
-were written against the first, so the second is the one to report.
+In `labels/invented/masking.tsv`, {kind:words} marks a detail. A seed splits the posts into two halves.
+The rules were written against the first, so the second is the one to report.
 """
 
 import argparse
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from timing import show
 
-from tidings.privacy.mask import Mask, Passage
+from tidings.privacy.mask import Masker, Passage
 
 POSTS = Path(__file__).parent / "labels" / "invented" / "masking.tsv"
 DETAIL = re.compile(r"\{([\w-]+):(.*?)\}")
@@ -38,7 +38,7 @@ def outcomes(half, is_told):
     found = defaultdict(list)
     for is_call, marked in posts(half):
         text = DETAIL.sub(r"\2", marked)
-        shown = Mask([Passage(text, is_call=is_call and is_told)]).text(text)
+        shown = Masker([Passage(text, is_call=is_call and is_told)]).text(text)
         for kind, detail in DETAIL.findall(marked):
             found[ROWS.get(kind, "Other details hidden")].append((is_hidden(detail, marked, shown), shown))
         if text == marked:

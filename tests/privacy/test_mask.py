@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tidings.privacy.mask import Mask, Passage
+from tidings.privacy.mask import Masker, Passage
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
 
 def masked(text, **known):
-    return Mask([Passage(text, **known)]).text(text)
+    return Masker([Passage(text, **known)]).text(text)
 
 
 def check(example, **known):
@@ -103,18 +103,18 @@ def test_help_on_offer_keeps_its_address_unless_it_is_a_call():
 
 def test_a_name_that_one_text_calls_for_is_masked_in_all():
     texts = "Please help my aunt Marta Quill", "MARTA QUILL on the radio #FindMartaQuill", "Marta is out!"
-    mask = Mask([Passage(texts[0]), Passage(texts[1]), Passage(texts[2], is_call=True)])
+    mask = Masker([Passage(texts[0]), Passage(texts[1]), Passage(texts[2], is_call=True)])
     assert [mask.text(text) for text in texts[1:]] == ["[name] on the radio [name]", "[name] is out!"]
     assert mask.gives_away("https://posts.example/find-marta-quill")
 
 
 def test_a_caller_who_is_named_for_the_town_does_not_mask_the_town():
     news = "Floods in Glen Averley"
-    assert Mask([Passage("SOS", "Glen Averley"), Passage(news)]).text(news) == news
+    assert Masker([Passage("SOS", "Glen Averley"), Passage(news)]).text(news) == news
 
 
 def test_authors():
-    mask = Mask([Passage("SOS", "ann_p"), Passage("SOS!", "AverleyPolice"), Passage("Rain", "bo")])
+    mask = Masker([Passage("SOS", "ann_p"), Passage("SOS!", "AverleyPolice"), Passage("Rain", "bo")])
     authors = "@Ann_P", "AverleyPolice", "bo", "+44 7700 900123", "bo@mail.example"
     shown = [mask.author(author, is_linked=False) for author in authors]
     assert shown == ["[caller]", "AverleyPolice", "bo", "[phone]", "[e-mail]"]

@@ -60,6 +60,13 @@ def test_no_part_of_a_brief_gives_a_caller_away(private, format):
     assert "details are masked" not in whole + shown(BRIEF, format)
 
 
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_masked_call_has_no_id_to_trace_it_by(format):
+    brief = replace(BRIEF, lines=(NEWS, Line(CALL, "43694", "joq", sources=("43694",), is_call=True)))
+    assert "43694" not in shown(brief, format)
+    assert "43694" in shown(brief, format, unmasked=True)
+
+
 def test_json_keeps_the_text_and_adds_its_masked_form(private):
     data = private.to_dict()
     for quote in data["lines"][1]["replaces"][0], data["figures"][0], data["figures"][0]["quotes"][0]:

@@ -30,7 +30,7 @@ class Passage:
     section: str | None = None
 
 
-class Mask:
+class Masker:
     """Hides private details in the passages of one result.
 
     They are read together, so that a name which one of them calls for is hidden in all.
@@ -153,7 +153,7 @@ def reads_as_call(text: str) -> bool:
 def with_masked(result: dict[str, Any]) -> dict[str, Any]:
     """A result's JSON form, in which each quote has gained `masked`: its text, fit to forward."""
     quotes = list(_quotes(result, False))
-    mask = Mask(passage for _, passage in quotes)
+    mask = Masker(passage for _, passage in quotes)
     for quote, passage in quotes:
         quote["masked"] = mask.text(passage.text)
     return result

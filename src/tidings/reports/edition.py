@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from tidings.facts.figure import Claim, Figure
-from tidings.privacy.mask import Mask, Passage
+from tidings.privacy.mask import Masker, Passage
 from tidings.readers.times import time_zone
 from tidings.reports.outline import Outline, Part
 from tidings.reports.sources import Source, sources_of
@@ -20,7 +20,7 @@ AnyQuote = TypeVar("AnyQuote", bound=Quote)
 def edition(outline: Outline, unmasked: bool) -> Outline:
     lines = {number: line for part in outline.parts for number, line in part.lines}
     outline = replace(outline, sources={number: sources_of(line) for number, line in lines.items()})
-    editor = _Editor(outline, None if unmasked else Mask(_passages(outline)))
+    editor = _Editor(outline, None if unmasked else Masker(_passages(outline)))
     edited = replace(
         outline,
         event=outline.event and editor.label(outline.event),
@@ -64,7 +64,7 @@ def _articles(sources: list[Source]) -> set[str]:
 class _Editor:
     """Gives each piece of an outline as it is shown."""
 
-    def __init__(self, outline: Outline, mask: Mask | None) -> None:
+    def __init__(self, outline: Outline, mask: Masker | None) -> None:
         self.mask, self.zone, self.has_masked = mask, time_zone(outline.zone), False
         # An article may quote a call, but its author is no caller, and it keeps its link.
         self.articles = {id for sources in outline.sources.values() for id in _articles(sources)}
@@ -108,11 +108,11 @@ class _Editor:
         shown = replace(quote, text=self.text(quote.text), author=self.author(quote.author, quote))
         if self.mask:
             is_hidden = self.mask.is_call(quote.text) and quote.id not in self.articles
-            if quote.url and (is_hidden or shown.author != quote.author or self.mask.gives_away(quote.url)):
-                shown, self.has_masked = replace(shown, url=None), True
-            # A plain id lets the sender find the post. Some exports use the post's address as its id.
+            # A post's id leads to it as surely as its link does.
+            if is_hidden or shown.author != quote.author or self.mask.gives_away(quote.url or ""):
+                shown, self.has_masked = replace(shown, url=None, id=""), True
             has_email = "@" in quote.id and self.mask.author(quote.id, False) != quote.id
-            if has_email or self.mask.gives_away(quote.id) or (is_hidden and "/" in quote.id):
+            if has_email or self.mask.gives_away(quote.id):
                 shown = replace(shown, id="")
         return replace(shown, time=self.time(quote.time), reposted_at=self.time(quote.reposted_at))
 
