@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from tidings.errors import UsageError
@@ -17,12 +18,9 @@ def spec_or_function(given: str) -> str | Callable[..., Any]:
     """The function that is named; any other text is a spec, and stays as it is."""
     if not (match := _FUNCTION.fullmatch(given.strip())):
         return given
+    file, name = match.groups()
     try:
-        found = (
-            getattr(_run(Path(match["file"])), match["name"])
-            if match["file"]
-            else pkgutil.resolve_name(match[0])
-        )
+        found = getattr(_loaded(Path(file).resolve()), name) if file else pkgutil.resolve_name(match[0])
     except Exception as error:
         raise UsageError(f"Cannot load {given} ({type(error).__name__}: {error}).") from error
     if not callable(found):
@@ -30,14 +28,13 @@ def spec_or_function(given: str) -> str | Callable[..., Any]:
     return found  # type: ignore[no-any-return]
 
 
-def _run(file: Path) -> Any:
-    """Under a name of its own, so that `tokenize.py` hides nothing. It may import its neighbours."""
+def _loaded(file: Path) -> ModuleType:
+    """The file as a module, under a name of its own so that a `tokenize.py` hides no other module."""
     name = f"tidings_user_{file.stem}"
-    module = sys.modules.get(name)
-    if module is None or module.__file__ != str(file.resolve()):
-        spec = spec_from_file_location(name, file.resolve())
-        assert spec and spec.loader
-        sys.path.append(str(file.resolve().parent))
-        module = sys.modules[name] = module_from_spec(spec)
-        spec.loader.exec_module(module)
-    return module
+    if name not in sys.modules or sys.modules[name].__file__ != str(file):
+        spec = spec_from_file_location(name, file)
+        assert spec and spec.loader  # as for any .py file
+        sys.path.append(str(file.parent))  # so that it can import its neighbours
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return sys.modules[name]

@@ -148,6 +148,7 @@ def _csv_table(result: Comparison) -> Table:
             origin = result.systems.get(system), len(result.trained_on.get(system, ()))
             for metric, interval in part.means[system].items():
                 means = part.name, system, metric, result.measure(metric), *interval, part.metrics[metric]
-                for test in [t for t in part.tests if (t.system, t.metric) == (system, metric)] or [None]:
-                    rows.append([*means, *counts, *(getattr(test, key, None) for key in tested), *origin])
+                own = (test for test in part.tests if (test.system, test.metric) == (system, metric))
+                tests = [[getattr(test, key) for key in tested] for test in own] or [[None] * len(tested)]
+                rows += [[*means, *counts, *cells, *origin] for cells in tests]
     return Table("", [*columns, *tested, "spec", "trained_on"], rows)

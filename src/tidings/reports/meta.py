@@ -22,7 +22,7 @@ def layout(result: MetaEvaluation) -> Report:
         names = (panel.set and f"Set {panel.set}", _CASES[panel.case] if has_cases else "", panel.human)
         blocks += _blocks(panel, ", ".join(filter(None, names)), result.procedure)
     rows = [row for panel in result.panels for row in _csv_rows(panel)]
-    columns = list(max(rows, key=len))
+    columns = list(dict.fromkeys(column for row in rows for column in row))
     data = Table("Correlations", columns, [[row.get(column) for column in columns] for row in rows])
     return Report(f"Metrics against people: {result.name}", blocks, result.signature, data)
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from tidings.forks import check_fork
 from tidings.readers.frames import is_frame
 from tidings.readers.tables import read_table
 
-_MARKS = {
+_MARKS: dict[str, Callable[[Path], bool]] = {
     "REALSumm": news.is_realsumm,
     "SummEval": news.is_summeval,
     "MultiLing": multiling.marks,

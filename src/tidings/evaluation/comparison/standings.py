@@ -36,18 +36,15 @@ def _tests(
     metric: str, values: Mapping[str, list[float]], pairs: Sequence[tuple[str, str]], protocol: Protocol
 ) -> list[PairTest]:
     gaps = [differences(values[system], values[against]) for system, against in pairs]
-    p_values = {
-        "p_t": [paired_t(row) for row in gaps],
-        "p_permutation": [paired_permutation(row, protocol.seed, protocol.resamples) for row in gaps],
-    }
-    for name in list(p_values):
-        p_values[f"{name}_corrected"] = corrected(p_values[name], protocol.correction).tolist()
+    by_t = [paired_t(row) for row in gaps]
+    by_swaps = [paired_permutation(row, protocol.seed, protocol.resamples) for row in gaps]
+    fair_t, fair_swaps = (corrected(raw, protocol.correction).tolist() for raw in (by_t, by_swaps))
     tests = []
-    for at, (pair, row) in enumerate(zip(pairs, gaps, strict=True)):
-        wins, ties, losses = int((row > 0).sum()), int((row == 0).sum()), int((row < 0).sum())
-        p = {name: column[at] for name, column in p_values.items()}
-        marked = p[f"p_{protocol.test}_corrected"] < protocol.level
-        tests.append(PairTest(metric, *pair, float(row.mean()), wins, ties, losses, **p, significant=marked))
+    for at, row in enumerate(gaps):
+        record = int((row > 0).sum()), int((row == 0).sum()), int((row < 0).sum())
+        p_values = by_t[at], by_swaps[at], fair_t[at], fair_swaps[at]
+        significant = (fair_t if protocol.test == "t" else fair_swaps)[at] < protocol.level
+        tests.append(PairTest(metric, *pairs[at], float(row.mean()), *record, *p_values, significant))
     return tests
 
 
