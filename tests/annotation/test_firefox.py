@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from websockets.sync.client import connect
 
-from tidings.collection.judgments.verdicts import settled
+from tidings.collection.judgments.verdicts import read_verdicts
 
 ENTER, ESCAPE = "\ue007", "\ue00c"
 IDLE = """new Promise((done) => {
@@ -68,7 +68,7 @@ def test_from_the_first_post_to_the_audit(window, address, folder):
     assert "Removed posts · Wexcombe flood" in window.type(ENTER, "n", "k")
     assert "Add sub-events" in window.type(ENTER, "r")
     window.type(ENTER, "The quay floods", ENTER, ESCAPE, ENTER, "w", ENTER)
-    verdicts = settled(folder)["flood"]
+    verdicts = read_verdicts(folder)["flood"]
     assert (verdicts.known, verdicts.restored, [*verdicts.coverage.values()]) == (
         {"f4": "f2"},
         {"f5"},

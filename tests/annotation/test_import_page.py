@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tidings.collection.judgments.verdicts import settled
+from tidings.collection.judgments.verdicts import read_verdicts
 
 LIBREOFFICE = Path(__file__).with_name("saved") / "libreoffice"
 
@@ -35,11 +35,11 @@ def test_one_persons_name_does_not_pass_to_the_next_file(lead, choose, api, fold
     assert "Bo, a new annotator: 2 added, 0 changed" in lead.text(".outcome")
     assert "Ann's answers: 0 added, 2 changed" in name(lead, "Ann").text(".outcome")
     assert "Ann: New → Already known" in lead.text(".outcome li")
-    assert settled(folder)["flood"].new == {"f1", "f2"}
+    assert read_verdicts(folder)["flood"].new == {"f1", "f2"}
     lead.click("Import, and replace 2 answers")
-    assert not settled(folder)["flood"].new
+    assert not read_verdicts(folder)["flood"].new
     lead.click("Undo the import of Bo.csv")
-    assert (settled(folder)["flood"].new, api.get("annotators")) == ({"f1", "f2"}, [["Ann", 2]])
+    assert (read_verdicts(folder)["flood"].new, api.get("annotators")) == ({"f1", "f2"}, [["Ann", 2]])
 
 
 def test_an_older_correction_is_named_and_can_be_applied(lead, choose, api, folder):
@@ -48,7 +48,7 @@ def test_an_older_correction_is_named_and_can_be_applied(lead, choose, api, fold
     assert "older than the stored answer: Ann.csv, row 2" in lead.text(".outcome")
     lead.page.get_by_label("Apply the older rows").check()
     lead.wait().click("Import, and replace 1 answer")
-    assert settled(folder)["flood"].known == {"f1": None}
+    assert read_verdicts(folder)["flood"].known == {"f1": None}
 
 
 def test_messages_name_the_pages_fields_and_no_flags(lead, choose):
@@ -83,5 +83,8 @@ def test_a_sheet_as_libreoffice_saves_it(lead, folder):
             f"Skipped 1 whose “repeats” is not an earlier candidate: {file}, row 10.",
         ]
         lead.click("Import")
-        assert (settled(folder)["flood"].new, settled(folder)["flood"].known) == ({"f1", "f2"}, {"f4": "f2"})
+        assert (read_verdicts(folder)["flood"].new, read_verdicts(folder)["flood"].known) == (
+            {"f1", "f2"},
+            {"f4": "f2"},
+        )
         lead.click(f"Undo the import of {file}")

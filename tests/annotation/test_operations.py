@@ -9,14 +9,14 @@ import pytest
 import tidings
 from tidings.collection.folder import read_folder
 from tidings.collection.judgments.records import standing
-from tidings.collection.judgments.store import opened
-from tidings.collection.judgments.verdicts import settled
+from tidings.collection.judgments.store import open_store
+from tidings.collection.judgments.verdicts import read_verdicts
 
 SAVED = Path(__file__).with_name("saved")
 
 
 def state(folder):
-    with opened(folder) as store:
+    with open_store(folder) as store:
         return {one.key: one.content for one in standing(store.history())}
 
 
@@ -64,7 +64,10 @@ def test_merging_both_ways_gives_one_state_and_an_old_copy_undoes_nothing(cli, c
     assert "2 older than the store's" in cli("annotate", folder, "--merge", copy).out
     tidings.annotate.import_judgments(copy, folder / "judgments.sqlite")
     assert state(copy) == state(folder)
-    assert (settled(folder)["flood"].known, settled(folder)["flood"].new) == ({"f1": None}, {"f2"})
+    assert (read_verdicts(folder)["flood"].known, read_verdicts(folder)["flood"].new) == (
+        {"f1": None},
+        {"f2"},
+    )
 
 
 def test_an_export_never_replaces_the_collection(cli, worked):
@@ -104,7 +107,7 @@ def test_an_import_is_previewed_forced_and_undone(cli, api, folder, tmp_path):
             "Ann's answers: 1 added, 1 changed"
             in cli("annotate", folder, "--import", file, "--overwrite").out
         )
-        assert settled(folder)["flood"].known == {"f2": None}
+        assert read_verdicts(folder)["flood"].known == {"f2": None}
         assert "the import of Ann.csv" in cli("annotate", folder, "--undo").err
         assert state(folder) == before
     assert cli("annotate", folder, "--undo").code == 2
@@ -154,7 +157,7 @@ def test_the_papers_files_go_in_and_come_out(data, tmp_path):
     tidings.gold.build(trecis / "tweets", trecis / "labels-2018-2019.json", folder)
     imported = tidings.annotate.import_judgments(folder, trecis / "annotations")
     assert imported.skipped == {"for posts that are not candidates": 7}
-    events = settled(folder).values()
+    events = read_verdicts(folder).values()
     pairs = Counter(value for event in events for (id, _), value in event.coverage.items() if id in event.new)
     assert pairs == {"none": 6562, "partly": 543, "whole": 29}
     written = tidings.annotate.export_paper_files(folder, tmp_path / "out")

@@ -5,8 +5,8 @@ import sys
 from contextlib import contextmanager
 
 import tidings
-from tidings.collection.judgments.store import opened
-from tidings.collection.judgments.verdicts import settled
+from tidings.collection.judgments.store import open_store
+from tidings.collection.judgments.verdicts import read_verdicts
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def test_saved_answers_survive_a_kill_and_a_failed_save_does_not_advance(visit, 
     with killed_afterwards(folder) as address:
         ann = visit(address).press("Enter", *"nnnkn", "u")
         assert (ann.post, ann.text("#status")) == ("f6", "Saved")
-    assert (settled(folder)["flood"].new, settled(folder)["flood"].known) == (
+    assert (read_verdicts(folder)["flood"].new, read_verdicts(folder)["flood"].known) == (
         {"f1", "f2", "f3"},
         {"f4": None},
     )
@@ -35,7 +35,7 @@ def test_saved_answers_survive_a_kill_and_a_failed_save_does_not_advance(visit, 
         assert ann.press("n").post == "f7"
         assert ann.page.is_hidden("#problem")
         assert ann.press(*"uuuuuu").post == "f1"
-    assert not settled(folder)
+    assert not read_verdicts(folder)
 
 
 def test_redundancy_to_the_end_and_on_to_the_next_event(visit, address, folder):
@@ -48,7 +48,10 @@ def test_redundancy_to_the_end_and_on_to_the_next_event(visit, address, folder):
     assert "8 posts judged" in ann.press("n").text("article")
     assert ann.press("Enter").post == "s1"
     ann.open("filter/flood").press("r")
-    assert (settled(folder)["flood"].known, settled(folder)["flood"].restored) == ({"f4": "f2"}, {"f5"})
+    assert (read_verdicts(folder)["flood"].known, read_verdicts(folder)["flood"].restored) == (
+        {"f4": "f2"},
+        {"f5"},
+    )
 
 
 def test_coverage_with_typed_subevents(visit, address, folder):
@@ -60,15 +63,15 @@ def test_coverage_with_typed_subevents(visit, address, folder):
     ):
         ann.submit(text)
     ann.press("Escape", "Enter", "p")
-    ids = [one.id for one in settled(folder)["flood"].subevents]
-    assert settled(folder)["flood"].coverage == {("f1", ids[0]): "partly"}
+    ids = [one.id for one in read_verdicts(folder)["flood"].subevents]
+    assert read_verdicts(folder)["flood"].coverage == {("f1", ids[0]): "partly"}
     assert ann.press("Enter", "w", "1", "2", "p", "ArrowUp", "p", "u", "Enter").post == "f3"
-    coverage = settled(folder)["flood"].coverage
+    coverage = read_verdicts(folder)["flood"].coverage
     linked = {pair: value for pair, value in coverage.items() if value != "none"}
     assert linked == {("f1", ids[0]): "partly", ("f2", ids[1]): "whole", ("f2", ids[11]): "partly"}
     assert len(coverage) == 24
     assert ann.press("u").post == "f2"
-    assert len(settled(folder)["flood"].coverage) == 14
+    assert len(read_verdicts(folder)["flood"].coverage) == 14
 
 
 def test_two_annotators_differ_on_one_post_and_settle_it(visit, address, folder):
@@ -78,7 +81,7 @@ def test_two_annotators_differ_on_one_post_and_settle_it(visit, address, folder)
     assert "12 people" in ann.press("d").text("article")
     assert "0.500" in ann.text("main")
     assert "1 of 1 settled" in ann.press("k").text(".top")
-    assert settled(folder)["flood"].known == {"f3": None, "f4": None}
+    assert read_verdicts(folder)["flood"].known == {"f3": None, "f4": None}
 
 
 def test_a_second_tab_is_told_and_overwrites_nothing(visit, address, folder):
@@ -87,12 +90,12 @@ def test_a_second_tab_is_told_and_overwrites_nothing(visit, address, folder):
     assert second.press("k").post == "f1"
     assert "another tab" in second.text("#problem")
     assert second.text("[aria-pressed=true]").endswith("New")
-    assert settled(folder)["flood"].new == {"f1"}
+    assert read_verdicts(folder)["flood"].new == {"f1"}
 
 
 def test_keys_pressed_while_a_save_hangs_or_held_down_judge_nothing_unseen(visit, address, folder):
     ann = visit(address).press("Enter")
-    with opened(folder, write=True):
+    with open_store(folder, write=True):
         ann.page.keyboard.press("n")
         ann.page.wait_for_timeout(400)
         ann.page.keyboard.press("n")
@@ -112,7 +115,7 @@ def test_flagged_words_are_stored_in_code_points(visit, address, folder):
     ann.press("f").page.keyboard.press("c")
     ann.page.wait_for_selector("dialog input")
     ann.submit("which one?")
-    with opened(folder) as store:
+    with open_store(folder) as store:
         assert store.history()[-1].content[2:] == ("which one?", "", 2, 6)
     assert ann.text("mark.picked") == "Quay"
     assert "which one?" in ann.open("redundancy/flood/list?only=flagged").text("ol")
@@ -120,11 +123,11 @@ def test_flagged_words_are_stored_in_code_points(visit, address, folder):
 
 def test_after_a_bulk_answer_work_goes_on_at_the_first_unjudged_post(visit, address, folder):
     ann = visit(address).press("Enter", "n", "l", "/").submit("police").click("Already known", confirm=True)
-    assert settled(folder)["flood"].known == {"f3": None, "f9": None}
+    assert read_verdicts(folder)["flood"].known == {"f3": None, "f9": None}
     assert ann.press("l").post == "f2"
     assert ann.press("h", "Enter").post == "f2"
     assert ann.press("u").post == "f2"
-    assert not settled(folder)["flood"].known
+    assert not read_verdicts(folder)["flood"].known
     assert "5 earlier posts not judged" in ann.open("redundancy/flood?post=f8").text("article")
     assert ann.press("n").post == "f2"
 
@@ -134,9 +137,9 @@ def test_the_list_searches_authors_and_notes_and_has_an_undo(visit, address, api
     ann = visit(address).open("redundancy/flood/list?search=Translator")
     assert ann.text(".top .count") == "1 post"
     ann.open("redundancy/flood/list?search=@roads_desk").click("New", confirm=True)
-    assert settled(folder)["flood"].new == {"f2", "f8"}
+    assert read_verdicts(folder)["flood"].new == {"f2", "f8"}
     assert "Undid your answers on 2 posts" in ann.click("Undo").text("main")
-    assert not settled(folder)["flood"].new
+    assert not read_verdicts(folder)["flood"].new
 
 
 def test_a_reopened_post_has_its_cursor_on_the_open_subevent(visit, address, api, folder):
@@ -145,12 +148,12 @@ def test_a_reopened_post_has_its_cursor_on_the_open_subevent(visit, address, api
     api.post("subevents", text="Ferries stop")
     assert ann.press("g").post == "f1"
     ann.press("n")
-    assert list(settled(folder)["flood"].coverage.values()) == ["whole", "none"]
+    assert list(read_verdicts(folder)["flood"].coverage.values()) == ["whole", "none"]
 
 
 def test_undo_takes_back_a_flag_and_unflagging_keeps_the_note(visit, address, api, folder):
     ann = visit(address).press("Enter", "n", "f", "u")
-    assert (ann.post, settled(folder)["flood"].new) == ("f2", {"f1"})
+    assert (ann.post, read_verdicts(folder)["flood"].new) == ("f2", {"f1"})
     assert "⚑" not in ann.text("article")
     api.post("flag", post="f2", flagged=True, note="which bridge?")
     assert "⚑" not in ann.press("g", "f").text("article")
@@ -164,7 +167,7 @@ def test_a_post_is_asked_again_when_the_one_that_it_repeats_is_dropped(visit, ad
     assert "Judge this again" in ann.text("article")
     assert "ring road" in ann.open("gold/flood").text(".doubts")
     ann.open("redundancy/flood").press("n")
-    assert settled(folder)["flood"].known == {"f2": None}
+    assert read_verdicts(folder)["flood"].known == {"f2": None}
 
 
 def test_a_ruling_is_marked_once_both_annotators_agree_against_it(visit, address, api, folder):
@@ -177,14 +180,14 @@ def test_a_ruling_is_marked_once_both_annotators_agree_against_it(visit, address
     assert "1 to settle" in ann.text("main")
     assert "all have come to say “New”" in ann.press("d").text("article")
     assert "1 of 1 settled" in ann.press("k").text(".top")
-    assert settled(folder)["flood"].known == {"f1": None}
+    assert read_verdicts(folder)["flood"].known == {"f1": None}
 
 
 def test_every_quick_click_on_undo_counts(visit, address, api, folder):
     api.judge(*["new"] * 5)
     ann = visit(address).press("Enter")
     ann.page.click("button:has-text('Undo')", click_count=4)
-    assert (ann.wait().post, settled(folder)["flood"].new) == ("f2", {"f1"})
+    assert (ann.wait().post, read_verdicts(folder)["flood"].new) == ("f2", {"f1"})
 
 
 def test_a_button_keeps_the_focus_after_enter_but_not_after_a_click(visit, address, api):
@@ -241,5 +244,5 @@ def test_a_note_or_an_edit_that_could_not_be_saved_stays_in_its_dialog(visit, ad
     assert "Not saved" in ann.text("dialog .problem:not(:empty)")
     assert "From another tab" in ann.text("dialog")
     ann.press("Enter")
-    assert [one.text for one in settled(folder)["flood"].subevents] == ["Quay Street floods"]
+    assert [one.text for one in read_verdicts(folder)["flood"].subevents] == ["Quay Street floods"]
     assert ann.focused == "Edit"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tidings.collection.judgments.verdicts import settled
+from tidings.collection.judgments.verdicts import read_verdicts
 
 # Whether a user would see the middle of the element, and nothing on top of it.
 IN_SIGHT = """(element) => {
@@ -27,9 +27,9 @@ def test_the_memory_has_room_and_a_key_answers_only_a_row_in_sight(ann, api, fol
     assert in_sight(ann, "article", "aside li", "button.new", "button.known", ".tools button")
     assert ann.press("7").post == "f9"
     assert in_sight(ann, "article", "aside li:nth-child(7)")
-    assert not settled(folder)["flood"].known
+    assert not read_verdicts(folder)["flood"].known
     ann.press("7")
-    assert settled(folder)["flood"].known.keys() == {"f9"}
+    assert read_verdicts(folder)["flood"].known.keys() == {"f9"}
 
 
 def test_subevents_are_readable_and_the_cursor_stays_in_sight(ann, api, folder):
@@ -40,6 +40,6 @@ def test_subevents_are_readable_and_the_cursor_stays_in_sight(ann, api, folder):
     assert in_sight(ann.press("9"), "article", ".cursor", ".answers button")
     ann.page.eval_on_selector("aside ol", "(list) => list.scrollTo(0, 0)")
     ann.press("w")
-    assert in_sight(ann, ".cursor") and not settled(folder)["flood"].coverage
+    assert in_sight(ann, ".cursor") and not read_verdicts(folder)["flood"].coverage
     ann.press("w")
-    assert list(settled(folder)["flood"].coverage.values()) == ["whole"]
+    assert list(read_verdicts(folder)["flood"].coverage.values()) == ["whole"]

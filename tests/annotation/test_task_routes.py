@@ -6,8 +6,8 @@ import pytest
 
 import tidings
 from tidings.collection.folder import read_folder, write_folder
-from tidings.collection.judgments.store import opened
-from tidings.collection.judgments.verdicts import settled
+from tidings.collection.judgments.store import open_store
+from tidings.collection.judgments.verdicts import read_verdicts
 
 
 def ids(cards):
@@ -60,7 +60,7 @@ def test_undo_retraces_every_step(api, folder, seed):
     while states:
         assert api.undo()["strip"] == states.pop()
     assert api.get()["undo"] is None
-    assert not settled(folder)
+    assert not read_verdicts(folder)
 
 
 def test_a_post_judged_out_of_turn_has_the_skipped_ones_in_its_memory(api):
@@ -79,7 +79,7 @@ def test_a_stale_tab_replaces_nothing_and_a_repeated_request_is_harmless(api, fo
     step = api.post("judge", answers=[{"post": "f1", "value": "new"}])["undo"]
     api.post("judge", answers=[{"post": "f1", "value": "new"}])
     api.post("judge", 409, answers=[{"post": "f2", "value": "new"}, {"post": "f1", "value": "known"}])
-    with opened(folder) as store:
+    with open_store(folder) as store:
         assert [(one.post, one.value) for one in store.history()] == [("f1", "new")]
     api.judge("new")
     api.post("undo", 409, step=step)
@@ -89,7 +89,7 @@ def test_annotators_who_write_at_once_keep_all_their_answers(api, folder):
     with ThreadPoolExecutor(4) as pool:
         views = list(pool.map(lambda name: api.but(annotator=name).judge(*["new"] * 8), "ABCD"))
     assert [view["done"] for view in views] == [8] * 4
-    with opened(folder) as store:
+    with open_store(folder) as store:
         assert len(store.history()) == 32
 
 
@@ -108,7 +108,7 @@ def test_a_subevent_added_later_is_unjudged(api, folder):
     api.post("subevents", text="The bridge shuts")
     view = coverage.post("judge", answers=[{"post": "f1", "subevent": first, "value": "none"}])
     assert (view["done"], view["post"]["id"]) == (0, "f1")
-    assert settled(folder)["flood"].coverage == {("f1", first): "none"}
+    assert read_verdicts(folder)["flood"].coverage == {("f1", first): "none"}
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_a_subevent_added_later_is_unjudged(api, folder):
 )
 def test_a_bad_request_is_explained_and_saves_nothing(api, folder, change, status):
     assert api.post("judge", status, **{"answers": [{"post": "f1", "value": "new"}]} | change)["error"]
-    assert not settled(folder)
+    assert not read_verdicts(folder)
 
 
 def test_a_new_build_is_served_without_a_restart(api, folder):

@@ -2,7 +2,7 @@ from base64 import b64encode
 
 import pytest
 
-from tidings.collection.judgments.verdicts import settled
+from tidings.collection.judgments.verdicts import read_verdicts
 
 
 def upload(name, data):
@@ -16,11 +16,11 @@ def test_a_disagreement_is_listed_settled_and_reopened(api, folder):
     assert review["item"]["answers"] == [["Ann", "new"], ["Bo", "known"]]
     assert review["agreement"]["tasks"][0]["pairs"][0]["kappa"] == pytest.approx(0.5)
     assert api.get("home")["events"][0]["disputed"] == 1
-    assert settled(folder)["flood"].known == {"f4": None}
+    assert read_verdicts(folder)["flood"].known == {"f4": None}
 
     api.post("rule", post="f3", value="known")
     api.but(annotator="Bo").post("rule", 409, post="f3", value="new")
-    assert settled(folder)["flood"].known == {"f3": None, "f4": None}
+    assert read_verdicts(folder)["flood"].known == {"f3": None, "f4": None}
     assert api.get(post="f3")["post"]["value"] == "new"
     assert api.get("review")["agreement"]["tasks"][0]["agreed"] == 3
 
@@ -45,10 +45,10 @@ def test_a_removed_subevent_hides_its_answers_until_it_is_put_back(api, folder):
     (one,) = api.post("subevents", text="The quay floods", date="2025-03-14")["subevents"]
     api.post("judge", task="coverage", answers=[{"post": "f1", "subevent": one["id"], "value": "whole"}])
     (removed,) = api.post("subevents", **one | {"removed": True})["subevents"]
-    assert not settled(folder)["flood"].coverage
+    assert not read_verdicts(folder)["flood"].coverage
     api.post("subevents", 409, **one | {"text": "From a stale tab"})
     api.post("subevents", **removed | {"removed": False})
-    assert settled(folder)["flood"].coverage == {("f1", one["id"]): "whole"}
+    assert read_verdicts(folder)["flood"].coverage == {("f1", one["id"]): "whole"}
 
 
 def test_a_subevent_needs_words_and_a_real_date(api):
@@ -64,7 +64,7 @@ def test_an_upload_is_named_by_its_own_name_alone(api, folder):
     api.post(
         "import", annotator=None, previewed=0, files=[upload("some/folder/Cy.csv", b"id,new\nf4,false\n")]
     )
-    assert settled(folder)["flood"].known == {"f4": None}
+    assert read_verdicts(folder)["flood"].known == {"f4": None}
     error = api.post("import", 400, files=[upload("bad.csv", b"id,new\nf4,maybe\n")])["error"]
     assert error.startswith("bad.csv, row 2")
 
@@ -79,4 +79,4 @@ def test_an_import_or_its_undo_is_refused_if_the_store_has_changed_since_it_was_
     batch = api.get("last-batch")
     api.post("import", **file("Di.csv", b"yes"), previewed=0)
     api.post("undo-batch", 409, batch=batch)
-    assert settled(folder)["flood"].new == {"f4"}
+    assert read_verdicts(folder)["flood"].new == {"f4"}

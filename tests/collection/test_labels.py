@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from tidings import InputError
-from tidings.collection.labels import read_labels
+from tidings.collection.labels import SetAside, read_labels
 
 EXPECTED = [("1", "High", ["News", "NewSubEvent"]), ("2", "Low", [])]
 OFFICIAL = [
@@ -47,27 +47,28 @@ ASSESSOR = {"annotator": {"id": "a"}, "events": [{"eventid": "x", "tweets": TWEE
 )
 def test_every_shape_gives_the_same_labels(tmp_path, name, text):
     (tmp_path / name).write_bytes(text.encode("latin-1"))
-    labels = read_labels(tmp_path / name, rename={"urgent": "high", "Breaking": "News"})
-    assert labels.table.select("id", "priority", "types").rows() == EXPECTED
-    assert labels.notes == ()
+    labels = read_labels(tmp_path / name, aside := SetAside(), rename={"urgent": "high", "Breaking": "News"})
+    assert labels.select("id", "priority", "types").rows() == EXPECTED
+    assert aside.notes == []
 
 
 def test_a_whole_number_is_not_taken_for_a_score(tmp_path):
     (tmp_path / "a.csv").write_text("id,priority\n1,1\n2,High\n")
-    labels = read_labels(tmp_path / "a.csv")
-    assert (labels.table["priority"].to_list(), labels.unknown_priorities) == ([None, "High"], 1)
-    assert "a.csv, line 2" in labels.notes[0]
+    labels = read_labels(tmp_path / "a.csv", aside := SetAside())
+    assert (labels["priority"].to_list(), aside.counts["unknown_priorities"]) == ([None, "High"], 1)
+    assert "a.csv, line 2" in aside.notes[0]
 
 
 def test_a_broken_assessor_file(tmp_path):
     (tmp_path / "a.json").write_text(json.dumps({"events": [{"tweets": TWEETS}]}))
     with pytest.raises(InputError, match="eventid"):
-        read_labels(tmp_path / "a.json")
+        read_labels(tmp_path / "a.json", SetAside())
 
 
 def test_the_assessor_files_agree_with_the_labels_file(data):
     theirs, merged = (
-        read_labels(data / "trecis" / name).table for name in ("assessor-files", "labels-2018-2019.json")
+        read_labels(data / "trecis" / name, SetAside())
+        for name in ("assessor-files", "labels-2018-2019.json")
     )
     # The labels file has one of each post's judgments, apart from 36 that come from elsewhere.
     both = theirs.filter(pl.col("batch") != "earthquakeBohol2013").join(merged, on="id")

@@ -4,20 +4,28 @@ from pathlib import Path
 
 from fastapi import FastAPI
 
-from tidings.annotation.file_routes import file_routes
-from tidings.annotation.gold_routes import gold_routes
+from tidings.annotation import gold_routes, import_routes, task_routes, team_routes
 from tidings.annotation.operations import CollectionOrPath
-from tidings.annotation.site import Site
+from tidings.annotation.served import ServedCollection
 from tidings.annotation.steps import ConflictError
-from tidings.annotation.task_routes import task_routes
-from tidings.annotation.team_routes import team_routes
-from tidings.collection.judgments.store import StoreError
+from tidings.collection.judgments.store import STORE, StoreError
+from tidings.collection.stages import updating_gold
+from tidings.errors import InputError
 from tidings.web.app import web_app
 from tidings.web.guard import Access
 
 
 def create_app(collection: CollectionOrPath, access: Access) -> FastAPI:
-    site = Site(collection)
-    routers = [routes(site) for routes in (task_routes, team_routes, file_routes, gold_routes)]
-    static = Path(__file__).with_name("static")
-    return web_app(routers, static, access, {ConflictError: 409, StoreError: 503})
+    served = ServedCollection(collection)
+    if not any(posts.ids for posts in served.events.values()):
+        raise InputError(
+            f"{served.folder} has no candidate posts to judge. Make it with `tidings gold build`."
+        )
+    if (served.folder / STORE).exists():
+        # A damaged store is refused now, and gold files that an older Tidings left behind catch up.
+        with updating_gold(served.folder, served.collection):
+            pass
+    routers = [module.routes for module in (task_routes, team_routes, import_routes, gold_routes)]
+    app = web_app(routers, Path(__file__).with_name("static"), access, {ConflictError: 409, StoreError: 503})
+    app.state.served = served
+    return app

@@ -2,39 +2,25 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import polars as pl
 
-from tidings.facts.numbers import find_numbers
+from tidings.facts.numbers import Number, find_numbers
 from tidings.text.cleaning import LINK, MENTION
 from tidings.text.index import TOKEN
 from tidings.text.languages import stems, stop_words
-
-Mark: TypeAlias = tuple[int, int, str]  # a span in code points, and how to show it
 
 _WORDS_AROUND_A_FIGURE = 2
 _HASHTAG_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z]+|\d+")
 
 
-class NumberSpan(NamedTuple):
-    start: int
-    end: int
-    value: float
-    context: frozenset[str]  # the stems around it, which say what it counts
+class WordsAndFigures(NamedTuple):
+    """What can be highlighted in a text. Links and mentions hold neither."""
 
-
-class Terms(NamedTuple):
-    """A text's content words and figures. Links and mentions hold neither."""
-
-    words: list[tuple[int, int, str]]
-    figures: list[NumberSpan]
-
-    @property
-    def stems(self) -> set[str]:
-        return {stem for *_, stem in self.words}
+    words: list[tuple[int, int, str]]  # each content word's span in code points, and its stem
+    figures: list[tuple[Number, set[str]]]  # each with the stems around it, which say what it counts
 
 
 def split_hashtags(text: str) -> str:
@@ -42,62 +28,44 @@ def split_hashtags(text: str) -> str:
     return re.sub(r"#[A-Za-z0-9]+\b", lambda tag: " ".join(["", *_HASHTAG_PART.findall(tag[0])]), text)
 
 
-def read_texts(texts: Sequence[str], language: str) -> list[Terms]:
+def read_texts(texts: Sequence[str], language: str) -> list[WordsAndFigures]:
     asides = pl.Series(texts, dtype=pl.String).str.extract_all(f"{LINK}|{MENTION}").to_list()
     blanked = list(map(_blanked, texts, asides))
     tokens = pl.Series(map(split_hashtags, blanked), dtype=pl.String).str.extract_all(TOKEN).to_list()
     return [_read(text, words, language) for text, words in zip(blanked, tokens, strict=True)]
 
 
-def _spans(text: str, parts: Iterable[str]) -> Iterator[tuple[int, int]]:
-    end = 0
-    for part in parts:
-        start = text.index(part, end)
-        end = start + len(part)
-        yield start, end
-
-
 def _blanked(text: str, parts: list[str]) -> str:
-    """With spaces in place of the parts, so that spans carry over."""
-    characters = list(text)
-    for start, end in _spans(text, parts):
-        characters[start:end] = " " * (end - start)
-    return "".join(characters)
+    """The text with spaces in place of the parts, so that spans carry over."""
+    for part in sorted(parts, key=len, reverse=True):
+        text = text.replace(part, " " * len(part))
+    return text
 
 
-def _read(text: str, tokens: list[str], language: str) -> Terms:
-    lowered = [token.lower() for token in tokens]
-    words = [
-        (start, end, stem)
-        for (start, end), word, stem in zip(
-            _spans(text, tokens), lowered, stems(lowered, language), strict=True
-        )
-        if word not in _stop_words(language) and not word[0].isdigit()
-    ]
-    figures = []
+def _read(text: str, tokens: list[str], language: str) -> WordsAndFigures:
+    words, figures, end = [], [], 0
+    for token, stem in zip(tokens, stems([token.lower() for token in tokens], language), strict=True):
+        end = text.index(token, end) + len(token)
+        if token.lower() not in stop_words(language) and not token[0].isdigit():
+            words.append((end - len(token), end, stem))
     for number in find_numbers(text):
         at = bisect_left(words, (number.start,))
         around = words[max(0, at - _WORDS_AROUND_A_FIGURE) : at + _WORDS_AROUND_A_FIGURE]
-        figures.append(
-            NumberSpan(number.start, number.end, number.value, frozenset(stem for *_, stem in around))
-        )
-    return Terms(words, figures)
+        figures.append((number, {stem for *_, stem in around}))
+    return WordsAndFigures(words, figures)
 
 
-@lru_cache
-def _stop_words(language: str) -> frozenset[str]:
-    return frozenset(stop_words(language))
-
-
-def marks(text: Terms, other: Terms) -> list[Mark]:
-    """What a text shares with another, and its figures that the other gives differently. Later marks win."""
-    shared = other.stems
+def marks(text: WordsAndFigures, other: WordsAndFigures) -> list[tuple[int, int, str]]:
+    """The spans of a text that are `shared` with another, and of its figures that are `changed` there."""
+    shared = {stem for *_, stem in other.words}
     found = [(start, end, "shared") for start, end, stem in text.words if stem in shared]
-    ours, theirs = ({figure.value for figure in one.figures} for one in (text, other))
-    contested = {stem for figure in other.figures if figure.value not in ours for stem in figure.context}
-    for figure in text.figures:
-        if figure.value in theirs:
-            found.append((figure.start, figure.end, "shared"))
-        elif figure.context & contested:
-            found.append((figure.start, figure.end, "changed"))
+    ours, theirs = ({number.value for number, _ in one.figures} for one in (text, other))
+    counted_otherwise = {
+        stem for number, around in other.figures if number.value not in ours for stem in around
+    }
+    for number, around in text.figures:
+        if number.value in theirs:
+            found.append((number.start, number.end, "shared"))
+        elif around & counted_otherwise:
+            found.append((number.start, number.end, "changed"))
     return found

@@ -7,16 +7,14 @@ from pathlib import Path
 
 from tidings.collection.events import Collection
 from tidings.collection.folder import read_folder
-from tidings.collection.gold_files import updating_gold
+from tidings.collection.judgments import records as r
 from tidings.collection.judgments.agreement import Agreement, measure_agreement
-from tidings.collection.judgments.annotators import removal, renaming
 from tidings.collection.judgments.exports import Exported, own_table, paper_tables
-from tidings.collection.judgments.files import Paths, read_judgments
-from tidings.collection.judgments.imports import add_judgments, plan_import
-from tidings.collection.judgments.outcome import Imported
-from tidings.collection.judgments.records import Judgment, standing
-from tidings.collection.judgments.store import opened
+from tidings.collection.judgments.imports import Imported, add_judgments, plan_import
+from tidings.collection.judgments.incoming import Paths, read_judgments
+from tidings.collection.judgments.store import open_store
 from tidings.collection.judgments.verdicts import settle, votes_by_item
+from tidings.collection.stages import updating_gold
 from tidings.errors import InputError, TidingsWarning, UsageError, unknown
 from tidings.files import write_text
 
@@ -49,27 +47,50 @@ def import_judgments(
     folder, events = on_disk(collection)
     named = events[event].id if event else None
     incoming = read_judgments(paths, annotator=annotator, event=named, day_first=day_first)
-    with opened(folder) as store:
+    with open_store(folder) as store:
         _, planned = plan_import(store.history(), events.events, incoming, overwrite=overwrite)
     if not planned.added + planned.changed + planned.unchanged + planned.superseded:
-        raise InputError(
-            f"Nothing could be imported into {events.name}. {planned.summary} Check the files' ids."
-        )
+        raise InputError(f"Nothing could be imported into {events.name}. {planned.summary} Check the ids.")
     if preview:
         return replace(planned, preview=True)
     return add_judgments(folder, events.events, incoming, overwrite=overwrite)
 
 
 def rename_annotator(collection: CollectionOrPath, old: str, new: str) -> None:
-    """Move one annotator's answers and flags to another name. If that name is in use, the two are merged."""
+    """Move one annotator's answers and flags to another name. If that name is in use, the two are merged.
+
+    Where both answered, the answer that reached the store last stands.
+    """
     with updating_gold(*on_disk(collection)) as store:
-        store.append_batch(list(renaming(store.history(), old, new)), f"the renaming of {old} to {new}")
+        history, name = store.history(), r.annotator_name(new, store.annotators())
+        work, current = _work_of(history, old), r.latest(history)
+        if name == work[0].annotator:
+            raise UsageError(f"{old} and {name} are one name already: letter case does not count.")
+        rows = list(map(_withdrawal, work))
+        for moved in (one._replace(annotator=name) for one in work):
+            rival = current.get(moved.key)
+            if rival is None or rival.value == r.WITHDRAWN or rival.number < moved.number:
+                is_older = rival and rival.time > moved.time
+                rows.append(moved._replace(time=r.time_after(rival)) if is_older else moved)
+        store.append_batch(rows, f"the renaming of {old} to {new}")
 
 
 def remove_annotator(collection: CollectionOrPath, name: str) -> None:
     """Withdraw an annotator's answers and flags."""
     with updating_gold(*on_disk(collection)) as store:
-        store.append_batch(removal(store.history(), name), f"the removal of {name}")
+        store.append_batch(map(_withdrawal, _work_of(store.history(), name)), f"the removal of {name}")
+
+
+def _work_of(history: list[r.Judgment], typed: str) -> list[r.Judgment]:
+    work = r.by_annotator(history)
+    if (name := r.annotator_name(typed, work)) not in work:
+        raise unknown("annotator", typed, sorted(work))
+    return work[name]
+
+
+def _withdrawal(row: r.Judgment) -> r.Judgment:
+    """A row is withdrawn by adding another, so that a merge with other copies learns of it."""
+    return row._replace(value=r.WITHDRAWN, time=r.time_after(row))
 
 
 def undo(collection: CollectionOrPath) -> str:
@@ -77,8 +98,9 @@ def undo(collection: CollectionOrPath) -> str:
     with updating_gold(*on_disk(collection)) as store:
         if (batch := store.last_batch()) is None:
             raise UsageError("There is no import, renaming or removal to undo.")
-        store.delete_batch(batch)
-    return f"Undid {batch.label}."
+        first, last, label = batch
+        store.delete_batch(first, last)
+    return f"Undid {label}."
 
 
 def export_judgments(
@@ -88,14 +110,17 @@ def export_judgments(
     event: str | None = None,
     history: bool = False,
 ) -> Exported:
-    """Everyone's judgments, or one annotator's with the sub-events. Render it as `csv` or `json`."""
+    """Everyone's judgments, or one annotator's with the sub-events. Render it as `csv` or `json`.
+
+    Withdrawals are included, so that a merge learns of them. With `history`, so are replaced judgments.
+    """
     rows = _history(collection, event)
     if annotator is not None:
-        names = {one.annotator for one in rows}
-        if annotator.casefold() not in map(str.casefold, names):
-            raise unknown("annotator", annotator, sorted(names))
-        rows = [one for one in rows if one.annotator.casefold() == annotator.casefold() or not one.post]
-    return own_table(rows, whole_history=history)
+        names = sorted({one.annotator for one in rows})
+        if (name := r.annotator_name(annotator, names)) not in names:
+            raise unknown("annotator", annotator, names)
+        rows = [one for one in rows if one.annotator == name or one.task == r.SUBEVENT]
+    return own_table(r.mergeable(rows) if history else r.latest(rows).values())
 
 
 def export_paper_files(
@@ -112,17 +137,19 @@ def export_paper_files(
         raise UsageError(f"Cannot make {folder}: {error.strerror}. Choose another folder.") from error
     for path, table in zip(paths, tables.values(), strict=True):
         write_text(path, table.render("csv"))
-    for reason, count in left_out.items():
-        warnings.warn(f"The paper's files have no place for {reason}: {count:,} left out.", TidingsWarning, 2)
+    for kind in filter(left_out.get, left_out):
+        warnings.warn(
+            f"The paper's files cannot hold {kind}: {left_out[kind]:,} left out.", TidingsWarning, 2
+        )
     return paths
 
 
 def agreement(collection: CollectionOrPath, *, event: str | None = None) -> Agreement:
     """Cohen's kappa for each pair of annotators, and Krippendorff's alpha for all."""
-    return measure_agreement(votes_by_item(standing(_history(collection, event))), event)
+    return measure_agreement(votes_by_item(r.standing(_history(collection, event))), event)
 
 
-def _history(collection: CollectionOrPath, event: str | None) -> list[Judgment]:
+def _history(collection: CollectionOrPath, event: str | None) -> list[r.Judgment]:
     folder, events = on_disk(collection)
-    with opened(folder) as store:
-        return store.history(event=events[event].id) if event else store.history()
+    with open_store(folder) as store:
+        return store.history(event=events[event].id if event else None)

@@ -1,102 +1,237 @@
 """The API of the judging pages. A write answers with what to show next, once it is on the disk."""
 
-from itertools import product
-from typing import Any
+from itertools import islice, product
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter
-from fastapi.responses import JSONResponse
+from pydantic import AfterValidator, BaseModel, Field
 
-from tidings.annotation import steps
-from tidings.annotation.messages import Answer, Answers, BulkAnswer, Count, Flag, Task, Undo
-from tidings.annotation.site import Site
-from tidings.annotation.task_views import MEMORY_SHOWN, item_view, list_view
-from tidings.annotation.work import Work
+from tidings.annotation.served import Served
+from tidings.annotation.steps import ConflictError
+from tidings.annotation.worksheet import Worksheet
 from tidings.collection.judgments import records as r
-from tidings.collection.judgments.records import Judgment
 from tidings.errors import InputError, unknown
 
+TaskName = Literal["redundancy", "filter", "coverage"]
+Text = Annotated[str, Field(max_length=r.LONGEST_TEXT), AfterValidator(lambda text: " ".join(text.split()))]
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+
+_MEMORY_SHOWN, _STRIP_SHOWN, _RECENT_SHOWN = 30, 200, 4
 _FOR_A_COPY = {r.NEW: r.KNOWN, r.RESTORED: r.REMOVED}
 
-
-def checked(work: Work, answer: Answer) -> Judgment:
-    """The answer as a judgment, if it is one that this task can have."""
-    values = (*r.ANSWERS[work.task], r.WITHDRAWN)
-    if answer.value not in values:
-        raise unknown("answer", answer.value, values)
-    post = work.posts.require(answer.post)
-    if answer.subevent not in work.parts:
-        raise steps.ConflictError if answer.subevent else InputError("Coverage needs a sub-event.")
-    if work.task == r.FILTER and post not in work.posts.filtered:
-        raise InputError(f"The filter did not remove {post!r}.")
-    repeats = work.posts.require(answer.repeats) if answer.repeats and answer.value == r.KNOWN else ""
-    if repeats and work.posts.position[repeats] >= work.posts.position[post]:
-        raise InputError("A post can only repeat an earlier one.")
-    return Judgment(
-        work.task, work.posts.id, post, answer.subevent, answer.value, work.annotator, repeats=repeats
-    )
+routes = APIRouter()
 
 
-def task_routes(site: Site) -> APIRouter:
-    routes = APIRouter()
+class TaskRequest(BaseModel):
+    annotator: str
+    event: str
+    task: TaskName
 
-    @routes.get("/item")
-    def item(
-        annotator: str, event: str, task: Task, post: str = "", search: str = "", shown: Count = MEMORY_SHOWN
-    ) -> Any:
-        with site.working(annotator, event, task) as work:
-            return JSONResponse(item_view(work, post or work.resume(), search, shown))
 
-    @routes.get("/list")
-    def listing(
-        annotator: str, event: str, task: Task, search: str = "", only: str = "", shown: Count = 500
-    ) -> Any:
-        with site.working(annotator, event, task) as work:
-            return JSONResponse(list_view(work, search, only, shown))
+class SentAnswer(BaseModel):
+    post: str
+    subevent: str = ""
+    value: str
+    repeats: str = ""
+    seen: Count = 0  # the number of the row that the page showed
 
-    @routes.post("/judge")
-    def judge(sent: Answers) -> Any:
-        post = sent.answers[0].post
-        with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
-            steps.save(work.store, work.current, [(checked(work, one), one.seen) for one in sent.answers])
-            following = work.queue[work.queue.index(post) + 1 :] if post in work.states else []
-            work = work.again()
+
+class AnswersRequest(TaskRequest):
+    answers: Annotated[list[SentAnswer], Field(min_length=1)]
+    stay: bool = False  # show the same post again
+
+
+class BulkRequest(TaskRequest):
+    posts: list[str]
+    value: str
+
+
+class UndoRequest(TaskRequest):
+    step: Count
+
+
+class FlagRequest(TaskRequest):
+    post: str
+    flagged: bool
+    note: Text = ""
+    start: Count | None = None
+    end: Count | None = None
+    seen: Count = 0
+
+
+@routes.get("/item")
+def item(
+    served: Served,
+    annotator: str,
+    event: str,
+    task: TaskName,
+    post: str = "",
+    search: str = "",
+    shown: Count = 0,
+) -> dict[str, Any]:
+    with served.worksheet(annotator, event, task) as sheet:
+        return _item_view(sheet, post, search, shown or _MEMORY_SHOWN)
+
+
+@routes.get("/list")
+def listing(
+    served: Served,
+    annotator: str,
+    event: str,
+    task: TaskName,
+    search: str = "",
+    only: str = "",
+    shown: Count = 500,
+) -> dict[str, Any]:
+    """The posts of the queue that hold the words of the search, and are in the state `only`."""
+    with served.worksheet(annotator, event, task) as sheet:
+        found = []
+        for id in sheet.queue:
+            flag = sheet.flag(id)
+            is_wanted = only in ("", sheet.state(id) or "unjudged") or (only == "flagged" and flag)
+            if is_wanted and sheet.posts.matches(id, search, flag.text if flag else ""):
+                found.append(id)
+        copies = sheet.copies([id for id in found[:shown] if not sheet.state(id)])
+        rows = [_row(sheet, id) for id in found[:shown]]
+        return _frame(sheet) | {"posts": rows, "found": len(found), "copies": len(copies)}
+
+
+@routes.post("/judge")
+def judge(served: Served, sent: AnswersRequest) -> dict[str, Any]:
+    post = sent.answers[0].post
+    with served.worksheet(sent.annotator, sent.event, sent.task, write=True) as sheet:
+        is_revision = post in sheet.queue and sheet.state(post)
+        sheet.steps.save([as_judgment(sheet, answer) for answer in sent.answers])
+        if is_revision and not sent.stay and all(map(sheet.state, sheet.queue)):
             # When all is judged, someone who is revising goes on through the posts.
-            shown = post if sent.stay else work.resume() or next(iter(following), None)
-            return JSONResponse(item_view(work, shown))
+            return _item_view(sheet, next(iter(sheet.queue[sheet.queue.index(post) + 1 :]), None))
+        return _item_view(sheet, post if sent.stay else None)
 
-    @routes.post("/judge-all")
-    def judge_all(sent: BulkAnswer) -> None:
-        """Answer what is still open on these posts. Of copies, only the first enters the gold."""
-        with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
-            posts = [post for post in map(work.posts.require, sent.posts) if post not in work.states]
-            copies = work.copies(posts) if sent.value in _FOR_A_COPY else set()
-            changes = []
-            for post, part in product(posts, work.parts):
-                if not work.answer(post, part):
-                    value = _FOR_A_COPY[sent.value] if post in copies else sent.value
-                    answer = checked(work, Answer(post=post, subevent=part, value=value))
-                    changes.append((answer, work.seen(post, part)))
-            steps.save(work.store, work.current, changes)
 
-    @routes.post("/undo")
-    def undo(sent: Undo) -> Any:
-        with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
-            undone = steps.undo(work.store, work.undoable, work.annotator, sent.step)
-            work, posts = work.again(), {one.post for one in undone}
-            view = item_view(work, undone[0].post if len(posts) == 1 else work.resume())
-            what = {"task": undone[0].task, "value": undone[0].value, "posts": len(posts)}
-            return JSONResponse(view | {"undone": what})
+@routes.post("/judge-all")
+def judge_all(served: Served, sent: BulkRequest) -> None:
+    """Answer what is still open on these posts. Of copies, only the first enters the gold."""
+    with served.worksheet(sent.annotator, sent.event, sent.task, write=True) as sheet:
+        posts = [post for post in map(sheet.posts.require, sent.posts) if not sheet.state(post)]
+        copies = sheet.copies(posts) if sent.value in _FOR_A_COPY else set()
+        answers = []
+        for post, part in product(posts, sheet.parts):
+            if not sheet.answer(post, part):
+                value = _FOR_A_COPY[sent.value] if post in copies else sent.value
+                answers.append(SentAnswer(post=post, subevent=part, value=value, seen=sheet.seen(post, part)))
+        sheet.steps.save([as_judgment(sheet, answer) for answer in answers])
 
-    @routes.post("/flag")
-    def flag(sent: Flag) -> Any:
-        with site.working(sent.annotator, sent.event, sent.task, write=True) as work:
-            post, value = work.posts.require(sent.post), sent.task if sent.flagged else r.WITHDRAWN
-            change = Judgment(r.FLAG, sent.event, post, "", value, work.annotator, text=sent.note)
-            if sent.flagged and sent.start is not None:
-                if not sent.start < (sent.end or 0) <= len(work.posts.texts[sent.post]):
-                    raise InputError("The flagged words lie outside the post.")
-                change = change._replace(start=sent.start, end=sent.end)
-            steps.save(work.store, r.latest(work.flags.values()), [(change, sent.seen)])
-            return JSONResponse(item_view(work.again(), sent.post))
 
-    return routes
+@routes.post("/undo")
+def undo(served: Served, sent: UndoRequest) -> dict[str, Any]:
+    with served.worksheet(sent.annotator, sent.event, sent.task, write=True) as sheet:
+        undone = sheet.steps.undo(sent.step)
+        posts = len({one.post for one in undone})
+        what = {"task": undone[0].task, "value": undone[0].value, "posts": posts}
+        return _item_view(sheet, undone[0].post if posts == 1 else None) | {"undone": what}
+
+
+@routes.post("/flag")
+def flag(served: Served, sent: FlagRequest) -> dict[str, Any]:
+    with served.worksheet(sent.annotator, sent.event, sent.task, write=True) as sheet:
+        post, value = sheet.posts.require(sent.post), sent.task if sent.flagged else r.WITHDRAWN
+        row = r.Judgment(
+            r.FLAG, sent.event, post, "", value, sheet.annotator, text=sent.note, number=sent.seen
+        )
+        if sent.flagged and sent.start is not None:
+            if not sent.start < (sent.end or 0) <= len(sheet.posts.cards[post]["text"]):
+                raise InputError("The flagged words lie outside the post.")
+            row = row._replace(start=sent.start, end=sent.end)
+        sheet.steps.save([row])
+        return _item_view(sheet, post)
+
+
+def as_judgment(sheet: Worksheet, answer: SentAnswer) -> r.Judgment:
+    """An answer as a row to save, if it is one that this task can have."""
+    posts = sheet.posts
+    if not r.is_valid(sheet.task, answer.value):
+        raise unknown("answer", answer.value, (*r.ANSWERS[sheet.task], r.WITHDRAWN))
+    post = posts.require(answer.post)
+    if answer.subevent not in sheet.parts:
+        raise ConflictError if answer.subevent else InputError("Coverage needs a sub-event.")
+    if sheet.task == r.FILTER and post not in posts.filtered:
+        raise InputError(f"The filter did not remove {post!r}.")
+    repeats = posts.require(answer.repeats) if answer.repeats and answer.value == r.KNOWN else ""
+    if repeats and posts.position[repeats] >= posts.position[post]:
+        raise InputError("A post can only repeat an earlier one.")
+    item = sheet.task, posts.id, post, answer.subevent
+    return r.Judgment(*item, answer.value, sheet.annotator, repeats=repeats, number=answer.seen)
+
+
+def _item_view(
+    sheet: Worksheet, post: str | None, search: str = "", shown: int = _MEMORY_SHOWN
+) -> dict[str, Any]:
+    """A post with all that is needed to judge it. By default it is the first unjudged one, if any is left."""
+    queue, cards = sheet.queue, sheet.posts.cards
+    states = {id: sheet.state(id) for id in queue}
+    unjudged = [id for id in queue if not states[id]]
+    post = post if post in states else next(iter(unjudged), None)
+    at = queue.index(post) if post else len(queue)
+    first = max(0, min(at - _STRIP_SHOWN // 2, len(queue) - _STRIP_SHOWN))
+    touched = dict.fromkeys(
+        one.post for one in reversed(sheet.steps.rows) if one.step and one.task == sheet.task
+    )
+    recent = islice(filter(states.get, touched), _RECENT_SHOWN)
+    view = _frame(sheet) | {
+        "position": at + 1,
+        "total": len(queue),
+        "done": len(queue) - len(unjudged),
+        "previous": queue[at - 1] if at else None,
+        "next": queue[at + 1] if at + 1 < len(queue) else None,
+        "strip": [(id, states[id], bool(sheet.flag(id))) for id in queue[first : first + _STRIP_SHOWN]],
+        "recent": [{"id": id, "text": cards[id]["text"], "value": states[id]} for id in recent],
+    }
+    if post is None:
+        copies = len(sheet.posts.filtered) - len(queue) if sheet.task == r.FILTER else 0
+        return view | {"post": None, "flagged": sum(bool(sheet.flag(id)) for id in queue), "copies": copies}
+    answer, flag = sheet.row(sheet.task, post), sheet.row(r.FLAG, post)
+    view["post"] = (
+        _row(sheet, post)
+        | {
+            "flag_seen": flag.number if flag else 0,
+            "note": flag.text if flag else "",  # it outlasts the flag
+            "repeats": answer.repeats if answer and states[post] else "",
+            "is_orphan": bool(answer and sheet.is_orphan(answer)),
+            "is_copy": bool(sheet.copies([post])),
+            "skipped": sum(not states[id] for id in queue[:at]),
+        }
+    )
+    if sheet.task != r.COVERAGE:
+        return view | _memory_view(sheet, post, search, shown)
+    subevents = [
+        vars(one) | {"value": sheet.answer(post, one.id), "seen": sheet.seen(post, one.id)}
+        for one in sheet.subevents
+    ]
+    return view | {"beside": sheet.posts.compared(post, subevents)}
+
+
+def _memory_view(sheet: Worksheet, post: str, search: str, shown: int) -> dict[str, Any]:
+    """The annotator's memory beside a post, led by the post that the filter matched it with."""
+    posts, memory = sheet.posts, sheet.memory(post)
+    if (match := posts.filtered.get(post, "")) in posts.position:
+        memory = list(dict.fromkeys([match, *memory]))
+    found = [id for id in memory if posts.matches(id, search)] if search else memory
+    cards = [
+        posts.cards[id]
+        | {"is_match": id == match, "is_later": posts.position[id] > posts.position[post]}
+        | {"is_judged": bool(sheet.gold_answer(id)), "is_kept": sheet.keeps(id)}
+        for id in found[:shown]
+    ]
+    counts = {"remembered": len(memory), "found": len(found)}
+    return counts | {"search": search, "beside": posts.compared(post, cards)}
+
+
+def _frame(sheet: Worksheet) -> dict[str, Any]:
+    """What every judging page needs: its title, and the step that Undo would take back."""
+    return {"title": sheet.posts.title, "undo": next((one.step for one in sheet.steps.last()), None)}
+
+
+def _row(sheet: Worksheet, post: str) -> dict[str, Any]:
+    flag = sheet.flag(post)
+    marked = flag and {"note": flag.text, "start": flag.start, "end": flag.end}
+    return sheet.posts.cards[post] | {"value": sheet.state(post), "seen": sheet.seen(post), "flag": marked}

@@ -69,21 +69,21 @@ def build(
     report: Annotated[Path | None, typer.Option(help="Write the tables to this file.")] = None,
 ) -> None:
     """Build references from a labelled stream of posts."""
-    from tidings.gold import builder
+    from tidings.gold import builds
 
     format = choose_format(format, report, TABLE_FORMATS)
     check_output(report, [*posts, *labels, *(judgments or ()), topics], output)
     check_apart(output, [*posts, *labels, *(judgments or ())])
     if malformed := [pair for pair in rename or () if "=" not in pair]:
         raise UsageError(f"--rename takes OLD=NEW, such as urgent=Critical, not {malformed[0]!r}.")
-    built = builder.build(
+    built = builds.build(
         posts,
         labels=labels,
         output=output,
         exclude=exclude or (),
         judgments=judgments or (),
-        types=types or builder.TYPES,
-        priorities=priorities or builder.PRIORITIES,
+        types=types or builds.DEFAULT_TYPES,
+        priorities=priorities or builds.DEFAULT_PRIORITIES,
         threshold=threshold if filtering else None,
         rename=dict(pair.rsplit("=", 1) for pair in rename or ()),
         merge_batches=merge_batches,
@@ -98,11 +98,11 @@ def build(
 
 def audit(collection: CollectionPath, format: TableFormat = None, output: Output = None) -> None:
     """Check the references for redundancy, coverage, cohesion and readability."""
-    from tidings.gold import auditor
+    from tidings.gold import audits
 
     format = choose_format(format, output, TABLE_FORMATS)
     check_output(output, collection=collection)
-    result = auditor.audit(collection)
+    result = audits.audit(collection)
     for note in result.notes:
         tell(note)
     emit(result, format, output)

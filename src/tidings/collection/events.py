@@ -16,14 +16,8 @@ GOLD = "gold"  # the name of the reference that `gold build` makes
 UNNAMED = "event"  # the id of the only event, where the labels name none
 PRIORITIES = ("Low", "Medium", "High", "Critical")
 
-# One row a labelled document.
-LABELS = pl.Schema(
-    {
-        "id": pl.String(),
-        "priority": pl.String(),  # one of PRIORITIES, or null
-        "types": pl.List(pl.String()),  # never null; TREC-IS's 2019 names, such as News and Irrelevant
-    }
-)
+# One row a labelled document. Its priority may be null; its types are not, and have TREC-IS's 2019 names.
+LABELS = pl.Schema({"id": pl.String(), "priority": pl.String(), "types": pl.List(pl.String())})
 
 FILTER, JUDGMENT = "filter", "judgment"
 # One row a candidate for the gold reference, in time order.
@@ -51,6 +45,11 @@ class Event:
     systems: Mapping[str, str] = field(default_factory=dict)  # other systems' summaries, by name
     language: str | None = None
     key_facts: Sequence[KeyFact] = ()
+
+    @property
+    def candidates(self) -> pl.DataFrame:
+        """Its stages, or an empty table of them if `gold build` did not make it."""
+        return STAGES.to_frame() if self.stages is None else self.stages
 
 
 def skipped(events: Iterable[Event]) -> tuple[str, ...]:

@@ -3,8 +3,9 @@
 import json
 import re
 import unicodedata
+import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import polars as pl
 
 from tidings.collection.events import LABELS, PRIORITIES
-from tidings.errors import InputError
+from tidings.errors import InputError, TidingsWarning
 from tidings.readers.ids import tidy_ids
 from tidings.readers.paths import list_files
 from tidings.readers.tables import read_table
@@ -46,12 +47,18 @@ _COLUMNS = {
 _TEXT = pl.Schema(dict.fromkeys((*_COLUMNS, "place"), pl.String()))
 
 
-@dataclass(frozen=True, eq=False)
-class Labels:
-    table: pl.DataFrame  # every row, in file order: the columns of LABELS, `batch` and `place`
-    unknown_priorities: int = 0
-    without_id: int = 0
-    notes: tuple[str, ...] = ()
+@dataclass
+class SetAside:
+    """The labels and posts that were not used: counts by cause, and sentences for the user."""
+
+    counts: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, cause: str, rows: pl.DataFrame, saying: str, remedy: str = "") -> None:
+        self.counts[cause] = rows.height
+        if rows.height:
+            first = f" (first at {rows['place'][0]})" if "place" in rows.columns else ""
+            self.notes.append(f"{saying}: {rows.height:,}{first}. {remedy}".strip())
 
 
 def _key(name: str) -> str:
@@ -69,8 +76,11 @@ def type_name(text: str) -> str:
     return _TYPES.get(bare) or " ".join(text.casefold().split())
 
 
-def read_labels(source: Any, rename: Mapping[str, str] | None = None) -> Labels:
-    """Read files, folders or frames of labels. `rename` maps a user's own priorities and types to ours."""
+def read_labels(source: Any, aside: SetAside, rename: Mapping[str, str] | None = None) -> pl.DataFrame:
+    """Every row of these files, folders or frames: the columns of LABELS, its `batch` and its `place`.
+
+    `rename` maps a user's own priorities and types to ours.
+    """
     sources = source if isinstance(source, list | tuple) else [source]
     files = [file for each in sources for file in (list_files([each]) if _is_path(each) else [each])]
     rows = pl.concat([_TEXT.to_frame(), *map(_rows, files)]).with_columns(
@@ -83,33 +93,33 @@ def read_labels(source: Any, rename: Mapping[str, str] | None = None) -> Labels:
     rows = rows.with_columns(ids)
     table = rows.drop_nulls("id")
     if table.is_empty():
-        raise InputError(
-            f"There are no labels in {', '.join(map(_name, sources))}. Give a row for each post."
-        )
+        raise InputError(f"There are no labels in {', '.join(map(_name, sources))}. Give each post a row.")
     renamed = {_key(old): new for old, new in (rename or {}).items()}
     priorities = _priorities(table["priority"].drop_nulls().unique().to_list(), renamed)
     types = {cell: _types(cell, renamed) for cell in table["types"].fill_null("").unique()}
-    table = table.with_columns(
-        written="priority",
-        priority=pl.col("priority").replace_strict(priorities, default=None, return_dtype=pl.String),
-        types=pl.Series([types[cell or ""] for cell in table["types"]], dtype=LABELS["types"]),
-    )
-    odd = table.filter(pl.col("priority").is_null() & pl.col("written").is_not_null())
-    notes = []
-    if odd.height:
-        names = odd["written"].unique(maintain_order=True)
-        note = (
-            f"Labels with an unknown priority: {odd.height:,} ({', '.join(map(repr, names.head(5)))}; "
-            f"first at {odd['place'][0]}). The priorities are {', '.join(PRIORITIES)}; "
-            f'map another to one of them with --rename "{names[0]}=High".'
-        )
-        if table["priority"].is_null().all():
-            raise InputError(note)
-        notes.append(note)
-    if without_id := rows.height - table.height:
-        first = rows.filter(pl.col("id").is_null())["place"][0]
-        notes.append(f"Labels with no post id, left out: {without_id:,} (first at {first}).")
-    return Labels(table.drop("written"), odd.height, without_id, tuple(notes))
+    priority = pl.col("priority").replace_strict(priorities, default=None, return_dtype=pl.String)
+    odd = table.filter(priority.is_null() & pl.col("priority").is_not_null())
+    examples = ", ".join(map(repr, odd["priority"].unique(maintain_order=True).head(5)))
+    remedy = f"Map each to one of {', '.join(PRIORITIES)} with --rename OLD=NEW."
+    aside.add("unknown_priorities", odd, f"Labels with an unknown priority ({examples})", remedy)
+    if priorities and not any(priorities.values()):
+        raise InputError(aside.notes[-1])
+    aside.add("labels_without_id", rows.filter(pl.col("id").is_null()), "Labels with no post id, left out")
+    listed = pl.Series([types[cell or ""] for cell in table["types"]], dtype=LABELS["types"])
+    return table.with_columns(priority=priority, types=listed)
+
+
+def read_event_labels(files: list[Path]) -> pl.DataFrame | None:
+    """The labels that a user put in an event's folder, where each post may have only one."""
+    if not files:
+        return None
+    aside = SetAside()
+    table = read_labels(files, aside).unique(LABELS.names(), keep="first", maintain_order=True)
+    for note in aside.notes:
+        warnings.warn(note, TidingsWarning, stacklevel=1)
+    for id, place in table.filter(~pl.col("id").is_first_distinct()).select("id", "place").iter_rows():
+        raise InputError(f"{place}: {id!r} already has a different label. Keep one.")
+    return table.select(LABELS.names())
 
 
 def _priorities(cells: list[str], renamed: Mapping[str, str]) -> dict[str, str | None]:
@@ -142,8 +152,9 @@ def _name(source: Any) -> str:
 
 
 def _rows(source: Any) -> pl.DataFrame:
-    if _is_path(source) and (events := _assessed_events(source)) is not None:
-        return _assessor_rows(source, events)
+    """One file's labels, as text."""
+    if _is_path(source) and (assessed := _assessor_rows(source)) is not None:
+        return assessed
     table, path = read_table(source, _COLUMNS, required=("id",)), _name(source)
     absent = [name for name in _COLUMNS if table[name].is_null().all()]
     ticks = [name for name in table.columns if type_name(name) in TYPES]
@@ -156,8 +167,8 @@ def _rows(source: Any) -> pl.DataFrame:
     return table.select(*_COLUMNS, place=pl.lit(f"{path}, line ") + pl.col("line").cast(pl.String))
 
 
-def _assessed_events(path: Path) -> list[Any] | None:
-    """The events of an assessor's file, which is no table: `{"events": [{"eventid", "tweets"}]}`."""
+def _assessor_rows(path: Path) -> pl.DataFrame | None:
+    """The labels in an assessor's file, `{"events": [{"eventid", "tweets"}]}`; None for any other file."""
     if not path.is_file() or path.suffix.lower() != ".json":
         return None
     try:
@@ -165,24 +176,17 @@ def _assessed_events(path: Path) -> list[Any] | None:
         events = json.loads(text).get("events") if '"tweets"' in text else None
     except (OSError, ValueError, AttributeError, RecursionError):
         return None  # the reader of tables says what is wrong with it
-    return events if isinstance(events, list) else None
-
-
-def _assessor_rows(path: Path, events: list[Any]) -> pl.DataFrame:
+    if not isinstance(events, list):
+        return None
+    rows = []
     try:
-        rows = [
-            (
-                str(post.get("postID") or ""),
-                str(event["eventid"]),
-                str(post.get("priority") or ""),
-                str(post.get("categories") or ""),
-                f"{path}, {event['eventid']}, post {number}",
-            )
-            for event in events
-            for number, post in enumerate(event["tweets"], 1)
-        ]
+        for event in events:
+            for number, post in enumerate(event["tweets"], 1):
+                id, priority, types = (
+                    str(post.get(key) or "") for key in ("postID", "priority", "categories")
+                )
+                batch = str(event["eventid"])
+                rows.append((id, batch, priority, types, f"{path}, {batch}, post {number}"))
     except (KeyError, TypeError, AttributeError) as error:
-        raise InputError(
-            f"{path} is not a whole assessor file: each event needs `eventid`, and `tweets` with a `postID`."
-        ) from error
+        raise InputError(f"{path}: each event of an assessor file needs `eventid` and `tweets`.") from error
     return pl.DataFrame(rows, schema=_TEXT, orient="row")

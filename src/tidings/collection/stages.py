@@ -1,12 +1,17 @@
 """The gold reference follows from an event's stages, and its stages from the filter and the judgments."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 
 import polars as pl
 
-from tidings.collection.events import FILTER, GOLD, JUDGMENT, STAGES, Event
-from tidings.collection.judgments.verdicts import Settled
+from tidings.collection.events import FILTER, GOLD, JUDGMENT, Event
+from tidings.collection.judgments.store import Store, open_store
+from tidings.collection.judgments.verdicts import Verdicts, settle
+from tidings.collection.manifests import GOLD_FILE, STAGES_FILE, folders_by_id, rewrite_unless_edited
 from tidings.text.cleaning import without_links
 
 
@@ -31,16 +36,36 @@ def with_stages(event: Event, stages: pl.DataFrame) -> Event:
     return replace(event, stages=stages, references=references)
 
 
-def judged(event: Event, verdicts: Settled) -> Event:
-    """The event as its judgments leave it. Restoring a post does not run the filter again."""
+def judged(event: Event, verdicts: Verdicts) -> Event:
+    """The event as its judgments leave it."""
     return event if event.stages is None else with_stages(event, judged_stages(event.stages, verdicts))
 
 
-def judged_stages(stages: pl.DataFrame, verdicts: Settled) -> pl.DataFrame:
-    rows = []
-    for id, repeats, overlap in stages.select("id", "repeats", "overlap").iter_rows():
-        filtered = overlap is not None
-        dropped_by = FILTER if filtered and id not in verdicts.restored else JUDGMENT
-        stage = None if verdicts.keeps(id, filtered) else dropped_by
-        rows.append((id, stage, repeats if filtered else verdicts.known.get(id), overlap))
-    return pl.DataFrame(rows, STAGES, orient="row")
+def judged_stages(stages: pl.DataFrame, verdicts: Verdicts) -> pl.DataFrame:
+    """The stages under these verdicts. Restoring a post does not run the filter again."""
+    id, filtered = pl.col("id"), pl.col("overlap").is_not_null()
+    by_filter = pl.when(filtered & ~id.is_in(verdicts.restored)).then(pl.lit(FILTER))
+    named = id.replace_strict(verdicts.known, default=None, return_dtype=pl.String)
+    return stages.with_columns(
+        stage=by_filter.when(id.is_in(list(verdicts.known))).then(pl.lit(JUDGMENT)),
+        repeats=pl.when(filtered).then("repeats").otherwise(named),
+    )
+
+
+def current_stages(store: Store, event: Event) -> pl.DataFrame:
+    """The event's stages under the judgments that are in the store now."""
+    return judged_stages(event.candidates, settle(store.gold_history(event.id))[event.id])
+
+
+@contextmanager
+def updating_gold(folder: str | PathLike[str], events: Iterable[Event]) -> Iterator[Store]:
+    """A transaction that adds judgments, and ends by writing these events' stages and gold to their files."""
+    with open_store(folder, write=True) as store:
+        yield store
+        places = folders_by_id(Path(folder))
+        for event in events:
+            if event.stages is not None and event.id in places:
+                stages = current_stages(store, event)
+                text = reference(event, gold_ids(stages))
+                files = {STAGES_FILE: stages.write_ndjson(), GOLD_FILE: text and f"{text}\n"}
+                rewrite_unless_edited(places[event.id], files)

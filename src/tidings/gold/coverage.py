@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tidings.collection.judgments.records import NONE, PARTLY, WHOLE
-from tidings.collection.judgments.verdicts import Settled, SubEvent
+from tidings.collection.judgments.verdicts import SubEvent, Verdicts
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Cohesion:
     tau: float | None  # Kendall's tau-b between position and date
 
 
-def check_coverage(gold: Sequence[str], verdicts: Settled) -> Coverage | None:
+def check_coverage(gold: Sequence[str], verdicts: Verdicts) -> Coverage | None:
     """None where the event has no sub-events."""
     if not verdicts.subevents:
         return None
@@ -53,7 +53,7 @@ def check_coverage(gold: Sequence[str], verdicts: Settled) -> Coverage | None:
     )
 
 
-def check_cohesion(gold: Sequence[str], verdicts: Settled) -> Cohesion | None:
+def check_cohesion(gold: Sequence[str], verdicts: Verdicts) -> Cohesion | None:
     """None where no gold post is linked to a dated sub-event."""
     seen: Counter[str] = Counter()
     in_order = out_of_order = late = 0
@@ -68,6 +68,5 @@ def check_cohesion(gold: Sequence[str], verdicts: Settled) -> Cohesion | None:
     if not seen:
         return None
     scale = math.sqrt(math.comb(seen.total(), 2) * (in_order + out_of_order))
-    return Cohesion(
-        seen.total(), in_order, out_of_order, late, (in_order - out_of_order) / scale if scale else None
-    )
+    tau = (in_order - out_of_order) / scale if scale else None
+    return Cohesion(seen.total(), in_order, out_of_order, late, tau)

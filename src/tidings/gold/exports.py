@@ -9,7 +9,7 @@ import polars as pl
 from tidings.collection.events import FILTER, JUDGMENT, LABELS, Collection, Event
 from tidings.collection.folder import is_folder, read_folder, write_folder
 from tidings.collection.judgments.exports import Exported
-from tidings.collection.judgments.verdicts import settled
+from tidings.collection.judgments.verdicts import read_verdicts
 from tidings.collection.stages import gold_ids, reference
 from tidings.errors import InputError, UsageError
 from tidings.files import write_text
@@ -40,15 +40,15 @@ def export(
             raise UsageError(f"{cohesive} holds a built collection. Choose another folder.")
         write_folder(_cohesive(opened, Path(collection)), cohesive)
     if ids is not None:
-        table = pl.concat(_ids(event, event.stages) for event in opened if event.stages is not None)
+        table = pl.concat(_ids(event) for event in opened if event.stages is not None)
         write_text(Path(ids), _csv(table) if Path(ids).suffix.lower() == ".csv" else table.write_ndjson())
 
 
-def _ids(event: Event, stages: pl.DataFrame) -> pl.DataFrame:
+def _ids(event: Event) -> pl.DataFrame:
     labels = LABELS.to_frame() if event.labels is None else event.labels
     stage, filtered = pl.col("stage"), pl.col("overlap").is_not_null()
     # With these two columns the table is also a file of judgments, from which the gold can be rebuilt.
-    stages = stages.select(
+    stages = event.candidates.select(
         "id",
         stage.fill_null("gold"),
         "repeats",
@@ -56,9 +56,7 @@ def _ids(event: Event, stages: pl.DataFrame) -> pl.DataFrame:
         restored=pl.when(filtered & stage.ne_missing(FILTER)).then(pl.lit("true")),
     )
     joined = labels.join(stages, on="id", how="left", maintain_order="left")
-    return joined.select(pl.lit(event.id).alias("event"), pl.all()).with_columns(
-        pl.col("stage").fill_null("rule")
-    )
+    return joined.select(pl.lit(event.id).alias("event"), pl.all()).with_columns(stage.fill_null("rule"))
 
 
 def _csv(table: pl.DataFrame) -> str:
@@ -67,7 +65,7 @@ def _csv(table: pl.DataFrame) -> str:
 
 
 def _cohesive(collection: Collection, folder: Path) -> Collection:
-    verdicts = settled(folder)
+    verdicts = read_verdicts(folder)
     events = []
     for event in collection:
         coverage = check_coverage(gold_ids(event.stages), verdicts[event.id])
@@ -75,7 +73,5 @@ def _cohesive(collection: Collection, folder: Path) -> Collection:
             references = {"cohesive": reference(event, coverage.linked)}
             events.append(replace(event, references=references, stages=None, after=None, words=None))
     if not events:
-        raise InputError(
-            f"No gold post in {folder} is linked to a sub-event. Judge coverage with `tidings annotate`."
-        )
+        raise InputError(f"No gold post in {folder} is linked to a sub-event. Use `tidings annotate` first.")
     return Collection(f"{collection.name} (cohesive)", events, collection.settings)

@@ -9,10 +9,10 @@ from importlib.resources import files
 from typing import Any
 
 import polars as pl
-import Stemmer
 
 from tidings.gold.syllables import syllables
 from tidings.text.cleaning import MENTION, without_links
+from tidings.text.languages import stems
 from tidings.text.sentences import sentence_spans
 
 SHORT = 100  # the formulas were fitted on samples of this many words
@@ -20,7 +20,7 @@ _WORD = re.compile(r"[^\W_]+(?:(?:['-]|(?<=\d)[.,:](?=\d))[^\W_]+)*")
 
 
 @dataclass(frozen=True)
-class Counts:
+class TextCounts:
     sentences: int
     words: int
     syllables: int
@@ -45,17 +45,17 @@ class Counts:
         return {"short": self.short, "counts": asdict(self), "grades": {f: self.grade(f) for f in FORMULAS}}
 
 
-def _dale_chall(c: Counts) -> float:
+def _dale_chall(c: TextCounts) -> float:
     hard = 100 * c.not_dale_chall / c.words
     return 0.1579 * hard + 0.0496 * c.sentence_length + (3.6365 if hard > 5 else 0)
 
 
-def _linsear_write(c: Counts) -> float:
+def _linsear_write(c: TextCounts) -> float:
     points = (c.words + 2 * c.polysyllables) / c.sentences
     return points / 2 if points > 20 else points / 2 - 1
 
 
-FORMULAS: dict[str, Callable[[Counts], float]] = {
+FORMULAS: dict[str, Callable[[TextCounts], float]] = {
     "Flesch-Kincaid": lambda c: 0.39 * c.sentence_length + 11.8 * c.syllables / c.words - 15.59,
     "Gunning Fog": lambda c: 0.4 * (c.sentence_length + 100 * c.complex_words / c.words),
     "Coleman-Liau": lambda c: 5.88 * c.letters / c.words - 29.6 / c.sentence_length - 15.8,
@@ -67,7 +67,7 @@ FORMULAS: dict[str, Callable[[Counts], float]] = {
 }
 
 
-def count(posts: pl.Series) -> Counts:
+def count_text(posts: pl.Series) -> TextCounts:
     """Count over posts, without their links and @mentions. The end of a post ends a sentence."""
     plain = without_links(pl.lit(posts).str.replace_all(MENTION, "")).str.replace_all("’", "'")
     sentences = 0
@@ -78,25 +78,24 @@ def count(posts: pl.Series) -> Counts:
                 sentences += 1
                 words[0] = words[0].lower()  # its capital does not make it a name
                 forms.update(words)
-    stems = Stemmer.Stemmer("english").stemWords([form.lower() for form in forms])
-    totals = [0] * 7
-    for (form, times), stem in zip(forms.items(), stems, strict=True):
-        beats, lettered = syllables(form), any(map(str.isalpha, form))
-        traits = (
-            1,
-            beats,
-            sum(map(str.isalnum, form)),
-            beats >= 3,
-            beats >= 3 and not form[0].isupper() and "-" not in form,
-            lettered and stem not in _familiar("dale-chall"),
-            lettered and stem not in _familiar("spache"),
-        )
-        totals = [total + times * trait for total, trait in zip(totals, traits, strict=True)]
-    return Counts(sentences, *totals)
+    stem = dict(zip(forms, stems([form.lower() for form in forms], "en"), strict=True))
+    beats = {form: syllables(form) for form in forms}
+    long = [form for form in forms if beats[form] >= 3]
+    lettered = [form for form in forms if any(map(str.isalpha, form))]
+    return TextCounts(
+        sentences,
+        words=forms.total(),
+        syllables=sum(times * beats[form] for form, times in forms.items()),
+        letters=sum(times * sum(map(str.isalnum, form)) for form, times in forms.items()),
+        polysyllables=sum(forms[form] for form in long),
+        complex_words=sum(forms[form] for form in long if not form[0].isupper() and "-" not in form),
+        not_dale_chall=sum(forms[form] for form in lettered if stem[form] not in _familiar("dale-chall")),
+        not_spache=sum(forms[form] for form in lettered if stem[form] not in _familiar("spache")),
+    )
 
 
 @cache
 def _familiar(name: str) -> frozenset[str]:
     """A list's words as stems, so that their regular inflections are familiar too."""
     words = (files("tidings.gold") / "words" / f"{name}.txt").read_text("utf-8").lower().split()
-    return frozenset(Stemmer.Stemmer("english").stemWords(words))
+    return frozenset(stems(words, "en"))

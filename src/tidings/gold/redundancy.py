@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from tidings.collection.events import FILTER, JUDGMENT, STAGES, Event
-from tidings.collection.judgments.verdicts import Settled
+from tidings.collection.events import FILTER, JUDGMENT, Event
+from tidings.collection.judgments.verdicts import Verdicts
 from tidings.collection.stages import gold_ids
 from tidings.facts.changes import relate
 from tidings.facts.numbers import find_numbers
@@ -24,7 +24,7 @@ _WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
 
 
 @dataclass(frozen=True)
-class Pair:
+class PostPair:
     """A post, and the earlier one that it resembles."""
 
     id: str
@@ -40,9 +40,9 @@ class Redundancy:
     filtered_out: int
     judged_out: int
     unjudged_posts: int  # gold posts that nobody has judged
-    remaining: tuple[Pair, ...]
-    questionable: tuple[Pair, ...]
-    orphaned: tuple[Pair, ...]  # judged to repeat a post that is not in the gold either
+    remaining: tuple[PostPair, ...]  # gold posts that are still like an earlier one
+    questionable: tuple[PostPair, ...]  # removals by the filter that may be wrong
+    orphaned: tuple[PostPair, ...]  # judged to repeat a post that is not in the gold either
 
 
 class _ContentWords:
@@ -51,10 +51,8 @@ class _ContentWords:
     def __init__(self, event: Event, language: str, lines: Mapping[str, str]) -> None:
         table = event.documents.table
         self.texts = dict(table.select("id", without_links(pl.col("text"))).iter_rows()) | dict(lines)
-        spaced = zip(
-            self.texts, filter_words(pl.Series(list(self.texts.values()), dtype=pl.String)), strict=True
-        )
-        self._words = {id: _WORD.findall(" ".join(words)) for id, words in spaced}
+        spaced = filter_words(pl.Series(list(self.texts.values()), dtype=pl.String))
+        self._words = dict(zip(self.texts, (_WORD.findall(" ".join(each)) for each in spaced), strict=True))
         self._language = language
         # Every article repeats its main facts, so only among posts does a common word name the event.
         ids = table.filter(kind="post")["id"]
@@ -68,19 +66,18 @@ class _ContentWords:
         return set(stems([word for word in map(str.lower, words) if word not in stops], self._language))
 
     def content(self, id: str) -> set[str]:
-        """Empty where there is too little to compare."""
+        """A post's content stems; none where there are too few to compare."""
         words = self._stems(self._words[id]) - self._name
         return words if len(words) > 1 else set()
 
-    def figures(self, id: str) -> set[float]:
-        return {number.value for number in find_numbers(_CLOCK.sub(" ", self.texts[id]))}
-
     def revises(self, earlier: str, later: str) -> bool:
-        old, new = self.figures(earlier), self.figures(later)
+        """Whether the later post updates the earlier, or each has a number that the other lacks."""
+        texts = (_CLOCK.sub(" ", self.texts[id]) for id in (earlier, later))
+        old, new = ({number.value for number in find_numbers(text)} for text in texts)
         return bool(old - new and new - old) or relate(self.texts[earlier], self.texts[later]) == "replaces"
 
     def share_only_a_name(self, earlier: str, later: str) -> bool:
-        """Their common phrases are names, give or take a word, and beyond those they share nothing."""
+        """Whether their common phrases are names, give or take a word, and they share nothing else."""
         old, new = self._words[earlier], self._words[later]
         phrases = [word for pair in set(bigrams(old)) & set(bigrams(new)) for word in pair]
         common = self._stems(phrases)
@@ -95,14 +92,13 @@ class _ContentWords:
             return REVISED_FIGURE
         return NAME_ONLY if self.share_only_a_name(earlier, later) else None
 
-    def pair(self, id: str, earlier: str, overlap: float | None = None, reason: str | None = None) -> Pair:
-        return Pair(id, self.texts[id], earlier, self.texts[earlier], overlap, reason)
+    def pair(self, id: str, earlier: str, overlap: float | None, reason: str | None = None) -> PostPair:
+        return PostPair(id, self.texts[id], earlier, self.texts[earlier], overlap, reason)
 
 
-def check_redundancy(event: Event, language: str, verdicts: Settled) -> Redundancy:
-    """Of the gold posts; or, where the references were written by hand, within each reference."""
-    stages = STAGES.to_frame() if event.stages is None else event.stages
-    gold = gold_ids(stages)
+def check_redundancy(event: Event, language: str, verdicts: Verdicts) -> Redundancy:
+    """The redundancy of the gold posts; or, where references were written by hand, within each of those."""
+    stages, gold = event.candidates, gold_ids(event.stages)
     written = [
         {f"{name}, line {at}": line for at, line in enumerate(text.split("\n"), 1)}
         for name, text in event.references.items()
@@ -120,7 +116,7 @@ def check_redundancy(event: Event, language: str, verdicts: Settled) -> Redundan
     removed = stages.filter(pl.col("stage") == FILTER)
     texts = pl.Series([posts.texts[id] for id in stages["id"]], dtype=pl.String)
     copies = dict(zip(stages["id"], wordings(texts), strict=True))
-    # The first copy stands for all, and needs no second look if one is kept or was answered.
+    # Copies of a removed post are listed once, and not at all if one is kept or its removal was confirmed.
     answered = (*stages.filter(pl.col("stage").ne_missing(FILTER))["id"], *verdicts.removed)
     seen = {copies[id] for id in answered if id in copies}
     questionable = []
@@ -136,5 +132,5 @@ def check_redundancy(event: Event, language: str, verdicts: Settled) -> Redundan
         unjudged_posts=len(set(gold) - verdicts.new - verdicts.restored),
         remaining=tuple(remaining),
         questionable=tuple(questionable),
-        orphaned=tuple(posts.pair(id, earlier) for id, earlier in orphans if earlier in posts.texts),
+        orphaned=tuple(posts.pair(id, earlier, None) for id, earlier in orphans if earlier in posts.texts),
     )

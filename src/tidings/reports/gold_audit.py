@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 
 from tidings.collection.events import UNNAMED
-from tidings.gold.auditor import Audit, EventAudit
-from tidings.gold.contrasts import FEWEST_EVENTS
-from tidings.gold.readability import FORMULAS, SHORT, Counts
-from tidings.gold.redundancy import STILL_ALIKE, Pair
+from tidings.gold.audits import Audit, EventAudit
+from tidings.gold.readability import FORMULAS, SHORT, TextCounts
+from tidings.gold.readability_statistics import FEWEST_EVENTS
+from tidings.gold.redundancy import STILL_ALIKE, PostPair
 from tidings.reports import charts
 from tidings.reports.gold_build import mean_and_deviation, percent
 from tidings.reports.layout import Block, Cell, Chart, Estimate, Report, SideBySide, Table, counted
@@ -38,7 +38,7 @@ def layout(audit: Audit) -> Report:
 
 
 def _table_4(events: Sequence[EventAudit]) -> Table:
-    def grade(event: EventAudit, text: Counts, formula: str) -> Cell:
+    def grade(event: EventAudit, text: TextCounts, formula: str) -> Cell:
         value = text.grade(formula)
         return value if event.graded or value is None else Estimate(value, mark="†")
 
@@ -60,7 +60,7 @@ def _table_4(events: Sequence[EventAudit]) -> Table:
     )
 
 
-def _pairs(title: str, pairs: Sequence[tuple[str, Pair]], note: str) -> Iterator[Block]:
+def _pairs(title: str, pairs: Sequence[tuple[str, PostPair]], note: str) -> Iterator[Block]:
     """A few pairs in a table; all of them in the page's folds and in JSON."""
     if not pairs:
         return

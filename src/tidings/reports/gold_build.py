@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tidings.collection.events import PRIORITIES, UNNAMED
-from tidings.gold.counts import Build, EventCounts
+from tidings.gold.builds import Build, EventCounts
 from tidings.reports.layout import Block, Cell, Report, Table, counted
 
 

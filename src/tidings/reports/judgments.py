@@ -4,7 +4,7 @@ from dataclasses import astuple
 
 from tidings.collection.judgments.agreement import Agreement
 from tidings.collection.judgments.exports import Exported
-from tidings.collection.judgments.outcome import Imported
+from tidings.collection.judgments.imports import Imported
 from tidings.reports.layout import Block, Report, Table
 
 

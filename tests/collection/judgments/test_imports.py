@@ -7,10 +7,10 @@ import pytest
 
 from tidings import InputError
 from tidings.collection.events import STAGES, Event
-from tidings.collection.judgments.files import Incoming, read_judgments
 from tidings.collection.judgments.imports import add_judgments, plan_import
+from tidings.collection.judgments.incoming import Incoming, read_judgments
 from tidings.collection.judgments.records import Judgment, latest
-from tidings.collection.judgments.verdicts import settled
+from tidings.collection.judgments.verdicts import read_verdicts
 from tidings.documents import Documents
 
 
@@ -49,31 +49,34 @@ def add(tmp_path):
 )
 def test_redundancy_however_it_is_spelled(add, tmp_path, table):
     assert add(Ann=table).added == 2
-    assert (settled(tmp_path)["flood"].new, settled(tmp_path)["flood"].known) == ({"1"}, {"2": None})
+    assert (read_verdicts(tmp_path)["flood"].new, read_verdicts(tmp_path)["flood"].known) == (
+        {"1"},
+        {"2": None},
+    )
 
 
 def test_every_row_is_placed_or_counted(add, tmp_path):
     imported = add(Ann="id,event,new\n3,,no\n1,,\n9,,yes\n1,fire,yes\n4,flood,yes\n")
-    assert [settled(tmp_path)[event].known for event in ("flood", "storm")] == [{"3": None}] * 2
+    assert [read_verdicts(tmp_path)[event].known for event in ("flood", "storm")] == [{"3": None}] * 2
     assert sorted(imported.skipped.values()) == [1, 1, 1, 1]
 
 
 def test_files_are_annotators_and_a_corrected_file_replaces_its_own_rows(add, tmp_path):
     assert add(Ann="id,new\n1,yes\n", Bo="id,new\n1,no\n").disputed == 1
     assert add(Bo="id,new\n1,yes\n").changed == 1
-    assert settled(tmp_path)["flood"].new == {"1"}
+    assert read_verdicts(tmp_path)["flood"].new == {"1"}
 
 
 def test_a_row_with_no_time_never_replaces_one_with_a_time(add, tmp_path):
     add(Ann="id,new,judged_at\n1,yes,2001-01-01T00:00:00Z\n")
     assert add({"annotator": "ANN"}, old="id,new\n1,no\n").superseded == 1
-    assert settled(tmp_path)["flood"].new == {"1"}
+    assert read_verdicts(tmp_path)["flood"].new == {"1"}
 
 
 def test_pairs_that_a_table_leaves_out_stay_unjudged(add, tmp_path):
     add(subevents=SUBEVENTS, Ann="id,sub-event,coverage\n1,a,Whole\n2,a,not at all\n2,b,\n")
-    assert settled(tmp_path)["flood"].coverage == {("1", "a"): "whole", ("2", "a"): "none"}
-    assert [one.id for one in settled(tmp_path)["flood"].subevents] == ["b", "a"]
+    assert read_verdicts(tmp_path)["flood"].coverage == {("1", "a"): "whole", ("2", "a"): "none"}
+    assert [one.id for one in read_verdicts(tmp_path)["flood"].subevents] == ["b", "a"]
 
 
 def test_the_papers_links_say_nothing_of_a_subevent_that_came_later(add, tmp_path):
@@ -81,8 +84,8 @@ def test_the_papers_links_say_nothing_of_a_subevent_that_came_later(add, tmp_pat
     add(texts="id,text\na,One\nb,Two\n", places="id,event,date\na,flood,\nb,flood,\n", links=links)
     add({"event": "flood"}, later="Sub-event\nThe school opens\n")
     assert add(links=links).added == 0
-    assert settled(tmp_path)["flood"].coverage == {("1", "a"): "none", ("1", "b"): "partly"}
-    assert len(settled(tmp_path)["flood"].subevents) == 3
+    assert read_verdicts(tmp_path)["flood"].coverage == {("1", "a"): "none", ("1", "b"): "partly"}
+    assert len(read_verdicts(tmp_path)["flood"].subevents) == 3
 
 
 def test_a_subevents_id_takes_a_correction_but_no_other_subevent(add):
@@ -96,7 +99,7 @@ def test_a_subevents_id_takes_a_correction_but_no_other_subevent(add):
     ("table", "message"),
     [
         ("id,new\n1,yes\n2,maybe\n", "row 3: new is 'maybe'"),
-        ("id,new\n1,yes\n1,no\n", "row 3: it contradicts row 2"),
+        ("id,new\n1,yes\n1,no\n", "row 3: it contradicts bad.csv, row 2"),
         ("id,new\n1.90044E+18,yes\n", "damaged"),
         ("id,judgment\n1,true\n", "not a judgment"),
         ("id,label\n1,true\n", "holds no judgments"),
@@ -115,7 +118,7 @@ def test_a_bad_table_is_explained_and_nothing_is_added(add, tmp_path, table, mes
     with pytest.raises(InputError, match=message) as raised:
         add(good="id,new\n1,no\n", bad=table)
     assert "bad.csv" in str(raised.value)
-    assert not settled(tmp_path)
+    assert not read_verdicts(tmp_path)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -144,12 +147,15 @@ def test_the_order_of_merges_does_not_matter(seed):
 @pytest.mark.parametrize("header", ["What happened", "Sub-event"])
 def test_subevents_under_the_headings_that_people_give(add, tmp_path, header):
     add({"event": "flood"}, timeline=f"Date;{header}\n14/03/2025;Bridge shut\n15/03/2025;Evacuation\n")
-    assert [one.text for one in settled(tmp_path)["flood"].subevents] == ["Bridge shut", "Evacuation"]
+    assert [one.text for one in read_verdicts(tmp_path)["flood"].subevents] == ["Bridge shut", "Evacuation"]
 
 
 def test_ids_as_pandas_and_spreadsheets_write_them(add, tmp_path):
     add(ann="id,new,repeats\n'1,True,\n2.0,False,1.0\n")
-    assert (settled(tmp_path)["flood"].new, settled(tmp_path)["flood"].known) == ({"1"}, {"2": "1"})
+    assert (read_verdicts(tmp_path)["flood"].new, read_verdicts(tmp_path)["flood"].known) == (
+        {"1"},
+        {"2": "1"},
+    )
 
 
 def test_rows_are_named_as_a_spreadsheet_numbers_them(add):

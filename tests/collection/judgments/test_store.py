@@ -7,8 +7,8 @@ import pytest
 
 from tidings import InputError
 from tidings.collection.judgments.records import Judgment
-from tidings.collection.judgments.store import STORE, opened
-from tidings.collection.judgments.verdicts import settled
+from tidings.collection.judgments.store import STORE, open_store
+from tidings.collection.judgments.verdicts import SubEvent, read_verdicts
 
 # A store as format 1 wrote it. Every later release must open it whole.
 FORMAT_1 = """
@@ -32,9 +32,9 @@ def run_sql(folder, script):
 
 def test_format_1_opens_whole(tmp_path):
     run_sql(tmp_path, FORMAT_1)
-    event = settled(tmp_path)["e"]
+    event = read_verdicts(tmp_path)["e"]
     assert (event.known, event.coverage) == ({"2": "1"}, {("1", "a"): "whole"})
-    assert event.subevents == [("a", "2025-03-14", "It rains")]
+    assert event.subevents == [SubEvent("a", "2025-03-14", "It rains")]
 
 
 @pytest.mark.parametrize(
@@ -44,29 +44,29 @@ def test_format_1_opens_whole(tmp_path):
 def test_a_newer_or_foreign_database_is_refused_and_untouched(tmp_path, script, message):
     run_sql(tmp_path, script)
     before = (tmp_path / STORE).read_bytes()
-    with pytest.raises(InputError, match=message), opened(tmp_path, write=True):
+    with pytest.raises(InputError, match=message), open_store(tmp_path, write=True):
         pass
     assert (tmp_path / STORE).read_bytes() == before
 
 
 def test_reading_creates_nothing(tmp_path):
-    assert not settled(tmp_path)["any"].known
+    assert not read_verdicts(tmp_path)["any"].known
     assert not list(tmp_path.iterdir())
 
 
 def test_a_process_that_dies_in_a_write_leaves_what_was_saved(tmp_path):
     folder = tmp_path / "odd ?#% name"
     folder.mkdir()
-    with opened(folder, write=True) as store:
+    with open_store(folder, write=True) as store:
         store.append([Judgment("redundancy", "e", "1", "", "new", "Ann")])
     code = """import os, sys
-from tidings.collection.judgments.store import Judgment, opened
-with opened(sys.argv[1], write=True) as store:
+from tidings.collection.judgments.store import Judgment, open_store
+with open_store(sys.argv[1], write=True) as store:
     store.append(Judgment("redundancy", "e", str(n), "", "known", "Ann", text="x" * 999) for n in range(9999))
     os._exit(0)"""
     subprocess.run([sys.executable, "-c", code, folder], check=True)
     assert (folder / f"{STORE}-journal").exists()
-    assert (settled(folder)["e"].new, settled(folder)["e"].known) == ({"1"}, {})
+    assert (read_verdicts(folder)["e"].new, read_verdicts(folder)["e"].known) == ({"1"}, {})
 
 
 def test_the_store_is_opened_by_its_path_since_sqlite_refuses_the_address_of_a_share(tmp_path, monkeypatch):
@@ -75,6 +75,6 @@ def test_the_store_is_opened_by_its_path_since_sqlite_refuses_the_address_of_a_s
         sqlite3, "connect", lambda name, *rest, **more: names.append(name) or connect(name, *rest, **more)
     )
     for write in (True, False):
-        with opened(tmp_path, write=write):
+        with open_store(tmp_path, write=write):
             pass
     assert names == [tmp_path / STORE] * 2

@@ -1,7 +1,7 @@
 """How far a collection's annotators agree. Rulings take no part: they are not independent answers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any
@@ -45,10 +45,10 @@ class Agreement(Result):
 
 
 def measure_agreement(items: Mapping[Item, Votes], event: str | None = None) -> Agreement:
-    """Agreement on each task, in one event or in all."""
+    """Agreement on each task. `event` names the items' event in the signature."""
     shared = defaultdict(list)
-    for (task, of, *_), votes in items.items():
-        if len(votes.answers) > 1 and event in (None, of):
+    for (task, *_), votes in items.items():
+        if len(votes.answers) > 1:
             shared[task].append(votes)
     tasks = [_task(task, shared[task]) for task in ANSWERS if task in shared]
     return Agreement(tasks, signature("agreement", event=event or "all"))
@@ -56,6 +56,10 @@ def measure_agreement(items: Mapping[Item, Votes], event: str | None = None) -> 
 
 def _task(task: str, items: Sequence[Votes]) -> TaskAgreement:
     values = [[answer.value for answer in votes.answers] for votes in items]
+    by_pair = defaultdict(list)
+    for votes in items:
+        for one, other in combinations(sorted(votes.answers, key=lambda answer: answer.annotator), 2):
+            by_pair[one.annotator, other.annotator].append((one.value, other.value))
     return TaskAgreement(
         task,
         items=len(items),
@@ -63,16 +67,8 @@ def _task(task: str, items: Sequence[Votes]) -> TaskAgreement:
         disputed=sum(votes.verdict is None for votes in items),
         alpha=krippendorff_alpha(values, ANSWERS[task]),
         ordinal_alpha=krippendorff_alpha(values, ANSWERS[task], ordinal=True) if task == COVERAGE else None,
-        pairs=_pairs(items),
+        pairs=[
+            PairAgreement(*names, len(both), sum(one == other for one, other in both), cohen_kappa(both))
+            for names, both in sorted(by_pair.items())
+        ],
     )
-
-
-def _pairs(items: Iterable[Votes]) -> list[PairAgreement]:
-    answers = defaultdict(list)
-    for votes in items:
-        for one, other in combinations(sorted(votes.answers, key=lambda answer: answer.annotator), 2):
-            answers[one.annotator, other.annotator].append((one.value, other.value))
-    return [
-        PairAgreement(*names, len(both), sum(one == other for one, other in both), cohen_kappa(both))
-        for names, both in sorted(answers.items())
-    ]

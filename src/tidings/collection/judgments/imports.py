@@ -1,29 +1,99 @@
 """Adding judgments from elsewhere to a store. It is a union, so order and repetition are harmless."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import groupby
 from os import PathLike
-
-import polars as pl
+from typing import Any, NamedTuple
 
 from tidings.collection.events import Event
-from tidings.collection.gold_files import updating_gold
 from tidings.collection.judgments import records as r
-from tidings.collection.judgments.annotators import own_work
-from tidings.collection.judgments.files import Incoming
-from tidings.collection.judgments.outcome import AnnotatorCounts, ChangedAnswer, Imported, SkippedRow
+from tidings.collection.judgments.incoming import Incoming
+from tidings.collection.judgments.placement import link_to_subevents, place_in_events, refuse_copied_files
 from tidings.collection.judgments.records import Judgment
-from tidings.collection.judgments.rows import OTHERS
-from tidings.collection.judgments.verdicts import Settled, settle
-from tidings.collection.names import folded
+from tidings.collection.judgments.verdicts import settle
+from tidings.collection.stages import updating_gold
 from tidings.errors import InputError
+from tidings.result import Result
 
-_LIKENESS_OF_A_CORRECTION = 0.8
-# What browsers and file managers add to the name of a second copy.
-_COPY_MARK = re.compile(r"(?i)^copy of |(?: ?\(\d{1,2}\)|[ -]+\(?copy(?: \d+)?\)?)+$")
-_NUMBERED = re.compile(r"[ _-]\d{1,2}$")  # a copy only if the rest is a known name: "coder 2" is usual
+
+class SkippedRow(NamedTuple):
+    file: str
+    row: int  # as a spreadsheet numbers it; 0 in a store, which no one reads by row
+    reason: str
+
+
+class ChangedAnswer(NamedTuple):
+    annotator: str
+    event: str
+    post: str
+    subevent: str
+    before: str
+    after: str
+
+
+class AnnotatorCounts(NamedTuple):
+    name: str
+    is_new: bool
+    added: int
+    changed: int
+
+
+@dataclass(frozen=True)
+class Imported(Result):
+    """What an import did, or would do. The counts are of answers, flags and sub-events."""
+
+    report = "judgments"
+
+    added: int
+    changed: int  # replaced by a later answer of the same annotator
+    unchanged: int
+    superseded: int  # the store had a later answer, which stays
+    disputed: int  # disagreements that now wait to be settled
+    annotators: Sequence[AnnotatorCounts]
+    changes: Sequence[ChangedAnswer]
+    skipped_rows: Sequence[SkippedRow]
+    superseded_rows: Sequence[SkippedRow]
+    new_but_removed: int  # answers of New on posts that the filter removed, which do not restore them
+    preview: bool = False  # nothing was written
+
+    @property
+    def skipped(self) -> Mapping[str, int]:
+        """Rows left out, by reason."""
+        return dict(Counter(row.reason for row in self.skipped_rows))
+
+    def to_dict(self) -> dict[str, Any]:
+        tables = ("annotators", "changes", "skipped_rows", "superseded_rows")
+        rows = {name: [row._asdict() for row in getattr(self, name)] for name in tables}
+        return asdict(self) | rows | {"skipped": self.skipped}
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.sentences(most_ranges=5))
+
+    def sentences(self, most_ranges: int | None = None) -> list[str]:
+        """The account in words. It names at most so many ranges of rows for each file and reason."""
+        counts = {"added": self.added, "changed": self.changed, "already there": self.unchanged}
+        counts["older than the store's"] = self.superseded
+        done = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count or what == "added")
+        lines = [f"{'Not yet imported' if self.preview else 'Judgments'}: {done}."]
+        for one in self.annotators:
+            whose = f"{one.name}, a new annotator" if one.is_new else f"{one.name}'s answers"
+            lines.append(f"{whose}: {one.added:,} added, {one.changed:,} changed.")
+        groups = defaultdict(list)
+        for file, row, reason in (*self.skipped_rows, *self.superseded_rows):
+            groups[file, reason].append(row)
+        for (file, reason), rows in groups.items():
+            lines.append(f"Skipped {len(rows):,} {reason}: {_where(file, rows, most_ranges)}.")
+        if self.new_but_removed:
+            lines.append(
+                f"Marked New, but removed by the filter: {self.new_but_removed:,}. "
+                "To put such a post in the gold, say so in a column named restored."
+            )
+        if self.disputed:
+            lines.append(f"Disagreements to settle: {self.disputed:,}.")
+        return lines
 
 
 def add_judgments(
@@ -39,82 +109,60 @@ def add_judgments(
 def plan_import(
     history: Sequence[Judgment], events: Sequence[Event], incoming: Incoming, *, overwrite: bool = False
 ) -> tuple[list[Judgment], Imported]:
-    """The rows that a store with this history lacks, and the account. Nothing is written.
+    """The rows that a store with this history lacks, and the account of adding them. Nothing is written.
 
     With `overwrite`, an answer that is older than the store's replaces it all the same.
     """
-    arrived, skipped = _placed(incoming.judgments, events)
-    known = own_work(history).keys()
-    _refuse_copies(arrived, incoming.file_annotators - known, {*known, *incoming.file_annotators})
-    names = {one.annotator.casefold(): one.annotator for one in reversed([*history, *arrived])}
-    arrived = [one._replace(annotator=names[one.annotator.casefold()]) for one in arrived]
-    _check_subevents(history, arrived)
-    arrived = list(_spelled_out(history, arrived))
+    arrived, skipped = place_in_events(incoming.judgments, events)
+    known = r.by_annotator(history)
+    refuse_copied_files(arrived, incoming.file_annotators, known)
+    spellings = {one.annotator.casefold(): one.annotator for one in reversed([*history, *arrived])}
+    arrived = [one._replace(annotator=spellings[one.annotator.casefold()]) for one in arrived]
+    arrived = list(link_to_subevents(history, arrived))
 
-    rows, last = _missing(history, arrived), r.latest(arrived)
+    rows, offered = _missing(history, arrived), r.latest(arrived)
     before, after = r.latest(history), r.latest([*history, *rows])
-    older = [one for key, one in last.items() if one.content != after[key].content]
+    older = [one for key, one in offered.items() if one.content != after[key].content]
     if overwrite:
         rows += (one._replace(time=r.time_after(after[one.key])) for one in older)
         after, older = r.latest([*history, *rows]), []
 
-    added = [after[key] for key in last if key not in before]
-    changed = [after[key] for key in last if key in before and before[key].content != after[key].content]
+    added = [after[key] for key in offered if key not in before]
+    changed = [after[key] for key in offered if key in before and before[key].content != after[key].content]
     gains, changes = (Counter(one.key[-1] for one in part) for part in (added, changed))
     verdicts = settle(after.values())
-    marked_new = {(one.event, one.post) for one in last.values() if one.value == r.NEW}
+    filtered = {(event.id, id) for event in events for id in event.candidates.drop_nulls("overlap")["id"]}
+    marked_new = {(one.event, one.post) for one in offered.values() if one.value == r.NEW}
+    names = filter(None, gains + changes)
     return rows, Imported(
         added=len(added),
         changed=len(changed),
-        unchanged=len(last) - len(added) - len(changed) - len(older),
+        unchanged=len(offered) - len(added) - len(changed) - len(older),
         superseded=len(older),
         disputed=sum(len(event.disputed) for event in verdicts.values()),
-        annotators=[
-            AnnotatorCounts(name, name not in known, gains[name], changes[name])
-            for name in filter(None, gains + changes)
-        ],
+        annotators=[AnnotatorCounts(name, name not in known, gains[name], changes[name]) for name in names],
         changes=[
             ChangedAnswer(one.annotator, *one.item[1:], _in_words(before[one.key]), _in_words(one))
             for one in changed
         ],
-        skipped_rows=[*incoming.skipped, *_by_row(skipped)],
+        skipped_rows=_by_row(skipped),
         superseded_rows=_by_row((one, "older than the stored answer") for one in older),
-        new_but_removed=len(_removed(events, verdicts) & marked_new),
+        new_but_removed=sum(post not in verdicts[event].restored for event, post in filtered & marked_new),
     )
 
 
-def _removed(events: Sequence[Event], verdicts: Mapping[str, Settled]) -> set[tuple[str, str]]:
-    """The posts that the filter removed and no one restored, each after its event."""
-    return {
-        (event.id, post)
-        for event in events
-        if event.stages is not None
-        for post in event.stages.drop_nulls("overlap")["id"]
-        if post not in verdicts[event.id].restored
-    }
-
-
 def _missing(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> list[Judgment]:
-    dated = {(one.key, one.time, one.content) for one in history if one.time}
-    undated = r.latest(one for one in history if not one.time)
-    given: dict[r.Key, Judgment] = {}
-    rows = []
+    """The rows that are not stored yet, each once. Two with no time must agree, since neither is later."""
+    distinct: dict[object, Judgment] = {}
     for one in arrived:
-        if one.time:
-            is_there = (one.key, one.time, one.content) in dated
-            dated.add((one.key, one.time, one.content))
-        else:
-            first = given.setdefault(one.key, one)
-            if first.value != one.value or first.text != one.text:
-                raise InputError(
-                    f"{first.source} and {one.source} differ on {one.post or one.subevent}, and both are "
-                    f"{one.annotator!r}'s. Keep one, or give each its own annotator or id."
-                )
-            is_there = one.key in undated and undated[one.key].content == first.content
-            undated[one.key] = first
-        if not is_there:
-            rows.append(one)
-    return rows
+        first = distinct.setdefault((one.key, one.time, one.content) if one.time else one.key, one)
+        if (first.value, first.text) != (one.value, one.text):
+            raise InputError(
+                f"{_where(one.source, [one.number])}: it contradicts {_where(first.source, [first.number])}, "
+                f"and both are {one.annotator}'s. Remove one, or give each its own annotator or id."
+            )
+    stored = {(one.key, one.time, one.content) for one in r.mergeable(history)}
+    return [one for one in distinct.values() if (one.key, one.time, one.content) not in stored]
 
 
 def _in_words(one: Judgment) -> str:
@@ -124,137 +172,18 @@ def _in_words(one: Judgment) -> str:
 
 
 def _by_row(skipped: Iterable[tuple[Judgment, str]]) -> list[SkippedRow]:
-    """One row of a table may hold several judgments."""
+    """One row of a table may hold several judgments, and is named once."""
     rows = [SkippedRow(one.source, one.number, reason) for one, reason in skipped]
     return [*dict.fromkeys(row for row in rows if row.row), *(row for row in rows if not row.row)]
 
 
-def _placed(
-    judgments: Sequence[Judgment], events: Sequence[Event]
-) -> tuple[list[Judgment], list[tuple[Judgment, str]]]:
-    """Each judgment in its event; and those that have no place, each with the reason.
-
-    One that names no event goes to every event where its post is a candidate.
-    """
-    _refuse_posts(judgments, events)
-    spellings = {folded(event.id): event.id for event in events} | {event.id: event.id for event in events}
-    order = {
-        event.id: {id: at for at, id in enumerate(() if event.stages is None else event.stages["id"])}
-        for event in events
-    }
-    posts = {id for event in events for id in event.documents.table["id"]}
-    placed: list[Judgment] = []
-    skipped = []
-    for one in judgments:
-        named = spellings.get(one.event) or spellings.get(folded(one.event))
-        if one.task == r.SUBEVENT and not one.event:
-            raise InputError(
-                f"{one.source} does not say which event its sub-events are in. Add a column named event, "
-                "or import it together with the table that has one."
-            )
-        homes = [id for id in ([named] if named else order) if not one.post or one.post in order[id]]
-        fitting = [id for id in homes if not one.repeats or _is_before(order[id], one.repeats, one.post)]
-        if one.event and not named:
-            skipped.append((one, f"for an event that is not in the collection ({one.event})"))
-        elif one.post and one.post not in posts:
-            skipped.append((one, "for posts that are not in the collection"))
-        elif not homes:
-            skipped.append((one, "for posts that are not candidates"))
-        elif not fitting:
-            skipped.append((one, "whose “repeats” is not an earlier candidate"))
-        else:
-            placed += (one._replace(event=id) for id in fitting)
-    return placed, skipped
-
-
-def _is_before(positions: dict[str, int], first: str, second: str) -> bool:
-    return first in positions and positions[first] < positions[second]
-
-
-def _refuse_copies(judgments: Sequence[Judgment], new_names: set[str], names: set[str]) -> None:
-    """`Ann (1).csv` may be Ann's correction, or another person's file that had the same name."""
-    originals = {name: _COPY_MARK.sub("", name) for name in new_names}
-    for name in filter(_NUMBERED.search, new_names):
-        if (rest := _NUMBERED.sub("", name)).casefold() in map(str.casefold, names):
-            originals[name] = rest
-    for one in judgments:
-        if one.task != r.SUBEVENT and originals.get(one.annotator, one.annotator) != one.annotator:
-            raise InputError(
-                f"{one.source} is named like a second copy of a file, so it is not clear whose answers it "
-                f"holds: {originals[one.annotator]}'s, or someone else's. "
-                "Rename the file, or name its annotator with --annotator."
-            )
-
-
-def _refuse_posts(judgments: Sequence[Judgment], events: Sequence[Event]) -> None:
-    """A table of posts whose answers were never filled in has the columns of a table of sub-events."""
-    subevents = {
-        (one.subevent, one.text): one for one in judgments if one.task == r.SUBEVENT and not one.time
-    }
-    for event in events if subevents else ():
-        posts = event.documents.table.filter(pl.col("id").is_in([id for id, _ in subevents]))
-        for post in subevents.keys() & posts.select("id", "text").rows():
-            raise InputError(
-                f"{subevents[post].source} lists posts, but no answers. Fill in a column named new."
-            )
-
-
-def _versions(judgments: Sequence[Judgment]) -> dict[tuple[str, str], list[Judgment]]:
-    found = defaultdict(list)
-    for one in judgments:
-        if one.task == r.SUBEVENT:
-            found[one.event, one.subevent].append(one)
-    return found
-
-
-def _check_subevents(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> None:
-    """Answers point at a sub-event's id, so the id may not pass to another sub-event."""
-    ours = _versions(history)
-    for (event, id), others in _versions(arrived).items():
-        if not (own := ours[event, id]) or id == r.subevent_id(own[0].date, own[0].text):
-            continue
-        if not any(_is_correction(old.text, new.text) for old in own for new in others):
-            raise InputError(
-                f"{others[0].source or 'The other store'}: in {event}, the id {id!r} is already that of "
-                f"{own[0].text!r}. Give the new sub-event another id, or reword the old one in the app."
-            )
-
-
-def _is_correction(old: str, new: str) -> bool:
-    return (
-        old == new or SequenceMatcher(None, old[:500], new[:500], False).ratio() >= _LIKENESS_OF_A_CORRECTION
-    )
-
-
-def _grouped(pairs: Iterable[tuple[Hashable, str]]) -> dict[Hashable, set[str]]:
-    groups = defaultdict(set)
-    for key, member in pairs:
-        groups[key].add(member)
-    return groups
-
-
-def _spelled_out(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> Iterator[Judgment]:
-    """With a "not at all" for each sub-event that a row of links passed over, of those it can have seen."""
-    ours, theirs = _versions(history), _versions(arrived)
-    with_it, from_files = (
-        _grouped(key for key, versions in subevents.items() if versions[0].source)
-        for subevents in (theirs, ours)
-    )
-    answered = _grouped(
-        ((one.event, one.post, one.annotator), one.subevent) for one in history if one.task == r.COVERAGE
-    )
-    linked = {one.key for one in arrived}
-    listed = ours.keys() | theirs.keys()
-    for one in arrived:
-        if one.task != r.COVERAGE or (one.event, one.subevent) in listed:
-            yield one
-            continue
-        seen = with_it[one.event] or answered[one.event, one.post, one.annotator] or from_files[one.event]
-        if one.subevent != OTHERS or not seen:
-            lacks = "no sub-events" if one.subevent == OTHERS else f"no sub-event {one.subevent!r}"
-            raise InputError(
-                f"{one.source} judges coverage in {one.event}, which has {lacks}. "
-                "Import the tables of sub-events together with it."
-            )
-        spelled = (one._replace(subevent=id) for id in sorted(seen))
-        yield from (each for each in spelled if each.key not in linked)
+def _where(file: str, rows: Sequence[int], most_ranges: int | None = None) -> str:
+    """Such as `Ann.csv, rows 3, 7–9`."""
+    if not all(rows):
+        return "another copy's store"
+    ranges = []
+    for _, run in groupby(enumerate(sorted(rows)), key=lambda pair: pair[1] - pair[0]):
+        first, *others = (row for _, row in run)
+        ranges.append(f"{first}–{others[-1]}" if others else str(first))
+    more = " and more" if ranges[:most_ranges] != ranges else ""
+    return f"{file}, {'rows' if len(rows) > 1 else 'row'} {', '.join(ranges[:most_ranges])}{more}"

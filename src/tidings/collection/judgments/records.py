@@ -1,4 +1,4 @@
-"""One judgment, and which of many stands."""
+"""One judgment, and which of many is the current one."""
 
 import hashlib
 import unicodedata
@@ -18,12 +18,12 @@ VALUES = ANSWERS | {SUBEVENT: (LISTED,), FLAG: tuple(ANSWERS)}  # a flag names t
 
 LONGEST_NAME, LONGEST_TEXT = 80, 10_000
 
-Item: TypeAlias = tuple[str, str, str, str]
-Key: TypeAlias = tuple[str, str, str, str, str]
+Item: TypeAlias = tuple[str, str, str, str]  # task, event, post and sub-event
+Key: TypeAlias = tuple[str, str, str, str, str]  # the same, and the annotator
 
 
 class Judgment(NamedTuple):
-    """An answer, a flag or a version of a sub-event. What does not apply is empty."""
+    """A row of the store: an answer, a flag or a version of a sub-event. What does not apply is empty."""
 
     task: str
     event: str
@@ -38,22 +38,24 @@ class Judgment(NamedTuple):
     start: int | None = None  # the flagged words of the post, in code points
     end: int | None = None
     time: str = ""  # UTC, of fixed width. A file's row may have none, and then gives way to any that has
-    source: str = ""  # the file that it came from
+    source: str = ""  # the file that it was imported from
     number: int = 0  # its place in this store; until it is stored, its row in its file
     step: int = 0  # the action in the app that made it; an undo has the negative of the step that it undid
 
     @property
     def item(self) -> Item:
         """What was judged."""
-        return self.task, self.event, self.post, self.subevent
+        return self[:4]
 
     @property
     def key(self) -> Key:
         """What a later judgment must share to replace this one. Rulings and sub-events are the team's."""
-        return *self.item, "" if self.ruling or self.task == SUBEVENT else self.annotator
+        task, event, post, subevent, _, annotator, ruling = self[:7]
+        return task, event, post, subevent, "" if ruling or task == SUBEVENT else annotator
 
     @property
     def content(self) -> tuple[object, ...]:
+        """What was said, whoever said it and when."""
         return self.value, self.repeats, self.text, self.date, self.start, self.end
 
 
@@ -62,7 +64,7 @@ def is_valid(task: str, value: str) -> bool:
 
 
 def latest(history: Iterable[Judgment]) -> dict[Key, Judgment]:
-    """The last word under each key, by time and then by order. Keys come in order of first mention."""
+    """The last judgment under each key, by time and then by order. Keys come in order of first mention."""
     found: dict[Key, Judgment] = {}
     for judgment in history:
         key = judgment.key
@@ -76,8 +78,17 @@ def standing(history: Iterable[Judgment]) -> list[Judgment]:
     return [judgment for judgment in latest(history).values() if judgment.value != WITHDRAWN]
 
 
+def by_annotator(history: Iterable[Judgment]) -> dict[str, list[Judgment]]:
+    """Each annotator's standing answers and flags, without the team's rulings and sub-events."""
+    found: dict[str, list[Judgment]] = {}
+    for judgment in standing(history):
+        if not judgment.ruling and judgment.task != SUBEVENT:
+            found.setdefault(judgment.annotator, []).append(judgment)
+    return found
+
+
 def mergeable(history: Sequence[Judgment]) -> list[Judgment]:
-    """A history as another store can take it. Rows with no time have no order, so only the last goes."""
+    """The rows that another store can take. Those with no time have no order, so only the last is kept."""
     undated = latest(one for one in history if not one.time)
     return [one for one in history if one.time or undated[one.key] is one]
 

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from tidings.gold.readability import FORMULAS, Counts
+from tidings.gold.readability import FORMULAS, TextCounts
 
 FEWEST_EVENTS = 3
 
@@ -22,7 +22,9 @@ class FormulaCorrelation:
 
 
 @dataclass(frozen=True)
-class Contrast:
+class GradeContrast:
+    """One formula's grades for all posts, against its grades for the gold."""
+
     formula: str
     events: int
     all_posts: float  # mean grades
@@ -35,29 +37,22 @@ class Contrast:
 
 
 def compare_readability(
-    pairs: Sequence[tuple[Counts, Counts]],
-) -> tuple[tuple[FormulaCorrelation, ...], tuple[Contrast, ...]]:
+    pairs: Sequence[tuple[TextCounts, TextCounts]],
+) -> tuple[tuple[FormulaCorrelation, ...], tuple[GradeContrast, ...]]:
     """From each event's counts for all posts and for the gold. What never varies gives NaN."""
     if len(pairs) < FEWEST_EVENTS:
         return (), ()
     from scipy import stats
 
-    grades = {
-        name: np.array([[grade(text) for text in pair] for pair in pairs]) for name, grade in FORMULAS.items()
-    }
+    grades = {name: np.array([list(map(grade, pair)) for pair in pairs]) for name, grade in FORMULAS.items()}
+    correlations, contrasts = [], []
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        correlations = tuple(
-            FormulaCorrelation(
-                a, b, 2 * len(pairs), *map(float, stats.pearsonr(grades[a].ravel(), grades[b].ravel()))
-            )
-            for a, b in combinations(FORMULAS, 2)
-        )
-        contrasts = []
+        for first, second in combinations(FORMULAS, 2):
+            r, p = stats.pearsonr(grades[first].ravel(), grades[second].ravel())
+            correlations.append(FormulaCorrelation(first, second, 2 * len(pairs), float(r), float(p)))
         for name, table in grades.items():
             everything, gold = table.T
-            tests = *stats.ttest_ind(gold, everything), *stats.ttest_rel(gold, everything)
+            tests = map(float, (*stats.ttest_ind(gold, everything), *stats.ttest_rel(gold, everything)))
             means = float(everything.mean()), float(gold.mean())
-            contrasts.append(
-                Contrast(name, len(pairs), *means, int((gold > everything).sum()), *map(float, tests))
-            )
-    return correlations, tuple(contrasts)
+            contrasts.append(GradeContrast(name, len(pairs), *means, int((gold > everything).sum()), *tests))
+    return tuple(correlations), tuple(contrasts)

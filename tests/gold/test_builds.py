@@ -7,8 +7,8 @@ import pytest
 import tidings
 from tidings import InputError, UsageError
 from tidings.collection.folder import read_folder
-from tidings.collection.judgments.files import read_judgments
 from tidings.collection.judgments.imports import add_judgments
+from tidings.collection.judgments.incoming import read_judgments
 from tidings.collection.stages import gold_ids
 
 HEADER = ("event", "id", "priority", "types")

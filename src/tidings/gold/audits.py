@@ -1,25 +1,30 @@
 """`gold audit`: section 4.2 of Dusart, Pinel-Sauvagnat and Hubert (2020), on any collection."""
 
-from collections import Counter
 from dataclasses import asdict, dataclass
 from os import PathLike
-from typing import Any, ClassVar
+from typing import Any
 
 import polars as pl
 
 from tidings.collection.events import GOLD, Collection, Event
 from tidings.collection.folder import read_folder
-from tidings.collection.judgments.verdicts import Settled, settle, settled
+from tidings.collection.judgments.verdicts import Verdicts, read_verdicts, settle
 from tidings.collection.stages import gold_ids, judged
 from tidings.errors import InputError
-from tidings.gold.contrasts import Contrast, FormulaCorrelation, compare_readability
 from tidings.gold.coverage import Cohesion, Coverage, check_cohesion, check_coverage
-from tidings.gold.readability import Counts, count
+from tidings.gold.readability import TextCounts, count_text
+from tidings.gold.readability_statistics import FormulaCorrelation, GradeContrast, compare_readability
 from tidings.gold.redundancy import NAME_ONLY, REVISED_FIGURE, STILL_ALIKE, Redundancy, check_redundancy
 from tidings.progress import track
 from tidings.result import Result
 from tidings.spec import signature
 from tidings.text.languages import guess_language
+
+_SUMMED = (
+    *("gold", "disputed", "outdated_rulings", "filtered_out", "judged_out", "unjudged_posts", "remaining"),
+    *("questionable", "orphaned", "revised_figure", "name_only", "sub_events", "covered", "missed", "whole"),
+    *("partly", "not_at_all", "unjudged_pairs", "linked", "unlinked", "in_order", "out_of_order", "late"),
+)
 
 
 @dataclass(frozen=True)
@@ -32,18 +37,22 @@ class EventAudit:
     redundancy: Redundancy
     coverage: Coverage | None
     cohesion: Cohesion | None
-    all_text: Counts
-    gold_text: Counts
+    all_text: TextCounts
+    gold_text: TextCounts
 
     @property
     def graded(self) -> bool:
         """Whether its grades can be trusted, and so count in means and tests."""
         return self.language == "en" and not (self.gold_text.short or self.all_text.short)
 
+    @property
+    def findings(self) -> dict[str, Any]:
+        """The fields of its redundancy, coverage and cohesion, with each list as its length."""
+        parts = [vars(part) for part in (self.redundancy, self.coverage, self.cohesion) if part]
+        return {name: len(v) if isinstance(v, tuple) else v for part in parts for name, v in part.items()}
+
     def to_dict(self) -> dict[str, Any]:
         fields = asdict(self)
-        if self.coverage:
-            fields["coverage"]["missed"] = [sub._asdict() for sub in self.coverage.missed]
         del fields["all_text"], fields["gold_text"]
         texts = {"all": self.all_text.to_dict(), "gold": self.gold_text.to_dict()}
         return fields | {"readability": texts | {"in_tests": self.graded}}
@@ -51,37 +60,23 @@ class EventAudit:
 
 @dataclass(frozen=True, repr=False)
 class Audit(Result):
-    report: ClassVar[str] = "gold_audit"
+    report = "gold_audit"
 
     name: str
     events: tuple[EventAudit, ...]
     without_summary: tuple[str, ...]  # the ids of events that have nothing to audit
     correlations: tuple[FormulaCorrelation, ...]
-    contrasts: tuple[Contrast, ...]
+    contrasts: tuple[GradeContrast, ...]
     notes: tuple[str, ...]
     signature: str
 
     @property
     def totals(self) -> dict[str, int]:
-        def add(part: str, *names: str) -> dict[str, int]:
-            parts = [found for event in self.events if (found := getattr(event, part))]
-            values = {name: [getattr(found, name) for found in parts] for name in names}
-            return {k: sum(len(n) if isinstance(n, tuple) else n for n in v) for k, v in values.items()}
-
-        reasons = Counter(pair.reason for event in self.events for pair in event.redundancy.questionable)
-        return {
-            "events": len(self.events),
-            "gold": sum(event.gold for event in self.events),
-            "disputed": sum(event.disputed for event in self.events),
-            "outdated_rulings": sum(event.outdated_rulings for event in self.events),
-            **add("redundancy", "filtered_out", "judged_out", "unjudged_posts"),
-            **add("redundancy", "remaining", "questionable", "orphaned"),
-            "revised_figure": reasons[REVISED_FIGURE],
-            "name_only": reasons[NAME_ONLY],
-            **add("coverage", "sub_events", "covered", "missed", "whole", "partly", "not_at_all"),
-            **add("coverage", "unjudged_pairs", "linked", "unlinked"),
-            **add("cohesion", "in_order", "out_of_order", "late"),
-        }
+        rows = [vars(event) | event.findings for event in self.events]
+        totals = {name: sum(row.get(name, 0) for row in rows) for name in _SUMMED}
+        reasons = [pair.reason for event in self.events for pair in event.redundancy.questionable]
+        totals |= {"revised_figure": reasons.count(REVISED_FIGURE), "name_only": reasons.count(NAME_ONLY)}
+        return {"events": len(self.events), **totals}
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -102,7 +97,7 @@ def audit(collection: str | PathLike[str] | Collection) -> Audit:
     """Check a collection's gold summaries for redundancy, coverage, cohesion and readability."""
     if not isinstance(collection, Collection):
         collection = read_folder(collection)
-    verdicts = settled(collection.path) if collection.path else settle([])
+    verdicts = read_verdicts(collection.path) if collection.path else settle([])
     events = [judged(event, verdicts[event.id]) if event.id in verdicts else event for event in collection]
     summarized = [event for event in events if any(event.references.values())]
     if not summarized:
@@ -121,7 +116,7 @@ def audit(collection: str | PathLike[str] | Collection) -> Audit:
     )
 
 
-def _audit(event: Event, verdicts: Settled) -> EventAudit:
+def _audit(event: Event, verdicts: Verdicts) -> EventAudit:
     names = [GOLD] if event.stages is not None and GOLD in event.references else event.references
     lines = [line for name in names for line in event.references[name].split("\n") if line.strip()]
     texts, gold = event.documents.table["text"], gold_ids(event.stages)
@@ -136,6 +131,6 @@ def _audit(event: Event, verdicts: Settled) -> EventAudit:
         redundancy=check_redundancy(event, language, verdicts),
         coverage=check_coverage(gold, verdicts) if gold else None,
         cohesion=check_cohesion(gold, verdicts),
-        all_text=count(texts),
-        gold_text=count(pl.Series(lines, dtype=pl.String)),
+        all_text=count_text(texts),
+        gold_text=count_text(pl.Series(lines, dtype=pl.String)),
     )

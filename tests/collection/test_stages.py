@@ -1,7 +1,7 @@
 import pytest
 
 import tidings
-from tidings.collection import gold_files
+from tidings.collection import manifests
 from tidings.collection.folder import read_folder
 
 
@@ -51,7 +51,7 @@ def test_a_gold_edited_by_hand_is_left_alone(folder):
 
 @pytest.mark.parametrize("failing", ["stages.jsonl", "gold.txt"])
 def test_a_failed_write_saves_no_judgment_and_makes_no_file_look_edited(folder, monkeypatch, failing):
-    write = gold_files.write_text
+    write = manifests.write_text
 
     def fail(path, text):
         if path.name == failing:
@@ -59,7 +59,7 @@ def test_a_failed_write_saves_no_judgment_and_makes_no_file_look_edited(folder, 
         write(path, text)
 
     with monkeypatch.context() as patch, pytest.raises(tidings.UsageError):
-        patch.setattr(gold_files, "write_text", fail)
+        patch.setattr(manifests, "write_text", fail)
         drop(folder, 1)
     assert read_folder(folder)["event"].references == {"gold": "Mill Bridge is shut\nFerries stop"}
     drop(folder, 1)

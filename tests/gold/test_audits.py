@@ -7,7 +7,7 @@ from scipy.stats import kendalltau
 import tidings
 from tidings.collection.events import Collection, Event
 from tidings.collection.folder import read_folder
-from tidings.collection.judgments.verdicts import Settled, SubEvent
+from tidings.collection.judgments.verdicts import SubEvent, Verdicts
 from tidings.gold.coverage import check_cohesion
 
 
@@ -69,7 +69,7 @@ def test_coverage_counts_only_the_gold_and_keeps_the_unjudged_apart(judged):
 
 def test_cohesion_is_kendalls_tau():
     days = random.Random(0).choices(range(1, 6), k=40)
-    verdicts = Settled(
+    verdicts = Verdicts(
         subevents=[SubEvent(str(day), f"2025-03-0{day}", "") for day in range(1, 6)],
         coverage={(str(post), str(day)): "partly" for post, day in enumerate(days)},
     )

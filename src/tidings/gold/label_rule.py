@@ -7,21 +7,21 @@ from difflib import get_close_matches
 import polars as pl
 
 from tidings.collection.events import PRIORITIES
-from tidings.collection.labels import TYPES, priority_name, type_name
+from tidings.collection.labels import TYPES, SetAside, priority_name, type_name
 from tidings.errors import InputError, unknown
 
 ANY = "any"
 
 
 @dataclass(frozen=True)
-class Rule:
+class LabelRule:
     """A candidate has one of the types and one of the priorities. An empty tuple allows any."""
 
     types: tuple[str, ...]
     priorities: tuple[str, ...]
 
     @classmethod
-    def parse(cls, types: str | Sequence[str], priorities: str | Sequence[str]) -> "Rule":
+    def parse(cls, types: str | Sequence[str], priorities: str | Sequence[str]) -> "LabelRule":
         levels = []
         for name in _names(priorities):
             if (level := priority_name(name)) is None:
@@ -31,25 +31,14 @@ class Rule:
 
     @property
     def of_type(self) -> pl.Expr:
-        tests = [pl.col("types").list.contains(name) for name in self.types]
-        return pl.any_horizontal(tests) if tests else pl.lit(True)
+        return _has_type(self.types) if self.types else pl.lit(True)
 
     @property
     def holds(self) -> pl.Expr:
         return self.of_type & (pl.col("priority").is_in(self.priorities) if self.priorities else pl.lit(True))
 
-    def near_misses(self, labels: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
-        """The labels that lack a wanted type but have one spelled much like it, and those spellings."""
-        own = sorted(set(labels["types"].explode().drop_nulls()) - {*TYPES, *self.types})
-        wanted = [name.lower() for name in self.types]
-        near = [
-            name for name in own if get_close_matches(name, wanted, 1, 0.75) or any(w in name for w in wanted)
-        ]
-        spelled = pl.col("types").list.eval(pl.element().is_in(pl.Series(near, dtype=pl.String).implode()))
-        return labels.filter(spelled.list.any() & ~self.of_type), near
-
-    def check(self, labels: pl.DataFrame) -> None:
-        """Refuse a rule that these labels cannot meet, since that is nearly always a matter of names."""
+    def check(self, labels: pl.DataFrame, aside: SetAside) -> None:
+        """Refuse a rule that these labels cannot meet, and count the types that look like misspellings."""
         found = sorted(labels["types"].explode().drop_nulls().unique())
         if self.priorities and labels["priority"].is_null().all():
             raise InputError("The labels give no priorities. Add a column `priority`, or use --priority any.")
@@ -63,6 +52,19 @@ class Rule:
         for name in self.types:
             if name not in found and name not in TYPES:
                 raise unknown("type", name, found[:30])
+        wanted = [name.lower() for name in self.types]
+        near = [name for name in found if name not in (*TYPES, *self.types) and _is_like(name, wanted)]
+        misspelled = labels.filter(_has_type(near) & ~self.of_type)
+        saying = f"Labels whose type is only like a wanted one ({', '.join(near[:5])}; see --rename)"
+        aside.add("similar_types", misspelled, saying)
+
+
+def _has_type(names: Sequence[str]) -> pl.Expr:
+    return pl.any_horizontal(pl.lit(False), *(pl.col("types").list.contains(name) for name in names))
+
+
+def _is_like(name: str, wanted: Sequence[str]) -> bool:
+    return any(other in name for other in wanted) or bool(get_close_matches(name, wanted, 1, 0.75))
 
 
 def _names(given: str | Sequence[str]) -> list[str]:

@@ -1,0 +1,104 @@
+"""One annotator's work on one task of one event."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from tidings.annotation.candidates import CandidatePosts
+from tidings.annotation.steps import Steps
+from tidings.collection.judgments import records as r
+from tidings.collection.judgments.store import Store
+from tidings.collection.judgments.verdicts import settle
+from tidings.collection.stages import current_stages, gold_ids
+
+_LATER_SHOWN, _LATER_COSINE = 3, 0.2
+
+
+class Worksheet:
+    """It holds no one else's answers, apart from the team's verdict on which posts are gold."""
+
+    def __init__(self, store: Store, posts: CandidatePosts, task: str, annotator: str) -> None:
+        self.store, self.posts, self.task = store, posts, task
+        self.annotator = r.annotator_name(annotator, store.annotators())
+        self.subevents = settle(store.history(r.SUBEVENT, event=posts.id))[posts.id].subevents
+        # What each post is judged against: every sub-event, or just the one blank.
+        self.parts = [one.id for one in self.subevents] if task == r.COVERAGE else [""]
+        tasks = [task] if task == r.COVERAGE else [r.REDUNDANCY, r.FILTER]
+        rows = store.history(*tasks, r.FLAG, event=posts.id, annotator=self.annotator, ruling=False)
+        self.steps = Steps(store, rows, self._can_undo)
+
+    def _can_undo(self, row: r.Judgment) -> bool:
+        return row.task == self.task or (row.task == r.FLAG and row.post in self.queue)
+
+    @cached_property
+    def queue(self) -> list[str]:
+        """The posts that this task asks about, in time order."""
+        posts = self.posts
+        if self.task == r.REDUNDANCY:
+            return [id for id in posts.ids if id not in posts.filtered]
+        gold = gold_ids(current_stages(self.store, posts.event))
+        if self.task == r.COVERAGE:
+            return gold if self.parts else []
+        # An exact copy is not asked about, unless it was answered or is in the gold.
+        unasked = posts.removed_copies.difference(gold)
+        return [id for id in posts.filtered if id not in unasked or self.row(self.task, id)]
+
+    def row(self, task: str, post: str, part: str = "") -> r.Judgment | None:
+        """The annotator's last row on an item, which may be a withdrawal."""
+        return self.steps.current.get((task, self.posts.id, post, part, self.annotator))
+
+    def seen(self, post: str, part: str = "") -> int:
+        """What a page must send back, to show that it knows the answer that it replaces."""
+        row = self.row(self.task, post, part)
+        return row.number if row else 0
+
+    def flag(self, post: str) -> r.Judgment | None:
+        row = self.row(r.FLAG, post)
+        return row if row and row.value != r.WITHDRAWN else None
+
+    def answer(self, post: str, part: str = "") -> str | None:
+        row = self.row(self.task, post, part)
+        return None if row is None or row.value == r.WITHDRAWN or self.is_orphan(row) else row.value
+
+    def is_orphan(self, row: r.Judgment) -> bool:
+        """Whether an answer says that its post repeats one that is now out too. It is then asked again."""
+        return row.value == r.KNOWN and bool(row.repeats) and not self.keeps(row.repeats)
+
+    def state(self, post: str) -> str | None:
+        """The answer on a post that is finished. For coverage, that is the strongest of its answers."""
+        if self.task != r.COVERAGE:
+            return self.answer(post)
+        answers = [self.answer(post, part) for part in self.parts]
+        return None if None in answers else max(answers, key=r.ANSWERS[r.COVERAGE].index, default=None)
+
+    def gold_answer(self, post: str) -> str | None:
+        """The annotator's answer on whether a post belongs in the gold, from whichever task asks that."""
+        row = self.row(r.FILTER if post in self.posts.filtered else r.REDUNDANCY, post)
+        return row.value if row and row.value != r.WITHDRAWN else None
+
+    def keeps(self, post: str) -> bool:
+        """Whether the post would be in the gold by this annotator's answers alone."""
+        if post in self.posts.filtered:
+            return self.gold_answer(post) == r.RESTORED
+        return post in self.posts.position and self.gold_answer(post) != r.KNOWN
+
+    def memory(self, post: str) -> list[str]:
+        """The earlier posts that the annotator keeps, the most similar first.
+
+        An unjudged post also gets its nearest later ones, which were kept without it in their memory.
+        """
+        ids, at = self.posts.ids, self.posts.position[post]
+        memory = list(filter(self.keeps, ids[:at]))
+        if not self.state(post):
+            later = [id for id in ids[at + 1 :] if self.gold_answer(id) in (r.NEW, r.RESTORED)]
+            memory += self.posts.most_similar(post, later, _LATER_COSINE)[:_LATER_SHOWN]
+        return self.posts.most_similar(post, memory)
+
+    def copies(self, posts: Sequence[str]) -> set[str]:
+        """Those of these posts that, if all were kept, would put the same words in the gold twice."""
+        asked = set() if self.task == r.COVERAGE else set(posts)
+        copies = set()
+        for group in {self.posts.same_words[id] for id in asked}:
+            kept = [id for id in group if id in asked or self.keeps(id)]
+            confirmed = [id for id in kept if id not in asked and self.gold_answer(id)]
+            copies |= asked.intersection(kept) - {(confirmed or kept)[0]}
+        return copies
