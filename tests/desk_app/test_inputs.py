@@ -85,7 +85,7 @@ def test_a_pasted_address_is_followed_after_a_restart_until_it_is_stopped(start,
     desk = start(poll=0.1)
     desk.until(has(2))
     assert server.requests[1].headers["If-None-Match"] == '"1"'
-    desk.post("addresses/stop", address=f"{server.url}/feed")
+    desk.post("remove", name=f"{server.url}/feed")
     assert start().get("screen")["inputs"] == []
 
 

@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 from tidings.documents import Account
 from tidings.facts.figure import Claim, Figure
 from tidings.text.units import Quote
-from tidings.updates.given_figures import Figures, figure_from
+from tidings.updates.given_figures import Figures
+from tidings.updates.stored_forms import figure_from
 from tidings.updates.update import Update
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import tidings
-from tidings.updates import update as updating
+from tidings.updates.state_file import transaction
 
 FLOOD = Path(__file__).parents[2] / "examples" / "flood.csv"
 START = datetime(2025, 3, 14, 6, 5, tzinfo=UTC)
@@ -214,11 +214,11 @@ def test_news_that_was_not_delivered_comes_again(update):
 
 
 def test_a_longer_history_costs_sqlite_no_more_steps(tmp_path, monkeypatch):
-    steps, real = [], updating.transaction
+    steps = []
 
     @contextmanager
     def counting(path):
-        with real(path) as database:
+        with transaction(path) as database:
             database.set_progress_handler(lambda: steps.append(1), 100)
             yield database
 
@@ -227,7 +227,7 @@ def test_a_longer_history_costs_sqlite_no_more_steps(tmp_path, monkeypatch):
         posts = [f"Flood water is at {n} cm and 2 people are missing on street {n % 97}" for n in range(size)]
         tidings.update(posts, state, method="lead")
         with monkeypatch.context() as patch:
-            patch.setattr(updating, "transaction", counting)
+            patch.setattr("tidings.updates.state.transaction", counting)
             steps.clear()
             assert tidings.update([FIVE], state).lines
         return len(steps)

@@ -1,4 +1,4 @@
-"""The desk's inputs, and how each is doing. What they give is held in the state as pending."""
+"""The desk's inputs, and how each is doing. What they give is kept in the state as pending."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -7,43 +7,51 @@ from os import PathLike
 from pathlib import Path
 from threading import Thread
 from typing import Any
+from urllib.parse import urlsplit
 
-from tidings.desk_app.watched import Watched
-from tidings.desk_app.workplace import Workplace
+import polars as pl
+
+from tidings.desk_app.watched_path import WatchedPath
 from tidings.documents import Account, Documents, Outage, iso_time
-from tidings.errors import InputError, TidingsError
+from tidings.errors import InputError, TidingsError, UsageError
 from tidings.live.address import Address
 from tidings.readers.inputs import items
 from tidings.readers.paths import STANDARD_INPUT
 from tidings.readers.reader import read
-from tidings.updates.step import hold
+from tidings.updates.batch import rows_for
+from tidings.updates.state import PENDING, open_state
+from tidings.updates.state_rows import document_keys
+from tidings.updates.stored_forms import Json
 
 
 @dataclass
 class Input:
     name: str
-    source: Watched | Address | None = None  # None for what was read once
+    source: WatchedPath | Address | None = None  # None for what was read once
     account: Account = field(default_factory=Account)  # of the last reading that gave anything
     last_success: datetime | None = None
     problem: str | None = None
     fragments: int = 0  # documents that held nothing to quote
+    numbers: range = range(0)  # of the state's rows that a dropped file added
+    keys: list[int] = field(default_factory=list)  # by which the state knows that file's documents
 
     @property
     def is_address(self) -> bool:
         return "://" in self.name
 
     def outage(self) -> str:
-        """For the brief's reader, who need not learn this machine's paths."""
-        name = self.name if self.is_address else Path(self.name).name
+        """A sentence for the brief's reader, who need not learn a private path."""
+        name = f"A source at {urlsplit(self.name).hostname}" if self.is_address else Path(self.name).name
         return str(Outage(name, "it could not be read", self.last_success))
 
-    def to_dict(self) -> dict[str, Any]:
-        unreadable = list(self.source.unreadable.values()) if isinstance(self.source, Watched) else []
+    def to_dict(self) -> Json:
+        unreadable = list(self.source.unreadable.values()) if isinstance(self.source, WatchedPath) else []
         more = {"unreadable files": len(unreadable), "only a link, or cut short": self.fragments}
         return {
             "name": self.name,
             "is_live": self.source is not None,
             "is_address": self.is_address,
+            "is_removable": bool(self.numbers),
             "last_success": iso_time(self.last_success),
             "problem": self.problem,
             "read": self.account.read,
@@ -53,57 +61,72 @@ class Input:
 
 
 class Inputs:
-    def __init__(self, workplace: Workplace, reading: Mapping[str, Any]) -> None:
-        self.workplace, self.reading = workplace, reading
-        self.all: dict[str, Input] = {}
+    def __init__(self, state: Path, reading: Mapping[str, Any]) -> None:
+        self.state, self.reading = state, reading
+        self.by_name: dict[str, Input] = {}
+
+    def __iter__(self) -> Iterator[Input]:
+        return iter(list(self.by_name.values()))  # a copy, since other threads add to them
 
     def start(self, source: Any) -> Iterator[Account]:
         """Read what the desk was started with, and go on with the addresses that were pasted into it."""
-        with self.workplace.history() as history:
-            pasted = history.followed()
+        with open_state(self.state) as state:
+            pasted = state.followed()
         once = []
         for item in () if source is None else items(source):
             if isinstance(item, PathLike) and _can_be_watched(path := Path(item).expanduser()):
-                yield self._watch(path)
+                self.by_name[str(path)] = added = Input(
+                    str(path), WatchedPath(path, self.state, self.reading)
+                )
+                self._look_at(added)
+                if added.problem:
+                    raise InputError(added.problem)
+                yield added.account
             elif isinstance(item, Address):
-                self.all[str(item)] = Input(str(item), item)
+                self.by_name[str(item)] = Input(str(item), item)
             else:
                 once.append(item)
         if once:
             documents = read(source if isinstance(source, str) else once, **self.reading)
             self.add("What the desk was given", documents)
             yield documents.account
-        for name in (name for name in pasted if name not in self.all):
-            is_whole = "***" not in name
-            problem = None if is_whole else "Its key is not kept, so paste the address again."
-            self.all[name] = Input(name, Address(name) if is_whole else None, problem=problem)
-
-    def listed(self) -> list[dict[str, Any]]:
-        return [each.to_dict() for each in list(self.all.values())]
-
-    def outages(self) -> tuple[str, ...]:
-        return tuple(each.outage() for each in list(self.all.values()) if each.problem)
+        for name in pasted:
+            keyless = Input(name, problem="Its key is not kept, so paste the address again.")
+            self.by_name.setdefault(name, keyless if "***" in name else Input(name, Address(name)))
 
     def add(self, name: str, documents: Documents) -> int:
         """Take documents that will not change. Counts the new ones."""
         count = self._take(added := Input(name), documents)
-        self.all.setdefault(name, added)
+        if count or name not in self.by_name:
+            self.by_name[name] = added
         return count
 
-    def _watch(self, path: Path) -> Account:
-        """A path that cannot be read from the start is a mistake. An empty folder is none."""
-        self.all[str(path)] = added = Input(str(path), Watched(path, self.workplace.path, self.reading))
-        self._look_at(added)
-        if added.problem:
-            raise InputError(added.problem)
-        return added.account
+    def follow(self, address: Address) -> int:
+        """Follow a pasted address, now and after a restart. Counts its new documents."""
+        count = self._visit(added := Input(str(address), address))
+        if added.problem and not added.last_success:
+            raise InputError(f"{added.name} is not followed. {added.problem}")
+        with open_state(self.state) as state:
+            state.follow(added.name, True)
+        self.by_name[added.name] = added
+        return count
+
+    def remove(self, name: str) -> None:
+        """Stop following an address, or take a dropped file's posts out of the state."""
+        removed = self.by_name.get(name, Input(name))
+        with open_state(self.state) as state:
+            if (state.rows_with("number", removed.numbers)["waiting"].ne_missing(PENDING)).any():
+                raise UsageError(f"{name} was there at a handover, so it stays. Strike its lines instead.")
+            state.forget(removed.numbers, removed.keys)
+            state.follow(name, False)
+        self.by_name.pop(name, None)
 
     def look_at_files(self) -> None:
-        for each in list(self.all.values()):
+        for each in self:
             self._look_at(each)
 
     def _look_at(self, each: Input) -> None:
-        if isinstance(watched := each.source, Watched):
+        if isinstance(watched := each.source, WatchedPath):
             try:
                 for documents in watched.changes():
                     self._take(each, documents)
@@ -111,24 +134,9 @@ class Inputs:
             except (TidingsError, OSError) as error:
                 each.problem = str(error)
 
-    def follow(self, address: Address) -> int:
-        """Follow a pasted address, now and after a restart. Counts its new documents."""
-        count = self._visit(added := Input(str(address), address))
-        if added.problem and not added.last_success:
-            raise InputError(f"{added.name} is not followed. {added.problem}")
-        with self.workplace.history() as history:
-            history.follow(added.name, True)
-        self.all[added.name] = added
-        return count
-
-    def stop(self, name: str) -> None:
-        with self.workplace.history() as history:
-            history.follow(name, False)
-        self.all.pop(name, None)
-
     def visit_addresses(self) -> None:
         """All at once, so that a slow one delays no other."""
-        followed = [each for each in list(self.all.values()) if isinstance(each.source, Address)]
+        followed = (each for each in self if isinstance(each.source, Address))
         visitors = [Thread(target=self._visit, args=(each,), daemon=True) for each in followed]
         for visitor in visitors:
             visitor.start()
@@ -137,8 +145,8 @@ class Inputs:
 
     def _visit(self, each: Input) -> int:
         try:
-            with self.workplace.history() as history:
-                visits = history.visits()
+            with open_state(self.state) as state:
+                visits = state.visits()
             documents = read(each.source, visits=visits, **self.reading)
             count = self._take(each, documents, visits)
         except Exception as error:  # an address that is silently no longer read would look like a quiet one
@@ -150,15 +158,22 @@ class Inputs:
             each.problem, each.last_success = f"It is down: {outage.reason}.", outage.last_success
         return count
 
-    def _take(self, each: Input, documents: Documents, visits: Mapping[str, Any] | None = None) -> int:
-        """An address's progress is saved with its posts, so that a kill loses neither."""
-        with self.workplace.history() as history:
-            count, fragments = hold(history, documents)
-            history.set_visits(documents.visits, visits or {})
+    def _take(self, each: Input, documents: Documents, visits: Json | None = None) -> int:
+        """Keep the new documents, and count them. An address's progress is saved in the same transaction."""
+        kept = 0
+        with open_state(self.state) as state:
+            if len(new := state.unseen(documents)):
+                start = state.next_number()
+                state.add(rows := rows_for(state, new)[2].with_columns(waiting=PENDING))
+                kept = int(new.table["id"].is_in(rows["id"].implode()).sum())
+                if each.source is None:
+                    each.numbers = range(start, start + rows.height)
+                    each.keys = pl.concat(document_keys(new.table).get_columns()).to_list()
+            state.set_visits(documents.visits, visits or {})
         each.account = documents.account if len(documents) or documents.account.skipped else each.account
-        each.fragments += fragments
+        each.fragments += len(new) - kept
         each.last_success = datetime.now(UTC).replace(microsecond=0)
-        return count
+        return kept
 
 
 def _can_be_watched(path: Path) -> bool:

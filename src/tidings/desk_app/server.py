@@ -8,9 +8,9 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
+from tidings.desk_app.desk import Desk
 from tidings.desk_app.inputs import Input, Inputs
-from tidings.desk_app.snapshot import Settings
-from tidings.desk_app.workplace import Workplace
+from tidings.desk_app.snapshot import DeskOptions
 from tidings.documents import Account
 from tidings.errors import require_extra
 from tidings.summarizers.pipeline import check_budget
@@ -59,47 +59,46 @@ def serving(
     from tidings.desk_app.routes import create_app
 
     check_budget(words)
-    workplace = Workplace(state_path(state), Settings(words, title, reading.get("zone")))
-    inputs, access, stopping = (
-        Inputs(workplace, reading),
-        Access.on(host, token, allow_hosts),
-        threading.Event(),
-    )
-    with in_background(create_app(workplace, inputs, access), host, port, access.token) as address:
+    served = Desk(state_path(state), DeskOptions(words, title, reading.get("zone")))
+    inputs, access = Inputs(served.path, reading), Access.on(host, token, allow_hosts)
+    with in_background(create_app(served, inputs, access), host, port, access.token) as address:
         for account in inputs.start(source):
             on_read(account)
-        workplace.refresh()
-        jobs = (
-            partial(_repeat, inputs.visit_addresses, poll, stopping),
-            partial(_repeat, partial(_keep_up, workplace, inputs), PAUSE, stopping),
-            partial(_repeat, workplace.sort_some, PAUSE / 10, stopping),
-        )
-        threads = [threading.Thread(target=job, daemon=True) for job in jobs]
-        for thread in threads:
-            thread.start()
-        try:
+        served.refresh()
+        with (
+            _repeated(inputs.visit_addresses, poll),
+            _repeated(partial(_keep_up, served, inputs), PAUSE),
+            _repeated(lambda: served.latest and served.latest.search.read_some(), PAUSE / 10),
+        ):
             yield address
-        finally:
-            stopping.set()
-            for thread in threads:
-                thread.join(
-                    3
-                )  # it may be waiting for a server or another run, and the state survives its death
 
 
-def _repeat(job: Callable[[], None], pause: float, stopping: threading.Event) -> None:
-    while not stopping.is_set():
-        job()
-        stopping.wait(pause)
+@contextmanager
+def _repeated(job: Callable[[], object], pause: float) -> Iterator[None]:
+    """Do a job again and again in a thread, for the length of a `with` block."""
+    stopping = threading.Event()
+
+    def repeat() -> None:
+        while not stopping.is_set():
+            job()
+            stopping.wait(pause)
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join(3)  # it may be waiting for a server or another run, and the state survives its death
 
 
-def _keep_up(workplace: Workplace, inputs: Inputs) -> None:
-    name = str(workplace.path)
+def _keep_up(served: Desk, inputs: Inputs) -> None:
+    """After a failure of any kind the state is listed as an input that is down, so that the page says so."""
+    name = str(served.path)
     try:
         inputs.look_at_files()
-        workplace.refresh()
-        inputs.all.pop(name, None)
-    except Exception as error:  # the page must say that it is no longer live, whatever the cause
-        inputs.all.setdefault(name, Input(name, last_success=datetime.now(UTC))).problem = str(error) or repr(
-            error
-        )
+        served.refresh()
+        inputs.by_name.pop(name, None)
+    except Exception as error:
+        failed = inputs.by_name.setdefault(name, Input(name, last_success=datetime.now(UTC)))
+        failed.problem = str(error) or repr(error)

@@ -1,25 +1,20 @@
 """What an analyst has decided, with who and when. The log only grows: taking a decision back is one too."""
 
-import json
-import sqlite3
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
-from tidings.documents import iso_time
 from tidings.summarizers.brief import Comment
 
-Kind = Literal[
-    "pin", "strike", "quote", "verify",  # a statement; `verify` also a figure's value
-    "reject", "choose",  # a figure's value
-    "trust", "mute",  # an account
-    "close", "reopen",  # a call for help
-    "keep",  # another decision, though a later post overtakes it
-    "move", "note", "title", "words",
-    "withdraw", "undo",  # another decision. `undo` steps back past an `undo`, and takes back a `withdraw`
-]  # fmt: skip
+OnStatement = Literal["pin", "strike", "quote", "verify", "close", "reopen"]  # the last two on a call
+OnValue = Literal["reject", "choose", "verify"]
+OnAccount = Literal["trust", "mute"]
+OnBrief = Literal["move", "note", "title", "words"]
+# `keep` clears the alert on an overtaken decision. `undo` takes back its author's last, even a `withdraw`.
+OnDecision = Literal["keep", "withdraw", "undo"]
+Kind = Literal[OnStatement, OnValue, OnAccount, OnBrief, OnDecision]
 
 
 @dataclass(frozen=True)
@@ -28,11 +23,13 @@ class Decision:
     author: str
     statement: int | None = None  # its row of the state; for a figure, a statement that gives the value
     subject: str | None = None  # a measure, an account, a section, or the words of a note or title
-    value: float | None = None  # a figure's size, the budget, or the number of another decision
+    value: float | None = (
+        None  # a figure's size, the budget, another decision, or the line that a quote displaces
+    )
     lines: Sequence[int] = ()  # the statements of the section `subject`, in their new order
-    number: int = 0
+    number: int = 0  # its place in the log, from 1
     time: str = ""
-    latest: int = 0  # the state's last statement at that time
+    latest: int = 0  # the number of the state's last row at that time
 
     @property
     def is_on_figure(self) -> bool:
@@ -42,22 +39,6 @@ class Decision:
 @dataclass(frozen=True)
 class Decisions:
     log: tuple[Decision, ...] = ()
-
-    @classmethod
-    def stored(cls, database: sqlite3.Connection) -> "Decisions":
-        rows = database.execute(
-            "SELECT kind, author, statement, subject, value, lines, number, time, latest "
-            "FROM decisions ORDER BY number"
-        )
-        log = (Decision(*row) for row in rows)
-        return cls(tuple(replace(each, lines=tuple(json.loads(str(each.lines)))) for each in log))
-
-    def add(self, database: sqlite3.Connection, decision: Decision, latest: int) -> "Decisions":
-        now = iso_time(datetime.now(UTC).replace(microsecond=0))
-        decision = replace(decision, number=len(self.log) + 1, time=str(now), latest=latest)
-        row: list[Any] = [json.dumps(each) if isinstance(each, tuple) else each for each in astuple(decision)]
-        database.execute("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-        return Decisions((*self.log, decision))
 
     @cached_property
     def standing(self) -> tuple[Decision, ...]:
@@ -80,12 +61,12 @@ class Decisions:
         own = (each for each in reversed(self.standing) if each.author == author and each.kind != "undo")
         return next(own, None)
 
-    def comments(self, after: int = 0) -> tuple[Comment, ...]:
-        """The notes that were written after so many decisions."""
-        notes = (each for each in self.of("note") if each.number > after)
-        return tuple(
-            Comment(str(each.subject), each.author, datetime.fromisoformat(each.time)) for each in notes
-        )
+    def comments(self, after: int) -> tuple[Comment, ...]:
+        """The notes, and the withdrawals of notes, for a reader last told when the log was `after` long."""
+        sent, notes = Decisions(self.log[:after]).of("note"), self.of("note")
+        worded = [(f"Withdrawn: {each.subject}", each) for each in sent if each not in notes]
+        worded += [(str(each.subject), each) for each in notes if each not in sent]
+        return tuple(Comment(text, each.author, datetime.fromisoformat(each.time)) for text, each in worded)
 
     @property
     def statements(self) -> list[int]:
@@ -94,12 +75,12 @@ class Decisions:
 
     @cached_property
     def accounts(self) -> dict[str | None, Decision]:
-        """The last word on each account."""
+        """The latest decision on each account."""
         return {decision.subject: decision for decision in self.of("trust", "mute")}
 
     @cached_property
     def values(self) -> dict[tuple[str | None, float | None], Decision]:
-        """The last word on each value of a measure. A measure has one chosen value at most."""
+        """The latest decision on each value of a measure. A measure has one chosen value at most."""
         last = {(each.subject, each.value): each for each in self.of("reject", "choose")}
         chosen = {each.subject: each for each in self.of("choose")}
         return {key: each for key, each in last.items() if each.kind == "reject" or each is chosen[key[0]]}

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
 
-from tidings.facts.figure import Claim, Figure
-from tidings.text.units import Quote
-from tidings.updates.handovers import ERASED
+from tidings.facts.figure import Figure
 
-_HELD, _SWING = 0.08, 0.12  # in `history.Costs`' units
+# In plain reports: the head start of the value that the reader has, and the handicap of one that it replaced.
+_HELD, _SWING = 0.08, 0.12
 _HELD_MAGNITUDE = 1.0  # agencies go on differing, though the quake has not changed
 
 
@@ -19,11 +16,8 @@ class Figures:
     changed: tuple[Figure, ...] = ()  # current ones that the reader has not had
     withdrawn: tuple[Figure, ...] = ()  # the whole event's figures that have just lost their support
 
-    @property
-    def cite_deleted(self) -> bool:
-        return any(figure.current.quote.text == ERASED for figure in self.current)
-
     def followed_by(self, latest: Sequence[Figure]) -> "Figures":
+        """The latest figures, for a reader who has these."""
         believed = {(old.name, old.scope, old.unit, old.value) for old in self.current}
         named = {figure.name for figure in latest}
         return Figures(
@@ -42,30 +36,3 @@ class Figures:
             for figure in self.current
             if figure.scope is None
         }
-
-
-def figure_from(stored: dict[str, Any]) -> Figure:
-    """The figure that has this JSON form."""
-    return Figure(
-        name=stored["name"],
-        current=_claim_from(stored),
-        unit=stored["unit"] or "",
-        qualifier=stored["qualifier"] or "",
-        scope=stored["scope"],
-        earlier=tuple(map(_claim_from, stored["earlier"])),
-        conflicts=tuple(map(_claim_from, stored["conflicts"])),
-        status=stored["status"],
-        verified_by=stored.get("verified_by"),
-    )
-
-
-def _claim_from(stored: dict[str, Any]) -> Claim:
-    quotes = tuple(map(quote_from, stored.get("quotes", ())))
-    return Claim(float(stored["value"]), quote_from(stored), tuple(stored["sources"]), quotes)
-
-
-def quote_from(stored: dict[str, Any]) -> Quote:
-    time, reposted_at = (
-        stored.get(key) and datetime.fromisoformat(stored[key]) for key in ("time", "reposted_at")
-    )
-    return Quote(stored["text"], stored["id"], stored["author"], time, stored["url"], reposted_at)

@@ -20,11 +20,14 @@ from tidings.updates.given_figures import Figures
 
 @dataclass(frozen=True)
 class Request:
+    """What the reader asks of an update, or of each period of a timeline."""
+
     words: int
     method: str = "brief"
     query: str | None = None
     explain: bool = False
     languages: tuple[str, ...] = ()
+    lines_only: bool = False  # quicker, since it seeks neither a title nor the news to hold over
 
     def __post_init__(self) -> None:
         check_budget(self.words)
@@ -50,7 +53,7 @@ class News:
     title: str | None = None
     rows: tuple[int | None, ...] = ()  # each line's statement, where it was on the shortlist
     comments: tuple[Comment, ...] = ()
-    alerts: tuple[str, ...] = ()  # sentences on decisions that later posts go against
+    alerts: tuple[str, ...] = ()  # sentences on the analyst's decisions, which the reader must see
     weighed_all: bool = True  # false under a query or another method, which cannot say what is important
 
     def __bool__(self) -> bool:
@@ -60,16 +63,11 @@ class News:
 
 
 def news_of(
-    situation: Situation,
-    new_units: Integers,
-    given: Figures,
-    request: Request,
-    visible: Mask | None = None,
-    is_sketch: bool = False,
+    situation: Situation, new_units: Integers, given: Figures, request: Request, visible: Mask | None = None
 ) -> News:
     """`new_units` has the units that could become lines, and `given` the figures that the reader has had.
 
-    A sketch is for a screen, and must be quick: it has no title, and does not say what did not fit.
+    `visible` marks the documents that may be sources, where the stream also has later ones.
     """
     stream = situation.stream
     name, _, settings = resolve_method(request.method)
@@ -81,7 +79,7 @@ def news_of(
     if name == "brief":
         picks, notes = briefing.picks, tuple(briefing.notes())
         is_news &= briefing.chooser.free | (not briefing.by_facts)
-        waiting = briefing.chooser.important(len(picks)) if visible is None and not is_sketch else []
+        waiting = [] if request.lines_only else briefing.chooser.important(len(picks))
     else:
         picks = [briefing.pick_of(Fact(row, new_units[:0], new_units[:0])) for row in situation.held]
         is_news[list(situation.held)] = False
@@ -95,20 +93,17 @@ def news_of(
         if figure in figures.changed
     ]
     told = [*(pick.row for pick in picks if pick.row is not None), *quoted]
-    unread = [pick.unit for pick in picks if pick.row is None]
-    too_long = int((is_news & (stream.words > request.words)).sum())
-    lines = tuple(pick.line_of(stream.units) for pick in picks)
     return News(
-        lines,
-        figures,
-        told,
-        unread,
-        sorted({*waiting} - {*told}),
-        notes,
-        max(len(new_units) - len(picks), 0),
-        too_long,
-        title_of(situation) if not is_sketch and (visible is None or visible.all()) else None,
-        tuple(pick.row for pick in picks),
+        lines=tuple(pick.line_of(stream.units) for pick in picks),
+        figures=figures,
+        rows=tuple(pick.row for pick in picks),
+        told=told,
+        unread=[pick.unit for pick in picks if pick.row is None],
+        waiting=sorted({*waiting} - {*told}),
+        notes=notes,
+        left_out=max(len(new_units) - len(picks), 0),
+        too_long=int((is_news & (stream.words > request.words)).sum()),
+        title=None if request.lines_only else title_of(situation),
         weighed_all=name == "brief" and not request.query,
     )
 

@@ -12,8 +12,8 @@ from tidings.facts.stream import Stream
 from tidings.text.index import Integers
 from tidings.text.units import Units
 from tidings.updates.given_figures import Figures
-from tidings.updates.history import RECALLED
 from tidings.updates.news import News, Request, news_of
+from tidings.updates.state import RECALLED
 
 _READ_A_WORD = 2  # of a period's budget: how many of its units are read
 _FEWEST_READ = 150
@@ -52,7 +52,8 @@ def replay(documents: Documents, periods: Integers, request: Request) -> Iterato
         rows = np.unique(np.concatenate([*recalled, np.flatnonzero(is_open | told)]))
         so_far = replace(stream.take(rows), copies=np.maximum(copies[stream.unit[rows]], 1))
         situation = Situation(so_far, is_open[rows], told[rows], given.doubts())
-        news = news_of(situation, new_units, given, request, periods <= period)
+        asked = replace(request, lines_only=period < len(by_period) - 1)
+        news = news_of(situation, new_units, given, asked, periods <= period)
         sorts[rows] = [new or old for new, old in zip(situation.sorts, sorts[rows], strict=True)]
         told[rows[list(news.told)]], given = True, news.figures
         yield news

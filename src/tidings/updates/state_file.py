@@ -76,7 +76,7 @@ def state_path(state: str | PathLike[str]) -> Path:
 
 @contextmanager
 def transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    """Hold the state, making it if need be. Changes are saved only if the block ends well."""
+    """Lock the state, making or migrating it if need be. Changes are saved only if the block ends well."""
     turn = _turns.setdefault(path.resolve(), threading.Lock())
     _wait(path, lambda: turn.acquire(timeout=0.2))
     with ExitStack() as held:
@@ -85,17 +85,7 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
         with explained(path):
             database = sqlite3.connect(path.resolve(), timeout=0.2, isolation_level=None)
             held.callback(database.close)
-            _wait(path, lambda: _begin(database))
-            if _version(database) == 0:
-                # Saved apart, so that the header is on disk before a large first run spills its pages.
-                _run(database, (*_SCHEMA, *_MIGRATION))
-                database.commit()
-                _wait(path, lambda: _begin(database))
-            _check_version(path, _version(database))
-            if _version(database) == 1:
-                _run(database, _MIGRATION)
-            database.execute("PRAGMA secure_delete = ON")  # a deleted post's words must leave the file
-            database.execute("PRAGMA cache_size = -65536")
+            _prepare(database, path)
         yield database
         with explained(path):
             database.commit()
@@ -146,13 +136,19 @@ def _check_version(path: Path, version: int) -> None:
         )
 
 
-def _version(database: sqlite3.Connection) -> int:
-    return int(database.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _run(database: sqlite3.Connection, statements: tuple[str, ...]) -> None:
-    for statement in statements:
+def _prepare(database: sqlite3.Connection, path: Path) -> None:
+    """Begin the transaction, on tables of the present format."""
+    _wait(path, lambda: _begin(database))
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    _check_version(path, version)
+    for statement in {0: (*_SCHEMA, *_MIGRATION), 1: _MIGRATION}.get(version, ()):
         database.execute(statement)
+    if version == 0:
+        # Saved apart, so that the header is on disk before a large first run spills its pages.
+        database.commit()
+        _wait(path, lambda: _begin(database))
+    database.execute("PRAGMA secure_delete = ON")  # a deleted post's words must leave the file
+    database.execute("PRAGMA cache_size = -65536")
 
 
 def _begin(database: sqlite3.Connection) -> bool:
@@ -167,7 +163,7 @@ def _begin(database: sqlite3.Connection) -> bool:
 
 
 def _wait(path: Path, attempt: Callable[[], bool]) -> None:
-    """Try in short spells, between which Ctrl-C is heard."""
+    """Repeat a short attempt to take a lock until it succeeds. One long wait would not hear Ctrl-C."""
     deadline = time.monotonic() + PATIENCE
     while not attempt():
         stage("Waiting for another update")

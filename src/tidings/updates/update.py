@@ -1,12 +1,13 @@
 """`update`: only what is new since the last call."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
-from pathlib import Path
 from typing import Any, ClassVar
 
-from tidings.documents import POSTED_AT
+import polars as pl
+
+from tidings.documents import POSTED_AT, Documents
 from tidings.facts.figure import Figure
 from tidings.privacy.mask import with_masked
 from tidings.progress import stage
@@ -14,11 +15,14 @@ from tidings.readers.reader import read
 from tidings.summarizers.brief import Brief
 from tidings.summarizers.pipeline import language_codes
 from tidings.summarizers.volume import volume
-from tidings.updates.handovers import stored_form
-from tidings.updates.history import History
-from tidings.updates.news import News, Request
-from tidings.updates.state_file import explained, state_path, transaction
-from tidings.updates.step import advance
+from tidings.updates.batch import Batch
+from tidings.updates.edited_news import edited_news
+from tidings.updates.edited_situation import EditedSituation
+from tidings.updates.matched_decisions import MatchedDecisions
+from tidings.updates.news import News, Request, news_of
+from tidings.updates.state import PENDING, State, open_state
+from tidings.updates.state_file import state_path
+from tidings.updates.stored_forms import ERASED, stored_form
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,24 @@ class Update(Brief):
     left_out: int = 0  # new posts and sentences that were not chosen
     too_long: int = 0  # those of them that are longer than the whole budget
     alerts: tuple[str, ...] = ()  # told even with no news: an address that is down, a decision overtaken
+
+    @classmethod
+    def of(cls, news: News, times: pl.Series, outages: Sequence[str], **heading: Any) -> "Update":
+        """`times` has the time of each new document, and `heading` the fields that are not from the news."""
+        return cls(
+            lines=news.lines,
+            figures=news.figures.current,
+            changed=news.figures.changed,
+            withdrawn=news.figures.withdrawn,
+            comments=news.comments,
+            notes=news.notes if news or outages or news.too_long else ("There is nothing new.", *news.notes),
+            alerts=(*outages, *news.alerts),
+            left_out=news.left_out,
+            too_long=news.too_long,
+            new=len(times),
+            volume=volume(times),
+            **heading,
+        )
 
     @property
     def has_news(self) -> bool:
@@ -70,60 +92,61 @@ def update(
     also chooses among what earlier calls left out. `reading` holds the options of `read`.
     """
     request = Request(words, method, query, explain, language_codes(languages))
-    path = state_path(state)
-    visits = _visits(path)
+    path, visits = state_path(state), {}
+    if path.exists():
+        with open_state(path) as held:  # only for a moment, so that it is free while addresses are fetched
+            visits = held.visits()
+            held.database.rollback()  # not even a migration is saved before the update is delivered
     documents = read(source, visits=visits, **reading)
     stage("Looking for new documents")
-    with transaction(path) as database:
-        with explained(path):
-            new, news = advance(history := History(database), documents, request, more)
-            history.set_visits(documents.visits, visits)
-            decisions = history.decisions()
-        result = Update(
+    with open_state(path) as held:
+        new, waiting = held.unseen(documents), held.rows("waiting IS NOT NULL")
+        news = _news(held, new, request, more, is_due=bool(waiting.height or documents.deleted.height))
+        held.set_visits(documents.visits, visits)
+        pending = waiting.filter(waiting=PENDING).unique(["id", "platform"], maintain_order=True)
+        result = Update.of(
+            replace(news, notes=(*_on_what_is_left(news, words), *news.notes)),
+            pl.concat(each.select(POSTED_AT) for each in (pending, new.table)).to_series(),
+            [str(outage) for outage in documents.account.down],
             signature=request.signature(more=more),
-            lines=news.lines,
             input=documents.account,
-            figures=news.figures.current,
-            notes=(*_notes(news, words, bool(documents.account.down)), *news.notes),
             query=query,
-            volume=volume(new.table.select(POSTED_AT).to_series()),
             title=title or news.title,
             zone=reading.get("zone"),
-            changed=news.figures.changed,
-            withdrawn=news.figures.withdrawn,
-            new=len(new),
-            left_out=news.left_out,
-            too_long=news.too_long,
-            comments=news.comments,
-            is_edited=bool(decisions.standing),
-            alerts=(*map(str, documents.account.down), *news.alerts),
+            is_edited=bool(held.decisions().standing),
         )
         if result.has_news:
-            with explained(path):
-                history.handovers.add(None, stored_form(result), len(decisions.log))
+            held.add_handover(None, stored_form(result))
         if deliver:
             deliver(result)
     return result
 
 
-def _visits(path: Path) -> dict[str, Any]:
-    """Read apart, so that the state is not held while addresses are fetched."""
-    if not path.exists():
-        return {}
-    with transaction(path) as database, explained(path):
-        visits = History(database).visits()
-        database.rollback()  # not even an old format's migration is saved before the update is delivered
-    return visits
+def _news(state: State, new: Documents, request: Request, more: bool, is_due: bool) -> News:
+    """Add new documents to the state, and mark their news as told. With `is_due`, old rows may have some."""
+    given, decisions = state.figures(), state.decisions()
+    after = next((each["decisions"] for each in state.handovers(most=1)), 0)
+    cites_deleted = any(figure.current.quote.text == ERASED for figure in given.current)
+    if not (len(new) or more or is_due or cites_deleted or len(decisions.log) > after):
+        return News((), given)
+    batch = Batch.of(state, new, request.query, more)
+    if not len(batch.units):
+        state.set_figures(figures := given.followed_by(()))
+        return News((), figures, comments=decisions.comments(after))
+    stage("Choosing lines")
+    situation = batch.situation(batch.stream(decisions.statements, request.query))
+    if decisions.log:
+        matched = MatchedDecisions(situation, decisions, batch.recalled["number"].to_numpy())
+        news = edited_news(EditedSituation.by(matched), batch.new_units, given, request, after)
+    else:
+        news = news_of(situation, batch.new_units, given, request)
+    batch.save(state, situation, news, state.next_number())
+    return news
 
 
-def _notes(news: News, words: int, is_down: bool) -> tuple[str, ...]:
-    if not news.lines and news.too_long:
-        return (f"What is new does not fit in {words} words. To see it, raise --words and add --more.",)
-    if not news.lines:
-        return () if news or is_down else ("There is nothing new.",)
-    if news.left_out:
+def _on_what_is_left(news: News, words: int) -> Iterator[str]:
+    if news.too_long and not news.lines:
+        yield f"What is new does not fit in {words} words. To see it, raise --words and add --more."
+    elif news.left_out and news.lines:
         others = "post or sentence" if news.left_out == 1 else "posts or sentences"
-        return (
-            f"Left out: {news.left_out:,} other {others}. --more gives the next best that are still news.",
-        )
-    return ()
+        yield f"Left out: {news.left_out:,} other {others}. --more gives the next best that are still news."

@@ -90,22 +90,32 @@ export function intake(take) {
   );
 }
 
-export const trouble = ({ problem, last_success }) => `${problem} ${last_success ? `Last read ${when(last_success, { zone: true })}.` : "It has never been read."}`;
+export const trouble = ({ problem, last_success }) => `${problem} ${last_success ? `Last read ${when(last_success, { zone: true })}.` : "It has not been read since the desk started."}`;
 
 export function showSources(take, files = []) {
   const list = h("ol.log", {});
-  const stop = (input) => postJson("addresses/stop", { address: input.name }).then(taken);
+  const problem = h("p.problem", { role: "alert" });
+  const remove = ({ name }) => postJson("remove", { name }, { signal: null }).then(taken, (error) => (problem.textContent = error.message));
   const row = (input) =>
     h("li", {}, h("div", {},
       h("p", {}, h("bdi.author", {}, input.name), " ", input.problem ? badge("against", "down") : input.is_live && badge("for", "live")),
       input.problem ? h("p.problem", {}, trouble(input)) : h("p.byline", {}, input.last_success ? `Last read ${when(input.last_success, { zone: true })} · ${counted(input.read, "document")}` : "Nothing read yet"),
       Object.entries(input.reasons).map(([reason, count]) => h("p.notice", {}, `Left out: ${number(count)} ${reason}`)),
       input.notes.map((note) => h("p.note", {}, note))),
-      input.is_address && h("button", { type: "button", onclick: () => stop(input) }, "Stop"));
-  const paint = () => fill(list, state.inputs.map(row));
+      (input.is_address || input.is_removable) && h("button", { type: "button", onclick: () => remove(input) }, input.is_address ? "Stop" : "Remove"));
+  let painted;
+  function paint() {
+    const inputs = JSON.stringify(state.inputs);
+    // Left alone while a button of it has the focus or is being pressed, unless a row has come or gone.
+    const isInUse = list.matches(":focus-within, :active") && list.children.length === state.inputs.length;
+    if (inputs === painted || isInUse) return;
+    painted = inputs;
+    fill(list, state.inputs.map(row));
+  }
+  const timer = setInterval(paint, 1000);
   const taken = (answer) => take(answer).then(paint);
   const place = intake(taken);
   paint();
   place.addFiles(files);
-  return tell("Sources", [list, place]);
+  return tell("Sources", [list, problem, place]).finally(() => clearInterval(timer));
 }

@@ -49,11 +49,12 @@ export function lineItem(list, lines, at) {
     line.is_overtaken && badge("against", "overtaken"),
     line.verified_by && badge("for", `✓ ${line.verified_by}`),
     decided.pin && badge("pin", "pinned"),
-    line.mark && !line.is_overtaken && badge("flagged", line.mark),
+    line.mark && line.mark !== "overtaken" && badge("flagged", line.mark),
     list === "brief" && line.is_told && badge("", "told"),
     list === "new" && line.is_held_over && badge("", "did not fit last time"),
   ];
-  const support = line.witnesses > 1 ? `${line.witnesses} independent sources` : "single source";
+  const independent = line.witnesses > 1 ? `${line.witnesses} independent sources` : "single source";
+  const support = line.sources > line.witnesses ? `${independent} in ${counted(line.sources, "post")}` : independent;
   const [old] = line.replaces;
   return item(
     line.is_overtaken ? "line.overtaken" : decided.verify ? "line.verified" : "line",
@@ -165,14 +166,22 @@ export function postItem(list, post) {
     toggle("X", ["Strike", "Restore"], last?.kind === "strike" && last.number, { kind: "strike", statement }),
     ...accountActions(post),
   ];
-  const isListed = state.subject?.path === "copies";
   const marks = [last && badge(last.kind, last.kind === "pin" ? "pinned" : "struck"), statement === line?.statement && badge("pin", "quoted")];
   return item(
     ["post", post.stance, last?.kind === "strike" && "dropped"].filter(Boolean).join("."),
     `${list}-${post.number}`,
-    { actions, subject: behind(statement, post.text), copies: post.copies > 1 && !isListed && { path: "copies", query: { statement }, heading: post.text } },
+    { actions, subject: behind(statement, post.text), copies: post.copies > 1 && { path: "copies", query: { statement }, heading: post.text } },
     post.stance && h("p.stance", {}, capitalized([STANCES[post.stance], post.amount].filter(Boolean).join(" · "))),
     quoted(post.text),
-    credit(post, post.title, post.is_repost && (post.reposted_by ? `reposted by ${post.reposted_by}` : "repost"), !isListed && post.copies > 1 && `${post.copies.toLocaleString("en")} copies`, ...marks, outward(post.map, "map")),
+    credit(post, post.title, post.is_repost && (post.reposted_by ? `reposted by ${post.reposted_by}` : "repost"), ...marks, outward(post.map, "map")),
+    post.copies > 1 && copiesLine(post),
   );
+}
+
+/** Who else posted the same words. `L` lists every one of them. */
+function copiesLine({ copies, others }) {
+  const name = (copy) => copy.reposted_by ?? copy.author ?? "no name";
+  const named = others.map((copy) => h("bdi", {}, outward(copy.url, name(copy)) || name(copy)));
+  const rest = copies - 1 - others.length;
+  return h("p.byline", {}, h("span", {}, "Copied by"), named, rest > 0 && h("span", {}, `and ${rest.toLocaleString("en")} more`));
 }

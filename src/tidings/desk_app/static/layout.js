@@ -8,6 +8,7 @@ import { paneContent, paneTitle, searchForm } from "./pane.js";
 import { badge, capitalized, state, when } from "./state.js";
 
 const SOME_CALLS = 50;
+const UNDATED = "These posts have no times, so which figure is the latest, and what replaces what, are only guesses. Check each one.";
 
 /** `commands` has what the buttons do. */
 export function createLayout(commands) {
@@ -25,7 +26,7 @@ export function createLayout(commands) {
     button("narrow", commands["/"], {}, "Search"), command("", "N", "Note"), command("", "D", "Decisions"), command("primary", "S", "Send"));
   const waiting = Object.assign(button("primary.waiting", commands.R, {}), { hidden: true });
   const [actions, done] = [h("div.row.actions", {}), h("span.done", { role: "status", dir: "auto" })];
-  const bar = h("div.bar", {}, actions, done, button("plain", commands.U, { repeatable: true }, kbd("U"), "Undo"));
+  const bar = h("div.bar", {}, actions, done, button("plain", commands.U, { repeatable: true, title: "Undo your last decision" }, kbd("U"), "Undo"));
   const columns = h("div.columns", {}, brief.element, h("div.middle", {}, fresh.element, calls.element), pane.element);
   const open = { calls: false, closed: false };
   const reveal = (name, label) => button("plain.more", () => ((open[name] = !open[name]), commands.repaint()), {}, label);
@@ -45,8 +46,8 @@ export function createLayout(commands) {
     const failing = state.inputs.filter(({ problem }) => problem);
     const watched = state.inputs.filter(({ is_live }) => is_live).length;
     fill(summary, h("b", {}, counted(screen.documents, "post")), screen.latest && ` · latest ${when(screen.latest, { zone: true })}`);
-    fill(live, failing.length ? badge("against", `${counted(failing.length, "source")} down`) : watched ? badge("for", `● ${counted(watched, "live source")}`) : badge("", "Add sources"));
-    const message = failing.map((input) => `${input.name}: ${trouble(input)}`).join("\n");
+    fill(live, state.isLost ? badge("against", "Not connected") : failing.length ? badge("against", `${counted(failing.length, "source")} down`) : watched ? badge("for", `● ${counted(watched, "live source")}`) : badge("", "Add sources"));
+    const message = [...failing.map((input) => `${input.name}: ${trouble(input)}`), ...(screen.latest ? [] : [UNDATED])].join("\n");
     if (message !== down.textContent) fill(down, message && h("p.down", { role: "alert" }, message));
   }
 

@@ -1,7 +1,7 @@
 // The desk: selecting, deciding, and keeping up with the server.
 
 import { button, enqueue, undoKey } from "./actions.js";
-import { getJson, saveJson, showProblem } from "./api.js";
+import { getJson, saveJson, showProblem, showStatus } from "./api.js";
 import { analyst, askNote, askShape, intake, onEnter, showLog, showSources, trouble } from "./dialogs.js";
 import { $, counted, fill, h, kbd } from "./dom.js";
 import { createLayout, itemOf, items, steadily } from "./layout.js";
@@ -12,6 +12,7 @@ import { described, state } from "./state.js";
 
 const POLL_MS = 1500;
 const AWAY_MS = 120_000; // with no key, click or scroll for so long, nobody is taken to be reading
+const RUN_MS = 700;
 const REGIONS = ".alerts, .figures, .region";
 const isNarrow = () => matchMedia("(max-width: 1000px)").matches;
 const selected = () => itemOf(state.selected);
@@ -50,7 +51,7 @@ async function showInPane(subject, { scroll = true } = {}) {
   layout.paintPane();
   if (scroll) layout.pane.body.scrollTop = 0;
   // A line may have a long history, so the list opens near the first post that says the same.
-  const first = scroll && subject?.line && $("#pane .for.item");
+  const first = scroll && subject && !subject.figure && $("#pane .for.item");
   if (first) layout.pane.body.scrollTop = first.getBoundingClientRect().top - layout.pane.body.getBoundingClientRect().top - 200;
   paintSelection();
 }
@@ -78,7 +79,7 @@ async function goBack() {
   const isWithin = selected()?.closest("#pane") || (isNarrow() && document.body.classList.contains("checking"));
   document.body.classList.remove("checking");
   if (isWithin && itemOf(origin) && (state.subject || isNarrow())) return select(itemOf(origin));
-  state.selected = "";
+  if (isWithin) state.selected = "";
   await showInPane(null);
 }
 
@@ -153,6 +154,15 @@ async function take({ screen, inputs, zone }, { gently = false } = {}) {
 
 const refresh = async () => take(await getJson("screen"));
 
+let reported = 0;
+
+/** Say what was done. Decisions in quick succession are all shown, since they may be slips of the hand. */
+function report(text) {
+  const isRun = Date.now() - reported < RUN_MS;
+  layout.done.textContent = layout.done.title = isRun ? `${text} · ${layout.done.textContent}` : text;
+  reported = Date.now();
+}
+
 async function decide(decision) {
   const author = await analyst();
   if (!author) return;
@@ -160,8 +170,12 @@ async function decide(decision) {
   const place = region && items(region).indexOf(selected());
   const known = new Set(items().map(({ dataset }) => dataset.key));
   // It may have to wait for a run of `update`, and is saved when that ends.
-  const answer = await saveJson("decide", { author, ...decision }, { signal: null });
-  layout.done.textContent = `${decision.kind === "undo" ? "Undone: " : ""}${described(answer.done)}`;
+  const answer = await saveJson("decide", { author, ...decision }, { signal: null }).catch((error) => {
+    if (decision.kind !== "undo" || error.status !== 400) throw error;
+    showStatus("");
+  });
+  if (!answer) return report("You have no decision to undo.");
+  report(`${decision.kind === "undo" ? "Undone: " : ""}${described(answer.done)}`);
   await take(answer);
   for (const each of items($(".desk")).filter((each) => !known.has(each.dataset.key) && !each.closest("#pane"))) each.classList.add("arrived");
   if (decision.kind === "quote") {
@@ -182,7 +196,7 @@ const opening = (open) => () => void open().then(() => paintSelection(), (error)
 
 async function send() {
   if (!(await showSend())) return;
-  layout.done.textContent = "Handed over. What is new starts from here.";
+  report("Handed over, which cannot be undone. What is new starts from here.");
   enqueue(refresh);
 }
 
@@ -251,18 +265,18 @@ const reopen = startRouter(async () => {
   return { title: screen.title ?? "Desk", content: layout.element, keys: KEYS, refresh, shown: repaint };
 });
 
-let isLost = false;
 async function poll() {
   const own = turn;
   const isAway = document.hidden || Date.now() - lastSeen > AWAY_MS;
   try {
     const answer = await getJson("screen", { version: ((!isAway && waiting) || state.screen).version });
-    if (isLost) showProblem("");
-    isLost = false;
+    if (state.isLost) showProblem("");
+    state.isLost = false;
     const isFree = own === turn && $("main").ariaBusy !== "true";
     if (isFree) await take(answer, { gently: !isAway && !state.screen.joining?.length });
   } catch (error) {
-    isLost = true;
+    state.isLost = true;
+    if (state.screen.version) layout.paintStatus();
     showProblem(error.message);
   }
   setTimeout(poll, POLL_MS);
@@ -270,6 +284,18 @@ async function poll() {
 setTimeout(poll, POLL_MS);
 
 for (const type of ["keydown", "pointermove", "pointerdown", "wheel"]) addEventListener(type, () => (lastSeen = Date.now()), { passive: true });
+// A letter that is no key means that a word is being typed. The rest of it must not be taken for decisions.
+let typed = { text: "", time: 0 };
+addEventListener("keydown", (event) => {
+  const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey && /^\p{L}$/u.test(event.key);
+  if (!isPlain || $("dialog[open]") || event.target.matches("input, textarea, select") || !state.screen.version) return;
+  typed = { text: (event.timeStamp - typed.time < RUN_MS ? typed.text : "") + event.key, time: event.timeStamp };
+  if (event.defaultPrevented) return;
+  event.preventDefault();
+  commands["/"]();
+  controls.text.value = typed.text;
+  search();
+});
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   const files = [...event.dataTransfer.files];

@@ -30,16 +30,15 @@ export const fromTheTop = () => (count = PAGE);
 
 export function fetchListing(subject = state.subject) {
   if (!subject) return getJson("search", { ...asked(), count });
-  return getJson(subject.path, { ...subject.query, count: subject.path === "figure" ? count / 4 : count }); // its latest reports matter most
+  return getJson(subject.path, { ...subject.query, count: subject.path === "copies" ? count : count / 4 }); // so many of each stance
 }
 
 export function paneTitle() {
   const { subject, listing } = state;
   if (!subject) return [Object.keys(asked()).length > 1 ? "Found" : "Latest posts", `${number(listing.total)} distinct`];
   if (subject.path === "copies") return ["Every copy", counted(listing.total, "post")];
-  const total = (...stances) => listing.posts.filter(({ stance }) => stances.includes(stance)).length;
-  const isWhole = listing.posts.length === listing.total;
-  return ["Behind it", isWhole ? `${total("for")} for · ${total("against", "denies")} against` : counted(listing.total, "post")];
+  const total = (...stances) => stances.reduce((sum, stance) => sum + (listing.tally?.[stance] ?? 0), 0);
+  return ["Behind it", `${counted(total("for"), "post")} for · ${number(total("against", "denies"))} against`];
 }
 
 export function paneContent(more) {
@@ -51,8 +50,7 @@ export function paneContent(more) {
   const isEarlier = subject && subject.path !== "copies";
   const rest = hidden > 0 && more(`${number(hidden)} ${isEarlier ? "earlier" : "more"}`);
   const figure = screen.figures.find(({ measure, scope }) => measure === subject?.query.measure && scope === (subject.query.scope ?? null));
-  // A large event has hundreds of values. At first, only those of the posts in the list are offered.
-  const values = listing.values?.filter(({ size, is_current }) => !rest || is_current || listing.posts.some((post) => post.size === size));
+  const { values } = listing;
   return [
     subject && h("p.subject", { dir: "auto" }, figure ? `${figure.name}: ${figure.amount}` : subject.heading),
     values && h("ol.values", { ariaLabel: "Reported values" }, values.map((value) => valueItem(value, subject.query))),

@@ -33,7 +33,7 @@ export function showSend() {
     paint();
     draft = await postJson("drafts", { only_new: which.value === "new", handover: +which.value || null }, { signal: null });
     paint();
-    return +which.value ? "As it was handed over." : "This is just what will leave. Private details are masked.";
+    return +which.value ? "As it was handed over." : "This is just what will leave. Private details are masked. A handover cannot be undone.";
   }
 
   async function attempt(run) {
@@ -74,7 +74,7 @@ export function showSend() {
     h("div.row", {}, h("h2", {}, "Send"), which, form, h("span.spacer", {}), h("button.plain", { type: "button", onclick: () => dialog.close() }, "Close")),
     sheet,
     h("div.row", {}, EXPORTS.map(([label, ...rest]) => action("", label, () => save(...rest))), action("", "Copy text", copy), said, handOver));
-  handOver.title = "Mark this as told, so that the next brief starts from here";
+  handOver.title = "Mark this as told, so that the next brief starts from here. It cannot be undone";
   document.body.append(dialog);
   dialog.showModal();
   attempt(preview);

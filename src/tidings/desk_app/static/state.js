@@ -6,6 +6,7 @@ export const state = {
   screen: { version: "" }, // the server's `screen`
   inputs: [],
   zone: "UTC",
+  isLost: false, // the server did not answer the last poll
   selected: "", // the key of the item that the keys act on
   subject: null, // what the pane checks: { path, query, heading, line, figure }. Null while it searches
   listing: { posts: [], total: 0 }, // the pane's posts

@@ -1,4 +1,4 @@
-"""Statements: units as the state keeps them, a row for each copy, and the way back to units."""
+"""The rows of a state: one for each copy of a post or sentence. They are made from units, and give units."""
 
 from collections.abc import Iterable
 from hashlib import blake2b
@@ -34,7 +34,7 @@ COLUMNS = pl.Schema(
 )
 
 
-def digests(texts: Iterable[str]) -> pl.Series:
+def _digests(texts: Iterable[str]) -> pl.Series:
     """64-bit hashes that, unlike Polars' own, are the same in every release."""
     hashed = (blake2b(text.encode(), digest_size=8).digest() for text in texts)
     return pl.Series([int.from_bytes(digest, signed=True) for digest in hashed], dtype=pl.Int64)
@@ -49,7 +49,7 @@ def document_keys(documents: pl.DataFrame) -> pl.DataFrame:
 
     def key(*parts: pl.Expr) -> pl.Series:
         spelled = [part.cast(pl.String).fill_null("") for part in (*parts, pl.col("text"))]
-        return digests(documents.select(pl.concat_str(spelled, separator="\x1f")).to_series())
+        return _digests(documents.select(pl.concat_str(spelled, separator="\x1f")).to_series())
 
     time = POSTED_AT.dt.epoch("us")
     return pl.DataFrame(
@@ -61,10 +61,11 @@ def document_keys(documents: pl.DataFrame) -> pl.DataFrame:
 
 
 def wordings(units: Units) -> pl.Series:
-    return digests(units.table.select(wording(pl.col("text"))).to_series())
+    """For each unit, a digest that all its copies share."""
+    return _digests(units.table.select(wording(pl.col("text"))).to_series())
 
 
-def first_copies(units: Units, stored: pl.DataFrame) -> pl.Series:
+def _first_copies(units: Units, stored: pl.DataFrame) -> pl.Series:
     """For each unit, the number of the stored statement that it is a copy of, or null."""
     texts = pl.concat([units.table.select("text"), stored.select("text")]).with_columns(cut=False)
     groups = copy_groups(texts) if stored.height else pl.int_range(len(units), eager=True)
@@ -73,8 +74,9 @@ def first_copies(units: Units, stored: pl.DataFrame) -> pl.Series:
     return new.join(known, on="group", how="left", maintain_order="left")["first"]
 
 
-def statements_of(units: Units, first: pl.Series, wording: pl.Series, start: int) -> pl.DataFrame:
-    """Rows numbered from `start`, the quoted copies before the others. `first` is null for what is new."""
+def rows_of(units: Units, wording: pl.Series, stored: pl.DataFrame, start: int) -> pl.DataFrame:
+    """Rows numbered from `start`, the quoted copies first. `stored` has the old rows with these wordings."""
+    first = _first_copies(units, stored)
     quoted = units.table.select("text", "document", *_PLACE)
     quoted = quoted.with_row_index("unit").with_columns(
         first=first.fill_null(pl.int_range(start, start + len(units), eager=True)),

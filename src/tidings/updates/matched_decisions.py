@@ -1,4 +1,4 @@
-"""Rulings: an analyst's decisions, matched to the statements, figures and calls of a situation."""
+"""An analyst's decisions, matched to the statements, figures and calls of a situation."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
@@ -23,14 +23,16 @@ _CHOSEN = -1e6  # a cost so low that no reports outweigh it
 
 
 @dataclass(frozen=True, eq=False)
-class Rulings:
+class MatchedDecisions:
+    """A decision names a row of the state by its `number`. Here, a `row` is a statement of the stream."""
+
     plain: Situation  # as the machine found it by itself
     decisions: Decisions
     numbers: Integers  # the state's row for each of the stream's first documents
-    memory: dict[Hashable, Any] = field(default_factory=dict)  # shared by all rulings on one stream
+    memory: dict[Hashable, Any] = field(default_factory=dict)  # may be shared by all that have one stream
 
     def once(self, key: Hashable, work: Callable[[], Value]) -> Value:
-        """So that an edit repeats only the work that it bears on."""
+        """Do some work once for each key, so that an edit repeats only the work that it bears on."""
         if key not in self.memory:
             self.memory[key] = work()
         found: Value = self.memory[key]
@@ -48,6 +50,7 @@ class Rulings:
         return self.once(("rows", number), find)
 
     def echoes(self, row: int) -> Integers:
+        """The statements that say the same as this one."""
         return self.once(("echoes", self.plain, row), lambda: self.plain.echoes(row, self.plain.is_news))
 
     def is_after(self, row: int, number: int) -> bool:
@@ -87,42 +90,54 @@ class Rulings:
             barred[[*self.rows(decision.statement), *self.echoes(row)]] = True
         barred[list(self.kept)] = False
         barred[self.trust == 0] = True
-        claims = self.plain.stream.statements.claims
-        for each in (each for each in self.decisions.values.values() if each.kind == "reject"):
-            giving = (claims["measure"] == each.subject) & (claims["size"] == each.value)
-            barred[claims["row"][giving & (claims["denied"] < 0.5)]] = True
+        for (measure, size), decision in self.decisions.values.items():
+            barred[self._giving(measure, size)] |= decision.kind == "reject"
         barred[[row for row, decision in self.kept.items() if decision.kind == "pin"]] = False
         return barred
+
+    @cached_property
+    def open(self) -> Mask:
+        """The statements that could still become lines. None brings back the figure of a struck line."""
+        is_open, claims = self.plain.open & ~self.barred, self.plain.stream.statements.claims
+        struck = [row for row, _ in self.on_statements("strike") if self.barred[row]]
+        for measure, size in claims[np.isin(claims["row"], struck)][["measure", "size"]].tolist():
+            is_open[np.setdiff1d(self._giving(measure, size), list(self.kept)).astype(int)] = False
+        is_open[[row for case, is_closed in self.cases if is_closed for row in case.rows]] = False
+        return is_open
+
+    def _giving(self, measure: str | None, size: float | None) -> Integers:
+        """The statements that give a value of a measure."""
+        claims = self.plain.stream.statements.claims
+        return claims["row"][
+            (claims["measure"] == measure) & (claims["size"] == size) & (claims["denied"] < 0.5)
+        ]
 
     def measures(self, choices: bool = True) -> list[Measure]:
         """Without `choices`, each measure has the value that its reports best support."""
         plain, found = self.plain, []
-        if not plain.topic.is_one_event:
-            return []
-        for name, claims in self.once(
-            "claims", lambda: reports_by_measure(plain.stream, plain.topic)
-        ).items():
-            values = (each for each in self.decisions.values.values() if each.subject == name)
-            verdicts = tuple(
-                (each.kind, each.value or 0) for each in values if choices or each.kind == "reject"
-            )
-            trust = self.trust[claims["row"]]
-            found += self.once(
-                (name, verdicts, trust.tobytes()), partial(self._weigh, claims, trust, verdicts)
-            )
+        by_measure = self.once("reports", lambda: reports_by_measure(plain.stream, plain.topic))
+        for name, reports in by_measure.items() if plain.topic.is_one_event else ():
+            kinds = {
+                size: each.kind for (measure, size), each in self.decisions.values.items() if measure == name
+            }
+            rejected = tuple(size or 0 for size, kind in kinds.items() if kind == "reject")
+            chosen = next((size for size, kind in kinds.items() if kind == "choose" and choices), None)
+            trust = self.trust[reports["row"]] * ~np.isin(reports["size"], rejected)
+            found += self.once((name, chosen, trust.tobytes()), partial(self._weigh, reports, trust, chosen))
         return found
 
-    def _weigh(
-        self, claims: Records, trust: Floats, verdicts: tuple[tuple[Kind, float], ...]
-    ) -> list[Measure]:
-        """A rejected value and a muted account's reports count as never made."""
-        plain, rejected = self.plain, [size for kind, size in verdicts if kind == "reject"]
-        chosen = {size: _CHOSEN for kind, size in verdicts if kind == "choose"}
-        doubts = chosen or plain.doubts.get(claims["measure"][0], {})
-        claims = claims[kept := (trust > 0) & ~np.isin(claims["size"], rejected)]
-        claims["witness"] *= trust[kept]
-        claims["denial"] *= trust[kept]
-        return measure_of(claims, plain.stream, plain.topic, doubts) if len(claims) else []
+    def _weigh(self, reports: Records, trust: Floats, chosen: float | None) -> list[Measure]:
+        """A report with no trust, being rejected or muted, counts as never made."""
+        plain, doubts = self.plain, self.plain.doubts.get(reports["measure"][0], {})
+        reports, trust = reports[trust > 0], trust[trust > 0]
+        reports["witness"] *= trust
+        reports["denial"] *= trust
+        if chosen is not None:
+            # Even a rumour's value can be chosen, so its latest report is given the weight of a plain one.
+            latest = np.flatnonzero((reports["size"] == chosen) & (reports["denied"] < 0.5))[-1:]
+            reports[["witness", "of_whole", "whole", "place"]][latest] = (1, 1, 1, "")
+            doubts = {chosen: _CHOSEN}
+        return measure_of(reports, plain.stream, plain.topic, doubts) if len(reports) else []
 
     def on_measure(self, measure: Measure) -> Decision | None:
         """The decision that verifies a measure's present value."""
@@ -145,7 +160,7 @@ class Rulings:
 
     @cached_property
     def cases(self) -> list[tuple[Case, bool]]:
-        """Each case, with its closing post if that still counts, and whether it is closed."""
+        """Each call for help, with its closing post if that still counts, and whether it is closed."""
         decided, found = {row for row, _ in self.on_statements("close", "reopen")}, []
         for case in self.plain.cases:
             calls = (

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from tidings.documents import Documents
 from tidings.errors import InputError
@@ -16,25 +16,39 @@ from tidings.readers.reader import read
 _QUIET = 30  # seconds without a write, after which a table's last line is taken to be whole
 
 
+class _Stamp(NamedTuple):
+    size: int
+    time: int
+    is_whole: bool  # false while a table's last row may be half written: it could give "1" for "120 dead"
+
+    @classmethod
+    def of(cls, file: Path) -> "_Stamp":
+        status, is_whole = file.stat(), True
+        is_growing = status.st_size and 0 <= time.time() - status.st_mtime < _QUIET
+        if is_growing and file.suffix.lower() in (".csv", ".tsv"):
+            with file.open("rb") as opened:
+                opened.seek(status.st_size - 1)
+                is_whole = opened.read(1) in (b"\n", b"\r", b"\0")  # the last as in UTF-16
+        return cls(status.st_size, status.st_mtime_ns, is_whole)
+
+
 @dataclass
-class Watched:
+class WatchedPath:
     path: Path
     state: Path
     reading: Mapping[str, Any]
     unreadable: dict[Path, str] = field(default_factory=dict)
-    _stamps: dict[Path, tuple[int, int, bool]] = field(
-        default_factory=dict
-    )  # each file when it was last read
+    _stamps: dict[Path, _Stamp] = field(default_factory=dict)  # of each file, when it was last read
 
     def changes(self) -> Iterator[Documents]:
         """The documents of the files that are new or have changed. One that cannot be read stops no other."""
-        stamps = {file: _stamp(file) for file in self._files()}
+        stamps = {file: _Stamp.of(file) for file in self._files()}
         changed = [file for file, stamp in stamps.items() if self._stamps.get(file) != stamp]
         self.unreadable = {
             file: why for file, why in self.unreadable.items() if file in stamps and file not in changed
         }
-        yield from self._read([file for file in changed if stamps[file][2]])
-        for file in (file for file in changed if not stamps[file][2]):
+        yield from self._read([file for file in changed if stamps[file].is_whole])
+        for file in (file for file in changed if not stamps[file].is_whole):
             # Its first row may not be there yet. If it stays unreadable, that is reported once it is quiet.
             with suppress(InputError):
                 yield read_bytes(file.name, file.read_bytes().rpartition(b"\n")[0] + b"\n", self.reading)
@@ -48,6 +62,7 @@ class Watched:
         return [file for file in list_files([self.path]) if file.resolve() not in own]
 
     def _read(self, files: list[Path]) -> Iterator[Documents]:
+        """Read files together, which is quickest. After a failure, halve them until the bad one is alone."""
         try:
             yield from [read(files, **self.reading)] if files else ()
         except InputError as error:
@@ -58,22 +73,8 @@ class Watched:
             yield from self._read(files[len(files) // 2 :])
 
 
-def _stamp(file: Path) -> tuple[int, int, bool]:
-    """A file's size, its time, and whether it is whole. Half a row could give "1" for "120 dead"."""
-    status, is_whole = file.stat(), True
-    if (
-        file.suffix.lower() in (".csv", ".tsv")
-        and status.st_size
-        and 0 <= time.time() - status.st_mtime < _QUIET
-    ):
-        with file.open("rb") as opened:
-            opened.seek(status.st_size - 1)
-            is_whole = opened.read(1) in (b"\n", b"\r", b"\0")  # the last as in UTF-16
-    return status.st_size, status.st_mtime_ns, is_whole
-
-
 def read_bytes(name: str, content: bytes, reading: Mapping[str, Any]) -> Documents:
-    """By way of a file, since a name's extension helps to tell its format."""
+    """Read some bytes by way of a file, since a name's extension helps to tell its format."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, PurePath(name.replace("\0", "")).name[-60:].lstrip(".") or "file")
         file.write_bytes(content)

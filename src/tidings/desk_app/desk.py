@@ -1,0 +1,127 @@
+"""The desk on its state file: its snapshot, decisions and drafts. A change is saved before it shows."""
+
+import secrets
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+from tidings.desk_app.analysis import Analysis
+from tidings.desk_app.drafts import Draft, reopened
+from tidings.desk_app.screen import screen
+from tidings.desk_app.search import Search
+from tidings.desk_app.snapshot import DeskOptions, Snapshot
+from tidings.errors import TidingsError, UsageError
+from tidings.updates.decisions import Decision, Decisions
+from tidings.updates.state import open_state
+from tidings.updates.stored_forms import stored_form
+from tidings.updates.update import Update
+
+_MOST_DRAFTS = 4  # each keeps its analysis in memory
+_OUTDATED = "There has been a decision or a handover since this preview. Check it again."
+
+
+class OutdatedError(TidingsError):
+    """The state has changed since the page showed it."""
+
+
+class Desk:
+    def __init__(self, path: Path, options: DeskOptions) -> None:
+        self.path, self.options = path, options
+        self.latest: Snapshot | None = None  # None while there are no posts
+        self._drafts: dict[str, Draft] = {}
+        self._stamp: tuple[int, ...] = ()  # of the state, when it was analysed
+        self._kinds: dict[int, str | None] = {}  # for the search; kept from one analysis to the next
+        self._refreshing = threading.Lock()
+        self._showing = threading.Lock()  # so that an older log of decisions never replaces a newer
+
+    @property
+    def snapshot(self) -> Snapshot:
+        if self.latest is None:
+            raise UsageError("There are no posts yet. Add a file or an address.")
+        return self.latest
+
+    def refresh(self) -> None:
+        """Catch up with the file. The slow part is done without holding it, so that edits go on meanwhile."""
+        with self._refreshing:
+            with self._showing, open_state(self.path) as state:
+                stamp, decisions = state.stamp(), state.decisions()
+                if stamp == self._stamp and not (self.latest and self.latest.analysis.unread(decisions)):
+                    return self._show(self.latest, decisions)
+                rows, given, handovers = (
+                    state.rows("true ORDER BY number"),
+                    state.figures(),
+                    state.handovers(),
+                )
+            new = None
+            if rows.height:
+                analysis = Analysis.of(rows, given, decisions)
+                new = Snapshot(analysis, Search(analysis, self._kinds), decisions, handovers, self.options)
+                screen(new)  # fills the analysis's caches, so that the first request need not
+            with self._showing, open_state(self.path) as state:
+                self._stamp = stamp
+                return self._show(new, state.decisions())
+
+    def _show(self, snapshot: Snapshot | None, decisions: Decisions) -> None:
+        is_behind = snapshot and snapshot.decisions != decisions
+        self.latest = replace(snapshot, decisions=decisions) if snapshot and is_behind else snapshot
+
+    def decide(self, decision: Decision) -> Decision:
+        """Save a decision. Returns it, or for an `undo` the one that was taken back."""
+        with self._showing:
+            with open_state(self.path) as state:
+                before, answer = state.decisions(), decision
+                if decision.kind == "undo":
+                    if not (last := before.to_undo(decision.author)):
+                        raise UsageError(f"{decision.author} has no decision to undo.")
+                    decision, answer = replace(decision, value=last.number), last
+                elif decision.kind == "withdraw" and decision.value not in {
+                    each.number for each in before.standing
+                }:
+                    raise OutdatedError("That decision has already been taken back.")
+                elif decision.statement and state.rows_with("number", [decision.statement]).is_empty():
+                    raise OutdatedError("That post is no longer there: its author may have deleted it.")
+                state.decide(decision)
+                after = state.decisions()
+            self._show(self.latest, after)
+        return answer
+
+    def draft(self, only_new: bool, handover: int | None, outages: list[str]) -> str:
+        """Fix the brief as it is now, or as it was at a handover. Returns the draft's key."""
+        self.refresh()
+        snapshot, key = self.snapshot, secrets.token_urlsafe(24)
+        if handover:
+            with open_state(self.path) as state:
+                stored = state.handover(handover)
+            if stored is None:
+                raise UsageError(f"There is no handover {handover}.")
+            draft = Draft(reopened(stored, snapshot.analysis.rows))
+        else:
+            draft = Draft(snapshot.brief(only_new, outages), snapshot)
+        self._drafts = dict([*self._drafts.items(), (key, draft)][-_MOST_DRAFTS:])
+        return key
+
+    def drafted(self, key: str) -> Draft:
+        """A draft, if it may still be sent."""
+        if not (draft := self._drafts.get(key)):
+            raise OutdatedError("This preview is out of date. Open it again.")
+        with open_state(self.path) as state:
+            if draft.cited - set(state.rows_with("id", draft.cited)["id"]):
+                raise OutdatedError("A post in this preview has been deleted. Check it again.")
+            if draft.snapshot and draft.snapshot.decisions != state.decisions():
+                raise OutdatedError(_OUTDATED)
+        return draft
+
+    def hand_over(self, key: str, author: str) -> None:
+        """Mark just what a draft says as told. Posts that came after its preview stay new."""
+        draft = self.drafted(key)
+        if not (snapshot := draft.snapshot):
+            raise UsageError("That brief has already been handed over.")
+        if isinstance(draft.brief, Update) and not draft.brief.has_news:
+            raise UsageError("There is nothing new to hand over.")
+        analysis, news = snapshot.analysis, snapshot.told(isinstance(draft.brief, Update))
+        with open_state(self.path) as state:
+            if (state.handovers(), state.decisions()) != (snapshot.handovers, snapshot.decisions):
+                raise OutdatedError(_OUTDATED)
+            analysis.batch.save(state, analysis.since, news, analysis.rows["number"][-1])
+            state.add_handover(author, stored_form(draft.brief))
+        self.refresh()
