@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, TypeAlias
 
+import numpy as np
 import polars as pl
 
 from tidings.collection.key_facts import KeyFact
@@ -25,20 +26,25 @@ _STRIPPED = {"links": [LINK], "mentions": [LINK, MENTION], "none": []}
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """One system on one item. `random` has a text for each draw. `scored` fills in the words and scores."""
+    """One system on one item. `random` has a text for each draw. `scored` fills in the last three fields."""
 
     texts: Sequence[str] = ("",)
     failure: str | None = None  # then every score is 0
     notes: tuple[str, ...] = ()
     words: float = 0
-    scores: ScoreColumns = field(default_factory=dict)
+    scores: ScoreColumns = field(default_factory=dict, repr=False)  # of the whole batch that it was scored in
+    start: int = 0  # the place of its first text in that batch
 
     def draws(self, metric: str, measure: str) -> list[float]:
         """The score of each text; NaN if the item lacks the references or key facts that the metric needs."""
-        return measured(self.scores[metric], measure) if metric in self.scores else [float("nan")]
+        if metric not in self.scores:
+            return [float("nan")]
+        own = measured(self.scores[metric], measure)[self.start : self.start + len(self.texts)]
+        return [0.0] * len(own) if self.failure else own
 
     def to_dict(self) -> dict[str, Any]:
-        means = {name: {key: fmean(each[key]) for key in each} for name, each in self.scores.items()}
+        scores = self.scores.items()
+        means = {metric: {key: fmean(self.draws(metric, key)) for key in keys} for metric, keys in scores}
         remarks = {"failure": self.failure, "notes": list(self.notes)}
         return {"text": self.texts[0], "words": self.words, "scores": means, **remarks}
 
@@ -159,11 +165,11 @@ def _best_extracts(oracle: Outcome, measure: str) -> Outcome:
     """For each metric, the scores of the best of the oracle's texts. It keeps the best on the first."""
     scores, best_texts = ScoreColumns(), []
     for metric, columns in oracle.scores.items():
-        values = measured(columns, measure)
-        best = values.index(max(values))
-        scores[metric] = {key: [column[best]] for key, column in columns.items()}
+        best = int(np.argmax(oracle.draws(metric, measure)))
+        scores[metric] = {key: [oracle.draws(metric, key)[best]] for key in columns}
         best_texts.append(oracle.texts[best])
-    return replace(oracle, texts=best_texts[:1] or oracle.texts, scores=scores)
+    texts = best_texts[:1] or oracle.texts[:1]
+    return Outcome(texts, oracle.failure, words=fmean(lengths(texts)), scores=scores)
 
 
 def scored(items: Sequence[Item], protocol: Protocol) -> list[Item]:
@@ -174,22 +180,18 @@ def scored(items: Sequence[Item], protocol: Protocol) -> list[Item]:
             if not any(map(str.isalnum, stripped[text])):
                 raise InputError(f"The reference {name} of {item.id} has no words. Fill it in or remove it.")
     rows = [(item, text) for item in items for outcome in item.outcomes.values() for text in outcome.texts]
-    scores, texts = score_rows(rows, protocol), [text for _, text in rows]
-    words = dict(zip(texts, lengths(texts), strict=True))
+    scores, words = score_rows(rows, protocol), lengths(text for _, text in rows)
     results, start = [], 0
     for item in items:
         outcomes = {}
-        for system, outcome in item.outcomes.items():
-            end, zeros = start + len(outcome.texts), [0.0] * len(outcome.texts)
-            own = {
-                metric: {key: zeros if outcome.failure else each[key][start:end] for key in each}
-                for metric, each in scores.items()
-            }
-            start, found = end, replace(outcome, scores=own)
-            found = _best_extracts(found, protocol.measure) if system == ORACLE else found
-            outcomes[system] = replace(found, words=fmean([words[text] for text in found.texts]))
+        for system, each in item.outcomes.items():
+            end = start + len(each.texts)
+            outcomes[system] = replace(each, words=fmean(words[start:end]), scores=scores, start=start)
+            start = end
+        if ORACLE in outcomes:
+            outcomes[ORACLE] = _best_extracts(outcomes[ORACLE], protocol.measure)
         if protocol.jackknife and len(people := _references(item, protocol)) > 1:
             theirs = score_rows([(item, text) for text in people], protocol, leave_one_out(people))
-            outcomes[HUMANS] = Outcome(words=fmean(lengths(people)), scores=theirs)
+            outcomes[HUMANS] = Outcome([""] * len(people), words=fmean(lengths(people)), scores=theirs)
         results.append(replace(item, sources=(), outcomes=outcomes))
     return results
