@@ -5,11 +5,13 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
+from tidings.documents import Account
 from tidings.reports.charts import bars, interval_plot, scatter
 from tidings.reports.layout import Estimate
 from tidings.reports.svg import Scale
 from tidings.reports.time_axis import TimeAxis, spell_span
-from tidings.reports.time_charts import over_time, volume_chart
+from tidings.reports.time_charts import step_chart, volume_chart
+from tidings.summarizers.brief import Brief, Line
 
 START = datetime(2025, 3, 14, 6, 5, tzinfo=UTC)
 NAME = '<b a="1">&'
@@ -59,7 +61,7 @@ def test_charts_take_any_values_and_keep_names_as_text(values):
 
 
 def test_a_value_steps_up_at_its_time():
-    svg = fromstring(over_time([(hours(4), 6), (START, 2)], rivals=[(hours(8), 3)]))
+    svg = fromstring(step_chart([(hours(4), 6), (START, 2)], [(hours(8), 3)], TimeAxis(START, hours(8)), ""))
     dots = [(dot.get("class"), percent(dot, "cx"), float(dot.get("cy"))) for dot in svg.iter("circle")]
     assert [dot[:2] for dot in dots] == [("rival", 100), ("dot", 0), ("dot", 50)]
     assert dots[2][2] < dots[0][2] < dots[1][2]
@@ -68,10 +70,17 @@ def test_a_value_steps_up_at_its_time():
 @pytest.mark.parametrize("stray", [datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 12, 31, tzinfo=UTC)])
 def test_a_stray_time_does_not_squeeze_the_chart(stray):
     volume = sorted([(stray, 1), *((hours(at), 2) for at in range(20))])
-    axis = TimeAxis.over_bulk(volume)
-    assert axis == TimeAxis(START, hours(19))
-    svg, length = volume_chart(volume, axis, [(stray, "1", "", "#a")])
-    assert (len(fromstring(svg).findall("rect")), length) == (20, "15 minutes")
+    page = Brief("s", (Line("Shut.", "1", time=stray),), Account(41), volume=tuple(volume)).render("html")
+    assert page.count("<rect") == 20
+    assert "Each bar is 15 minutes. Pins mark the lines. Not drawn: 1 document" in page
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "-08:00"])
+def test_placeholder_dates_alone_break_no_page(zone):
+    times = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+    lines = tuple(Line("Shut.", "1", time=time) for time in times)
+    brief = Brief("s", lines, Account(2), volume=tuple((time, 1) for time in times), zone=zone)
+    assert "Shut." in brief.render("html")
 
 
 def test_any_span_has_a_few_ticks_and_bars():
@@ -79,13 +88,13 @@ def test_any_span_has_a_few_ticks_and_bars():
     for _ in range(200):
         axis = TimeAxis(START, START + timedelta(minutes=int(10 ** chance.uniform(-1, 9))))
         assert 1 <= len(axis.ticks()) <= 6
-        svg, _ = volume_chart([(axis.start, 1), (axis.end, 5)], axis, [])
+        svg, _ = volume_chart([(axis.start, 1), (axis.end, 5)], [])
         assert all(1 / 1.2 < percent(bar, "width") <= 100 for bar in fromstring(svg).iter("rect"))
 
 
 def test_pins_at_one_time_do_not_cover_each_other():
     pins = [(hours(1), str(at), "", "#a") for at in range(20)]
-    svg, _ = volume_chart([(START, 1), (hours(48), 1)], TimeAxis(START, hours(48)), pins)
+    svg, _ = volume_chart([(START, 1), (hours(48), 1)], pins)
     heads = [(percent(head, "cx") * 2.9, float(head.get("cy"))) for head in fromstring(svg).iter("circle")]
     assert len(heads) == 20
     assert all(abs(a[0] - b[0]) > 17 or abs(a[1] - b[1]) > 17 for a, b in combinations(heads, 2))

@@ -14,7 +14,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tidings.errors import UsageError
-from tidings.reports.escapes import for_markdown, one_line, web_address
+from tidings.reports.escapes import one_line, web_address
+from tidings.reports.formats.markdown import literal
 from tidings.reports.formats.terminal import columns_taken
 from tidings.reports.layout import Estimate, Report, SideBySide, Table
 from tidings.reports.render import render, to_json
@@ -84,7 +85,7 @@ def test_any_text_survives_markdown():
     pieces = [*"\\`*_[]()<>&#!|~$-+=.:; 1aé\n", "amp", "1.", "---", "&#35;"]
     for _ in range(2000):
         text = "".join(chance.choices(pieces, k=chance.randint(1, 8)))
-        page = from_markdown(for_markdown(text))
+        page = from_markdown(literal(text))
         assert (page.text.strip(), page.tags - {"p"}) == (one_line(text), set()), text
 
 
@@ -159,7 +160,7 @@ def test_only_web_addresses_become_links(url, link):
 def test_a_wrong_format_or_object_is_refused():
     with pytest.raises(UsageError, match="Did you mean markdown"):
         render(AWKWARD_REPORT, "markdwn")
-    with pytest.raises(UsageError, match="no table"):
+    with pytest.raises(UsageError, match="no csv form"):
         render(Report("t", ["words"]), "csv")
     with pytest.raises(UsageError, match="Cannot render a dict"):
         render({})

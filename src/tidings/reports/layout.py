@@ -1,7 +1,7 @@
 """A report, before it has a format. Every string here is plain text: each renderer escapes it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import TypeAlias
 
@@ -53,7 +53,28 @@ class SideBySide:
     texts: Sequence[tuple[str, str]]
 
 
-Block: TypeAlias = str | Table | Chart | SideBySide  # a string is a paragraph
+@dataclass(frozen=True)
+class Entry:
+    """A line of a brief, a figure or a call for help, with its credit."""
+
+    number: int | None = None
+    mark: str = ""  # such as "Correction"
+    headline: str = ""
+    text: str = ""  # follows the mark or the headline
+    quote: str = ""  # goes below them
+    credit: str = ""
+    link: str | None = None  # an address that `web_address` has passed
+    remarks: Sequence[tuple[str, str]] = ()  # labels and texts
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    paragraphs: Sequence[str] = ()
+    entries: Sequence[Entry] = ()
+
+
+Block: TypeAlias = str | Table | Chart | SideBySide | Section  # a string is a paragraph
 
 
 @dataclass(frozen=True)
@@ -62,6 +83,9 @@ class Report:
     blocks: Sequence[Block]
     signature: str = ""
     data: Table | None = None  # what CSV gives. Without it, the tables stacked, with a `table` column
+    subtitles: Sequence[str] = ()
+    template: str = "report"  # of its page. Sections need a template of their own, which is given `values`
+    values: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def tables(self) -> list[Table]:

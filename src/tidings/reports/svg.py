@@ -1,4 +1,4 @@
-"""What charts are drawn with.
+"""The shapes and axes that charts are drawn with.
 
 Across, positions are percentages; down, they are pixels. So a chart fills any width, and its labels keep
 their size on a phone. Colours and margins come from the page's style sheet.
@@ -7,25 +7,26 @@ their size on a phone. Colours and margins come from the page's style sheet.
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from html import escape
 
-from tidings.reports.escapes import for_html, one_line
+from tidings.reports.escapes import one_line
 
 
 def element(name: str, content: str = "", /, tip: str = "", **attributes: str | float) -> str:
     """An SVG element around markup. `kind` is its class, and `tip` the text shown on pointing at it."""
     spelled = ""
     for key, value in attributes.items():
-        shown = for_html(value) if isinstance(value, str) else f"{round(value, 1):g}"
+        shown = escape(one_line(value)) if isinstance(value, str) else f"{round(value, 1):g}"
         spelled += f' {"class" if key == "kind" else key.replace("_", "-")}="{shown}"'
-    title = f"<title>{for_html(tip)}</title>" if tip else ""
+    title = f"<title>{escape(one_line(tip))}</title>" if tip else ""
     return f"<{name}{spelled}>{title}{content}</{name}>"
 
 
 def label(text: str, x: float, y: float, anchor: str = "start", **attributes: str | float) -> str:
-    return element("text", for_html(one_line(text)), "", x=across(x), y=y, text_anchor=anchor, **attributes)
+    return element("text", escape(one_line(text)), "", x=across(x), y=y, text_anchor=anchor, **attributes)
 
 
-def line(x1: float, y1: float, x2: float, y2: float, kind: str) -> str:
+def line(x1: float, y1: float, x2: float, y2: float, kind: str = "stem") -> str:
     return element("line", x1=across(x1), y1=y1, x2=across(x2), y2=y2, kind=kind)
 
 
@@ -38,10 +39,8 @@ def across(share: float) -> str:
 
 
 def chart(parts: Iterable[str], height: float, description: str, margins: str) -> str:
-    kind = f"chart {margins}"
-    return element(
-        "svg", "".join(parts), kind=kind, width="100%", height=height, role="img", aria_label=description
-    )
+    drawn, kind = "".join(parts), f"chart {margins}"
+    return element("svg", drawn, kind=kind, width="100%", height=height, role="img", aria_label=description)
 
 
 @dataclass(frozen=True)
@@ -66,6 +65,10 @@ class Scale:
     def share(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
 
+    def down(self, value: float, top: float, bottom: float) -> float:
+        """A value's place in pixels, where the axis is vertical."""
+        return bottom - self.share(value) * (bottom - top)
+
     def ticks(self) -> list[tuple[float, str]]:
         """Each round value's share of the axis, and its label."""
         values = [self.low + at * self.step for at in range(round((self.high - self.low) / self.step) + 1)]
@@ -75,14 +78,15 @@ class Scale:
         return [(self.share(value), f"{value / size:z,.{digits}f}{suffix * bool(value)}") for value in values]
 
 
-def level_lines(scale: Scale, top: float, bottom: float) -> Iterable[str]:
-    """The grid and labels of an upright axis."""
+def y_axis(scale: Scale, top: float, bottom: float) -> Iterable[str]:
+    """The grid and labels of a vertical axis."""
     for share, text in scale.ticks():
         y = bottom - share * (bottom - top)
         yield line(0, y, 1, y, "grid") + label(text, 0, y + 4, "end", dx=-8)
 
 
-def upright_lines(ticks: Iterable[tuple[float, str]], top: float, bottom: float) -> Iterable[str]:
-    """The grid and labels of a level axis."""
-    for share, text in ticks:
+def x_axis(scale: Scale, top: float, bottom: float, name: str) -> Iterable[str]:
+    """The grid, labels and name of a horizontal axis."""
+    for share, text in scale.ticks():
         yield line(share, top, share, bottom, "grid") + label(text, share, bottom + 16, "middle")
+    yield label(name, 0.5, bottom + 34, "middle")

@@ -1,16 +1,12 @@
 """The report of `train`."""
 
-from typing import TYPE_CHECKING
-
 from tidings.reports.layout import Cell, Estimate, Report, Table, counted
-
-if TYPE_CHECKING:
-    from tidings.stats.intervals import Interval
-    from tidings.training.trainer import Training
+from tidings.stats.intervals import Interval
+from tidings.training.trainer import Training
 
 
-def layout(training: "Training") -> Report:
-    def cell(interval: "Interval | None") -> Cell:
+def layout(training: Training) -> Report:
+    def cell(interval: Interval | None) -> Cell:
         return Estimate(interval.mean, (interval.low, interval.high)) if interval else None
 
     models = {"yours, cross-validated": training.trained, "shipped": training.shipped}

@@ -1,10 +1,29 @@
 """LaTeX tables to `\\input` into a paper. They need the booktabs package and no other."""
 
-from tidings.reports.escapes import LATEX_UNICODE, for_latex, one_line
+import re
+
+from tidings.reports.escapes import one_line
 from tidings.reports.layout import Cell, Estimate, Report, Table, spell_cell, spell_interval
 
-_MARKS = {"*": "*", "†": r"\dagger", "‡": r"\ddagger", "▲": r"\uparrow", "▼": r"\downarrow"}
-_MARKS |= {"↑": r"\uparrow", "↓": r"\downarrow"}
+_ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"}
+_ESCAPES |= {character: f"{{{character}}}" for character in "[]*"}  # or a row's \\ would take them as options
+_ESCAPES |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_ESCAPES |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+_ESCAPES |= {"≥": r"$\geq$", "≤": r"$\leq$", "−": "$-$", "Δ": r"$\Delta$"}
+_ESCAPES |= {"α": r"$\alpha$", "κ": r"$\kappa$", "ρ": r"$\rho$", "τ": r"$\tau$"}
+_MARKS = {"*": "$*$", "†": r"$\dagger$", "‡": r"$\ddagger$", "▲": r"$\uparrow$", "▼": r"$\downarrow$"}
+# What pdfLaTeX cannot set without a package. The macro shows its code instead, and other engines set it.
+_BEYOND_PDFLATEX = r"[^ -~À-ÏÑ-Ýß-ïñ-ýÿĀ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıŁ-ňŌ-ťŨ-űŴ-ž¡¿£§°±·–—‘’“”†‡…€]"
+_UNICODE_MACRO = r"\providecommand{\unicodeor}[2]{\ifdefined\Umathchar#1\else{[U+#2]}\fi}"
+_TABLE = r"""\begin{table}[htbp]
+\centering\small
+\caption{%s}
+\begin{tabular}{%s}
+\toprule
+%s\midrule
+%s\bottomrule
+\end{tabular}
+\end{table}"""
 
 
 def latex(report: Report) -> str:
@@ -12,43 +31,37 @@ def latex(report: Report) -> str:
     remarks = [report.title, *paragraphs, report.signature, r"Needs \usepackage{booktabs}."]
     opening = [f"% {one_line(remark)}" for remark in remarks if remark]
     body = "\n\n".join(_table(table, report.title) for table in report.tables or filter(None, [report.data]))
-    return "\n".join([*opening, *[LATEX_UNICODE] * (r"\unicodeor" in body), body]) + "\n"
+    return "\n".join([*opening, *[_UNICODE_MACRO] * (r"\unicodeor" in body), body]) + "\n"
+
+
+def _literal(text: str) -> str:
+    escaped = one_line(text).translate(str.maketrans(_ESCAPES))
+    return re.sub(
+        _BEYOND_PDFLATEX, lambda found: rf"\unicodeor{{{found[0]}}}{{{ord(found[0]):04X}}}", escaped
+    )
 
 
 def _table(table: Table, title: str) -> str:
     caption = ". ".join(filter(None, [(table.title or title).rstrip("."), table.note]))
     alignment = "".join("r" if numeric else "l" for numeric in table.numeric)
-    lines = [
-        r"\begin{table}[htbp]",
-        r"\centering\small",
-        rf"\caption{{{for_latex(caption)}}}",
-        rf"\begin{{tabular}}{{{alignment}}}",
-        r"\toprule",
-        _row([for_latex(name) for name in table.columns]),
-        r"\midrule",
-        *(_row([_cell(cell, table.digits) for cell in row]) for row in table.rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines)
+    header, *rows = (
+        _row([_cell(cell, table.digits) for cell in row]) for row in [table.columns, *table.rows]
+    )
+    return _TABLE % (_literal(caption), alignment, header, "".join(rows))
 
 
 def _row(cells: list[str]) -> str:
     # After a rule, booktabs would read an opening parenthesis as an option.
-    return "{}" * cells[0].startswith("(") + " & ".join(cells) + r" \\"
+    return "{}" * cells[0].startswith("(") + " & ".join(cells) + " \\\\\n"
 
 
 def _cell(cell: Cell, digits: int) -> str:
-    if isinstance(cell, str):
-        return for_latex(cell)
-    value = _number(spell_cell(cell, digits))
     if not isinstance(cell, Estimate):
-        return value
+        return _literal(cell) if isinstance(cell, str) else _number(spell_cell(cell, digits))
+    value = _number(spell_cell(cell, digits))
     value = rf"\textbf{{{value}}}" if cell.best else value
-    if cell.mark:
-        marks = (f"${_MARKS[mark]}$" if mark in _MARKS else for_latex(mark) for mark in cell.mark)
-        value += rf"\textsuperscript{{{''.join(marks)}}}"
+    if marks := "".join(_MARKS.get(mark) or _literal(mark) for mark in cell.mark):
+        value += rf"\textsuperscript{{{marks}}}"
     if interval := spell_interval(cell, digits):
         value += rf" {{\scriptsize {_number(interval)}}}"
     return value

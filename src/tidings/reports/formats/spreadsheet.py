@@ -1,10 +1,11 @@
 """CSV: one rectangle of unrounded numbers, in which no cell runs as a formula."""
 
 import io
+import re
 from collections.abc import Iterator
 from csv import DictWriter
 
-from tidings.reports.escapes import for_spreadsheet
+from tidings.reports.escapes import for_terminal
 from tidings.reports.layout import Cell, Estimate, Report, Table
 
 
@@ -15,9 +16,8 @@ def csv(report: Report) -> str:
     for table in tables:
         columns = dict(_columns(table))
         names += columns
-        for values in zip(*columns.values(), strict=True):
-            record = {"table": table.title, "signature": report.signature}
-            records.append(record | dict(zip(columns, values, strict=True)))
+        shared = {"table": table.title, "signature": report.signature}
+        records += [shared | {name: columns[name][at] for name in columns} for at in range(len(table.rows))]
     names += ["signature"] * bool(report.signature)
     written = io.StringIO()
     writer = DictWriter(written, list(dict.fromkeys(names)), extrasaction="ignore", lineterminator="\n")
@@ -43,6 +43,9 @@ def _columns(table: Table) -> Iterator[tuple[str, list[Cell]]]:
 
 
 def _field(value: Cell) -> str:
-    if isinstance(value, str):
-        return for_spreadsheet(value)
-    return "" if value is None or value != value else str(value)
+    if not isinstance(value, str):
+        return "" if value is None or value != value else str(value)
+    # An apostrophe stops a formula. A spreadsheet may also start a cell after a semicolon, tab or line break.
+    return re.sub(
+        r"""(^|[;\t\n])(?=[ "]*[=+\-@＝＋－＠])""", r"\1'", for_terminal(value.replace("\r\n", "\n"))
+    )

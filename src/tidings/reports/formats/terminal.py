@@ -1,22 +1,34 @@
 """Plain text, for a terminal or an e-mail. Its width is fixed, so the same result gives the same bytes."""
 
+from collections.abc import Iterator
 from unicodedata import category, east_asian_width
 
 from tidings.reports.escapes import one_line
-from tidings.reports.layout import Cell, Estimate, Report, Table, spell_cell, spell_interval
+from tidings.reports.layout import Cell, Entry, Estimate, Report, Section, Table, spell_cell, spell_interval
 
-WIDTH = 100
-_WIDEST_PADDING = 60
+_WIDTH = 100
+_WIDEST_COLUMN = 60  # a longer cell sticks out
 
 
 def text(report: Report) -> str:
-    parts = [heading(report.title, "=")] if report.title else []
+    parts = [[_heading(report.title, "="), *map(_wrap, report.subtitles)]]
+    numbers = (
+        entry.number or 0 for each in report.blocks if isinstance(each, Section) for entry in each.entries
+    )
+    digits = len(str(max(numbers, default=0)))
     for block in report.blocks:
         if isinstance(block, str):
-            parts.append("\n".join(wrap(line) for line in block.splitlines()))
+            parts.append(["\n".join(map(_wrap, block.splitlines()))])
         elif isinstance(block, Table):
-            parts.append(_table(block))
-    return "\n\n".join(filter(None, [*parts, one_line(report.signature)])) + "\n"
+            parts.append([one_line(block.title), *_table(block), _wrap(block.note)])
+        elif isinstance(block, Section):
+            rows = [_heading(block.heading, "-"), *map(_wrap, block.paragraphs)]
+            for entry in block.entries:
+                gap = "\n" if entry.number and any(rows[1:]) else ""
+                rows.append(gap + "\n".join(_entry(entry, digits)))
+            parts.append(rows)
+    joined = ["\n".join(filter(None, rows)) for rows in parts]
+    return "\n\n".join(filter(None, [*joined, one_line(report.signature)])) + "\n"
 
 
 def columns_taken(line: str) -> int:
@@ -27,12 +39,12 @@ def columns_taken(line: str) -> int:
     return sum(1 + (east_asian_width(character) in "WF") for character in shown)
 
 
-def heading(title: str, rule: str) -> str:
+def _heading(title: str, rule: str) -> str:
     title = one_line(title)
-    return f"{title}\n{rule * min(columns_taken(title), WIDTH)}"
+    return title and f"{title}\n{rule * min(columns_taken(title), _WIDTH)}"
 
 
-def wrap(paragraph: str, opening: str = "") -> str:
+def _wrap(paragraph: str, opening: str = "") -> str:
     """Lines broken at spaces only, so that a link stays whole, and hung under the opening."""
     lines: list[list[str]] = []
     room = 0
@@ -40,34 +52,40 @@ def wrap(paragraph: str, opening: str = "") -> str:
         width = columns_taken(word)
         if width > room or not lines:
             lines.append([])
-            room = WIDTH - len(opening)
+            room = _WIDTH - len(opening)
         lines[-1].append(word)
         room -= width + 1
     return opening + f"\n{' ' * len(opening)}".join(" ".join(line) for line in lines)
 
 
-def pad(cell: str, width: int, right: bool = False) -> str:
-    gap = " " * (width - columns_taken(cell))
-    return gap + cell if right else cell + gap
+def _entry(entry: Entry, digits: int) -> Iterator[str]:
+    number = f"{entry.number:>{digits}}. " if entry.number else ""
+    margin = " " * (len(number) or 3)
+    yield _wrap(f"{entry.mark.upper()}{entry.headline} {entry.text}", number)
+    if entry.quote:
+        yield _wrap(entry.quote, margin)
+    if credit := " · ".join(filter(None, [entry.credit, entry.link])):
+        yield _wrap(credit, f"{margin}— ")
+    yield from (_wrap(remark, f"{margin}{label}: ") for label, remark in entry.remarks)
 
 
-def _table(table: Table) -> str:
+def _table(table: Table) -> list[str]:
     columns = [
         _column(name, [row[at] for row in table.rows], numeric, table.digits)
         for at, (name, numeric) in enumerate(zip(table.columns, table.numeric, strict=True))
     ]
-    lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
-    return "\n".join(filter(None, [one_line(table.title), *lines, wrap(table.note)]))
+    return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
 
 
-def _column(name: str, cells: list[Cell], numeric: bool, digits: int) -> list[str]:
-    """The header, its rule and the cells. Values, marks and intervals each line up."""
+def _column(name: str, cells: list[Cell], numeric: bool, digits: int) -> Iterator[str]:
+    """The header, its rule and the cells, padded to one width. Values, marks and intervals each line up."""
     spelled = [one_line(spell_cell(cell, digits)) for cell in cells]
     marks = [one_line(cell.mark) if isinstance(cell, Estimate) else "" for cell in cells]
-    intervals = [f" {interval}" if (interval := spell_interval(cell, digits)) else "" for cell in cells]
+    intervals = [f" {spell_interval(cell, digits)}".rstrip() for cell in cells]
     for suffixes in marks, intervals:
         widest = max(map(len, suffixes), default=0)
         spelled = [value + suffix.ljust(widest) for value, suffix in zip(spelled, suffixes, strict=True)]
-    name = one_line(name)
-    width = min(max(map(columns_taken, [name, *spelled])), _WIDEST_PADDING)
-    return [pad(cell, width, numeric) for cell in (name, "-" * width, *spelled)]
+    width = min(max(map(columns_taken, [one_line(name), *spelled])), _WIDEST_COLUMN)
+    for cell in (one_line(name), "-" * width, *spelled):
+        gap = " " * (width - columns_taken(cell))
+        yield gap + cell if numeric else cell + gap
