@@ -86,9 +86,9 @@ def score(
     try:
         scores = scorer.score(
             pairs.candidates,
-            pairs.references,
+            pairs.references or None,
             metrics,
-            sources=pairs.sources,
+            sources=pairs.sources or None,
             skip_empty=skip_empty,
             stem=stemmer or (stem and (exceptions or "porter")),
             stopwords=stopwords,
@@ -98,7 +98,7 @@ def score(
             sentences=sentences,
             combine=combine.lower(),
             alpha=alpha,
-            names=pairs.names,
+            names=pairs.names or None,
             seed=seed,
         )
     except InputError as error:

@@ -3,65 +3,53 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
 from tidings.errors import UsageError
+from tidings.metrics.rouge.counts import Variant, rouge
 from tidings.metrics.rouge.words import tokenize
-from tidings.metrics.scorer import score
-from tidings.metrics.texts import warn
-from tidings.metrics.values import Batch, Values
+from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.texts import Texts, warn
+from tidings.metrics.values import Overlap, Values
 
-_MIXED = {"r1": "rouge-1", "r2": "rouge-2", "su4": "rouge-su4"}
-_SENTENCE_END = r"[.!?]\s|\n"
+_SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
-def rouge_mix(batch: Batch, settings: Mapping[str, Any]) -> Values:
+def rouge_mix(texts: Texts, settings: ScoreSettings, r1: float, r2: float, su4: float, part: str) -> Values:
     """Run 1: a weighted mean of ROUGE-1, 2 and SU4. The paper gives no weights."""
-    weights = [settings[name] for name in _MIXED]
-    if not any(weights):
+    if not (r1 or r2 or su4):
         raise UsageError("rouge-mix needs one of r1, r2 and su4 to be above 0.")
-    scores = score(batch.candidates, batch.references, _MIXED.values(), warn=False, **batch.options())
-    parts = [scores[spec].columns()[settings["part"]] for spec in _MIXED.values()]
-    return Values(np.average(parts, axis=0, weights=weights))
+    scores = rouge(texts, [Variant("n", 1), Variant("n", 2), Variant("su", 4)], settings)
+    parts = [Overlap(*each).columns()[part] for each in scores]
+    return Values(np.average(parts, axis=0, weights=[r1, r2, su4]))
 
 
-def _terms(texts: Iterable[str], bigrams: bool, tokens: str) -> dict[str, Counter[str]]:
-    sentences = {text: re.split(_SENTENCE_END, text) for text in dict.fromkeys(texts)}
-    flat = [sentence for each in sentences.values() for sentence in each]
-    tokenized = iter(tokenize(flat, stem=True, stopwords=True, tokens=tokens))
-    terms = {text: Counter[str]() for text in sentences}
-    for text, each in sentences.items():
-        for _, words in zip(each, tokenized, strict=False):
-            terms[text].update([*words, *map(" ".join, pairwise(words))] if bigrams else words)
-    return terms
-
-
-def term_weights(references: Sequence[Counter[str]]) -> dict[str, float]:
-    """Equation 4, with the number of references for its 4: log(uf + 1) / log(n / mf + 1)."""
-    frequency = Counter(term for terms in references for term in terms.elements())
-    holders = Counter(term for terms in references for term in terms)
-    size = len(references)
-    return {term: math.log(uf + 1) / math.log(size / holders[term] + 1) for term, uf in frequency.items()}
-
-
-def term_pyramid(batch: Batch, settings: Mapping[str, Any]) -> Values:
+def term_pyramid(texts: Texts, settings: ScoreSettings, bigrams: bool) -> Values:
     """Runs 2 and 3: the share of all the terms' weight that the candidate holds, each term counted once."""
-    rows: dict[tuple[str, ...], list[int]] = {}
-    for row, references in enumerate(batch.references):
-        rows.setdefault(tuple(references), []).append(row)
-    texts = [*batch.candidates, *(text for references in rows for text in references)]
-    terms = _terms(texts, settings["bigrams"], "ascii" if batch.tokens == "ascii" else "unicode")
-    values, termless = np.zeros(len(batch.candidates)), 0
-    for texts_of_topic, members in rows.items():
-        weights = term_weights([terms[text] for text in texts_of_topic])
-        total = math.fsum(weights.values())
-        termless += 0 if total else len(members)
-        for row in members if total else ():
-            values[row] = math.fsum(weights.get(term, 0) for term in terms[batch.candidates[row]]) / total
-    if termless:
+    tokens = "ascii" if settings.tokens == "ascii" else "unicode"
+
+    @cache
+    def terms(text: str) -> list[str]:
+        sentences = tokenize(_SENTENCE_END.split(text), stem=True, stopwords=True, tokens=tokens)
+        pairs = [" ".join(pair) for words in sentences for pair in pairwise(words)] if bigrams else []
+        return [word for words in sentences for word in words] + pairs
+
+    @cache
+    def weighed(*references: str) -> tuple[dict[str, float], float]:
+        """Each term's weight, and their sum. It is equation 4, with the number of references for its 4."""
+        frequency = Counter(term for text in references for term in terms(text))
+        holders = Counter(term for text in references for term in set(terms(text)))
+        n = len(references)
+        weights = {term: math.log(uf + 1) / math.log(n / holders[term] + 1) for term, uf in frequency.items()}
+        return weights, math.fsum(weights.values())
+
+    values = []
+    for candidate, references in zip(texts.candidates, texts.references, strict=True):
+        weights, total = weighed(*references)
+        values.append(math.fsum(weights.get(term, 0) for term in set(terms(candidate))) / (total or 1))
+    if termless := sum(not weighed(*references)[1] for references in texts.references):
         warn(f"term-pyramid is 0 where the references have only stop words: {termless:,} of the candidates.")
-    return Values(values)
+    return Values(np.array(values))

@@ -1,37 +1,24 @@
 """Basic Elements (Hovy, Lin and Zhou, 2005): shared head and modifier pairs, here from a spaCy parse."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
 from tidings.errors import InputError, MissingExtraError, require_extra
-from tidings.metrics.scorer import score
-from tidings.metrics.texts import warn
-from tidings.metrics.values import Batch, Overlap
+from tidings.metrics.rouge.counts import Variant, rouge
+from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.texts import Texts, warn
+from tidings.metrics.values import Overlap
 from tidings.progress import track
 from tidings.text.languages import stems
 
 MODEL, MODEL_VERSION = "en_core_web_sm", "3.8"
 LONGEST_LINE = 100_000  # characters: the parser needs about 1 GB for these
-_GRAMMATICAL = frozenset(
-    (
-        "ROOT",
-        "agent",
-        "aux",
-        "auxpass",
-        "case",
-        "cc",
-        "dep",
-        "det",
-        "expl",
-        "mark",
-        "preconj",
-        "prep",
-        "punct",
-    )
-)
-_PREPOSITIONS = frozenset(("prep", "agent", "dative"))
+_GRAMMATICAL = re.compile("ROOT|agent|aux|auxpass|case|cc|dep|det|expl|mark|preconj|prep|punct")
+_PREPOSITIONS = ("prep", "agent", "dative")
 
 
 @cache
@@ -53,7 +40,7 @@ def _elements(parsed: Any, relations: bool) -> Iterator[str]:
     words = stems([token.lower_ for token in parsed], "en")
     for token in parsed:
         head, relation = token.head, token.dep_
-        if relation in _GRAMMATICAL or any(child.dep_ == "pobj" for child in token.children):
+        if _GRAMMATICAL.fullmatch(relation) or any(child.dep_ == "pobj" for child in token.children):
             continue
         if relation in ("pobj", "pcomp"):
             relation = head.lower_
@@ -64,37 +51,20 @@ def _elements(parsed: Any, relations: bool) -> Iterator[str]:
             yield "|".join([*pair, relation] if relations else pair)
 
 
-def basic_elements(batch: Batch, settings: Mapping[str, Any]) -> Overlap:
+def _lines(text: str) -> list[str]:
+    return [" ".join(line.split()) for line in text.encode(errors="replace").decode().splitlines()]
+
+
+def basic_elements(texts: Texts, settings: ScoreSettings, relations: bool) -> Overlap:
     """ROUGE-1 over the elements, as the original scores them. Each distinct line is parsed once."""
-    texts = dict.fromkeys([*batch.candidates, *(text for each in batch.references for text in each)])
-    lines = {
-        text: [" ".join(line.split()) for line in text.encode("utf-8", "replace").decode().splitlines()]
-        for text in texts
-    }
-    distinct = list(dict.fromkeys(line for each in lines.values() for line in each))
-    if max(map(len, distinct)) > LONGEST_LINE:
-        raise InputError(
-            f"be parses lines of up to {LONGEST_LINE:,} characters. Put each sentence on a line."
-        )
-    parses = track(load_parser().pipe(distinct, batch_size=64), "Parsing", len(distinct))
-    found = {
-        line: list(_elements(parsed, settings["relations"]))
-        for line, parsed in zip(distinct, parses, strict=True)
-    }
-    spelled = {
-        text: " ".join(element for line in each for element in found[line]) for text, each in lines.items()
-    }
-    references = [[spelled[text] for text in each if spelled[text]] for each in batch.references]
-    if bare := references.count([]):
+    lines = list(dict.fromkeys(line for text in texts.summaries() for line in _lines(text)))
+    if max(map(len, lines)) > LONGEST_LINE:
+        raise InputError(f"be parses lines of up to {LONGEST_LINE:,} characters. Give each sentence a line.")
+    parses = track(load_parser().pipe(lines, batch_size=64), "Parsing", len(lines))
+    found = {line: list(_elements(parsed, relations)) for line, parsed in zip(lines, parses, strict=True)}
+    spelled = texts.changed(lambda text: " ".join(each for line in _lines(text) for each in found[line]))
+    references = [list(filter(None, group)) or [""] for group in spelled.references]
+    if bare := references.count([""]):
         warn(f"be is 0 where the references have no head and modifier pair: {bare:,} of the candidates.")
-    scores = score(
-        [spelled[text] for text in batch.candidates],
-        [each or ["nothing"] for each in references],  # no element equals it, as it has no bar
-        "rouge-1",
-        tokens="whitespace",
-        combine=batch.combine,
-        alpha=batch.alpha,
-        warn=False,
-    )
-    overlap: Overlap = scores["rouge-1"]
-    return overlap
+    as_written = ScoreSettings(tokens="whitespace", combine=settings.combine, alpha=settings.alpha)
+    return Overlap(*rouge(replace(spelled, references=references), [Variant("n", 1)], as_written)[0])

@@ -1,15 +1,17 @@
-"""A user's function as a metric."""
+"""A user's function as a metric. The name of its second parameter says what it is given."""
 
 import inspect
 import math
 import re
-from collections.abc import Callable, Mapping
-from typing import Any, Literal
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from tidings.errors import UsageError
-from tidings.metrics.values import Batch, Metric, Values
+from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.texts import Texts
+from tidings.metrics.values import Values
 from tidings.progress import track
 
 _SOURCE = re.compile(r"(source|src|document|doc|article)s?")
@@ -20,7 +22,13 @@ def function_name(function: Callable[..., Any]) -> str:
     return str(getattr(getattr(function, "func", function), "__name__", type(function).__name__)).strip("<>")
 
 
-def _second_parameter(function: Callable[..., Any]) -> str | None:
+def spelled_name(given: str | Callable[..., Any]) -> str:
+    """A spec or a kind of tokens as a signature shows it."""
+    return f"function:{function_name(given)}" if callable(given) else given
+
+
+def _second_parameter(function: Callable[..., Any]) -> str:
+    """Its name; or nothing, if the function takes the summary alone."""
     try:
         parameters = list(inspect.signature(function).parameters.values())
     except ValueError:  # some compiled functions do not say
@@ -33,44 +41,38 @@ def _second_parameter(function: Callable[..., Any]) -> str | None:
         )
     if any(each.kind is each.VAR_POSITIONAL for each in parameters[:2]):
         return "reference"
-    return next((each.name for each in parameters[1:2] if each.default in (each.empty, None)), None)
+    return next((each.name for each in parameters[1:2] if each.default in (each.empty, None)), "")
 
 
-def as_metric(function: Callable[..., Any]) -> Metric:
-    """The name of the function's second parameter says what it is given.
-
-    It is called for each `reference`, or once with the `source` as one text. A plural name gets the list.
-    """
+def function_reads(function: Callable[..., Any]) -> str:
+    """What the function needs beside the summary, as a row of the table of metrics says it."""
     second = _second_parameter(function)
+    return "sources" if _SOURCE.fullmatch(second) else "references" if second else "nothing"
 
-    def call(label: str, *texts: Any) -> float:
-        failure = f"The metric {function_name(function)} failed at {label}"
+
+def function_values(function: Callable[..., Any], texts: Texts, settings: ScoreSettings) -> Values:
+    """Call it for each `reference`, or once with the `source` as one text. A plural name gets the list."""
+    name, second = function_name(function), _second_parameter(function)
+    others = texts.sources if _SOURCE.fullmatch(second) else texts.references
+
+    def call(row: int, *other: Any) -> float:
         try:
-            number = float(function(*texts))
+            if not math.isfinite(number := float(function(texts.candidates[row], *other))):
+                raise ValueError(f"{number} is not finite")
         except Exception as error:
-            raise UsageError(
-                f"{failure} ({type(error).__name__}: {error}). It must return a number."
-            ) from error
-        if not math.isfinite(number):
-            raise UsageError(f"{failure}: it returned {number}. It must return a finite number.")
+            fault = f"failed at {texts.place(row)} ({type(error).__name__}: {error})"
+            raise UsageError(f"The metric {name} {fault}. It must return a number.") from error
         return number
 
-    def value(label: str, candidate: str, others: list[str], combine: str) -> float:
-        if second is None:
-            return call(label, candidate)
+    def value(row: int) -> float:
+        if not second:
+            return call(row)
         if second.endswith(("s", "list")):
-            return call(label, candidate, list(others))
+            return call(row, list(others[row]))
         if _SOURCE.fullmatch(second):
-            return call(label, candidate, "\n\n".join(others))
-        each = [call(label, candidate, other) for other in others]
-        return max(each) if combine.startswith("best") else math.fsum(each) / len(each)
+            return call(row, "\n\n".join(others[row]))
+        each = [call(row, reference) for reference in others[row]]
+        return max(each) if settings.combine.startswith("best") else math.fsum(each) / len(each)
 
-    def compute(batch: Batch, _: Mapping[str, Any]) -> Values:
-        rows = zip(batch.labels, batch.candidates, batch.references, strict=True)
-        rows_shown = track(rows, f"Scoring with {function_name(function)}", len(batch.candidates))
-        return Values(np.array([value(*row, batch.combine) for row in rows_shown]))
-
-    reads: Literal["references", "sources", "nothing"] = (
-        "nothing" if second is None else "sources" if _SOURCE.fullmatch(second) else "references"
-    )
-    return Metric("A Python function.", compute, reads=reads)
+    count = len(texts.candidates)
+    return Values(np.array([value(row) for row in track(range(count), f"Scoring with {name}", count)]))

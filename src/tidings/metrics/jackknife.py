@@ -1,36 +1,28 @@
 """Leaving each reference out in turn, so that a machine faces as many references as a person does."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
-from typing import TypeVar
+from dataclasses import astuple, replace
 
 import numpy as np
 
-from tidings.metrics.values import Batch, Overlap, Values
+from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.texts import Texts
+from tidings.metrics.values import Overlap, Values
 
-Item = TypeVar("Item")
 
-
-def leave_one_out(references: Sequence[Item]) -> list[list[Item]]:
+def leave_one_out(references: Sequence[str]) -> list[list[str]]:
     """The references without each one. A single reference stays as it is."""
     if len(references) == 1:
         return [list(references)]
     return [[*references[:out], *references[out + 1 :]] for out in range(len(references))]
 
 
-def jackknifed(compute: Callable[[Batch], Overlap | Values], batch: Batch) -> Overlap | Values:
+def jackknifed(
+    compute: Callable[[Texts, ScoreSettings], Overlap | Values], texts: Texts, settings: ScoreSettings
+) -> Overlap | Values:
     """Each candidate's mean score over leaving one of its references out."""
-    folds = [(row, fold) for row, each in enumerate(batch.references) for fold in leave_one_out(each)]
-    rows = [row for row, _ in folds]
-    found = compute(
-        replace(
-            batch,
-            candidates=[batch.candidates[row] for row in rows],
-            references=[fold for _, fold in folds],
-            labels=[batch.labels[row] for row in rows],
-            combine="best" if batch.combine == "jackknife-best" else "pooled",
-        )
-    )
-    return type(found)(
-        *(np.bincount(rows, getattr(found, part.name)) / np.bincount(rows) for part in fields(found))
-    )
+    rows = [row for row, group in enumerate(texts.references) for _ in group]
+    folds = [fold for group in texts.references for fold in leave_one_out(group)]
+    folded = replace(texts.taken(rows), references=folds, names=list(map(texts.place, rows)))
+    found = compute(folded, replace(settings, combine="best" if "best" in settings.combine else "pooled"))
+    return type(found)(*(np.bincount(rows, part) / np.bincount(rows) for part in astuple(found)))

@@ -3,29 +3,17 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from tidings.errors import InputError
-from tidings.metrics.values import Batch, Values
+from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.texts import Texts
+from tidings.metrics.values import Values
 from tidings.text.decoding import decode
 
 _RECORD = '{"text": "...", "units": ["...", "..."]}'
-
-
-def pyramid_score(found: Collection[str], references: Sequence[Collection[str]], modified: bool) -> float:
-    """The weight of the units found, over the most that so many units can weigh.
-
-    A unit weighs the number of references that hold it. "So many" is the candidate's own count, with the
-    units that no reference holds; for the modified score it is the references' mean count, rounded up.
-    """
-    weights = Counter(unit for units in references for unit in set(units))
-    size = math.ceil(weights.total() / len(references)) if modified else len(set(found))
-    ideal = sum(weight for _, weight in weights.most_common(size))
-    return sum(weights[unit] for unit in set(found)) / ideal if ideal else 0.0
 
 
 def _plain(text: str) -> str:
@@ -33,6 +21,7 @@ def _plain(text: str) -> str:
 
 
 def _annotations(path: str) -> dict[str, set[str]]:
+    """The units of each text in a file of JSON lines."""
     try:
         lines = decode(Path(path).read_bytes()).split("\n")
     except OSError as error:
@@ -53,26 +42,34 @@ def _annotations(path: str) -> dict[str, set[str]]:
     return annotations
 
 
-def pyramid(batch: Batch, settings: Mapping[str, Any]) -> Values:
-    """Texts are looked up in the file of `units`. Without one, each text is a list of units, one a line."""
-    references = dict.fromkeys(text for each in batch.references for text in each)
-    texts = [*batch.candidates, *references]
-    if path := settings["units"]:
+def _units(texts: Texts, path: str | None) -> dict[str, set[str]]:
+    """Each text's units: looked up in the file, or without one, the text's own lines."""
+    if path:
         annotations = _annotations(path)
-        if missing := next((text for text in texts if _plain(text) not in annotations), None):
-            raise InputError(f"{path} has no units for the text {missing[:60]!r}. Add a line {_RECORD}.")
-        units = {text: annotations[_plain(text)] for text in texts}
-    else:
-        units = {text: set(map(_plain, text.splitlines())) - {""} for text in texts}
-        listed = {unit for text in batch.candidates for unit in units[text]}
-        if listed and all(listed.isdisjoint(units[text]) for text in references):
-            raise InputError(
-                "pyramid needs people's content units, and no line of a candidate is a line of a reference. "
-                "Give each text as its units, one a line, or name a file: pyramid(units=FILE). "
-                "For prose, use content or term-pyramid."
-            )
-    rows = zip(batch.candidates, batch.references, strict=True)
-    modified = settings["modified"]
-    return Values(
-        np.array([pyramid_score(units[own], [units[text] for text in each], modified) for own, each in rows])
-    )
+        if missing := [text for text in texts.summaries() if _plain(text) not in annotations]:
+            raise InputError(f"{path} has no units for the text {missing[0][:60]!r}. Add a line {_RECORD}.")
+        return {text: annotations[_plain(text)] for text in texts.summaries()}
+    units = {text: set(map(_plain, text.splitlines())) - {""} for text in set(texts.summaries())}
+    listed = {unit for text in texts.candidates for unit in units[text]}
+    if listed and all(listed.isdisjoint(units[text]) for group in texts.references for text in group):
+        raise InputError(
+            "pyramid needs people's content units, and no line of a candidate is a line of a reference. "
+            "Give each text as its units, one a line, or name a file: pyramid(units=FILE). "
+            "For prose, use content or term-pyramid."
+        )
+    return units
+
+
+def pyramid(texts: Texts, _: ScoreSettings, modified: bool, units: str | None) -> Values:
+    """The weight of a candidate's units, over the most that so many units can weigh.
+
+    A unit weighs the number of references that hold it. "So many" is the candidate's own count, with the
+    units that no reference holds; for the modified score it is the references' mean count, rounded up.
+    """
+    held, values = _units(texts, units), []
+    for candidate, references in zip(texts.candidates, texts.references, strict=True):
+        weights = Counter(unit for text in references for unit in held[text])
+        size = math.ceil(weights.total() / len(references)) if modified else len(held[candidate])
+        ideal = sum(weight for _, weight in weights.most_common(size))
+        values.append(sum(weights[unit] for unit in held[candidate]) / (ideal or 1))
+    return Values(np.array(values))

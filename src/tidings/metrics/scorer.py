@@ -1,29 +1,64 @@
 """`tidings.score`."""
 
-import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import chain
-from typing import Any
-
-import numpy as np
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from tidings.errors import UsageError
-from tidings.metrics import texts as checks
+from tidings.metrics.functions import spelled_name
 from tidings.metrics.jackknife import jackknifed
-from tidings.metrics.rouge.counts import RougeCounts, combined, count, describe_dropped
-from tidings.metrics.rouge.limits import cut
+from tidings.metrics.markup import without_markup
+from tidings.metrics.rouge import pitfalls
+from tidings.metrics.rouge.counts import Variant, combined, count
+from tidings.metrics.rouge.limits import split_and_cut
+from tidings.metrics.rouge.words import Tokens
 from tidings.metrics.scores import Scores
-from tidings.metrics.settings import ScoreSettings, checked
-from tidings.metrics.table import MetricSpecs, Resolved, by_name
-from tidings.metrics.texts import Texts, arrange
-from tidings.metrics.values import Batch, Overlap, Tokens, Values
+from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.table import MetricSpec, MetricSpecs, Resolved, by_name, resolve
+from tidings.metrics.texts import Texts, arrange, refuse_empty, without_empty
+from tidings.metrics.texts import warn as issue_warning
+from tidings.metrics.timelines import as_texts
+from tidings.metrics.values import Overlap, Values
+from tidings.spec import signature
 
 DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-l")
-WHOLE_L = (
-    "rouge-l takes each text as one sentence. These have several lines, so it is not the ROUGE-L of "
-    "ROUGE-1.5.5 and pyrouge: that is rouge-lsum."
-)
+
+
+class ScoringPlan(NamedTuple):
+    """What follows from the metrics and the settings, whatever the texts are."""
+
+    metrics: dict[str, Resolved]
+    settings: ScoreSettings
+    reads: set[str]
+    variants: dict[str, Variant]  # of the metrics that are ROUGE
+    signature: str  # without the number of references
+
+
+def planned(specs: Iterable[tuple[str, MetricSpec]], *options: Any) -> ScoringPlan:
+    """Check the named specs, and the `options`, which are the fields of `ScoreSettings` in order."""
+    if not (metrics := {name: resolve(spec) for name, spec in specs}):
+        raise UsageError("Name at least one metric, such as rouge-2.")
+    settings, reads = ScoreSettings(*options), {metric.reads for metric in metrics.values()}
+    if "timelines" in reads and (len(reads) > 1 or settings.words or settings.bytes):
+        raise UsageError("Timelines are scored whole, by timeline metrics alone. Leave out the rest.")
+    signed = signature(
+        ",".join(metric.spelled for metric in metrics.values()),
+        stem=settings.stem if isinstance(settings.stem, str) else bool(settings.stem),
+        stopwords=bool(settings.stopwords),
+        tokens=spelled_name(settings.tokens),
+        words=settings.words,
+        bytes=settings.bytes,
+        sentences=settings.sentences,
+        references="",
+        combine=settings.combine,
+        alpha=float(settings.alpha),
+        seed=settings.seed,
+    )
+    variants = {name: metric.variant for name, metric in metrics.items() if metric.variant}
+    return ScoringPlan(metrics, settings, reads, variants, signed)
+
+
+_planned_once = lru_cache(maxsize=256)(planned)  # planning takes longer than scoring one pair
 
 
 def score(
@@ -63,137 +98,64 @@ def score(
     `skip_empty`: leave out references that have no words, and the rows that then have none.
     """
     specs = tuple(by_name(metrics).items())
-    settings = checked(specs, stem, stopwords, tokens, words, bytes, sentences, combine, alpha, seed)
-    given, documents = _arranged(candidates, references, sources, names, settings.reads)
-    rows, compares = len(given.candidates), bool(settings.reads & {"references", "timelines"})
-    # Most batches need no cleaning, and counting them is the quickest way to find that out.
-    counts = _counted(given, settings) if settings.is_plain and not skip_empty else None
+    options = stem, stopwords, tokens, words, bytes, sentences, combine, alpha, seed
+    try:
+        plan = _planned_once(specs, *options)
+    except TypeError:  # one of them cannot be the key of a cache
+        plan = planned(specs, *options)
+    texts = _arranged(candidates, references, sources, names, plan.reads)
+    rows, variants, settings = len(texts.candidates), list(plan.variants.values()), plan.settings
+
+    # Most texts are counted just as they were given, and counting them shows whether they hold markup.
+    as_given = sentences == "lines" and not (words or bytes or skip_empty or callable(tokens))
+    counts = count(texts, variants, settings) if as_given and variants else None
     notes: list[str] = []
     if counts is None or counts.marked_up:
-        given, notes = checks.without_markup(given, separators=sentences in ("lines", "auto"))
-    if skip_empty and compares:
-        given, kept = checks.without_empty_references(given, tokens)
-        documents = documents and documents.taken(kept)
-    if skip_empty and documents:
-        documents, kept = checks.without_empty_references(documents, "unicode")
-        given = given.taken(kept)
-    if skipped := rows - len(given.candidates):
+        texts, notes = without_markup(texts, separators=sentences in ("lines", "auto"))
+    if skip_empty:
+        texts = without_empty(texts, tokens)
+    if skipped := rows - len(texts.candidates):
         notes.append(f"Left out for having nothing to be scored against: {skipped:,} of {rows:,} rows.")
-    for note in notes if warn else ():
-        checks.warn(note)
-    if documents:
-        checks.check_references(documents, "unicode", "source")
-    found = _rouge(given, None if notes else counts, settings, warn) if compares else {}
-    if len(found) < len(specs):
-        # These metrics find sentences in their own ways.
-        texts = _reshaped(given, settings, "lines" if sentences == "auto" else sentences)
+    if texts.sources:
+        refuse_empty(texts, texts.sources, "source")
+
+    found: dict[str, Overlap | Values] = {}
+    if texts.references:  # even with no ROUGE metric, counting finds the texts that have no words
+        shaped = texts if as_given else split_and_cut(texts, settings, variants)
+        counts = count(shaped, variants, settings) if counts is None or notes else counts
+        notes += pitfalls.doubts(counts, shaped, variants, settings) if warn else []
+        notes += pitfalls.empty_texts(counts, texts, tokens)
+        scores = combined(counts, variants, settings)
         found = {
-            name: found.get(name) or _computed(resolved, texts, documents, settings)
-            for name, resolved in settings.metrics.items()
+            name: Overlap(scores[at, 0], scores[at, 1], scores[at, 2])
+            for at, name in enumerate(plan.variants)
         }
-    each = "1" if given.sizes is None else "-".join(map(str, sorted({min(given.sizes), max(given.sizes)})))
-    return Scores(found, rows - skipped, settings.signature(each), seed, given.names, skipped)
+    for note in notes if warn else ():
+        issue_warning(note)
+    if len(found) < len(specs):
+        shaped, named = split_and_cut(texts, settings, []), plan.metrics.items()
+        found = {name: found.get(name) or _computed(metric, shaped, settings) for name, metric in named}
+
+    sizes = set(map(len, texts.references)) or {1}
+    span = f"{min(sizes)}-{max(sizes)}" if len(sizes) > 1 else sizes.pop()
+    signed = plan.signature.replace("|references=|", f"|references={span}|")
+    return Scores(found, rows - skipped, signed, seed, texts.names or None, skipped)
 
 
-def _arranged(
-    candidates: Any, references: Any, sources: Any, names: Any, reads: set[str]
-) -> tuple[Texts, Texts | None]:
-    """The candidates with their references; and with their sources, if a metric reads those."""
+def _arranged(candidates: Any, references: Any, sources: Any, names: Any, reads: set[str]) -> Texts:
+    """The candidates with the texts that the metrics read."""
     if "timelines" in reads:
-        from tidings.metrics.timelines import as_texts
-
         candidates, references = as_texts(candidates), as_texts(references)
-    if not reads & {"references", "timelines"}:
+    if "references" not in reads and "timelines" not in reads:
         sources, references = references if sources is None else sources, None
     elif references is None:
         raise UsageError("These metrics need references. Give them after the candidates.")
-    given = arrange(candidates, references, names)
-    if "sources" not in reads:
-        return given, None
-    if sources is None:
+    if "sources" in reads and sources is None:
         raise UsageError("A metric needs the sources. Give them as sources=[...].")
-    return given, arrange(
-        candidates if isinstance(candidates, str) else given.candidates, sources, names, "sources"
-    )
+    return arrange(candidates, references, sources if "sources" in reads else None, names)
 
 
-def _reshaped(texts: Texts, settings: ScoreSettings, sentences: str) -> Texts:
-    """The texts with a sentence on each line, cut to their limit."""
-
-    def reshaped(text: str) -> str:
-        if sentences == "auto":
-            from sentencex import segment
-
-            text = "\n".join(map(str.strip, segment("en", text.encode(errors="replace").decode())))
-        elif sentences != "lines":
-            if tag := re.fullmatch(r"</?(\w+)>", sentences):
-                text = re.sub(f"</?{tag[1]}>", sentences, text)
-            text = "\n".join(map(str.strip, text.split(sentences)))
-        return cut(text, settings.words, settings.bytes, settings.tokens == "ascii")
-
-    if sentences == "lines" and not (settings.words or settings.bytes):
-        return texts
-    return replace(
-        texts,
-        candidates=list(map(reshaped, texts.candidates)),
-        references=list(map(reshaped, texts.references)),
-    )
-
-
-def _counted(texts: Texts, settings: ScoreSettings) -> RougeCounts:
-    return count(
-        texts.candidates, texts.references, texts.sizes, settings.plan, lambda row: texts.place([row])
-    )
-
-
-def _rouge(
-    given: Texts, counts: RougeCounts | None, settings: ScoreSettings, warn: bool
-) -> dict[str, Overlap | Values]:
-    """Every ROUGE metric, in one pass. Even with none, that pass finds the texts that have no words."""
-    splits = settings.sentences != "auto" or settings.by_lines
-    texts = _reshaped(given, settings, settings.sentences if splits else "lines")
-    counts = counts or _counted(texts, settings)
-    if warn and settings.tokens == "ascii" and counts.dropped.any():
-        dropped = describe_dropped(counts, texts.sizes, texts.candidates + texts.references)
-        checks.warn(f"ASCII tokens {dropped}. Unicode tokens, the default, keep them.")
-    if np.count_nonzero(counts.words) < counts.words.size:
-        _account_for_empty(counts, given, settings.tokens, warn)
-    if warn:
-        checks.warn_if_printed_list(texts)
-        if settings.by_lines and settings.sentences != "auto":
-            checks.warn_if_unsplit(texts)
-        every = chain(texts.candidates, texts.references)
-        if settings.only_whole_l and counts.line_breaks and checks.has_several_lines(every):
-            checks.warn(WHOLE_L)
-    scores = combined(counts, texts.sizes, settings.plan.measures, settings.combine, settings.alpha)
-    return {
-        name: Overlap(scores[at, 0], scores[at, 1], scores[at, 2])
-        for at, name in enumerate(settings.measures)
-    }
-
-
-def _computed(
-    resolved: Resolved, texts: Texts, documents: Texts | None, settings: ScoreSettings
-) -> Overlap | Values:
-    others = documents if documents and resolved.metric.reads == "sources" else texts
-    labels = [texts.place([row]) for row in range(len(texts.candidates))]
-    options = settings.stem, settings.stopwords, settings.tokens, settings.combine, settings.alpha
-    batch = Batch(texts.candidates, others.grouped(), labels, *options)
-    if settings.combine.startswith("jackknife") and resolved.metric.reads in ("references", "timelines"):
-        return jackknifed(resolved.compute, batch)
-    return resolved.compute(batch)
-
-
-def _account_for_empty(counts: RougeCounts, given: Texts, tokens: Tokens, warn: bool) -> None:
-    owners = np.arange(len(given.candidates)).repeat(given.sizes or 1)
-    empty, unmatchable = (np.unique(owners[words == 0]).tolist() for words in counts.words.T)
-    if unmatchable:
-        checks.check_references(given, tokens)
-    if empty and warn:
-        checks.warn(
-            f"The candidate has no words at {given.place(empty)}. It scores 0, and stays in the mean."
-        )
-    if unmatchable and warn:
-        checks.warn(
-            f"These settings leave a reference no words at {given.place(unmatchable)}: nothing matches it."
-        )
+def _computed(metric: Resolved, texts: Texts, settings: ScoreSettings) -> Overlap | Values:
+    if settings.combine.startswith("jackknife") and metric.reads in ("references", "timelines"):
+        return jackknifed(metric.compute, texts, settings)
+    return metric.compute(texts, settings)

@@ -68,13 +68,10 @@ class Scores(Result, Mapping[str, Any]):
         return {spec: {name: next(found) for name in rows} for spec, rows in columns.items()}
 
     def to_dict(self) -> dict[str, Any]:
-        metrics = {
-            spec: {
-                name: self.means[spec][name]._asdict() | {"values": values.tolist()}
-                for name, values in scores.columns().items()
-            }
-            for spec, scores in self.items()
-        }
+        metrics: dict[str, dict[str, Any]] = {spec: {} for spec in self}
+        for spec, scores in self.items():
+            for name, values in scores.columns().items():
+                metrics[spec][name] = self.means[spec][name]._asdict() | {"values": values.tolist()}
         return {
             "signature": self.signature,
             "count": self.count,

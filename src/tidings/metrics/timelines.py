@@ -12,25 +12,26 @@ import numpy as np
 
 from tidings.errors import InputError, UsageError
 from tidings.metrics.rouge.words import tokenize
-from tidings.metrics.values import Batch, Floats, Overlap
+from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.texts import Texts
+from tidings.metrics.values import Floats, Overlap
 
 Days = dict[date, str]
 HitsAndTotals = tuple[float, float, float, float]  # recall's hits and total, then precision's
 
 MOST_DAYS = 2000  # every day of one timeline is compared with every day of the other
-_LINE_START = r"^[ \t#*•\[(-]*(?:\d{1,3}[.)] [ *]*)?"  # with any mark of a list or a heading
-_DATE = re.compile(
-    _LINE_START + r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T[\d:.+Z-]+| \d\d:\d\d[\d:.+Z-]*)?", re.MULTILINE
-)
-_OTHER_DATE = re.compile(_LINE_START + r"(\d\d?[-/.]\d\d?[-/.]\d{4})", re.MULTILINE)
+_LINE_START = r"(?m)^[ \t#*•\[(-]*(?:\d{1,3}[.)] [ *]*)?"  # with any mark of a list or a heading
+_DATE = re.compile(_LINE_START + r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T[\d:.+Z-]+| \d\d:\d\d[\d:.+Z-]*)?")
+_OTHER_DATE = re.compile(_LINE_START + r"(\d\d?[-/.]\d\d?[-/.]\d{4})")
 _DAY, _MONTH = r"\d\d?(?:st|nd|rd|th|\.)?", r"[^\W\d_]{3,9}\.?"
 _DATE_IN_WORDS = re.compile(  # as a heading: a sentence may also begin with a date
-    rf"{_LINE_START}((?:{_DAY} {_MONTH}|{_MONTH} {_DAY}),? \d{{4}})[ *\])]*(?:[:–—-]|$)", re.MULTILINE
+    rf"{_LINE_START}((?:{_DAY} {_MONTH}|{_MONTH} {_DAY}),? \d{{4}})[ *\])]*(?:[:–—-]|$)"
 )
 _FORM = "Begin each day with a date such as 2011-02-21, at the start of a line."
 
 
 def _entries(timeline: Any) -> Iterator[tuple[Any, Any]]:
+    """Each date with its text, or its list of sentences."""
     if hasattr(timeline, "periods"):
         timeline = timeline.to_dict()
     if isinstance(timeline, Mapping) and "periods" in timeline:
@@ -45,28 +46,20 @@ def _entries(timeline: Any) -> Iterator[tuple[Any, Any]]:
         yield from ((each["date"], each["text"]) if isinstance(each, Mapping) else each for each in timeline)
 
 
-def _dated(day: Any) -> str:
-    if not _DATE.fullmatch(spelled := str(day).strip()):
-        raise InputError(f"In a timeline, {spelled[:40]!r} is no date such as 2011-02-21.")
-    return spelled
-
-
 def _as_text(timeline: Any) -> str:
     """A timeline as text with dated lines: from that, a result of `timeline`, days by date, or their JSON."""
-    if isinstance(timeline, str):
-        try:
-            timeline = json.loads(timeline)
-        except (ValueError, RecursionError):
-            return str(timeline)
     try:
-        return "\n".join(
-            " ".join([_dated(day), *(text if isinstance(text, str) else " ".join(text)).split()])
-            for day, text in _entries(timeline)
-        )
-    except InputError:
-        raise
+        timeline = json.loads(timeline) if isinstance(timeline, str) else timeline
+    except (ValueError, RecursionError):
+        return str(timeline)
+    try:
+        entries = _entries(timeline)
+        days = [(str(day), text if isinstance(text, str) else " ".join(text)) for day, text in entries]
     except (TypeError, ValueError, LookupError) as error:
         raise InputError(f"{timeline!r:.60} is no timeline. Give texts by date: {{date: text}}.") from error
+    if undated := [day for day, _ in days if not _DATE.fullmatch(day.strip())]:
+        raise InputError(f"In a timeline, {undated[0][:40]!r} is no date such as 2011-02-21.")
+    return "\n".join(" ".join([day.strip(), *text.split()]) for day, text in days)
 
 
 def as_texts(given: Any) -> Any:
@@ -99,56 +92,48 @@ def _days(text: str, label: str) -> Days:
     return {day: days[day] for day in sorted(days) if any(map(str.isalnum, days[day]))}
 
 
-def _pooled(batch: Batch, count: Callable[[Days, Days], HitsAndTotals]) -> Overlap:
+def _pooled(texts: Texts, settings: ScoreSettings, count: Callable[[Days, Days], HitsAndTotals]) -> Overlap:
     """The counts are summed over the references, as ROUGE's are."""
-    if batch.combine != "pooled":
+    if settings.combine != "pooled":
         raise UsageError("Timeline metrics pool their references. Leave out combine, or score each in turn.")
-    sums = np.zeros((len(batch.candidates), 4))
-    for row, label in enumerate(batch.labels):
-        candidate = _days(batch.candidates[row], label)
-        for reference in batch.references[row]:
-            sums[row] += count(candidate, _days(reference, label))
-    shares = sums[:, ::2] / np.maximum(sums[:, 1::2], 1)
-    return Overlap.of(shares[:, 0], shares[:, 1], batch.alpha)
+    sums = np.zeros((len(texts.candidates), 4))
+    for row, references in enumerate(texts.references):
+        ours, *theirs = (_days(text, texts.place(row)) for text in (texts.candidates[row], *references))
+        sums[row] = np.sum([count(ours, each) for each in theirs], axis=0)
+    recall, precision = (sums[:, ::2] / np.maximum(sums[:, 1::2], 1)).T
+    return Overlap.of(recall, precision, settings.alpha)
 
 
-def date_f1(batch: Batch, _: Mapping[str, Any]) -> Overlap:
+def date_f1(texts: Texts, settings: ScoreSettings) -> Overlap:
+    """The dates that two timelines share."""
+
     def count(ours: Days, theirs: Days) -> HitsAndTotals:
         shared = len(ours.keys() & theirs.keys())
         return shared, len(theirs), shared, len(ours)
 
-    return _pooled(batch, count)
+    return _pooled(texts, settings, count)
 
 
-def _overlaps(ours: list[list[str]], theirs: list[list[str]], order: int) -> tuple[Floats, Floats, Floats]:
-    """The n-grams that each of our days shares with each of theirs, and how many each day has."""
-    rows, columns = (
-        [Counter(zip(*(words[at:] for at in range(order)), strict=False)) for words in side]
-        for side in (ours, theirs)
-    )
-    hits = np.array([[(row & column).total() for column in columns] for row in rows], dtype=float)
-    our_sizes, their_sizes = (
-        np.array([day.total() for day in side], dtype=float) for side in (rows, columns)
-    )
-    return hits.reshape(len(rows), len(columns)), our_sizes, their_sizes
+def _ngrams(days: Days, order: int, joined: bool, settings: ScoreSettings) -> list[Counter[tuple[str, ...]]]:
+    """Those of each day, or of all the days `joined`."""
+    parts = [" ".join(days.values())] if joined else days.values()
+    tokens = tokenize(parts, settings.stem, settings.stopwords, settings.tokens)
+    return [Counter(zip(*(words[at:] for at in range(order)), strict=False)) for words in tokens]
 
 
-def timeline_rouge(batch: Batch, settings: Mapping[str, Any]) -> Overlap:
+def timeline_rouge(texts: Texts, settings: ScoreSettings, n: int, match: str) -> Overlap:
     """A day's shared n-grams count 1 / (1 + the days between it and the day that it is matched with)."""
     from scipy.optimize import linear_sum_assignment
 
-    match = settings["match"]
+    def overlaps(ours: Days, theirs: Days, order: int) -> tuple[Floats, Floats, Floats]:
+        """The n-grams that each of our days shares with each of theirs, and how many each day has."""
+        rows, columns = (_ngrams(days, order, match == "concatenated", settings) for days in (ours, theirs))
+        hits = np.array([[(row & column).total() for column in columns] for row in rows])
+        return hits, np.array([day.total() for day in rows]), np.array([day.total() for day in columns])
 
-    def count(our_days: Days, their_days: Days) -> HitsAndTotals:
-        ours, theirs = (
-            tokenize(
-                [" ".join(days.values())] if match == "concatenated" else days.values(),
-                *(batch.stem, batch.stopwords, batch.tokens),
-            )
-            for days in (our_days, their_days)
-        )
-        hits, our_sizes, their_sizes = _overlaps(ours, theirs, settings["n"])
-        apart = np.array([[abs((one - other).days) for other in their_days] for one in our_days])
+    def count(ours: Days, theirs: Days) -> HitsAndTotals:
+        hits, our_sizes, their_sizes = overlaps(ours, theirs, n)
+        apart = np.array([[abs((one - other).days) for other in theirs] for one in ours])
         if match == "concatenated" or not hits.size:
             recalled = precise = hits.sum()
         elif match == "same-date":
@@ -157,7 +142,7 @@ def timeline_rouge(batch: Batch, settings: Mapping[str, Any]) -> Overlap:
             nearness = 1 / (1 + apart)
             costs, earned = 1 - nearness, nearness * hits
             if match != "by-date":
-                words, our_words, their_words = _overlaps(ours, theirs, 1)
+                words, our_words, their_words = overlaps(ours, theirs, 1)
                 costs *= 1 - 2 * words / np.maximum(our_words[:, None] + their_words, 1)  # 1 - ROUGE-1 F
             if match == "aligned":
                 recalled = earned[costs.argmin(axis=0), range(len(theirs))].sum()
@@ -166,4 +151,4 @@ def timeline_rouge(batch: Batch, settings: Mapping[str, Any]) -> Overlap:
                 recalled = precise = earned[linear_sum_assignment(costs)].sum()
         return recalled, their_sizes.sum(), precise, our_sizes.sum()
 
-    return _pooled(batch, count)
+    return _pooled(texts, settings, count)

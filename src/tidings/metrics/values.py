@@ -1,28 +1,25 @@
-"""What a metric is given, and what it gives back."""
+"""What a metric returns: arrays with one value for each candidate."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypeAlias
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.spec import Parameter
-
 Floats: TypeAlias = NDArray[np.float64]
-Tokens: TypeAlias = str | Callable[[str], Any]  # a kind of tokens, or the user's tokenizer
 
 
 @dataclass(frozen=True, eq=False)
 class Overlap:
-    """Recall, precision and F: one value of each a candidate."""
+    """Recall, precision and F."""
 
     recall: Floats
     precision: Floats
     f: Floats
 
     @classmethod
-    def of(cls, recall: Floats, precision: Floats, alpha: float) -> "Overlap":
+    def of(cls, recall: Floats, precision: Floats, alpha: float) -> Self:
         weighed = (1 - alpha) * precision + alpha * recall
         return cls(recall, precision, recall * precision / np.where(weighed, weighed, 1))
 
@@ -32,23 +29,12 @@ class Overlap:
 
 @dataclass(frozen=True, eq=False)
 class Values:
-    """One number a candidate."""
+    """The scores of a metric that gives one number."""
 
     value: Floats
 
     def columns(self) -> dict[str, Floats]:
         return {"value": self.value}
-
-
-class Content(Overlap):
-    """The scores of `content`, whose `value` is its recall."""
-
-    @property
-    def value(self) -> Floats:
-        return self.recall
-
-    def columns(self) -> dict[str, Floats]:
-        return super().columns() | {"value": self.value}
 
 
 class Unsupported(NamedTuple):
@@ -63,31 +49,3 @@ class Unsupported(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Support(Values):
     unsupported: Sequence[Sequence[Unsupported]]  # for each candidate
-
-
-@dataclass(frozen=True)
-class Batch:
-    """The texts to score, checked and cut to their limits, with the caller's settings."""
-
-    candidates: list[str]
-    references: list[list[str]]  # for a metric that reads sources, the sources
-    labels: Sequence[str] = ()  # what messages call each candidate
-    stem: bool | str = False
-    stopwords: bool = False
-    tokens: Tokens = "unicode"
-    combine: str = "pooled"
-    alpha: float = 0.5
-
-    def options(self) -> dict[str, Any]:
-        """The settings, for a metric that calls `score` itself."""
-        return {name: getattr(self, name) for name in ("stem", "stopwords", "tokens", "combine", "alpha")}
-
-
-@dataclass(frozen=True)
-class Metric:
-    """A row of the table of metrics. The ROUGE rows have no `compute`: one pass serves them all."""
-
-    help: str
-    compute: Callable[[Batch, Mapping[str, Any]], Overlap | Values] | None = None
-    parameters: Mapping[str, Parameter] = field(default_factory=dict)
-    reads: Literal["references", "timelines", "sources", "nothing"] = "references"  # beside the candidate

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
-
 from tidings.metrics.texts import arrange
 from tidings.rouge_score.rouge_scorer import RougeScorer
 
@@ -22,14 +20,7 @@ def compute(
 
     `evaluate` gives the median of resampled means, which changes from run to run. This is the plain mean.
     """
-    texts = arrange(predictions, references, None)
     types = ("rouge1", "rouge2", "rougeL", "rougeLsum") if rouge_types is None else rouge_types
     scorer = RougeScorer(types, use_stemmer, tokenizer=tokenizer and SimpleNamespace(tokenize=tokenizer))
-    owners = np.arange(len(texts.candidates)).repeat(texts.sizes or 1)
-    counts = scorer.counts(texts.references, [texts.candidates[row] for row in owners.tolist()])
-    precision, recall = (counts[..., 0] / np.maximum(counts[..., side], 1) for side in (1, 2))
-    f = 2 * precision * recall / np.where(precision, precision + recall, 1)
-    best = np.maximum.reduceat(f, np.flatnonzero(np.diff(owners, prepend=-1)), axis=1)
-    return dict(
-        zip(scorer.rouge_types, (best.mean(axis=1) if use_aggregator else best).tolist(), strict=True)
-    )
+    f = scorer.best_scores(arrange(predictions, references))[:, 2]
+    return dict(zip(scorer.rouge_types, (f.mean(axis=1) if use_aggregator else f).tolist(), strict=True))

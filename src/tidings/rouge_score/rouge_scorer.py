@@ -1,27 +1,23 @@
 """rouge-score's scorer, on Tidings' kernels."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from tidings.errors import UsageError
-from tidings.metrics.rouge.counts import Plan, Variant, count, measured
-from tidings.metrics.rouge.words import TokenIds, token_ids
+from tidings.metrics.rouge.counts import Variant, rouge
+from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.texts import Texts
 from tidings.metrics.values import Floats
-from tidings.rouge_score.scoring import BaseScorer, Score, fmeasure
+from tidings.rouge_score.scoring import BaseScorer, Score
 from tidings.rouge_score.tokenizers import DefaultTokenizer, lowered
 
-_SUBSEQUENCES = {"rougeL": Variant("l"), "rougeLsum": Variant("lsum")}
-_ONE_PAIR, _ONE_GROUP = np.array([[0, 1]], np.int64), np.array([0, 2], np.int64)
-
-
-def _measure(name: str) -> Variant:
-    if name not in _SUBSEQUENCES and not re.fullmatch(r"rouge[1-9]", name):
-        raise UsageError(f"Invalid rouge type: {name}. Choose from rouge1 to rouge9, rougeL and rougeLsum.")
-    return _SUBSEQUENCES.get(name) or Variant("n", int(name[-1]))
+_VARIANTS = {f"rouge{order}": Variant("n", order) for order in range(1, 10)}
+_VARIANTS |= {"rougeL": Variant("l"), "rougeLsum": Variant("lsum")}
+_AS_WRITTEN = ScoreSettings(tokens="whitespace", combine="best-f")
 
 
 class RougeScorer(BaseScorer):
@@ -35,24 +31,18 @@ class RougeScorer(BaseScorer):
         tokenizer: Any = None,
     ) -> None:
         self.rouge_types = list(rouge_types)
-        self._measures = list(map(_measure, self.rouge_types))
+        if invalid := [name for name in self.rouge_types if name not in _VARIANTS]:
+            raise UsageError(f"Invalid rouge type: {invalid[0]}. Choose from: {', '.join(_VARIANTS)}.")
+        self._variants = [_VARIANTS[name] for name in self.rouge_types]
         self._tokenizer = tokenizer or DefaultTokenizer(use_stemmer)
-        self._split = import_module("nltk").sent_tokenize if split_summaries else None
-        self._is_usual = type(self._tokenizer) is DefaultTokenizer and not split_summaries
+        self._split = import_module("nltk").sent_tokenize if split_summaries else re.compile("\n").split
+        self._usual = None  # the settings under which the kernels find the same tokens themselves
+        if type(self._tokenizer) is DefaultTokenizer and not split_summaries:
+            self._usual = ScoreSettings(self._tokenizer.stem, tokens="ascii", combine="best-f")
 
     def score(self, target: str, prediction: str) -> dict[str, Score]:
-        if self._is_usual:  # as `counts`, without the work that only a batch needs
-            found = token_ids(
-                [lowered(prediction), lowered(target)], "ascii", self._tokenizer.stem, False, _ONE_GROUP
-            )
-            counts = measured(found, _ONE_PAIR, self._measures)
-        else:
-            counts = self.counts([target], [prediction])
-        scores = {}
-        for name, [(hits, ours, theirs)] in zip(self.rouge_types, counts.tolist(), strict=True):
-            precision, recall = hits / (ours or 1), hits / (theirs or 1)
-            scores[name] = Score(precision, recall, fmeasure(precision, recall))
-        return scores
+        found = zip(self.rouge_types, self.best_scores(Texts([prediction], [[target]])).tolist(), strict=True)
+        return {name: Score(precision, recall, f) for name, ([recall], [precision], [f]) in found}
 
     def score_multi(self, targets: Iterable[str], prediction: str) -> dict[str, Score]:
         """For each type, the score against the first of the targets with the best F."""
@@ -62,21 +52,25 @@ class RougeScorer(BaseScorer):
             for name in self.rouge_types
         }
 
-    def counts(self, targets: Sequence[str], predictions: Sequence[str]) -> Floats:
-        """By type and pair: the hits, the prediction's size and the target's. It is our own addition."""
-        if self._is_usual:
-            plan = Plan(self._measures, "ascii", self._tokenizer.stem)
-            ours, theirs = list(map(lowered, predictions)), list(map(lowered, targets))
-            return count(ours, theirs, None, plan, lambda row: f"row {row + 1}").measures
-        counts, texts = np.empty((len(self._measures), len(targets), 3)), [*predictions, *targets]
-        pairs = np.arange(len(texts)).reshape(2, -1).T.copy()
-        # A tokenizer is given whole texts, but for rougeLsum their sentences.
-        for by_lines in {measure.by_lines for measure in self._measures}:
-            rows = [row for row, measure in enumerate(self._measures) if measure.by_lines == by_lines]
-            parts = map(self._sentences, texts) if by_lines else ([text] for text in texts)
-            found = TokenIds.of([[list(self._tokenizer.tokenize(part)) for part in each] for each in parts])
-            counts[rows] = measured(found, pairs, [self._measures[row] for row in rows])
-        return counts
+    def best_scores(self, texts: Texts) -> Floats:
+        """Our own addition: by type, the recall, precision and F of each candidate's best reference."""
+        if self._usual:
+            return rouge(texts.changed(lowered), self._variants, self._usual)
+        scores = np.empty((len(self._variants), 3, len(texts.candidates)))
+        for by_lines in {variant.by_lines for variant in self._variants}:
+            rows = [row for row, variant in enumerate(self._variants) if variant.by_lines == by_lines]
+            variants = [self._variants[row] for row in rows]
+            scores[rows] = rouge(self._numbered(texts, by_lines), variants, _AS_WRITTEN)
+        return scores
 
-    def _sentences(self, text: str) -> list[str]:
-        return list(filter(None, self._split(text) if self._split else text.split("\n")))
+    def _numbered(self, texts: Texts, by_lines: bool) -> Texts:
+        """The texts with a number for each token. A tokenizer is given whole texts, or else sentences."""
+        numbers: dict[Any, int] = {}
+
+        def spelled(part: str) -> str:
+            tokens = self._tokenizer.tokenize(part)
+            return " ".join(str(numbers.setdefault(token, len(numbers))) for token in tokens)
+
+        if by_lines:
+            return texts.changed(lambda text: "\n".join(map(spelled, filter(None, self._split(text)))))
+        return texts.changed(spelled)

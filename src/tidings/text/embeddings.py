@@ -4,16 +4,13 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby, pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tidings.errors import require_extra
 from tidings.progress import track
-from tidings.text.pretrained import Pretrained
-
-Vectors: TypeAlias = NDArray[np.float32]
+from tidings.text.pretrained import Pretrained, Vectors
 
 MODEL = Pretrained(
     "Xenova/all-MiniLM-L6-v2",

@@ -5,8 +5,14 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tidings.errors import UsageError
+
+Vectors: TypeAlias = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -25,15 +31,12 @@ class Pretrained:
             path = Path(folder, name)
             digest = hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
             if not digest.startswith(self.digests[name]):
-                raise UsageError(
-                    f"{path} is missing, or is not that of revision {self.revision[:7]}. {remedy}"
-                )
+                raise UsageError(f"{path} is missing, or not that of revision {self.revision[:7]}. {remedy}")
             return str(path)
         from huggingface_hub import hf_hub_download
 
         try:
             return str(hf_hub_download(self.name, name, revision=self.revision))
         except OSError as error:
-            raise UsageError(
-                f"Cannot download {self.name} ({self.megabytes} MB). Connect once, or: {remedy}"
-            ) from error
+            size = f"{self.megabytes} MB"
+            raise UsageError(f"Cannot download {self.name} ({size}). Connect once, or: {remedy}") from error

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from tidings.evaluation.comparison.comparison import Comparison
 from tidings.evaluation.comparison.entrants import Entrant
 from tidings.evaluation.comparison.outcomes import ORACLE
-from tidings.metrics.scorer import WHOLE_L
-from tidings.metrics.texts import has_several_lines
+from tidings.metrics.rouge.pitfalls import WHOLE_L, has_several_lines
 
 _MOST_NAMED = 8
 _TOO_LONG = 1.02  # ways of counting words differ by about this much

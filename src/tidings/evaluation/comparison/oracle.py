@@ -40,7 +40,7 @@ def _greedy(item: Item, units: Sequence[str], protocol: Protocol) -> Iterator[st
 def oracle(item: Item, units: Sequence[str], extracts: Sequence[str], protocol: Protocol) -> Outcome:
     """The extracts to choose from: those found for each quick metric, and the methods' own `extracts`."""
     metrics = protocol.metrics.items()
-    quick = {name: spec for name, spec in metrics if name in FACT_METRICS or resolve(spec).measure}
+    quick = {name: spec for name, spec in metrics if name in FACT_METRICS or resolve(spec).variant}
     texts: list[str] = []
     for name, spec in (quick or {"rouge-2": "rouge-2"}).items():
         texts += _greedy(item, units, replace(protocol, metrics={name: spec}, sentences="lines"))

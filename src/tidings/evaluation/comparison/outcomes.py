@@ -135,7 +135,7 @@ def score_rows(
         if name in FACT_METRICS:
             if facts := [fact for fact in first.key_facts if fact.vital or name == KEY_FACTS]:
                 found[name] = {"value": [fmean(fact.stated_by(text) for fact in facts) for _, text in rows]}
-        elif first.references or resolve(spec).metric.reads in ("sources", "nothing"):
+        elif first.references or resolve(spec).reads in ("sources", "nothing"):
             specs[name] = spec
     if not specs:
         return found

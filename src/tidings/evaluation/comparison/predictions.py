@@ -14,7 +14,7 @@ from tidings.evaluation.comparison.protocol import Protocol
 from tidings.evaluation.pairs.columns import FileOptions
 from tidings.evaluation.pairs.files import PairedTexts, read_pairs
 from tidings.metrics.table import needs
-from tidings.metrics.texts import arrange, check_references, without_empty_references
+from tidings.metrics.texts import arrange, refuse_empty, without_empty
 from tidings.metrics.timelines import as_texts
 from tidings.text.sentences import sentence_spans
 
@@ -74,36 +74,33 @@ def _from_lists(references: Any, systems: Any, sources: Any, reads: set[str]) ->
 
     references, sources = listed(references, "them"), listed(sources, "the sources")
     for name, summaries in named_systems(systems):
-        texts = arrange(listed(summaries, name), references, ids)
-        documents = None if sources is None else arrange(texts.candidates, sources, ids, "sources").grouped()
-        yield name, PairedTexts(texts.candidates, texts.grouped(), documents, texts.names)
+        yield name, PairedTexts(**vars(arrange(listed(summaries, name), references, sources, ids)))
 
 
 def prediction_items(
     systems: Mapping[str, PairedTexts], protocol: Protocol, with_oracle: bool, skip_empty: bool
 ) -> tuple[list[Item], list[str]]:
     """An item for each row, and a note on how the files were read."""
-    (first_name, first), *_ = systems.items()
-    for name, pairs in systems.items():
+    kept = {name: without_empty(pairs) if skip_empty else pairs for name, pairs in systems.items()}
+    (first_name, first), *_ = kept.items()
+    for name, pairs in kept.items():
         if pairs.references != first.references:
             raise InputError(f"{name} and {first_name} are paired with different references. Give both ids.")
     notes = [note for pairs in systems.values() for note in pairs.notes]
-    texts, size = arrange(first.candidates, first.references, first.names), len(first.candidates)
-    texts, rows = without_empty_references(texts, "unicode") if skip_empty else (texts, list(range(size)))
-    check_references(texts, "unicode")
-    if len(rows) < size:
-        notes.append(f"Left out for having no reference: {size - len(rows):,} of {size:,} rows.")
+    refuse_empty(first, first.references, "reference")
+    if (size := len(systems[first_name].candidates)) > len(first.candidates):
+        notes.append(f"Left out for having no reference: {size - len(first.candidates):,} of {size:,} rows.")
     items, budget = [], protocol.words if isinstance(protocol.words, int) else None
     # With no budget, the extract with the best recall would be the whole source.
     matched = protocol.words == "reference" or (with_oracle and not budget and protocol.measure == "recall")
-    for row, group in zip(rows, texts.grouped(), strict=True):
+    for row, group in enumerate(first.references):
         item = Item(
             id=str(first.names[row] if first.names else row + 1),
             references={str(number): text for number, text in enumerate(group, 1)},
             budget=max(1, round(fmean(lengths(group)))) if matched else budget,
             sources=first.sources[row] if first.sources else (),
         )
-        for name, pairs in systems.items():
+        for name, pairs in kept.items():
             item.outcomes[name] = outside_summary(pairs.candidates[row], item.budget, protocol)
         if with_oracle:
             units = [text[start:end] for text in item.sources for start, end in sentence_spans(text, "en")]

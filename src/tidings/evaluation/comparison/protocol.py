@@ -6,9 +6,10 @@ from numbers import Integral, Real
 from typing import Any, Literal, get_args, get_origin
 
 from tidings.errors import UsageError, unknown
-from tidings.metrics.settings import ScoreSettings, spell_tokens
+from tidings.metrics.functions import spelled_name
+from tidings.metrics.rouge.words import Tokens
+from tidings.metrics.scorer import planned
 from tidings.metrics.table import MetricSpec, by_name, resolve
-from tidings.metrics.values import Tokens
 
 KEY_FACTS, VITAL_FACTS = FACT_METRICS = ("key-facts", "vital-facts")
 _DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-su4")
@@ -98,7 +99,7 @@ class Protocol:
         if self.jackknife and self.combine not in ("pooled", "best"):
             raise UsageError("Jackknifing needs the references combined as pooled or best.")
         if self.specs or not self.metrics:  # `score` checks its own settings, here before any work is done
-            ScoreSettings(tuple(self.specs.items()), self.stem, self.stopwords, self.tokens)
+            planned(self.specs.items(), self.stem, self.stopwords, self.tokens)
         return self
 
     @property
@@ -107,7 +108,7 @@ class Protocol:
         return {name: spec for name, spec in self.metrics.items() if name not in FACT_METRICS}
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"metrics": list(self.metrics), "tokens": spell_tokens(self.tokens)}
+        return vars(self) | {"metrics": list(self.metrics), "tokens": spelled_name(self.tokens)}
 
     def spelled(self) -> dict[str, Any]:
         """Every setting, as a signature gives it."""

@@ -14,9 +14,9 @@ from tidings.errors import InputError, UsageError, unknown
 from tidings.evaluation.choices import Names, chosen, listed
 from tidings.evaluation.meta_evaluation.metric_values import metric_values
 from tidings.evaluation.meta_evaluation.panels import Correlation, Panel, Procedure, judge
-from tidings.metrics.settings import spell_tokens
+from tidings.metrics.functions import spelled_name
+from tidings.metrics.rouge.words import Tokens
 from tidings.metrics.table import MetricSpecs, by_name, resolve
-from tidings.metrics.values import Tokens
 from tidings.progress import track
 from tidings.result import Result
 from tidings.spec import signature
@@ -162,7 +162,7 @@ def meta(
     if not panels:
         raise InputError(f"{ratings.name} has people's scores for fewer than two systems. Rate more of them.")
     settings = {"metrics": spelled or None, "parts": " ".join(parts), **options, **how._asdict()}
-    settings |= {"tokens": spell_tokens(tokens), "kendall": "tau-b"}
+    settings |= {"tokens": spelled_name(tokens), "kendall": "tau-b"}
     return MetaEvaluation(ratings.name, panels, how, signature("meta", **settings), tuple(notes))
 
 

@@ -39,8 +39,8 @@ def metric_values(
     """By metric and case, a value for each summary: NaN where it cannot be scored."""
     groups: dict[str, dict[str, MetricSpec]] = defaultdict(dict)  # by what they compare a summary with
     for name, spec in by_name(metrics).items():
-        uses_units = (resolved := resolve(spec)).name == "pyramid" and not resolved.settings["units"]
-        groups["units" if uses_units else resolved.metric.reads][name] = spec
+        uses_units = (resolved := resolve(spec)).name == "pyramid" and not resolved.arguments["units"]
+        groups["units" if uses_units else resolved.reads][name] = spec
     values, count = {}, len(ratings.summaries)
     for evidence, specs in groups.items():
         # All cases go in one batch, so that no text is embedded or parsed twice.

@@ -3,28 +3,27 @@
 import json
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Literal
 
 from tidings.collection.plain_files import file_text, plain_text, summary_text, visible
-from tidings.collection.summary_columns import HEADINGS, summary_columns
+from tidings.collection.summary_columns import HEADINGS, parsed, summary_columns, value_texts
 from tidings.errors import InputError
 from tidings.metrics.texts import warn
 from tidings.readers.columns import normal
 from tidings.readers.tables import read_table
 
 TEXT = "#texts"  # the column of a file that has no named ones
-_TABLE_NAME = re.compile(
-    r"\.(jsonl?|ndjson|[ct]sv|xlsx?|ods|parquet)(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE
-)
+_TABLE_NAME = re.compile(r"(?i)\.(jsonl?|ndjson|[ct]sv|xlsx?|ods|parquet)(\.(gz|bz2|xz|zst|zip))?$")
 _WHOLE_LIST = re.compile(r"\s*\[ *[\n{]")
 _FAIRSEQ = re.compile(r"^([STHD])-(\d+)\t(?:-?[\d.]+(?:e-?\d+)?\t)?(.*)", re.MULTILINE)
 _BPE_JOINT = re.compile(r"(?<=\w)@@ (?=\S)")
 _SENTENCE_PIECES = re.compile(r"(?<![^\n\t])▁.*")  # a line, or the text after its id
-_ID_AND_TEXT = re.compile(r"(\S*\d\S*)\t(.*)")
+_ID_AND_TEXT = re.compile(r"^(\S*\d\S*)\t(.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -40,14 +39,32 @@ class SummarySheet:
     def place(self, row: int) -> str:
         return f"{self.path}, line {self.lines[row]}" if self.lines else f"{self.path}, item {row + 1}"
 
+    def filled_rows(self) -> int:
+        """The number of rows, without the blank lines at the end of a text file."""
+        if self.form != "lines":
+            return len(self)
+        return max((row for row, line in enumerate(self.columns[TEXT], 1) if line.strip()), default=0)
 
-def read_text(path: Path) -> str:
-    return plain_text(sys.stdin.buffer.read(), "Standard input") if str(path) == "-" else file_text(path)
+    def texts(self, column: str) -> list[list[str]]:
+        """Each cell's one text, or its list of them."""
+        return [value_texts(cell, self.place(row)) for row, cell in enumerate(self.columns[column])]
+
+    def holds_lists(self, column: str) -> bool:
+        """Whether some cell is a list of several plain texts, which may be one text's sentences."""
+        lists = (cell for cell in self.columns[column] if isinstance(cell, list) and len(cell) > 1)
+        return self.form != "folder" and any(set(map(type, cell)) == {str} for cell in lists)
+
+    def words(self, column: str) -> float:
+        """About how many words each of the column's first cells has."""
+        cells = [str(cell) for cell in self.columns[column][:100] if isinstance(cell, str | list)]
+        return fmean([len(cell.split()) if cell.isascii() else len(cell) / 3 for cell in cells] or [0])
 
 
-def read_sheet(
-    path: Path, headings: Sequence[str] = (), whole: bool = False, timelines: bool = False
-) -> SummarySheet:
+def _text(path: Path, read: Callable[[Path], str] = file_text) -> str:
+    return plain_text(sys.stdin.buffer.read(), "Standard input") if str(path) == "-" else read(path)
+
+
+def read_sheet(path: Path, headings: Sequence[str], whole: bool, timelines: bool) -> SummarySheet:
     """`headings` are columns that the user named. With `whole` or `timelines`, a file is one text."""
     read_one = _timeline if timelines else summary_text
     if path.is_dir():
@@ -56,33 +73,33 @@ def read_sheet(
         names = {"file": [each.name for each in entries], "id": [each.stem for each in entries]}
         return SummarySheet(path, "folder", {TEXT: texts, **names})
     if whole or timelines:
-        return SummarySheet(path, "items", {TEXT: [read_text(path) if str(path) == "-" else read_one(path)]})
+        return SummarySheet(path, "items", {TEXT: [_text(path, read_one)]})
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
-    if _TABLE_NAME.search(path.name) and not is_json:
-        return _table(path, headings)
-    text = read_text(path)
-    if not (is_json or _is_json(text)):
-        return _lines(path, text)
-    numbered = _json_values(path, text)
-    if numbered is None:
-        return _table(path, headings)
-    lines, values = list(numbered), list(numbered.values())
-    if not (values and all(isinstance(value, dict) for value in values)):
-        return SummarySheet(path, "items", {TEXT: values})
-    spellings: dict[str, str] = {}
-    records = [
-        {spellings.setdefault(normal(key), key): cell for key, cell in each.items()} for each in values
-    ]
-    return SummarySheet(
-        path, "table", {key: [each.get(key) for each in records] for key in spellings.values()}, lines
-    )
-
-
-def _table(path: Path, headings: Sequence[str]) -> SummarySheet:
+    if is_json or not _TABLE_NAME.search(path.name):
+        text = _text(path)
+        if not (is_json or _is_json(text)):
+            return _lines(path, text)
+        if (values := _json_values(path, text)) is not None:
+            return _json_sheet(path, values)
     wanted = {normal(name): name for name in (*HEADINGS, "id", *headings)}
     table = read_table(path, dict.fromkeys(wanted.values(), ()), required=())
-    filled = [column for column in table.columns if column != "line" and table[column].count()]
-    return SummarySheet(path, "table", table.select(filled).to_dict(as_series=False), table["line"].to_list())
+    filled = {column.name: column.to_list() for column in table.drop("line") if column.count()}
+    return _table(path, filled, table["line"].to_list())
+
+
+def _table(path: Path, columns: Mapping[str, Iterable[Any]], lines: Sequence[int] = ()) -> SummarySheet:
+    """A sheet of named columns, in which a list that was saved as text is the list again."""
+    cells = {name: [parsed(c) if isinstance(c, str) else c for c in each] for name, each in columns.items()}
+    return SummarySheet(path, "table", cells, lines)
+
+
+def _json_sheet(path: Path, values: dict[int, Any]) -> SummarySheet:
+    """From the values by their line. Records may spell one key in several ways."""
+    if {type(value) for value in values.values()} != {dict}:
+        return SummarySheet(path, "items", {TEXT: list(values.values())})
+    names: dict[str, str] = {}
+    rows = [{names.setdefault(normal(key), key): row[key] for key in row} for row in values.values()]
+    return _table(path, {name: [row.get(name) for row in rows] for name in names.values()}, list(values))
 
 
 def _timeline(path: Path) -> str:
@@ -93,44 +110,28 @@ def _timeline(path: Path) -> str:
     return json.dumps(table.select("date", "text").fill_null("").rows())
 
 
-def _whole_words(path: Path, text: str) -> str:
-    """A model's raw output is in pieces of words: `bri@@ dge` from BPE, or `▁bri dge` from SentencePiece."""
-    if _BPE_JOINT.search(text):
-        text = _BPE_JOINT.sub("", text)
-    elif _SENTENCE_PIECES.search(text):
-        text = _SENTENCE_PIECES.sub(lambda line: line[0].replace(" ", "").replace("▁", " ").strip(), text)
-    else:
-        return text
-    warn(f"{path} has words in pieces, marked with @@ or ▁. They were joined.")
-    return text
-
-
 def _lines(path: Path, text: str) -> SummarySheet:
-    if "@@ " in text or "▁" in text:
-        text = _whole_words(path, text)
-    if any(kind in "HD" for kind, _, _ in _FAIRSEQ.findall(text)):
-        return _fairseq(path, text)
-    lines = text.removesuffix("\n").split("\n") if text else []
-    with_ids = [_ID_AND_TEXT.fullmatch(line) for line in lines if line.strip()]
-    if with_ids and all(with_ids):
-        ids, texts = zip(*(match.groups() for match in with_ids if match), strict=True)
-        return SummarySheet(path, "table", {"id": ids, "text": texts})
-    return SummarySheet(path, "lines", {TEXT: lines})
-
-
-def _fairseq(path: Path, text: str) -> SummarySheet:
-    """fairseq prints its rows by length, each with its number. D is H detokenized; the first is the best."""
-    found: dict[str, dict[int, str]] = {kind: {} for kind in "STHD"}
+    """A summary on each line, perhaps after an id and a tab; or fairseq's output."""
+    if "@@ " in text or "▁" in text:  # a model's pieces of words: `bri@@ dge` from BPE, or `▁bri dge`
+        joined = _BPE_JOINT.sub("", text)
+        joined = _SENTENCE_PIECES.sub(lambda line: line[0].replace(" ", "").replace("▁", " ").strip(), joined)
+        if joined != text:
+            warn(f"{path} has words in pieces, marked with @@ or ▁. They were joined.")
+        text = joined
+    # fairseq prints its rows by length, each with its number. D is H detokenized, and the first is the best.
+    fairseq: dict[str, dict[int, str]] = {kind: {} for kind in "STHD"}
     for kind, number, line in _FAIRSEQ.findall(text):
-        found[kind].setdefault(int(number), line)
-    outputs = found["D"] or found["H"]
-    rows = range(len(outputs))
-    if missing := [row for row in rows if row not in outputs]:
-        raise InputError(f"{path} is fairseq's output, but lacks row {missing[0]}. Give the whole output.")
-    sides = {"hypothesis": outputs, "target": found["T"], "source": found["S"]}
-    return SummarySheet(
-        path, "table", {name: list(map(side.get, rows)) for name, side in sides.items() if side}
-    )
+        fairseq[kind].setdefault(int(number), line)
+    if outputs := fairseq["D"] or fairseq["H"]:
+        if lacking := [row for row in range(len(outputs)) if row not in outputs]:
+            raise InputError(f"{path} is fairseq's output, but lacks row {lacking[0]}. Give all of it.")
+        sides = {"hypothesis": outputs, "target": fairseq["T"], "source": fairseq["S"]}
+        return _table(path, {name: map(side.get, sorted(outputs)) for name, side in sides.items() if side})
+    lines = text.removesuffix("\n").split("\n") if text else []
+    with_ids = _ID_AND_TEXT.findall(text)
+    if with_ids and len(with_ids) == sum(bool(line.strip()) for line in lines):
+        return _table(path, {"id": [id for id, _ in with_ids], "text": [text for _, text in with_ids]})
+    return SummarySheet(path, "lines", {TEXT: lines})
 
 
 def _is_json(text: str) -> bool:
@@ -157,13 +158,12 @@ def _json_values(path: Path, text: str) -> dict[int, Any] | None:
             if line.strip():
                 values[number] = json.loads(line)
         except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"{path}, line {number} is not a whole JSON value. Mend or remove it."
-            ) from error
+            raise InputError(f"{path}, line {number} is not whole JSON. Mend or remove it.") from error
     return values
 
 
 def _by_id(whole: Any) -> list[dict[str, Any]] | None:
+    """Records from a JSON object that maps ids to records or to texts."""
     if not isinstance(whole, dict) or any(summary_columns(list(whole))):
         return None
     if whole and all(isinstance(value, dict) for value in whole.values()):

@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.metrics.content.statements import TokenizedSentence
+from tidings.metrics.content.sentences import Sentence
 from tidings.metrics.rouge.words import tokenize
 from tidings.metrics.values import Floats
-from tidings.text.embeddings import Vectors
+from tidings.text.pretrained import Vectors
 
 UNRELATED = 0.3  # a cosine up to this is no match
 SAME_STEM = 0.8  # the least that the same stem earns; its context earns the rest
@@ -25,20 +25,15 @@ WORDING = 0.2  # the share of the score that is plain recall of all words, funct
 _ROWS_AT_ONCE = 128
 
 
-class Text:
+class ContentWords:
     """The content words of a text's distinct sentences, as arrays."""
 
-    def __init__(
-        self,
-        statements: Sequence[TokenizedSentence],
-        vectors: Mapping[TokenizedSentence, Vectors],
-        stems: dict[str, int],
-    ) -> None:
-        distinct = list(dict.fromkeys(statements))
-        words = [word for statement in distinct for word in statement.words]
+    def __init__(self, sentences: list[Sentence], vectors: Mapping[Sentence, Vectors], stems: dict[str, int]):
+        distinct = list(dict.fromkeys(sentences))
+        words = [word for sentence in distinct for word in sentence.words]
         self.spellings = [each.tokens[word.place] for each in distinct for word in each.words]
         self.bag = Counter(stem for each in distinct for stem in each.stems)
-        self.vectors = np.concatenate([vectors[statement] for statement in distinct])
+        self.vectors = np.concatenate([vectors[sentence] for sentence in distinct])
         self.sentence = np.repeat(np.arange(len(distinct)), [len(each.words) for each in distinct])
         self.place = np.array([word.place for word in words])
         self.stem = np.array([stems.setdefault(word.stem, len(stems)) for word in words])
@@ -62,7 +57,7 @@ class Text:
         return [slice(*ends) for ends in pairwise([*starts[firsts], len(self.stem)])]
 
 
-def _matches(reference: Text, rows: slice, candidate: Text) -> Floats:
+def _matches(reference: ContentWords, rows: slice, candidate: ContentWords) -> Floats:
     """From 0 to 1, for each pair of a reference word and a candidate word."""
     alike = np.clip((reference.vectors[rows] @ candidate.vectors.T - UNRELATED) / (1 - UNRELATED), 0, 1)
     same = reference.stem[rows, None] == candidate.stem
@@ -72,7 +67,7 @@ def _matches(reference: Text, rows: slice, candidate: Text) -> Floats:
     return matches
 
 
-def _context(matches: Floats, sentence: NDArray[np.intp], candidate: Text) -> Floats:
+def _context(matches: Floats, sentence: NDArray[np.intp], candidate: ContentWords) -> Floats:
     """For each pair, how well the reference word's neighbours are matched around the candidate word."""
     after = np.broadcast_to(ELSEWHERE * matches.max(axis=1, keepdims=True), matches.shape).copy()
     before = after.copy()
@@ -88,7 +83,7 @@ def _context(matches: Floats, sentence: NDArray[np.intp], candidate: Text) -> Fl
     return context
 
 
-def credits(reference: Text, candidate: Text) -> Floats:
+def credits(reference: ContentWords, candidate: ContentWords) -> Floats:
     """From 0 to 1 for each word of the reference: its best match, times that match's context."""
     found = []
     for rows in reference.blocks():
@@ -98,19 +93,17 @@ def credits(reference: Text, candidate: Text) -> Floats:
     return np.concatenate(found)
 
 
-def coverage(text: Text, other_stems: Counter[str], weights: Floats, earned: Floats) -> float:
+def coverage(text: ContentWords, other_stems: Counter[str], weights: Floats, earned: Floats) -> float:
     """How much of a text the other side says, from its words' weights and the credits earned for them."""
     plain = (text.bag & other_stems).total() / text.bag.total()
     return (1 - WORDING) * float(np.average(earned, weights=weights)) + WORDING * plain
 
 
-def word_pairs(statements: Sequence[TokenizedSentence]) -> Counter[tuple[str, str]]:
-    return Counter((a.stem, b.stem) for statement in statements for a, b in pairwise(statement.words))
+def word_pairs(sentences: Sequence[Sentence]) -> Counter[tuple[str, str]]:
+    return Counter((a.stem, b.stem) for sentence in sentences for a, b in pairwise(sentence.words))
 
 
 def repeated_share(pairs: Counter[tuple[str, str]], references: Sequence[Counter[tuple[str, str]]]) -> float:
     """The share of a candidate's word pairs that come again, more often than in any reference."""
-    again = (
-        (count, max(1, *(each[pair] for each in references))) for pair, count in pairs.items() if count > 1
-    )
-    return sum(max(0, count - allowed) for count, allowed in again) / max(1, pairs.total())
+    allowed = {pair: max(1, *(each[pair] for each in references)) for pair in pairs if pairs[pair] > 1}
+    return sum(max(0, pairs[pair] - most) for pair, most in allowed.items()) / max(1, pairs.total())

@@ -3,31 +3,41 @@
 from collections.abc import Iterator, Mapping
 from functools import cache, reduce
 from operator import or_
-from typing import Any
 
 import numpy as np
 
 from tidings.errors import InputError
-from tidings.metrics.content.matches import Text, coverage, credits, repeated_share, word_pairs
-from tidings.metrics.content.statements import TokenizedSentence, seem_foreign, statements
-from tidings.metrics.texts import warn
-from tidings.metrics.values import Batch, Content, Floats, Overlap
+from tidings.metrics.content.matches import ContentWords, coverage, credits, repeated_share, word_pairs
+from tidings.metrics.content.sentences import Sentence, seem_foreign, tokenized_sentences
+from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.texts import Texts, warn
+from tidings.metrics.values import Floats, Overlap
 from tidings.progress import track
-from tidings.text.embeddings import Vectors, embed_words, require_model
+from tidings.text.embeddings import embed_words, require_model
+from tidings.text.pretrained import Vectors
 
 MOST_CHARACTERS = 200_000  # in one text: matching two takes time in the product of their lengths
 _SENTENCES_AT_ONCE = 500
 
 
+class Content(Overlap):
+    """The scores of `content`, whose `value` is its recall."""
+
+    @property
+    def value(self) -> Floats:
+        return self.recall
+
+    def columns(self) -> dict[str, Floats]:
+        return super().columns() | {"value": self.value}
+
+
 class _Matcher:
     """Scores candidates against references whose sentences are embedded."""
 
-    def __init__(
-        self, read: Mapping[str, list[TokenizedSentence]], vectors: Mapping[TokenizedSentence, Vectors]
-    ) -> None:
+    def __init__(self, read: Mapping[str, list[Sentence]], vectors: Mapping[Sentence, Vectors]) -> None:
         stems: dict[str, int] = {}
         self.read = read
-        self.arrays = arrays = cache(lambda text: Text(read[text], vectors, stems))
+        self.arrays = arrays = cache(lambda text: ContentWords(read[text], vectors, stems))
         self.pairs = cache(lambda text: word_pairs(read[text]))
         self.credits = cache(lambda reference, other: credits(arrays(reference), arrays(other)))
         self.weights = cache(self._weights)
@@ -59,16 +69,13 @@ class _Matcher:
         return recall * kept, coverage(ours, bag, ours.weights, earned) * kept
 
 
-def _matchers(rows: list[list[str]], read: Mapping[str, list[TokenizedSentence]]) -> Iterator[_Matcher]:
+def _matchers(rows: list[list[str]], read: Mapping[str, list[Sentence]]) -> Iterator[_Matcher]:
     """For each row of texts, a matcher that has their vectors."""
-    last_row = {text: row for row, texts in enumerate(rows) for text in texts}
-    last_use = {
-        each: last_row[text] for text in sorted(last_row, key=last_row.__getitem__) for each in read[text]
-    }
-    vectors: dict[TokenizedSentence, Vectors] = {}
+    last_use = {each: row for row, texts in enumerate(rows) for text in texts for each in read[text]}
+    vectors: dict[Sentence, Vectors] = {}
     row = 0
     while row < len(rows):
-        first, wanted = row, dict[TokenizedSentence, None]()
+        first, wanted = row, dict[Sentence, None]()
         vectors = {each: kept for each, kept in vectors.items() if last_use[each] >= row}
         while row < len(rows) and max(len(wanted), row - first) < _SENTENCES_AT_ONCE:
             wanted |= {each: None for text in rows[row] for each in read[text] if each not in vectors}
@@ -78,27 +85,28 @@ def _matchers(rows: list[list[str]], read: Mapping[str, list[TokenizedSentence]]
         yield from [_Matcher(read, vectors)] * (row - first)
 
 
-def content(batch: Batch, settings: Mapping[str, Any]) -> Content:
+def content(texts: Texts, settings: ScoreSettings, best: float, repetition: float) -> Content:
     """Weighted recall and precision of content words, less for a candidate that repeats itself."""
     require_model("The content metric")
-    order = sorted(range(len(batch.candidates)), key=batch.references.__getitem__)
-    rows = [[batch.candidates[row], *batch.references[row]] for row in order]
-    distinct = dict.fromkeys(text for texts in rows for text in texts)
+    # Rows with the same references are scored together, so that their vectors need not be kept for long.
+    order = sorted(range(len(texts.candidates)), key=lambda row: tuple(texts.references[row]))
+    rows = [[texts.candidates[row], *texts.references[row]] for row in order]
+    distinct = dict.fromkeys(texts.summaries())
     if (longest := max(map(len, distinct))) > MOST_CHARACTERS:
         raise InputError(
             f"content scores texts of up to {MOST_CHARACTERS:,} characters, and one has {longest:,}. "
             "Cut them with a limit in words, or use ROUGE."
         )
-    read = {text: statements(text) for text in distinct}
-    references = dict.fromkeys(text for texts in rows for text in texts[1:])
+    read = {text: tokenized_sentences(text) for text in distinct}
+    references = dict.fromkeys(text for group in texts.references for text in group)
     if empty := sum(not read[text] for text in references):
         warn(f"content skips references of function words alone: {empty:,}. With none left, it is 0.")
     if seem_foreign(each for text in references for each in read[text]):
         warn("content is made for English, and these references seem not to be. Prefer ROUGE for them.")
     values = np.zeros((2, len(rows)))
     matchers = track(_matchers(rows, read), "Matching content", len(rows))
-    for row, texts, matcher in zip(order, rows, matchers, strict=True):
-        values[:, row] = matcher.score(texts[0], texts[1:], settings["best"], settings["repetition"])
-    found = Overlap.of(values[0], values[1], batch.alpha)
+    for row, (candidate, *group), matcher in zip(order, rows, matchers, strict=True):
+        values[:, row] = matcher.score(candidate, group, best, repetition)
+    found = Overlap.of(values[0], values[1], settings.alpha)
     # The model's last digits depend on the processor.
     return Content(*(column.round(5) for column in found.columns().values()))

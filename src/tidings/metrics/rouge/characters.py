@@ -1,13 +1,12 @@
-"""What each character is to a token, in tables that the tokenizer's kernel reads."""
+"""What each character outside ASCII is to a token, in tables that the tokenizer's kernel reads."""
 
 import unicodedata
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
 from tidings.metrics.rouge.kernels import Array
-from tidings.metrics.rouge.kernels.words import ALONE, IGNORED, LETTER, MARK, NOTED, SEPARATOR
+from tidings.metrics.rouge.kernels.words import ALONE, COMPOSES, IGNORED, LETTER, MARK, SEPARATOR
 
 # Scripts that put no spaces between words: each character, with its marks, is a token.
 _UNSPACED = (
@@ -49,34 +48,24 @@ def _folded(character: str) -> tuple[int, str]:
 
 
 def _described(character: str, mode: str) -> tuple[int, str]:
+    if mode == "ascii":
+        return SEPARATOR, ""
     if mode == "whitespace":
-        is_blank = character.isspace() or (character.isascii() and not character.isprintable())
-        return (SEPARATOR, "") if is_blank else (LETTER, character)
+        return (SEPARATOR, "") if character.isspace() else (LETTER, character)
     kind, form = _folded(character)
-    if mode == "ascii" and not character.isascii():
-        return SEPARATOR + NOTED * (kind in (LETTER, ALONE)), ""
-    return kind + NOTED * (kind == MARK or "\u1100" <= character <= "\u11ff"), form  # or a part of Hangul
-
-
-class Characters(NamedTuple):
-    """By code point. Describing all would take a second, so each is described when it is first met.
-
-    NOTED marks the letters that ASCII tokens drop; for Unicode tokens, what may join the letter before.
-    """
-
-    mode: str
-    kinds: Array
-    forms: Array  # UTF-8, with the first byte lowest
-
-    def describe(self, points: list[int]) -> None:
-        for point in points:
-            kind, form = _described(chr(point), self.mode)
-            self.forms[point] = int.from_bytes(form.encode(), "little")
-            self.kinds[point] = kind  # last, as another thread may be reading
+    return kind + COMPOSES * (kind == MARK or "\u1100" <= character <= "\u11ff"), form  # or a part of Hangul
 
 
 @cache
-def characters(mode: str) -> Characters:
-    tables = Characters(mode, np.zeros(0x110000, np.uint8), np.zeros(0x110000, np.uint64))
-    tables.describe(list(range(128)))
-    return tables
+def character_tables(mode: str) -> tuple[Array, Array]:
+    """By code point: its kind, and its compared form as UTF-8 with the first byte lowest."""
+    return np.zeros(0x110000, np.uint8), np.zeros(0x110000, np.uint64)
+
+
+def describe(points: Array, mode: str) -> None:
+    """Fill in the tables for code points that were just met. Describing them all would take a second."""
+    kinds, forms = character_tables(mode)
+    for point in set(points.tolist()):
+        kind, form = _described(chr(point), mode)
+        forms[point] = int.from_bytes(form.encode(), "little")
+        kinds[point] = kind  # last, as another thread may be reading

@@ -12,7 +12,7 @@ _SLOTS = 1 << 18
 
 
 class Vocabulary:
-    """When it is full, it forgets all and starts again."""
+    """A hash table of words, and the id of each one's stem. When it is full, it starts again."""
 
     def __init__(self, stem: bool | str, stopwords: bool) -> None:
         self.stem, self.lock = stemmer(stem, stopwords), Lock()
@@ -24,8 +24,8 @@ class Vocabulary:
         self.stems: list[str] = []  # by id
         self.id_of = {"": words.DROPPED}
 
-    def _id(self, stem: str) -> int:
-        if stem not in self.id_of:
+    def _id(self, word: str) -> int:
+        if (stem := self.stem(word)) not in self.id_of:
             self.id_of[stem] = len(self.stems)
             self.stems.append(stem)
         return self.id_of[stem]
@@ -33,18 +33,16 @@ class Vocabulary:
     def identify(self, folded: Array, edges: Array, lines: Array) -> tuple[Array, list[str]]:
         """The words' ids, and the stem of each id. Stop words are dropped, so `lines` is changed."""
         slots, spare = np.empty((2, len(edges)), np.uint32)
-        blocks, size = folded.view(np.uint64), _SLOTS
+        size = _SLOTS
         with self.lock:
             try:
-                while (used := words.find_slots(blocks, edges, self.keys, self.used, slots, spare)) < 0:
+                while (used := words.find_slots(folded, edges, self.keys, self.used, slots, spare)) < 0:
                     self._start(size)
                     size *= 2
                 self.used = used
                 unseen, spelled = words.spell_unseen(folded, edges, slots, self.ids)
                 if len(unseen):
-                    self.ids[unseen] = [
-                        self._id(self.stem(word)) for word in str(spelled.data, "utf-8").split()
-                    ]
+                    self.ids[unseen] = list(map(self._id, str(spelled.data, "utf-8").split()))
             except BaseException:  # after Ctrl-C, no word may be left with a wrong id
                 self._start(_SLOTS)
                 raise

@@ -1,19 +1,21 @@
 """ROUGE's tokens: as ids for the kernels, and as words for other metrics and for seeing what is compared."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from itertools import accumulate, chain, pairwise
-from typing import Any, NamedTuple
-from unicodedata import normalize
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
+from unicodedata import is_normalized, normalize
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tidings.errors import InputError, UsageError, unknown
-from tidings.metrics.rouge.characters import characters
+from tidings.metrics.rouge.characters import character_tables, describe
+from tidings.metrics.rouge.kernels import Array
 from tidings.metrics.rouge.kernels import words as kernels
 from tidings.metrics.rouge.stems import stemmer
 from tidings.metrics.rouge.vocabulary import vocabulary
-from tidings.metrics.values import Tokens
+
+Tokens: TypeAlias = str | Callable[[str], Any]  # a kind of tokens, or the user's tokenizer
 
 MOST_CHARACTERS = 100_000_000  # at once, which keeps places and ids within the kernels' 32 bits
 _MODES = ("unicode", "ascii", "whitespace")
@@ -22,32 +24,19 @@ _MODES = ("unicode", "ascii", "whitespace")
 class TokenIds(NamedTuple):
     """Line k is `ids[lines[k] : lines[k + 1]]`. Text t has the lines from `texts[t]` to `texts[t + 1]`."""
 
-    ids: NDArray[np.uint32]
-    lines: NDArray[np.int64]
-    texts: NDArray[np.int64]
+    ids: Array
+    lines: Array
+    texts: Array
     size: int  # every id is below this
-    dropped: NDArray[np.int64]  # for each text, the letters that ASCII tokens left out
+    words: Sequence[str] = ()  # by id, where they are known
     utf8: bytes = b""  # the texts, if the kernels split them
-    words: Sequence[Any] = ()  # by id, unless there were groups
-
-    @classmethod
-    def of(cls, texts: Sequence[Sequence[Sequence[Hashable]]]) -> "TokenIds":
-        """From each text's lines of tokens."""
-        lines, known = list(chain.from_iterable(texts)), dict[Hashable, int]()
-        ids = np.array([known.setdefault(token, len(known)) for line in lines for token in line], np.uint32)
-        line_starts, text_starts = (np.array([0, *accumulate(map(len, parts))]) for parts in (lines, texts))
-        return cls(
-            ids, line_starts, text_starts, len(known), np.zeros(len(texts), np.int64), b"", list(known)
-        )
 
 
 def check_tokens(tokens: Tokens, stem: bool | str, stopwords: bool) -> None:
     if not callable(tokens) and tokens not in _MODES:
         raise unknown("kind of tokens", str(tokens), _MODES)
     if (callable(tokens) or tokens == "whitespace") and (stem or stopwords):
-        raise UsageError(
-            "Whitespace tokens and your own are compared as written. Leave out stemming and stop words."
-        )
+        raise UsageError("These tokens are compared as written. Leave out stemming and stop words.")
     stemmer(stem, stopwords)
 
 
@@ -58,10 +47,16 @@ def _own_tokens(tokenizer: Callable[[str], Any], line: str) -> list[str]:
             raise TypeError(f"it returned a {type(found).__name__}")
         return list(filter(str.strip, map(str, found)))
     except Exception as error:
-        raise UsageError(
-            f"The tokenizer failed on {line[:40]!r} ({type(error).__name__}: {error}). "
-            "It must return a list of tokens."
-        ) from error
+        fault = f"failed on {line[:40]!r} ({type(error).__name__}: {error})"
+        raise UsageError(f"The tokenizer {fault}. It must return a list of tokens.") from error
+
+
+def _own_ids(texts: list[str], tokenizer: Callable[[str], Any]) -> TokenIds:
+    split = cache(partial(_own_tokens, tokenizer))
+    lines, known = [split(line) for text in texts for line in text.split("\n")], dict[str, int]()
+    ids = np.array([known.setdefault(token, len(known)) for line in lines for token in line], np.uint32)
+    first_lines = np.cumsum([0, *(text.count("\n") + 1 for text in texts)])
+    return TokenIds(ids, np.cumsum([0, *map(len, lines)]), first_lines, len(known), list(known))
 
 
 def _encoded(texts: Sequence[str]) -> bytes:
@@ -76,41 +71,29 @@ def _encoded(texts: Sequence[str]) -> bytes:
 
 
 def token_ids(
-    texts: list[str],
-    tokens: Tokens,
-    stem: bool | str,
-    stopwords: bool,
-    groups: NDArray[np.int64] | None = None,
+    texts: list[str], tokens: Tokens, stem: bool | str, stopwords: bool, spell: bool = False
 ) -> TokenIds:
-    """`groups` lists where runs of texts start, and their end. With it, ids only compare within a run."""
+    """The texts' tokens as numbers; with `spell`, also the word that each number stands for."""
     if callable(tokens):
-        found = {
-            text: [_own_tokens(tokens, line) for line in text.split("\n")] for text in dict.fromkeys(texts)
-        }
-        return TokenIds.of([found[text] for text in texts])
-    table, utf8 = characters(tokens), _encoded(texts)
-    given = np.frombuffer(utf8, np.uint8), len(texts), tokens == "whitespace", table.kinds, table.forms
-    folded, noted, unknown_points = kernels.fold(*given)
-    while len(unknown_points):
-        table.describe(np.unique(unknown_points).tolist())
-        folded, noted, unknown_points = kernels.fold(*given)
-    if tokens == "unicode" and np.count_nonzero(noted):
-        # Composing letters and accents costs as much as scoring, so only texts with marks are looked at.
-        composed = [
-            normalize("NFC", text) if marks else text
-            for text, marks in zip(texts, noted.tolist(), strict=True)
-        ]
-        if composed != texts:
-            return token_ids(composed, tokens, stem, stopwords, groups)
-        noted[:] = 0
+        return _own_ids(texts, tokens)
+    utf8 = _encoded(texts)
+    given = np.frombuffer(utf8, np.uint8), len(texts), tokens == "whitespace", *character_tables(tokens)
+    folded, with_marks, unknown_points = kernels.fold(*given)
+    if len(unknown_points):
+        describe(unknown_points, tokens)
+        folded, with_marks, _ = kernels.fold(*given)
+    # Composing letters with their accents costs as much as scoring, so only texts with marks are looked at.
+    if loose := {row for row in with_marks.tolist() if not is_normalized("NFC", texts[row])}:
+        composed = [normalize("NFC", text) if row in loose else text for row, text in enumerate(texts)]
+        return token_ids(composed, tokens, stem, stopwords, spell)
     edges, lines, firsts = kernels.find_words(folded, len(texts))
-    if groups is not None and not (stem or stopwords):
-        ids, size = kernels.identify(folded.view(np.uint64), edges, lines[firsts[groups]])
-        return TokenIds(ids, lines, firsts, size, noted, utf8)
+    if not (stem or stopwords or spell):
+        ids, size = kernels.identify(folded, edges)
+        return TokenIds(ids, lines, firsts, size, (), utf8)
     ids, stems = vocabulary(stem, stopwords).identify(folded, edges, lines)
-    if groups is not None and 4 * len(ids) < len(stems):  # each measure clears an array as long as the bound
-        return TokenIds(ids, lines, firsts, kernels.renumber(ids), noted, utf8)
-    return TokenIds(ids, lines, firsts, len(stems), noted, utf8, stems)
+    if not spell and 4 * len(ids) < len(stems):  # each kernel would clear an array as long as the vocabulary
+        return TokenIds(ids, lines, firsts, kernels.renumber(ids), (), utf8)
+    return TokenIds(ids, lines, firsts, len(stems), stems, utf8)
 
 
 def tokenize(
@@ -124,6 +107,6 @@ def tokenize(
         if len(texts) == 1:
             raise InputError(f"A text is longer than {MOST_CHARACTERS:,} characters. Split it.")
         return [tokenize([text], stem, stopwords, tokens)[0] for text in texts]
-    found = token_ids(texts, tokens, stem, stopwords)
+    found = token_ids(texts, tokens, stem, stopwords, spell=True)
     words = list(map(found.words.__getitem__, found.ids.tolist()))
     return [words[start:end] for start, end in pairwise(found.lines[found.texts].tolist())]

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import astuple
 from typing import TypeAlias
 
 import numpy as np
 
 from tidings.metrics.rouge.counts import Variant
-from tidings.metrics.values import Floats
+from tidings.metrics.values import Floats, Overlap
 
 Triple: TypeAlias = Sequence[float]
 
@@ -19,27 +20,23 @@ def _ratio(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
-def totals(counts: Sequence[Triple], measure: Variant, best: bool) -> Triple:
+def totals(counts: Sequence[Triple], variant: Variant, best: bool) -> Triple:
     """From (hits, peer size, model size) for each model, to (model size, peer size, hits) in all."""
-    weight = measure.weight
+    weight = variant.weight
 
     def merit(count: Triple) -> float:
         recall = _ratio(count[0], count[2])
-        return float(recall ** (1 / weight)) if measure.by_lines else round(recall, 5)
+        return float(recall ** (1 / weight)) if variant.by_lines else round(recall, 5)
 
-    all_models = all_peers = all_hits = 0.0
+    models = peers = all_hits = 0.0  # `sum` would round differently
     for hits, peer, model in [max(counts, key=merit)] if best else counts:
-        all_models, all_peers, all_hits = (
-            all_models + model**weight,
-            all_peers + peer**weight,
-            all_hits + hits,
-        )
-    return all_models, all_peers, all_hits
+        models, peers, all_hits = models + model**weight, peers + peer**weight, all_hits + hits
+    return models, peers, all_hits
 
 
-def rounded_scores(total: Triple, measure: Variant, alpha: float) -> Triple:
+def rounded_scores(total: Triple, variant: Variant, alpha: float) -> Triple:
     """Recall and precision to five decimals, and F from those."""
-    power = 1 / measure.weight
+    power = 1 / variant.weight
     recall, precision = (round(_ratio(total[2], size) ** power, 5) for size in total[:2])
     return recall, precision, round(_ratio(precision * recall, (1 - alpha) * precision + alpha * recall), 5)
 
@@ -56,14 +53,8 @@ def resampled_sums(items: Floats, resamples: int) -> Floats:
 
 def pooled_scores(sums: Floats, alpha: float) -> Floats:
     """Recall, precision and F from summed totals, on the last axis."""
-
-    def ratios(parts: Floats, wholes: Floats) -> Floats:
-        return np.divide(parts, wholes, out=np.zeros_like(parts), where=wholes != 0)
-
-    recall, precision = ratios(sums[..., 2], sums[..., 0]), ratios(sums[..., 2], sums[..., 1])
-    return np.stack(
-        [recall, precision, ratios(precision * recall, (1 - alpha) * precision + alpha * recall)], -1
-    )
+    recall, precision = (sums[..., 2] / np.where(sums[..., side], sums[..., side], np.inf) for side in (0, 1))
+    return np.stack(astuple(Overlap.of(recall, precision, alpha)), axis=-1)
 
 
 def average_and_interval(means: Floats, confidence: float) -> tuple[float, float, float]:
@@ -72,8 +63,6 @@ def average_and_interval(means: Floats, confidence: float) -> tuple[float, float
     ordered = np.append(np.sort(means), [0.0, 0.0])  # past the end of a list, Perl reads 0
     outside = count * ((100 - confidence) / 2) / 100
     fraction, upper = math.modf(count - outside - 1)
-    low, high = (
-        ordered[place] + (ordered[place + 1] - ordered[place]) * fraction
-        for place in (int(outside), int(upper))
-    )
+    places = np.array([int(outside), int(upper)])
+    low, high = ordered[places] + (ordered[places + 1] - ordered[places]) * fraction
     return ordered.cumsum()[-1] / count, low, high

@@ -2,20 +2,22 @@
 
 import os
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple, TypeAlias
 from xml.etree import ElementTree
 
 from tidings.errors import InputError
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    """One topic's files. In the script's words, a peer is a candidate and a model a reference."""
+class PeerFiles(NamedTuple):
+    """A system's file on one topic. In the script's words, a peer is a candidate and a model a reference."""
 
     format: str
-    peers: dict[str, str]  # by system
+    peer: str
     models: list[str]
+
+
+Evaluations: TypeAlias = dict[str, dict[str, PeerFiles]]  # by topic, then by system
 
 
 def read_bytes(path: str) -> bytes:
@@ -26,29 +28,26 @@ def read_bytes(path: str) -> bytes:
         raise InputError(f"Cannot read {path}: {reason}. Paths start from the current folder.") from error
 
 
-def read_list(path: str, format: str, system: str) -> dict[str, Evaluation]:
+def read_list(path: str, format: str, system: str) -> Evaluations:
     """Each line that is not blank or a comment is an evaluation. They are numbered from 1."""
-    evaluations: dict[str, Evaluation] = {}
+    evaluations: Evaluations = {}
     for number, line in enumerate(read_bytes(path).split(b"\n"), 1):
         if line.startswith(b"#") or not line.strip():
             continue
         peer, *models = map(os.fsdecode, line.split())
         if not models:
             raise InputError(f"{path}, line {number}: name a candidate's file, then one or more references.")
-        evaluations[str(len(evaluations) + 1)] = Evaluation(format, {system: peer}, models)
+        evaluations[str(len(evaluations) + 1)] = {system: PeerFiles(format, peer, models)}
     return evaluations
 
 
-def read_xml(path: str) -> dict[str, Evaluation]:
+def read_xml(path: str) -> Evaluations:
     """Tags are in any case. Evaluations with one id are merged; a repeated file id means its last."""
+    content = read_bytes(path)
     try:
-        root = ElementTree.fromstring(read_bytes(path))
-    except InputError:
-        raise
+        root = ElementTree.fromstring(content)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise InputError(
-            f"{path} is not valid XML: {error}. If it is a list of files, give -z SPL."
-        ) from error
+        raise InputError(f"{path} is not valid XML: {error}. For a list of files, give -z SPL.") from error
 
     def attribute(element: ElementTree.Element, name: str) -> str:
         if name not in element.attrib:
@@ -63,18 +62,16 @@ def read_xml(path: str) -> dict[str, Evaluation]:
             by_tag = parts.setdefault(attribute(element, "ID"), defaultdict(list))
         by_tag[tag].append(element)
 
-    def files(by_tag: dict[str, list[ElementTree.Element]], folder_tag: str, tag: str) -> dict[str, str]:
-        folder = (by_tag[folder_tag][-1].text or "").strip() if by_tag[folder_tag] else ""
-        return {attribute(file, "ID"): f"{folder}/{(file.text or '').strip()}" for file in by_tag[tag]}
+    def files(listed: list[ElementTree.Element], folders: list[ElementTree.Element]) -> dict[str, str]:
+        folder = (folders[-1].text or "").strip() if folders else ""
+        return {attribute(file, "ID"): f"{folder}/{(file.text or '').strip()}" for file in listed}
 
     evaluations = {}
     for name, by_tag in parts.items():
         if not by_tag["M"] or not by_tag["INPUT-FORMAT"]:
             raise InputError(f"{path}: evaluation {name} needs an <INPUT-FORMAT> and at least one <M>.")
-        models = files(by_tag, "MODEL-ROOT", "M")
-        evaluations[name] = Evaluation(
-            attribute(by_tag["INPUT-FORMAT"][-1], "TYPE"),
-            files(by_tag, "PEER-ROOT", "P"),
-            [models[attribute(model, "ID")] for model in by_tag["M"]],
-        )
+        peers, by_id = files(by_tag["P"], by_tag["PEER-ROOT"]), files(by_tag["M"], by_tag["MODEL-ROOT"])
+        format = attribute(by_tag["INPUT-FORMAT"][-1], "TYPE")
+        models = [by_id[model.attrib["ID"]] for model in by_tag["M"]]
+        evaluations[name] = {system: PeerFiles(format, peer, models) for system, peer in peers.items()}
     return evaluations

@@ -2,12 +2,13 @@
 
 import getopt
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tidings.errors import UsageError
 from tidings.metrics.rouge.counts import Variant
 from tidings.metrics.rouge.words import MOST_CHARACTERS
+from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.texts import warn
 
 USAGE = """Usage: tidings rouge155 [FLAGS] CONFIG [SYSTEM]
 
@@ -36,6 +37,7 @@ Takes ROUGE-1.5.5's flags and files, and prints what it prints.
   -v         Accepted; the script's debugging trace is not printed.
   -h, -H     Show this message.
 """
+_SHORT_FLAGS = "ahHdmMsuUvxb:c:e:f:l:n:p:r:t:w:z:2:3:"
 _MOST_RESAMPLES = 1_000_000
 
 
@@ -44,19 +46,13 @@ class Flags:
     config: str
     system: str | None  # None for all of them
     list_format: str | None
-    measures: tuple[tuple[str, Variant], ...]  # under their printed names, in printed order
+    variants: dict[str, Variant]  # under their printed names, in printed order
     element_mode: str
-    stem: bool | str
-    stopwords: bool
-    words: int
-    bytes: int
-    best: bool
-    alpha: float
+    settings: ScoreSettings
     averaging: int
     confidence: str  # printed as it was typed
     resamples: int
     detailed: bool
-    verbose: bool
 
 
 def _number(given: dict[str, str], flag: str, default: float, low: float, high: float = math.inf) -> float:
@@ -70,31 +66,26 @@ def _number(given: dict[str, str], flag: str, default: float, low: float, high: 
     return number
 
 
-def _measures(given: dict[str, str]) -> list[tuple[str, Variant]]:
+def _variants(given: dict[str, str]) -> dict[str, Variant]:
     orders = range(1, int(_number(given, "-n", 0, 0, 1000)) + 1)
-    measures = [(str(order), Variant("n", order)) for order in orders]
+    variants = {str(order): Variant("n", order) for order in orders}
     if "-x" not in given and "-3" not in given:
-        measures.append(("L", Variant("lsum")))
+        variants["L"] = Variant("lsum")
     if "-w" in given:
-        measures.append((f"W-{given['-w']}", Variant("w", _number(given, "-w", 0, 0.05, 5))))
+        variants[f"W-{given['-w']}"] = Variant("w", _number(given, "-w", 0, 0.05, 5))
     if "-2" in given:
         distance = min(max(math.floor(_number(given, "-2", 0, -math.inf)), -1), MOST_CHARACTERS)
-        name = "*" if distance < 0 else given["-2"]
-        if "-u" not in given:
-            measures.append((f"S{name}", Variant("s", distance)))
-        if "-u" in given or "-U" in given:
-            measures.append((f"SU{name}", Variant("su", distance)))
+        for kind in ["su"] if "-u" in given else ["s", "su"] if "-U" in given else ["s"]:
+            variants[kind.upper() + ("*" if distance < 0 else given["-2"])] = Variant(kind, distance)
     if "-3" in given:
-        measures.append((f"BE-{given['-3']}", Variant("be")))
-    return measures
+        variants[f"BE-{given['-3']}"] = Variant("be")
+    return variants
 
 
-def parse_flags(arguments: Sequence[str]) -> Flags | None:
+def parse_flags(arguments: list[str]) -> Flags | None:
     """The flags, or None where they ask for help."""
     try:
-        pairs, names = getopt.getopt(
-            list(arguments), "ahHdmMsuUvxb:c:e:f:l:n:p:r:t:w:z:2:3:", ["help", "no-exceptions"]
-        )
+        pairs, names = getopt.getopt(arguments, _SHORT_FLAGS, ["help", "no-exceptions"])
     except getopt.GetoptError as error:
         raise UsageError(f"{error.msg[0].upper()}{error.msg[1:]}. See: tidings rouge155 -h") from None
     given = dict(pairs)
@@ -108,29 +99,29 @@ def parse_flags(arguments: Sequence[str]) -> Flags | None:
         raise UsageError(f"Put {late[0]} before {names[0]}: flags after the configuration file are not read.")
     if "-l" in given and "-b" in given:
         raise UsageError("Give a limit in words (-l) or in bytes (-b), not both.")
-    system: str | None
-    if "-z" in given:
-        system = names[1] if names[1:] else "X"
-    elif "-a" in given or names[1:]:
-        system = None if "-a" in given else names[1]
-    else:
+    if not (given.keys() & {"-z", "-a"} or names[1:]):
         raise UsageError(f"Name a system after {names[0]}, or give -a to score them all.")
+    if "-v" in given:
+        warn("-v is ignored: only the scores are printed.")
     _number(given, "-c", 95, 0, 100)
-    return Flags(
-        config=names[0],
-        system=system,
-        list_format=given.get("-z"),
-        measures=tuple(_measures(given)),
-        element_mode=given.get("-3", ""),
+    settings = ScoreSettings(
         stem="-m" in given and ("porter" if "--no-exceptions" in given else True),
         stopwords="-s" in given,
-        words=int(_number(given, "-l", 0, 0)),
-        bytes=int(_number(given, "-b", 0, 0)),
-        best=given.get("-f") == "B",
+        tokens="ascii",
+        words=int(_number(given, "-l", 0, 0)) or None,
+        bytes=int(_number(given, "-b", 0, 0)) or None,
+        combine="best" if given.get("-f") == "B" else "pooled",
         alpha=_number(given, "-p", 0.5, 0, 1),
+    )
+    return Flags(
+        config=names[0],
+        system=None if "-a" in given and "-z" not in given else [*names, "X"][1],
+        list_format=given.get("-z"),
+        variants=_variants(given),
+        element_mode=given.get("-3", ""),
+        settings=settings,
         averaging={1: 1, 2: 2}.get(int(_number(given, "-t", 0, -math.inf)), 0),
         confidence=given.get("-c", "95"),
         resamples=int(_number(given, "-r", 1000, 1, _MOST_RESAMPLES)),
         detailed="-d" in given,
-        verbose="-v" in given,
     )

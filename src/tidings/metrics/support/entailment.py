@@ -5,17 +5,14 @@ NumPy runs the model (He et al., 2021) from its published weights, so that PyTor
 
 from collections.abc import Sequence
 from functools import cache, partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import softmax
 
 from tidings.errors import require_extra
 from tidings.progress import track
-from tidings.text.pretrained import Pretrained
-
-Vectors: TypeAlias = NDArray[np.float32]
+from tidings.text.pretrained import Pretrained, Vectors
 
 MODEL = Pretrained(
     "cross-encoder/nli-deberta-v3-xsmall",
@@ -69,9 +66,8 @@ def _distance_vectors(layer: str) -> tuple[Vectors, Vectors]:
     distances = np.arange(-_FARTHEST, _FARTHEST + 1)
     far = np.log(np.maximum(abs(distances), _NEAR) / _NEAR) / np.log(_FARTHEST / _NEAR)
     buckets = np.clip(distances, -_NEAR, _NEAR) + np.sign(distances) * np.ceil(far * (_NEAR - 1)).astype(int)
-    rows = _normalized(_model()[1]["deberta.encoder.rel_embeddings.weight"], "deberta.encoder")[
-        buckets + 2 * _NEAR
-    ]
+    rows = _model()[1]["deberta.encoder.rel_embeddings.weight"]
+    rows = _normalized(rows, "deberta.encoder")[buckets + 2 * _NEAR]
     query, key = (_by_head(_dense(rows, f"{layer}.attention.self.{part}_proj")) for part in ("query", "key"))
     return query, key
 
@@ -79,9 +75,8 @@ def _distance_vectors(layer: str) -> tuple[Vectors, Vectors]:
 def _attention(layer: str, query: Vectors, key: Vectors, value: Vectors) -> Vectors:
     """One input's pieces attend to each other's content, and to how far apart they are."""
     size, query, key = len(query), _by_head(query), _by_head(key)
-    distance_query, distance_key = (
-        rows[:, _FARTHEST - size + 1 : _FARTHEST + size] for rows in _distance_vectors(layer)
-    )
+    distances = slice(_FARTHEST - size + 1, _FARTHEST + size)
+    distance_query, distance_key = (rows[:, distances] for rows in _distance_vectors(layer))
     rows, columns = np.indices((size, size))
     apart = rows - columns + size - 1
     scores = query @ key.swapaxes(1, 2)
@@ -111,16 +106,14 @@ def _probabilities(inputs: list[list[int]]) -> Vectors:
 
 def entailment(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], float]:
     """For each distinct pair of a premise and a claim, the probability that the claim follows."""
-    tokenizer, distinct = _model()[0], sorted(set(pairs))
-    found: list[float] = []
+    # A user's "[SEP]" is text, not the end of one.
+    encode = partial(_model()[0].encode_batch, add_special_tokens=False, encode_special_tokens=True)
+    distinct, found = sorted(set(pairs)), list[float]()
     batches = range(0, len(distinct), _PAIRS_AT_ONCE)
     for first in track(batches, "Checking against the sources", len(batches)):
-        inputs = []
-        for pair in distinct[first : first + _PAIRS_AT_ONCE]:
-            # A user's "[SEP]" is text, not the end of one.
-            premise, claim = tokenizer.encode_batch(
-                pair, add_special_tokens=False, encode_special_tokens=True
-            )
-            inputs.append([_START, *premise.ids[:_LONGEST_PREMISE], _END, *claim.ids[:_LONGEST_CLAIM], _END])
+        inputs = [
+            [_START, *premise.ids[:_LONGEST_PREMISE], _END, *claim.ids[:_LONGEST_CLAIM], _END]
+            for premise, claim in map(encode, distinct[first : first + _PAIRS_AT_ONCE])
+        ]
         found += _probabilities(inputs).tolist()
     return dict(zip(distinct, found, strict=True))

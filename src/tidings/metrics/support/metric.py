@@ -2,18 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from tidings.facts.numbers import find_numbers
-from tidings.metrics.content.statements import seem_foreign, statements
+from tidings.metrics.content.sentences import seem_foreign, tokenized_sentences
 from tidings.metrics.rouge.words import tokenize
+from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.support.entailment import entailment
-from tidings.metrics.texts import warn
-from tidings.metrics.values import Batch, Support, Unsupported
+from tidings.metrics.texts import Texts, warn
+from tidings.metrics.values import Support, Unsupported
 from tidings.text.sentences import sentence_spans
 
 _MOST_EVIDENCE = 3  # source sentences for one claim
@@ -57,6 +60,7 @@ def _plain(sentence: str) -> str:
 
 
 def _terms(words: list[str]) -> list[str]:
+    """The distinct words and pairs of words."""
     return list(dict.fromkeys([*words, *map(" ".join, pairwise(words))]))
 
 
@@ -65,9 +69,7 @@ class _Claim(NamedTuple):
     nearest: str
     absent: str | None  # a number or name that the sources lack
     wording: float  # the share of its words and word pairs that the nearest sentence has
-    questions: Sequence[
-        tuple[str, str]
-    ]  # for the model; none if the sentence is a copy, or something is absent
+    questions: list[tuple[str, str]]  # for the model; none for a copy, or if something is absent
 
 
 class _Sources:
@@ -78,9 +80,9 @@ class _Sources:
         self.plain = list(map(_plain, self.sentences))
         words = tokenize(self.plain)
         self.copies = set(map(tuple, words))
-        self.names = {word[:_NAME_LETTERS] for each in words for word in each}
-        self.numbers = {number.value for each in self.plain for number in find_numbers(each)}
         vocabulary = {word for each in words for word in each}
+        self.names = {word[:_NAME_LETTERS] for word in vocabulary}
+        self.numbers = {number.value for each in self.plain for number in find_numbers(each)}
         self.numbers |= {float(n) for n, word in enumerate(_ORDINALS.split(), 1) if word in vocabulary}
         self.holders = defaultdict(list)
         for row, stems in enumerate(tokenize(self.plain, stem=True)):
@@ -124,27 +126,23 @@ class _Sources:
         return _Claim(sentence, self.sentences[rows[0]], absent, wording, questions)
 
 
-def _claims(batch: Batch) -> list[list[_Claim]]:
-    rows = defaultdict(list)
-    for row, documents in enumerate(batch.references):
-        rows[tuple(documents)].append(row)
-    claims: list[list[_Claim]] = [[] for _ in batch.candidates]
-    for shared, members in rows.items():
-        sources = _Sources(shared)
-        for row in members:
-            lines = (_LIST_MARK.sub("", line) for line in batch.candidates[row].splitlines())
-            claims[row] = [sources.claim(sentence) for line in lines for sentence in _sentences(line)]
-    return claims
+def _claims(texts: Texts) -> list[list[_Claim]]:
+    """Each candidate's sentences. Those with the same sources are taken together, to index them once."""
+    index, claims = lru_cache(maxsize=1)(_Sources), {}
+    for row, documents in sorted(enumerate(map(tuple, texts.sources)), key=itemgetter(1)):
+        lines = (_LIST_MARK.sub("", line) for line in texts.candidates[row].splitlines())
+        claims[row] = [index(documents).claim(sentence) for line in lines for sentence in _sentences(line)]
+    return [claims[row] for row in sorted(claims)]
 
 
-def support(batch: Batch, _: Mapping[str, Any]) -> Support:
+def support(texts: Texts, _: ScoreSettings) -> Support:
     """The mean over a summary's sentences. A copy scores 1, and a number or name that the sources lack 0.
 
     Any other scores the probability that it follows from the nearest source sentences, or 1 if the model is
     sure. It loses up to a fifth for needing several of them, and up to a fifth for wording of its own.
     """
-    claims = _claims(batch)
-    if seem_foreign(each for documents in batch.references[:20] for each in statements(documents[0][:2000])):
+    claims = _claims(texts)
+    if seem_foreign(each for first, *_ in texts.sources[:20] for each in tokenized_sentences(first[:2000])):
         warn("support is made for English, and these sources seem not to be. Do not rely on it for them.")
     if empty := claims.count([]):
         warn(f"support is 0 for a candidate with no words: {empty:,} of them.")

@@ -6,10 +6,10 @@ Text t is `ids[starts[t] : starts[t + 1]]`, and every id is below `size`. For ea
 
 import numpy as np
 
-from tidings.metrics.rouge.kernels import Array, kernel
+from tidings.metrics.rouge.kernels import Array, Integer, kernel
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_ADD, _TAKE, _FORGET = range(3)
+_ADD, _TAKE, _FORGET = map(np.int64, range(3))
 
 
 @kernel
@@ -29,9 +29,9 @@ def _clipped_hits(ours: Array, theirs: Array, left: Array) -> int:
 
 @kernel
 def _lengthen(grams: Array, following: Array, longer: Array, table: Array, bits: int, keys: Array) -> None:
-    """The id of an n-gram with one more token is the slot of that pair in a hash table.
+    """Fill `longer` with the id of each n-gram and its following token: the pair's slot in a hash table.
 
-    `keys` is spare room. Each step has its own loop, so that the first two work on many at once.
+    `keys` is spare room. Each step has its own loop, so that the compiler can vectorize the first two.
     """
     for at in range(len(longer)):
         keys[at] = ~(np.uint64(grams[at]) << np.uint64(32) | np.uint64(following[at]))  # never 0, a free slot
@@ -39,7 +39,7 @@ def _lengthen(grams: Array, following: Array, longer: Array, table: Array, bits:
         longer[at] = keys[at] * _GOLDEN >> np.uint64(64 - bits)
     for at in range(len(longer)):
         key, slot = keys[at], np.uint64(longer[at])
-        # One test for "neither free nor this key" is nearly always false, so the processor foresees it.
+        # One test for "neither free nor this key" is nearly always false, so the branch is predicted.
         while min(table[slot], table[slot] ^ key):
             slot = (slot + np.uint64(1)) & np.uint64((1 << bits) - 1)
         table[slot], longer[at] = key, slot
@@ -47,7 +47,7 @@ def _lengthen(grams: Array, following: Array, longer: Array, table: Array, bits:
 
 @kernel
 def _table_bits(keys: int) -> int:
-    """A small table is kept sparse."""
+    """The size of a hash table for so many keys, as a power of two. A small one is kept sparse."""
     bits = 1
     while 1 << bits < max(min(8 * keys, 4096), keys + keys // 2):
         bits += 1
@@ -72,11 +72,8 @@ def ngrams(ids: Array, starts: Array, size: int, pairs: Array, order: int, count
             _lengthen(ours, candidate[last:], our_longer, table, bits, keys)
             _lengthen(theirs, reference[last:], their_longer, table, bits, keys)
             ours, theirs = our_longer, their_longer
-        counts[pair, 0], counts[pair, 1], counts[pair, 2] = (
-            _clipped_hits(ours, theirs, left),
-            our_count,
-            their_count,
-        )
+        counts[pair, 0] = _clipped_hits(ours, theirs, left)
+        counts[pair, 1], counts[pair, 2] = our_count, their_count
 
 
 @kernel
@@ -87,8 +84,8 @@ def _link(text: Array, firsts: Array, nexts: Array) -> None:
 
 
 @kernel
-def _visit_followers(text: Array, place: int, nexts: Array, reach: int, left: Array, action: int) -> int:
-    """Count the skip-bigrams that start with one token, by their second; or take them off the counts."""
+def _visit_followers(text: Array, place: int, nexts: Array, reach: int, left: Array, action: Integer) -> int:
+    """For the skip-bigrams that start with one token: add to, take from or clear their counts in `left`."""
     taken = active = 0
     position = oldest = upcoming = place
     while position < len(text):
@@ -127,11 +124,8 @@ def skip_bigrams(
     The pairs are never stored: they are counted for one first token at a time.
     `with_words` adds each token but the last, as ROUGE-1.5.5 does.
     """
-    our_firsts, their_firsts, left = (
-        np.zeros(size, np.int64),
-        np.zeros(size, np.int64),
-        np.zeros(size, np.int64),
-    )
+    our_firsts, their_firsts = np.zeros(size, np.int32), np.zeros(size, np.int32)
+    left = np.zeros(size, np.int64)
     our_nexts, their_nexts = np.empty(len(ids), np.int64), np.empty(len(ids), np.int64)
     for pair, (one, other) in enumerate(pairs):
         ours, theirs = ids[starts[one] : starts[one + 1]], ids[starts[other] : starts[other + 1]]
@@ -141,13 +135,9 @@ def skip_bigrams(
         hits = 0
         for token in ours:
             if our_firsts[token] and their_firsts[token]:
-                for action in range(3):
-                    if action == _TAKE:
-                        hits += _visit_followers(
-                            theirs, their_firsts[token], their_nexts, reach, left, action
-                        )
-                    else:
-                        _visit_followers(ours, our_firsts[token], our_nexts, reach, left, action)
+                _visit_followers(ours, our_firsts[token], our_nexts, reach, left, _ADD)
+                hits += _visit_followers(theirs, their_firsts[token], their_nexts, reach, left, _TAKE)
+                _visit_followers(ours, our_firsts[token], our_nexts, reach, left, _FORGET)
             our_firsts[token] = 0
         for token in theirs:
             their_firsts[token] = 0

@@ -30,7 +30,7 @@ def _next_column(column: np.uint64, matches: np.uint64, carry: np.uint64) -> tup
 
 @kernel
 def lcs(ids: Array, starts: Array, size: int, pairs: Array, counts: Array) -> None:
-    masks, all_carries = np.zeros(size, np.uint64), np.empty(len(ids), np.uint8)
+    masks, all_carries = np.zeros(size, np.uint64), np.empty(len(ids), np.uint64)
     for pair, (one, other) in enumerate(pairs):
         ours, theirs = ids[starts[one] : starts[one + 1]], ids[starts[other] : starts[other + 1]]
         carries, length = all_carries[: len(ours)], 0
@@ -39,9 +39,7 @@ def lcs(ids: Array, starts: Array, size: int, pairs: Array, counts: Array) -> No
             _flip_masks(theirs[top : top + 64], masks)
             column = _ALL
             for position in range(len(ours)):
-                column, carries[position] = _next_column(
-                    column, masks[ours[position]], np.uint64(carries[position])
-                )
+                column, carries[position] = _next_column(column, masks[ours[position]], carries[position])
             _flip_masks(theirs[top : top + 64], masks)
             length += count_ones(~column)
         counts[pair, 0], counts[pair, 1], counts[pair, 2] = length, len(ours), len(theirs)
@@ -58,9 +56,7 @@ def _sweep(ours: Array, lines: Array, masks: Array, stops: Array, carries: Array
         column = _ALL
         for position in range(np.uint64(lines[line]), np.uint64(lines[line + 1])):
             word, bit, matches = position >> np.uint64(6), position & np.uint64(63), masks[ours[position]]
-            carry = _ZERO
-            if takes:
-                carry = carries[stripe - 1, word] >> bit & _ONE
+            carry = carries[stripe - 1, word] >> bit & _ONE if takes else _ZERO
             column, carry = _next_column(column, matches, carry)
             stops[position] = matches | ~column
             if gives:
@@ -134,10 +130,8 @@ def _mark_weighted(ours: Array, theirs: Array, powers: Array, marks: Array) -> N
         current = bands - 1 - abs(step)
         top, reached = current * band, ours[: column + 1]
         for cell in range(len(ours)):
-            cells[current + 1, cell, 0], cells[current + 1, cell, 1] = (
-                cells[current, cell, 0],
-                cells[current, cell, 1],
-            )
+            cells[current + 1, cell, 0] = cells[current, cell, 0]
+            cells[current + 1, cell, 1] = cells[current, cell, 1]
         for line in range(min(band, len(theirs) - top)):
             _next_row(theirs[top + line], reached, powers, cells, current + 1, ups, line)
         while step >= 0 and position >= top and column >= 0:
@@ -151,92 +145,49 @@ def _mark_weighted(ours: Array, theirs: Array, powers: Array, marks: Array) -> N
 
 
 @kernel
-def mark(ids: Array, lines: Array, texts: Array, size: int, pairs: Array) -> Array:
-    """For each token of each pair's reference in turn, whether a subsequence of their lines has it.
+def _add_hits(hits: float, line: Array, marks: Array, left: Array, weight: float) -> float:
+    """Add a reference line's hits, and clear its marks. A mark is a hit while both texts have its token.
 
-    Line k is `ids[lines[k] : lines[k + 1]]`, and text t has the lines from `texts[t]` to `texts[t + 1]`.
+    With a weight, a run of k hits is worth k ** weight. As in the script, a clipped token does not end it.
     """
-    marks = np.zeros(_reference_tokens(lines, texts, pairs), np.bool_)
-    masks, stops, done = np.zeros(size, np.uint64), np.empty(len(ids), np.uint64), 0
-    for one, other in pairs:
-        our_lines = lines[texts[one] : texts[one + 1] + 1].copy()
-        ours = ids[our_lines[0] : our_lines[-1]]
-        for line in range(len(our_lines)):
-            our_lines[line] -= lines[texts[one]]
-        for line in range(texts[other], texts[other + 1]):
-            theirs = ids[lines[line] : lines[line + 1]]
-            if len(theirs):
-                _mark_union(ours, our_lines, theirs, masks, stops, marks[done:])
-                done += len(theirs)
-    return marks
+    run = 0.0
+    for position, token in enumerate(line):
+        hit, marks[position] = marks[position] & (left[0, token] > 0) & (left[1, token] > 0), False
+        left[0, token], left[1, token], run = left[0, token] - hit, left[1, token] - hit, run + hit
+        if weight and hit and not marks[position + 1]:
+            hits, run = hits + run**weight, 0.0
+    return hits if weight else hits + run
 
 
 @kernel
-def mark_weighted(ids: Array, lines: Array, texts: Array, pairs: Array, weight: float) -> Array:
-    """As `mark`, where a run of k matches is worth k ** weight."""
-    marks, longest, done = np.zeros(_reference_tokens(lines, texts, pairs), np.bool_), 0, 0
-    for line in range(len(lines) - 1):
-        longest = max(longest, lines[line + 1] - lines[line])
-    powers = np.empty(longest + 1)
-    for run in range(longest + 1):
-        powers[run] = float(run) ** weight
-    for one, other in pairs:
-        for line in range(texts[other], texts[other + 1]):
-            theirs = ids[lines[line] : lines[line + 1]]
-            if len(theirs):
-                for our_line in range(texts[one], texts[one + 1]):
-                    _mark_weighted(ids[lines[our_line] : lines[our_line + 1]], theirs, powers, marks[done:])
-                done += len(theirs)
-    return marks
-
-
-@kernel
-def _reference_tokens(lines: Array, texts: Array, pairs: Array) -> int:
-    total = 0
-    for _, other in pairs:
-        total += lines[texts[other + 1]] - lines[texts[other]]
-    return total
-
-
-@kernel
-def count_marked(
-    ids: Array,
-    lines: Array,
-    texts: Array,
-    size: int,
-    pairs: Array,
-    aligned: Array,
-    marks: Array,
-    weight: float,
-    counts: Array,
+def union_lcs(
+    ids: Array, starts: Array, size: int, pairs: Array, lines: Array, texts: Array, weight: float, out: Array
 ) -> None:
-    """A marked token is a hit while both whole texts have one of it left. W's sizes are still to be weighted.
+    """Lsum; or with a weight W, whose sizes are still to be weighted.
 
-    The marks are those of the `aligned` pairs: the same as `pairs`, except under the script's byte limit.
-    With a weight, a run of hits counts as one. As in the script, a clipped token does not close it.
+    Line k is `ids[lines[k] : lines[k + 1]]`, and text t has the lines from `texts[t]` to `texts[t + 1]`. They
+    hold the tokens that `starts` gives it, except under the script's byte limit.
     """
-    left, done = np.zeros((2, size), np.int64), 0
-    for pair in range(len(pairs)):
-        for side in range(2):
-            for token in ids[lines[texts[pairs[pair, side]]] : lines[texts[pairs[pair, side] + 1]]]:
+    longest = max([lines[line + 1] - lines[line] for line in range(len(lines) - 1)])
+    powers = np.array([float(run) ** weight if weight else float(run) for run in range(longest + 1)])
+    masks, left = np.zeros(size, np.uint64), np.zeros((2, size), np.int32)
+    stops, marks = np.empty(len(ids), np.uint64), np.zeros(longest + 1, np.bool_)
+    for pair, (one, other) in enumerate(pairs):
+        for side, text in enumerate((one, other)):
+            for token in ids[starts[text] : starts[text + 1]]:
                 left[side, token] += 1
+        ours = ids[lines[texts[one]] : lines[texts[one + 1]]]
+        our_lines = lines[texts[one] : texts[one + 1] + 1] - lines[texts[one]]
         hits = total = 0.0
-        for line in range(texts[aligned[pair, 1]], texts[aligned[pair, 1] + 1]):
-            run, tokens = 0.0, ids[lines[line] : lines[line + 1]]
-            for position, token in enumerate(tokens):
-                hit = marks[done + position] & (left[0, token] > 0) & (left[1, token] > 0)
-                left[0, token], left[1, token], run = left[0, token] - hit, left[1, token] - hit, run + hit
-                if weight and hit and (position + 1 == len(tokens) or not marks[done + position + 1]):
-                    hits, run = hits + run**weight, 0.0
-            hits += 0.0 if weight else run
-            total += float(len(tokens)) ** weight if weight else float(len(tokens))
-            done += len(tokens)
-        for side in range(2):
-            for token in ids[lines[texts[pairs[pair, side]]] : lines[texts[pairs[pair, side] + 1]]]:
+        for line in range(texts[other], texts[other + 1]):
+            theirs = ids[lines[line] : lines[line + 1]]
+            if len(theirs) and weight:
+                for at in range(len(our_lines) - 1):
+                    _mark_weighted(ours[our_lines[at] : our_lines[at + 1]], theirs, powers, marks)
+            elif len(theirs):
+                _mark_union(ours, our_lines, theirs, masks, stops, marks)
+            hits, total = _add_hits(hits, theirs, marks, left, weight), total + powers[len(theirs)]
+        out[pair, 0], out[pair, 1], out[pair, 2] = hits, starts[one + 1] - starts[one], total
+        for side, text in enumerate((one, other)):
+            for token in ids[starts[text] : starts[text + 1]]:
                 left[side, token] = 0
-        one = pairs[pair, 0]
-        counts[pair, 0], counts[pair, 1], counts[pair, 2] = (
-            hits,
-            lines[texts[one + 1]] - lines[texts[one]],
-            total,
-        )

@@ -6,13 +6,12 @@ from tidings.metrics.rouge.kernels import Array, Integer, count_ones, kernel, le
 
 # The kinds of character. One that stands ALONE is a word; a MARK joins the letter before it.
 UNKNOWN, SEPARATOR, IGNORED, LETTER, ALONE, MARK = range(6)
-NOTED = 8  # added to the kind of a character that is to be counted
+COMPOSES = 8  # added to the kind of a character that Unicode's NFC may join to the one before
 
 END = 0xFF  # follows each text; it is no byte of UTF-8
 BLOCK = 64  # bytes that may be read at once, so as many must follow the last text
 _NEWLINE, _TEXT_END, _SPACE = ord("\n"), ord("\v"), ord(" ")
 _GROWTH = 5  # no character is more than this many times longer once it is folded
-_MOST_UNKNOWN = 1 << 14
 UNSEEN, DROPPED = -2, -1  # in place of a word's new id
 _GOLDEN, _ONE, _ALL = np.uint64(0x9E3779B97F4A7C15), np.uint64(1), ~np.uint64(0)
 _EACH_BYTE, _HIGH_BITS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
@@ -57,10 +56,8 @@ def _copy_ascii(data: Array, blocks: Array, at: int, folded: Array, size: int) -
         block += _ONE
         high = blocks[block] & _HIGH_BITS
     length = 8 * np.int64(block) + trailing_zeros(high) // 8 - at
-    rounded_up = np.uint64(
-        (length + 31) // 32 * 32
-    )  # whole vectors are quicker, and the excess is overwritten
-    for offset in range(rounded_up):
+    # Copying whole vectors of 32 bytes is quicker, and the excess is overwritten.
+    for offset in range(np.uint64((length + 31) // 32 * 32)):
         folded[np.uint64(size) + offset] = data[np.uint64(at) + offset]
     return int(length)
 
@@ -69,15 +66,15 @@ def _copy_ascii(data: Array, blocks: Array, at: int, folded: Array, size: int) -
 def fold(utf8: Array, count: int, as_written: bool, kinds: Array, forms: Array) -> tuple[Array, Array, Array]:
     """Copy `count` texts with their words in the compared form, and only zeros and line ends between those.
 
-    Also gives each text's number of NOTED characters, and the UNKNOWN code points that were met. If there are
-    any, the caller describes them and calls again.
+    Also gives the texts that have a character which COMPOSES, and the UNKNOWN code points that were met. If
+    there are any of those, the caller describes them and calls again.
     """
     data = _fold_ascii(utf8, as_written)
     blocks, folded = data[: len(data) // 8 * 8].view(np.uint64), np.empty(_GROWTH * len(data), np.uint8)
-    noted, unknown = np.zeros(count, np.int64), np.empty(_MOST_UNKNOWN, np.int32)
+    composes, unknown = np.zeros(count, np.bool_), np.empty(len(data) // 2, np.int32)
     at = size = text = unknown_count = 0
     after_alone = -1
-    while text < count and unknown_count < _MOST_UNKNOWN:
+    while text < count:
         if data[at] < 0x80:
             length = _copy_ascii(data, blocks, at, folded, size)
             at, size = at + length, size + length
@@ -86,8 +83,8 @@ def fold(utf8: Array, count: int, as_written: bool, kinds: Array, forms: Array) 
             at, size, text = at + 1, size + 1, text + 1
             continue
         point, width = _decode(data, at)
-        kind, form = kinds[point] % NOTED, forms[point]
-        noted[text] += kinds[point] >= NOTED
+        kind, form = kinds[point] % COMPOSES, forms[point]
+        composes[text] |= kinds[point] >= COMPOSES
         at += width
         if kind == UNKNOWN:
             unknown[unknown_count] = point
@@ -107,7 +104,7 @@ def fold(utf8: Array, count: int, as_written: bool, kinds: Array, forms: Array) 
             after_alone = size = size + 1
     end = (size // BLOCK + 2) * BLOCK
     folded[size:end] = 0
-    return folded[:end], noted, unknown[:unknown_count]
+    return folded[:end], np.nonzero(composes)[0], unknown[:unknown_count]
 
 
 @kernel
@@ -150,7 +147,7 @@ def find_words(folded: Array, count: int) -> tuple[Array, Array, Array]:
 
 @kernel
 def _piece(blocks: Array, start: Integer, end: Integer) -> np.uint64:
-    """Up to eight letters as one number, from the letters seen as numbers of eight each."""
+    """Up to eight bytes of a word as one number. `blocks` is the folded text, eight bytes to a number."""
     block, shift = np.uint64(start >> 3), np.uint64(8 * (start & 7))
     eight = blocks[block] >> shift | blocks[block + np.uint64(1)] << np.uint64(1) << (np.uint64(63) - shift)
     return np.uint64(eight & _ALL >> np.uint64(64 - 8 * min(end - start, 8)))
@@ -160,7 +157,7 @@ def _piece(blocks: Array, start: Integer, end: Integer) -> np.uint64:
 def _put(key: np.uint64, keys: Array) -> tuple[np.uint64, bool]:
     """A key's slot in a hash table, and whether it is new. The size is a power of two; 0 is a free slot."""
     slot = key * _GOLDEN >> np.uint64(leading_zeros(np.uint64(len(keys))) + 1)
-    # One test for "neither free nor this key" is nearly always false, so the processor foresees it.
+    # One test for "neither free nor this key" is nearly always false, so the branch is predicted.
     while min(keys[slot], keys[slot] ^ key):
         slot = slot + _ONE & np.uint64(len(keys) - 1)
     is_new, keys[slot] = keys[slot] == 0, key
@@ -168,14 +165,14 @@ def _put(key: np.uint64, keys: Array) -> tuple[np.uint64, bool]:
 
 
 @kernel
-def find_slots(blocks: Array, edges: Array, keys: Array, used: Integer, slots: Array, spare: Array) -> int:
+def find_slots(folded: Array, edges: Array, keys: Array, used: Integer, slots: Array, spare: Array) -> int:
     """Put words in a table, and note each one's slot. Gives the slots then used, or -1 if it got half full.
 
     A word's first eight bytes are their own key. With each further piece, the key is the slots of the start
     and of that piece, so two different words never share one. Long words are listed in `spare` and finished
     afterwards, since a branch on each word's length would cost more than all the rest.
     """
-    longer = np.uint64(0)
+    blocks, longer = folded.view(np.uint64), np.uint64(0)
     for word in range(len(edges)):
         start, end = np.int64(edges[word, 0]), np.int64(edges[word, 1])
         spare[longer], key = word, _piece(blocks, start, end)
@@ -197,25 +194,14 @@ def find_slots(blocks: Array, edges: Array, keys: Array, used: Integer, slots: A
 
 
 @kernel
-def identify(blocks: Array, edges: Array, groups: Array) -> tuple[Array, int]:
-    """Ids that tell words apart within each group, and a bound on them. `groups` has their first words.
-
-    Each group has a table of its own, which is small enough to stay in the processor's nearest cache.
-    """
-    ids, spare = np.empty(len(edges), np.uint32), np.empty(len(edges), np.uint32)
-    keys = np.empty(0, np.uint64)
-    for group in range(len(groups) - 1):
-        first, end, size = groups[group], groups[group + 1], 16
-        while size < max(min(4 * (end - first), 4096), (end - first) // 2):
-            size *= 2
-        while True:
-            if size > len(keys):
-                keys = np.empty(size, np.uint64)
-            keys[:size].fill(0)
-            if find_slots(blocks, edges[first:end], keys[:size], np.int64(0), ids[first:end], spare) >= 0:
-                break
-            size *= 2
-    return ids, len(keys)
+def identify(folded: Array, edges: Array) -> tuple[Array, int]:
+    """An id for each word, which is its slot in a new table; and the size of that table."""
+    ids, spare, size = np.empty(len(edges), np.uint32), np.empty(len(edges), np.uint32), 16
+    while size < max(min(4 * len(edges), 4096), len(edges) // 2):
+        size *= 2
+    while find_slots(folded, edges, np.zeros(size, np.uint64), np.int64(0), ids, spare) < 0:
+        size *= 2
+    return ids, size
 
 
 @kernel

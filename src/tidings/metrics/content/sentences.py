@@ -61,7 +61,7 @@ class ContentWord(NamedTuple):
     denied: bool
 
 
-class TokenizedSentence(NamedTuple):
+class Sentence(NamedTuple):
     tokens: tuple[str, ...]
     stems: tuple[str, ...]  # of all its words
     words: tuple[ContentWord, ...]  # the content words
@@ -79,7 +79,7 @@ def _normal(text: str) -> str:
     return text
 
 
-def _statement(tokens: list[str]) -> TokenizedSentence:
+def _sentence(tokens: list[str]) -> Sentence:
     plain = [token if token[0].isdigit() else token.replace(".", "") for token in tokens]
     stemmed, words, denying = stems(plain, "en"), [], 0
     for place, (token, stem) in enumerate(zip(plain, stemmed, strict=True)):
@@ -90,12 +90,10 @@ def _statement(tokens: list[str]) -> TokenizedSentence:
         elif token[:1].isalnum() and token not in _FUNCTION_WORDS:
             words.append(ContentWord(place, stem, token[0].isdigit(), denying > 0))
             denying = max(0, denying - 1)
-    return TokenizedSentence(
-        tuple(tokens), tuple(stem for stem in stemmed if stem[:1].isalnum()), tuple(words)
-    )
+    return Sentence(tuple(tokens), tuple(stem for stem in stemmed if stem[:1].isalnum()), tuple(words))
 
 
-def statements(text: str) -> list[TokenizedSentence]:
+def tokenized_sentences(text: str) -> list[Sentence]:
     """The sentences that have a content word. A line break ends a sentence, as it does for ROUGE."""
     sentences: list[list[str]] = [[]]
     for token in re.findall(_TOKEN, _normal(text)):
@@ -105,10 +103,10 @@ def statements(text: str) -> list[TokenizedSentence]:
             if len(sentences[-1]) == _LONGEST:
                 sentences.append([])
             sentences[-1].append(token)
-    return [statement for tokens in sentences if (statement := _statement([*tokens, "."])).words]
+    return [sentence for tokens in sentences if (sentence := _sentence([*tokens, "."])).words]
 
 
-def seem_foreign(sentences: Iterable[TokenizedSentence]) -> bool:
+def seem_foreign(sentences: Iterable[Sentence]) -> bool:
     """Whether they are mostly in other letters, or are long and yet lack English function words."""
     words = [token for sentence in sentences for token in sentence.tokens if token.isalpha()]
     if 2 * sum(map(str.isascii, words)) < len(words):

@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from tidings.metrics.content.statements import seem_foreign, statements
+from tidings.metrics.content.sentences import seem_foreign, tokenized_sentences
 
 
 def words(text):
-    return [["-" * word.denied + word.stem for word in each.words] for each in statements(text)]
+    return [["-" * word.denied + word.stem for word in each.words] for each in tokenized_sentences(text)]
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ def words(text):
     ],
 )
 def test_spelling_and_tokenization_make_no_difference(typed, tokenized):
-    assert statements(typed) == statements(tokenized)
+    assert tokenized_sentences(typed) == tokenized_sentences(tokenized)
 
 
 def test_abbreviations_and_decimals_do_not_end_a_sentence():
@@ -37,10 +37,10 @@ def test_any_text_gives_short_sentences_whose_words_are_among_their_tokens():
     generator = random.Random(0)
     bits = ["rain", " ", ".", "\n", "n't", "1,2", "'", "🌊", "мост", "\ud800", "\0", "twenty-", "one", "a."]
     for text in ["rain " * 1100, *("".join(generator.choices(bits, k=40)) for _ in range(200))]:
-        for each in statements(text):
+        for each in tokenized_sentences(text):
             assert len(each.tokens) <= 101 and 0 <= each.words[-1].place < len(each.tokens)
 
 
 def test_terse_english_is_not_taken_for_another_language():
-    assert not seem_foreign(statements("Dam bursts"))
-    assert seem_foreign(statements("Le pont est fermé et la rivière monte. " * 5))
+    assert not seem_foreign(tokenized_sentences("Dam bursts"))
+    assert seem_foreign(tokenized_sentences("Le pont est fermé et la rivière monte. " * 5))
