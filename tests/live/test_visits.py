@@ -7,7 +7,7 @@ from time import time
 import pytest
 
 from tidings import Address, InputError, UsageError, read
-from tidings.live import session
+from tidings.live import fetch, visit
 
 SHUT = "The bridge at Quay Street is shut."
 
@@ -83,7 +83,7 @@ def test_a_page_is_an_article_in_its_servers_encoding(serve):
 def test_a_source_that_goes_down_keeps_its_last_success_and_stops_no_other(
     serve, monkeypatch, answer, reason
 ):
-    monkeypatch.setattr(session, "MOST_BYTES", 9000)
+    monkeypatch.setattr(visit, "MOST_BYTES", 9000)
     server = serve({"/feed": feed("Open"), "/other": feed()})
     addresses = [Address(server.url + path) for path in server.routes]
     first = read(addresses, visits={})
@@ -97,7 +97,7 @@ def test_a_source_that_goes_down_keeps_its_last_success_and_stops_no_other(
 
 
 def test_a_silent_server_is_left_behind(serve, monkeypatch):
-    monkeypatch.setattr(session, "MOST_SECONDS", 0)
+    monkeypatch.setattr(fetch, "MOST_SECONDS", 0)
     released = threading.Event()
     server = serve({"/feed": lambda _: released.wait() and ""})
     (outage,) = read(Address(f"{server.url}/feed"), visits={}).account.down
@@ -132,8 +132,8 @@ def test_a_token_goes_only_to_its_host_and_is_never_kept(serve, monkeypatch):
 def test_a_public_server_cannot_redirect_into_a_private_network(serve, monkeypatch):
     private = serve({"/feed": feed()})
     public = serve({"/feed": (302, {"Location": f"http://localhost:{private.server_port}/feed"}, "")})
-    is_local = session._is_local
-    monkeypatch.setattr(session, "_is_local", lambda host: host != "127.0.0.1" and is_local(host))
+    is_local = visit._is_local
+    monkeypatch.setattr(visit, "_is_local", lambda host: host != "127.0.0.1" and is_local(host))
     with pytest.raises(InputError, match="private network"):
         read(Address(f"{public.url}/feed"))
     assert not private.requests

@@ -4,41 +4,42 @@ import re
 
 import httpx
 
-from tidings.live.session import DownError, Session, json_of
+from tidings.live.visit import DownError, Visit, json_of
 
 _FIRST_PAGES, _MOST_PAGES = 10, 50
 
 
-def fetch(url: httpx.URL, session: Session) -> bool:
-    """False if the address is not a timeline. Other sites have pages at `/tags/NAME` too."""
+def fetch(url: httpx.URL, visit: Visit) -> bool:
+    """Fetch a timeline; False for any other address. Other sites have pages at `/tags/NAME` too."""
     if re.fullmatch(r"/api/v1/(?:timelines/.+|accounts/\w+/statuses)", url.path):
-        _read(url, session)
+        _read(url, visit)
         return True
-    if not (tag := re.fullmatch(r"/tags/(\w+)/?", url.path)) or "is_page" in session.mark:
+    if not (tag := re.fullmatch(r"/tags/([^/.]+)/?", url.path)) or "is_page" in visit.mark:
         return False
     try:
-        _read(url.copy_with(path=f"/api/v1/timelines/tag/{tag[1]}"), session)
+        _read(url.copy_with(path=f"/api/v1/timelines/tag/{tag[1]}"), visit)
     except DownError as error:
-        if session.mark or error.status not in (200, 404):
+        if visit.mark or error.status not in (200, 404):
             raise
         return False
     return True
 
 
-def _read(url: httpx.URL, session: Session) -> None:
+def _read(url: httpx.URL, visit: Visit) -> None:
     """A first visit goes back from the newest post. A later one goes forward, so that it leaves no gap."""
-    forward = "newest" in session.mark
-    edge = {"min_id": session.mark["newest"]} if forward else {}
+    forward = "newest" in visit.mark
+    edge = {"min_id": visit.mark["newest"]} if forward else {}
     for _ in range(_MOST_PAGES if forward else _FIRST_PAGES):
-        page = json_of(session.get(url.copy_merge_params({"limit": 40, **edge})))
+        page = json_of(visit.get(url.copy_merge_params({"limit": 40, **edge})))
         if not isinstance(page, list) or not all(isinstance(post, dict) and "id" in post for post in page):
             raise DownError("its answer is not a timeline", 200)
         if not page:
-            session.mark.setdefault("newest", "0")
+            if visit.mark.setdefault("newest", "0") == "0":  # a closed timeline answers so too
+                visit.notes.append("its timeline is empty, or is open only to those who give a token")
             return
-        session.posts += page
+        visit.posts += page
         if forward or not edge:
-            session.mark["newest"] = page[0]["id"]  # in either direction, a page has its newest post first
+            visit.mark["newest"] = page[0]["id"]  # in either direction, a page has its newest post first
         edge = {"min_id": page[0]["id"]} if forward else {"max_id": page[-1]["id"]}
     rest = "the rest come at the next visit" if forward else "older ones were not asked for"
-    session.notes.append(f"{len(session.posts):,} posts were fetched; {rest}")
+    visit.notes.append(f"{len(visit.posts):,} posts were fetched; {rest}")

@@ -7,9 +7,7 @@ from tidings.readers.schema import Row
 from tidings.readers.times import plain_date
 
 _OPENING = re.compile(r"\s*(\S.{0,250})(\n\s*)(\S.*)(?:\n|$)")
-_CLOCK = re.compile(
-    r"\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?(?: ?[A-Z]{1,4}\b| ?[+-]\d\d:?\d\d)?", re.IGNORECASE
-)
+_CLOCK = re.compile(r"(?i)\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?(?: ?[A-Z]{1,4}\b| ?[+-]\d\d:?\d\d)?")
 _LABEL = re.compile(r"(?i)^(?:published|posted|date)\b:?\s*")
 # A day and a word, in either order, and then a year, in five words at most: a date in another language.
 _DAY_AND_MONTH = r"\S{0,3}\d{1,2}\.? ?[^\s\d]+(?: de)?[ ,،]*|[^\s\d]+ \d{1,2}[ ,،]+"
@@ -19,19 +17,18 @@ _DATE = re.compile(rf"\b(?:{_DAY})\d{{4}}|\d{{4}}-\d\d-\d\d")
 _SHORTEST_BODY = 200
 
 
-def article(text: str, id: str | None) -> Row:
+def article(text: str) -> Row:
     """A text as one article. Its title and its date line are taken out where they plainly are such."""
-    found = {"id": id, "text": text, "title": None, "time": None, "kind": "article"}
+    found = {"text": text, "kind": "article"}
     if not (opening := _OPENING.match(text)):
         return found
     first, gap, second = opening[1].strip(), opening[2], opening[3].strip()
-    rest = text[opening.end() :]
+    body, rest = text[opening.start(3) :], text[opening.end() :]
     title = re.sub(r"^#+ ", "", first)
     if time := _time(first):
-        return found | {"time": time, "text": text[opening.start(3) :]}
+        return found | {"time": time, "text": body}
     if rest.strip() and len(second) < 80 and ((time := _time(second)) or _FOREIGN_DATE.fullmatch(second)):
         return found | {"title": title, "time": time, "text": rest}
-    body = text[opening.start(3) :]
     stands_apart = gap.count("\n") > 1 and first[-1] not in ".!,;:।。" and len(first.split()) <= 20
     is_prose = len(body) >= _SHORTEST_BODY and re.search(r"[.!?।。]\s", body)
     return found | {"title": title, "text": body} if title != first or (stands_apart and is_prose) else found
@@ -50,15 +47,8 @@ def report_of(paragraphs: list[str], id: str | None, heads: Sequence[str] = ()) 
     return {"id": id, "text": "\n\n".join(paragraphs), "title": title, "time": time, "kind": "article"}
 
 
-def with_headline(title: str, body: str) -> Row:
-    """A headline can be quoted, so it is the text's first paragraph, unless the body opens with it."""
-    heading, opening = (re.sub(r"\W", "", each[:1000]).casefold() for each in (title, body))
-    if opening.startswith(heading) or heading.startswith(opening):
-        return {"title": title, "text": max(body, title, key=len)}
-    return {"title": title, "text": f"{title}\n\n{body}", "kind": "article"}
-
-
 def _time(line: str) -> str | None:
+    """The date and any clock of a line that holds nothing else."""
     line = _LABEL.sub("", line)
     if len(line) > 80 or not (day := plain_date(_CLOCK.sub(" ", line))):
         return None

@@ -5,84 +5,76 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
+from typing import NamedTuple
 
 import polars as pl
 
 from tidings.readers import limits
-from tidings.readers.columns import FAULT, HEADER_ROWS, header_names, header_row, placed, without_empty_rows
-from tidings.readers.sources import Source
+from tidings.readers.columns import HEADER_ROWS, Header, find_header, header_names, without_empty_rows
+from tidings.readers.frames import with_lines
+from tidings.readers.input_file import InputFile
+from tidings.readers.schema import FAULT
 
-_SEPARATORS = ",;\t|"
-_Parsed = tuple[pl.DataFrame, bytes, int]  # whole rows, the start of one that is left open, and its line
+_Parsed = tuple[pl.DataFrame, bytes, int]  # the whole rows, the start of one that is left open, and its line
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     """How a text would read as a table."""
 
     separator: str
-    header: list[str]
-    start: int = 0  # of the first row after the header, in characters
-    above: int = 0  # how many rows above the header hold something
-    known: int = 0  # how many of the names sought are in the header
-    fitting: float = 0  # the share of the first rows that are as wide as the header
-    rows: int = 0  # how many rows that share is of
+    header: Header
+    start: int  # of the first row after the header, in characters
+    rows: int  # how many rows after the header were looked at
+    fitting: float  # the share of those that are as wide as the header; 0 for a lone column
 
 
 def sniff(text: str, names: Collection[str]) -> Dialect:
     """The separator and the header under which a text has the most of these normal column names."""
     csv.field_size_limit(max(limits.RECORD_BYTES, csv.field_size_limit()))
-    dialects = [_dialect(text, mark, names) for mark in [each for each in _SEPARATORS if each in text] or ","]
-    return max(
-        dialects, key=lambda each: (each.known, each.fitting * (len(each.header) > 1), len(each.header))
-    )
+    dialects = [_dialect(text, mark, names) for mark in [each for each in ",;\t|" if each in text] or ","]
+    return max(dialects, key=lambda each: (each.header.known, each.fitting, len(each.header.cells)))
 
 
 def _dialect(text: str, separator: str, names: Collection[str]) -> Dialect:
-    rows: list[list[str]] = []
-    ends, stream = [], io.StringIO(text, newline="\n")
+    stream = io.StringIO(text, newline="\n")
     reader = filter(None, csv.reader(iter(stream.readline, ""), delimiter=separator, skipinitialspace=True))
-    while len(rows) < HEADER_ROWS and (row := next(reader, None)):
-        rows.append(row)
-        ends.append(stream.tell())
-    if not rows:
-        return Dialect(separator, [])
-    header, known = header_row(rows, names)
-    fits = [len(row) == len(rows[header]) for row in rows[header + 1 :]]
-    above, fitting = sum(map(any, rows[:header])), sum(fits) / max(len(fits), 1)
-    return Dialect(separator, rows[header], ends[header], above, known, fitting, len(fits))
+    first = [(row, stream.tell()) for row in islice(reader, HEADER_ROWS)] or [([""], 0)]
+    header = find_header([row for row, _ in first], names)
+    fits = [len(row) == len(header.cells) > 1 for row, _ in first[header.row + 1 :]]
+    return Dialect(separator, header, first[header.row][1], len(fits), sum(fits) / max(len(fits), 1))
 
 
-def delimited_frames(source: Source, dialect: Dialect) -> Iterator[pl.DataFrame]:
+def delimited_frames(file: InputFile, dialect: Dialect) -> Iterator[pl.DataFrame]:
     """The rows as strings, a block at a time, with their places."""
-    schema = pl.Schema(dict.fromkeys(header_names(dialect.header or [""], source.name), pl.String))
+    schema = pl.Schema(dict.fromkeys(header_names(dialect.header.cells, file.name), pl.String))
     separator = dialect.separator if len(schema) > 1 else "\x1f"  # a lone column's commas are its text's
-    blocks, above = source.blocks(), source.opening[: dialect.start].encode()
+    blocks, above = file.blocks(), file.opening[: dialect.start].encode()
     line, data = above.count(b"\n") + 1, next(blocks, b"")[len(above) :]
     for following in chain(blocks, [b""]):
         block = data, line, separator, schema, not following
         frame, held, line = _by_polars(*block) or _by_python(*block)
         yield without_empty_rows(frame)
         if len(held) > limits.RECORD_BYTES:
-            raise limits.too_large(
-                f"A row of {source.name}", limits.RECORD_BYTES, "Close its quotation mark."
-            )
+            raise limits.too_large(f"A row of {file.name}", limits.RECORD_BYTES, "Close its quotation mark.")
         data = held + following
 
 
 def _by_polars(data: bytes, line: int, separator: str, schema: pl.Schema, last: bool) -> _Parsed | None:
-    """Polars passes over stray quotation marks and short rows in silence, so those are looked for here."""
+    """None for a block with stray quotation marks or short rows, which Polars would pass over in silence."""
+    if len(data) < limits.BLOCK_BYTES // 64 or not data.endswith(b"\n"):  # a small one is not worth NumPy
+        return None
     import numpy as np
 
     codes = np.frombuffer(data, np.uint8)
     quotes, breaks = (np.flatnonzero(codes == ord(mark)) for mark in '"\n')
     ends = np.flatnonzero(np.searchsorted(quotes, breaks) % 2 == 0)  # the breaks that end a row
-    if not len(ends) or not data.endswith(b"\n") or (last and len(quotes) % 2):
-        return None
-    beside = codes[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
-    if not np.isin(beside, list(f'"\n{separator}'.encode())).all():
+    outside = codes[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]  # what stands beside a quoted cell
+    if (
+        not len(ends)
+        or (last and len(quotes) % 2)
+        or not np.isin(outside, list(f'"\n{separator}'.encode())).all()
+    ):
         return None
     if len(ends) < len(breaks) and _has_a_row_a_line(data, separator, len(schema)):
         return None
@@ -91,15 +83,13 @@ def _by_polars(data: bytes, line: int, separator: str, schema: pl.Schema, last: 
         frame = pl.read_csv(data[:end], has_header=False, separator=separator, schema=schema)
     except pl.exceptions.PolarsError:
         return None
-    if frame.height != len(ends):
-        return None
-    if frame[:, -1].has_nulls():
+    is_regular = frame.height == len(ends)
+    if frame[:, -1].has_nulls():  # only the number of separators tells an empty last cell from a short row
         marks = np.flatnonzero(codes[:end] == ord(separator))
         quoted = np.diff(np.searchsorted(marks, quotes[quotes < end]))[::2].sum()
-        if len(marks) - quoted != frame.height * (frame.width - 1):
-            return None
+        is_regular &= len(marks) - quoted == frame.height * (frame.width - 1)
     lines = line + np.append(0, ends + 1)
-    return placed(frame, pl.Series(lines[:-1])), data[end:], int(lines[-1])
+    return (with_lines(frame, pl.Series(lines[:-1])), data[end:], int(lines[-1])) if is_regular else None
 
 
 def _has_a_row_a_line(data: bytes, separator: str, width: int) -> bool:
@@ -111,6 +101,7 @@ def _by_python(data: bytes, line: int, separator: str, schema: pl.Schema, last: 
     lines, width = io.StringIO(data.decode(), newline="\n").readlines(), len(schema)
     rows: dict[int, list[str]] = {}
     unclosed: dict[int, str] = {}
+    # Each line before the index `alone` is read as a row by itself.
     at, alone = 0, len(lines) * _has_a_row_a_line(data, separator, width)
     while at < len(lines):
         rest = (lines[each] for each in range(at, at + 1 if at < alone else len(lines)))
@@ -128,12 +119,12 @@ def _by_python(data: bytes, line: int, separator: str, schema: pl.Schema, last: 
             at, alone = at + 1, max(alone, start + reader.line_num - 1)
     faults = [unclosed.get(at) or _fault(at, rows, lines, width, last) for at in rows]
     padded = [[cell or None for cell in row[:width]] + [None] * (width - len(row)) for row in rows.values()]
-    frame = placed(pl.DataFrame(padded, schema, orient="row"), pl.Series(list(rows), dtype=pl.Int64) + line)
+    frame = with_lines(pl.DataFrame(padded, schema, orient="row"), pl.Series([line + at for at in rows]))
     return frame.with_columns(pl.Series(FAULT, faults, pl.String)), "".join(lines[at:]).encode(), line + at
 
 
 def _loose(line: str, separator: str) -> list[str]:
-    """A row that is not valid CSV. Spark writes `\\"` for a mark; other stray marks are part of the text."""
+    """The cells of an invalid row. Spark writes `\\"` for a mark; other stray marks are part of the text."""
     for mended in (line.replace('\\"', '""'), re.sub(f'" +(?=[{separator}\n])', '"', line)):
         with suppress(csv.Error):
             return next(csv.reader([mended], delimiter=separator, skipinitialspace=True, strict=True))

@@ -5,10 +5,9 @@ from hashlib import blake2b
 import polars as pl
 
 from tidings.documents import POSTED_AT
-from tidings.readers.texts import blank_to_null
+from tidings.readers.frames import blank_to_null
 
 _MADE_UP = "h-"
-RELATIONS = ("repost_of", "reply_to", "quote_of")
 # `1.90044E+18`, or more digits before `.0` than a float holds.
 _FLOAT = r"^[0-9](?:[.,][0-9]+(?:[eE]\+?[0-9]{2})|[eE]\+[0-9]{2})$|^[0-9]{16,}[.,]0+$"
 
@@ -22,41 +21,36 @@ def tidy_ids(column: pl.Series) -> tuple[pl.Series, pl.Series]:
         damaged = ids.str.contains(_FLOAT).fill_null(False)
         # The ways of keeping a spreadsheet from reading digits as a number; and pandas' `17.0`.
         ids = ids.str.replace(r"""^(?:'([0-9]+)|="([0-9]+)"|([0-9]+)\.0)$""", "$1$2$3")
-    if len(long := ids.filter(ids.str.len_bytes() > 16)):
-        # A spreadsheet keeps 15 digits, and a float 17, and each pads with zeros. One true id in ten
-        # thousand ends so too, so the column is judged as a whole.
-        for rounded, least in ((r"^[0-9]{15}0{3,5}$", 1), (r"^[0-9]{17}0{2,3}$", 4)):
-            # Zeros further forward show a round number that someone chose.
-            count = (long.str.contains(rounded) & ~long.str.head(15).str.contains("00000")).sum()
-            if count >= least and count > 0.9 * len(long):
-                damaged |= ids.str.contains(rounded).fill_null(False)
+    # A spreadsheet keeps 15 digits, and a float 17, and each pads with zeros. One true id in ten
+    # thousand ends so too, so the column is judged as a whole.
+    long = ids.filter(ids.str.len_bytes() > 16)
+    for rounded, least in ((r"^[0-9]{15}0{3,5}$", 1), (r"^[0-9]{17}0{2,3}$", 4)):
+        # Zeros further forward show a round number that someone chose.
+        count = (~long.filter(long.str.contains(rounded)).str.head(15).str.contains("00000")).sum()
+        if count >= least and count > 0.9 * len(long):
+            damaged |= ids.str.contains(rounded).fill_null(False)
     return (ids.set(damaged, None) if damaged.any() else ids), damaged
 
 
 def with_made_up_ids(table: pl.DataFrame) -> pl.DataFrame:
     """An id for each record that has none, from what it says: the same in any file and on any day."""
-    rows = table["id"].is_null().arg_true()
-    if not len(rows):
+    if not len(rows := table["id"].is_null().arg_true()):
         return table
-    parts = (
-        pl.col("text", "author", "reposted_by", "url").fill_null(""),
-        POSTED_AT.dt.epoch().fill_null(0),
-    )
-    contents = table[rows].select(pl.concat_str(parts, separator="\0").cast(pl.Binary)).to_series()
-    ids = pl.Series([blake2b(content, digest_size=6).hexdigest() for content in contents], dtype=pl.String)
-    ids = _MADE_UP + ids
-    return table.with_columns(table["id"].scatter(rows, numbered(ids.to_frame("id"), "id")))
+    parts = pl.col("text", "author", "reposted_by", "url").fill_null(""), POSTED_AT.dt.epoch().fill_null(0)
+    contents = table[rows].select(pl.concat_str(parts, separator="\0").cast(pl.Binary)).to_series().to_list()
+    ids = pl.DataFrame({"id": [_MADE_UP + blake2b(each, digest_size=6).hexdigest() for each in contents]})
+    return table.with_columns(table["id"].scatter(rows, numbered(ids)))
 
 
 def is_made_up(ids: pl.Expr) -> pl.Expr:
     return ids.str.contains(rf"^{_MADE_UP}[0-9a-f]{{12}}(?:~[0-9]+)?$")
 
 
-def numbered(table: pl.DataFrame, *by: str) -> pl.Series:
-    """The ids, with `~2`, `~3` and so on after those that an earlier row of their group has."""
-    ids = table["id"]
-    while len(rows := table.select(~pl.struct(by).is_first_distinct()).to_series().arg_true()):
-        number = pl.int_range(2, pl.len() + 2).over(by)
-        ids = ids.clone().scatter(rows, table[rows].select(pl.format("{}~{}", "id", number)).to_series())
-        table = table.with_columns(ids)
-    return ids
+def numbered(table: pl.DataFrame) -> pl.Series:
+    """The column `id`, with `~2`, `~3` and so on in the rows that are the same as an earlier one."""
+    while len(rows := table.select(~pl.struct(pl.all()).is_first_distinct()).to_series().arg_true()):
+        suffixed = pl.format("{}~{}", "id", pl.int_range(2, pl.len() + 2).over(table.columns))
+        table = table.with_columns(
+            table["id"].clone().scatter(rows, table[rows].select(suffixed).to_series())
+        )
+    return table["id"]

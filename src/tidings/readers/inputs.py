@@ -1,4 +1,4 @@
-"""Which of a caller's strings are paths, and which are texts."""
+"""What a caller gives to `read`: which strings are paths, and what sort of input each item is."""
 
 import os
 import re
@@ -14,8 +14,9 @@ from tidings.readers.frames import is_frame
 
 _SUFFIX = r"\.(?:csv|tsv|txt|md|json|jsonl|ndjson|parquet|xlsx?|ods|xml|rss|atom|html?|gz|zst|bz2|xz|zip)"
 _FILE_NAME = re.compile(rf"(?!.*https?://)(?!.*[.!?] ).+{_SUFFIX}", re.IGNORECASE)
-_ONE_WORD = re.compile(r"(?=.*[A-Za-z0-9])[!-~]+|\S*[/\\]\S*")
-_LONGEST_PATH = 1000
+_FITS_A_PATH = re.compile("[^\n\0]{1,1000}")
+_ONE_WORD = re.compile(r"-|(?=.*[A-Za-z0-9])[!-~]+|\S*[/\\]\S*")
+_SORTS = {os.PathLike: "path", Address: "address", Documents: "documents", Mapping: "record"}
 
 
 def items(source: Any) -> list[Any]:
@@ -24,35 +25,47 @@ def items(source: Any) -> list[Any]:
     The strings of a list are all paths or all posts, so that no post can open a file by what it says.
     """
     if isinstance(source, str):
-        return [Path(source) if _may_be_path(source) else source]
+        # A lone string is taken for a path readily: an article is seldom one word.
+        tests = (os.path.lexists, _ONE_WORD.fullmatch, _FILE_NAME.fullmatch, _is_plainly_path)
+        return [
+            Path(source) if _FITS_A_PATH.fullmatch(source) and any(test(source) for test in tests) else source
+        ]
     listed = list(_flattened(source))
-    strings = [item for item in listed if isinstance(item, str)]
-    if all(_is_plainly_path(each) or _is_bare_name(each) for each in strings) and any(
-        map(_is_plainly_path, strings)
+    texts = [item for item in listed if isinstance(item, str)]
+    if all(_is_plainly_path(text) or _is_bare_name(text) for text in texts) and any(
+        map(_is_plainly_path, texts)
     ):
         return [Path(item) if isinstance(item, str) else item for item in listed]
-    for text in strings[:100]:
-        if _is_bare_name(text) or (_is_plainly_path(text) and os.path.lexists(text)):
+    for text in texts[:100]:
+        if os.path.lexists(text) and (_is_bare_name(text) or _is_plainly_path(text)):
             message = f"{text!r} is read as a post. To read that file or folder, give it as a pathlib.Path."
             warnings.warn(message, TidingsWarning, 3)
     return listed
 
 
+def sort_of(item: Any) -> str | None:
+    """What kind of input an item is; None for a list, and for anything that cannot be read."""
+    if isinstance(item, str) or item is None or isinstance(item, float) or type(item).__name__ == "NAType":
+        return "text"  # or what pandas has for a missing one
+    for kind, sort in _SORTS.items():
+        if isinstance(item, kind):
+            return sort
+    if is_frame(item):
+        return "frame"
+    if hasattr(item, "report") and hasattr(item, "to_dict"):  # a brief, an update or a timeline
+        return "record"
+    return "stream" if hasattr(item, "read") else None
+
+
 def _flattened(source: Any) -> Iterator[Any]:
-    if (
-        isinstance(source, os.PathLike | Mapping | Documents | Address)
-        or is_frame(source)
-        or is_stream(source)
-        or is_result(source)
-    ):
+    if sort_of(source) not in (None, "text"):
         yield source
     elif isinstance(source, bytes) or not isinstance(source, Iterable):
-        raise UsageError(
-            f"Cannot read {type(source).__name__!r}. Give a path, a text, dicts, a frame, or a list of those."
-        )
+        kind = type(source).__name__
+        raise UsageError(f"Cannot read {kind!r}. Give a path, a text, dicts, a frame, or a list of those.")
     else:
         for item in sorted(source, key=str) if isinstance(source, set | frozenset) else source:
-            if is_text(item):
+            if sort_of(item):
                 yield item
             elif hasattr(item, "_asdict"):  # a named tuple
                 yield item._asdict()
@@ -62,38 +75,9 @@ def _flattened(source: Any) -> Iterator[Any]:
                 yield from _flattened(item)
 
 
-def is_text(item: Any) -> bool:
-    """A string, or what pandas has for a missing one."""
-    return item is None or isinstance(item, str | float) or type(item).__name__ == "NAType"
-
-
-def is_stream(source: Any) -> bool:
-    return hasattr(source, "read")
-
-
-def is_result(source: Any) -> bool:
-    """A brief, an update or a timeline."""
-    return hasattr(source, "report") and hasattr(source, "to_dict")
-
-
-def _fits_a_path(text: str) -> bool:
-    return 0 < len(text) <= _LONGEST_PATH and "\n" not in text and "\0" not in text
-
-
-def _may_be_path(text: str) -> bool:
-    """A lone string is taken for a path readily: an article is seldom one word."""
-    return _fits_a_path(text) and bool(
-        text == "-"
-        or os.path.lexists(text)
-        or _ONE_WORD.fullmatch(text)
-        or _FILE_NAME.fullmatch(text)
-        or _is_plainly_path(text)
-    )
-
-
 def _is_plainly_path(text: str) -> bool:
-    """A file's name with its extension, or a name in a folder that is there."""
-    if not _fits_a_path(text) or not re.search(r"\w|\*\.", text):
+    """Whether a string is a file's name with its extension, or a name in a folder that exists."""
+    if not _FITS_A_PATH.fullmatch(text) or not re.search(r"\w|\*\.", text):
         return False
     folder = os.path.dirname(text)  # noqa: PTH120 (Path drops the slash of `articles/` and `./articles`)
     if _FILE_NAME.fullmatch(text) and (" " not in text or folder):
@@ -103,5 +87,5 @@ def _is_plainly_path(text: str) -> bool:
 
 
 def _is_bare_name(text: str) -> bool:
-    """A word that the working folder happens to hold."""
-    return _fits_a_path(text) and text[0].isalnum() and os.path.lexists(text)
+    """Whether a string is a word that happens to name something in the working folder."""
+    return bool(_FITS_A_PATH.fullmatch(text)) and text[0].isalnum() and os.path.lexists(text)

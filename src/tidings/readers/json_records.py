@@ -3,25 +3,29 @@
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import islice, pairwise
 from typing import Any
 
 import polars as pl
 
 from tidings.errors import InputError
 from tidings.readers import limits
-from tidings.readers.columns import FAULT, LINE, PLACE, RECORD, changed, placed
-from tidings.readers.sources import Source
+from tidings.readers.columns import normal
+from tidings.readers.frames import changed, with_lines
+from tidings.readers.input_file import InputFile
+from tidings.readers.schema import FAULT, LINE, PLACE, RECORD
 
-JSON = "#json"
-_IS_OBJECT = pl.col(JSON).str.starts_with("{") & pl.col(JSON).str.ends_with("}")
+JSON = "#json"  # the column of a batch that has each record's text; the others say where it is
 _BATCH = pl.Schema({JSON: pl.String(), LINE: pl.Int64(), RECORD: pl.Int64(), FAULT: pl.String()})
+_IS_OBJECT = pl.col(JSON).str.starts_with("{") & pl.col(JSON).str.ends_with("}")
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{\[\]]|"(?:[^"\\\n]|\\.)*+"\s*[,\]]))')
-_BETWEEN = re.compile(r"[\s,]*")
+_NEXT_VALUE = re.compile(r"[^\s,]")
 _BYTE_ESCAPE = re.compile(r"(\\\\)|\\x(?=[0-9A-Fa-f]{2})")
+_LIST_KEYS = "data posts feed statuses tweets messages items results records rows"
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-# Every field is read as text, so a number too long for Polars may as well be text.
+_ENCODER = json.JSONEncoder(default=str, skipkeys=True)
+# Every field is read as text, so numbers, which may be too long for Polars, may as well be text.
 _TEXT_DECODER = json.JSONDecoder(
     strict=False,
     parse_constant=lambda _: None,
@@ -29,15 +33,14 @@ _TEXT_DECODER = json.JSONDecoder(
     parse_int=lambda it: it if it[18:] else int(it),
 )
 _TEXT_ENCODER = json.JSONEncoder(ensure_ascii=False)
-dump = json.JSONEncoder(default=str, skipkeys=True).encode
 
 Entry = tuple[str, int | None, int | None, str | None]  # a row of a batch
-Opener = Callable[[Any], list[Any] | None]  # gives the records in a value, or None if it is one itself
+Unpacker = Callable[[Any], list[Any] | None]  # gives the records in a value, or None if it is one itself
 
 
-def is_json(source: Source) -> bool:
-    is_named_so = source.suffix in (".json", ".jsonl", ".ndjson")
-    return is_named_so or bool(_OPENING.match(source.opening)) or _is_lines(source.first_block)
+def is_json(file: InputFile) -> bool:
+    is_named_so = file.suffix in (".json", ".jsonl", ".ndjson")
+    return is_named_so or bool(_OPENING.match(file.opening)) or _is_lines(file.first_block)
 
 
 def _is_lines(block: bytes) -> bool:
@@ -49,50 +52,44 @@ def _is_lines(block: bytes) -> bool:
     return objects * 2 >= len(lines) or isinstance(load(lines[0].decode()), dict)
 
 
-def json_batches(source: Source, opener: Opener) -> Iterator[pl.DataFrame]:
+def json_batches(file: InputFile, unpack: Unpacker) -> Iterator[pl.DataFrame]:
     """The top-level records: each line of JSON lines, or each item of an array."""
-    if not _is_lines(source.first_block):
-        yield from batches(json_items(source.text(), source.name, opener))
+    if not _is_lines(file.first_block):
+        yield from batches(json_items(file.text(), file.name, unpack))
         return
     line, record = 1, pl.col(JSON)
-    for block in source.blocks():
-        batch = placed(pl.read_lines(block, name=JSON), pl.int_range(pl.len()) + line)
+    for block in file.blocks():
+        lines = pl.Series(JSON, [block]).cast(pl.String).str.split("\n")[0]
+        batch = with_lines(lines.to_frame(JSON)[: -1 if block.endswith(b"\n") else None], line)
         line += batch.height
         yield changed(batch, ~_IS_OBJECT, record.str.strip_chars(" \t,\ufeff\x1e\x1a")).filter(record != "")
 
 
-def json_items(text: str, name: str, opener: Opener) -> Iterator[Entry]:
+def json_items(text: str, name: str, unpack: Unpacker) -> Iterator[Entry]:
     """The values of a document, or of several joined; an array gives its items."""
     if "\\x" in text:  # Telegram Desktop writes control characters so
         text = _BYTE_ESCAPE.sub(lambda found: found[1] or "\\u00", text)
-    at, line, counted, number, in_array = 0, 1, 0, 0, False
-    while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]
-        if text[at] == ("]" if in_array else "["):
-            at, in_array, number = at + 1, not in_array, 0
+    end, line, counted, number, in_array = 0, 1, 0, 0, False
+    while found := _NEXT_VALUE.search(text, end):
+        if found[0] == ("]" if in_array else "["):
+            end, in_array, number = found.end(), not in_array, 0
             continue
-        line, counted, number = line + text.count("\n", counted, at), at, number + 1
+        start = found.start()
+        line, counted, number = line + text.count("\n", counted, start), start, number + 1
         try:
-            value, end = _DECODER.raw_decode(text, at)
+            value, end = _DECODER.raw_decode(text, start)
         except ValueError as error:
             raise InputError(f"{name} is not valid JSON ({error}). Mend it, or export it again.") from None
-        if in_array or (inner := opener(value)) is None:
-            yield text[at:end].replace("\n", " "), line, number if in_array else None, None
+        if in_array or (records := unpack(value)) is None:
+            yield text[start:end].replace("\n", " "), line, number if in_array else None, None
         else:
-            yield from entries_of(inner, line)
-        at = end
+            yield from entries_of(records, line)
     if in_array:
         raise InputError(f"{name} ends before its JSON array does. Export it again, or close it with ].")
 
 
 def entries_of(values: list[Any], line: int | None, start: int = 1) -> Iterator[Entry]:
-    return ((dump(value), line, number, None) for number, value in enumerate(values, start))
-
-
-def batch_of(frame: pl.DataFrame) -> pl.DataFrame:
-    """The rows of a frame as records."""
-    return frame.select(
-        pl.struct(pl.selectors.exclude(*PLACE, pl.Binary)).struct.json_encode().alias(JSON), *PLACE
-    )
+    return ((_ENCODER.encode(value), line, number, None) for number, value in enumerate(values, start))
 
 
 def batches(entries: Iterable[Entry]) -> Iterator[pl.DataFrame]:
@@ -104,6 +101,63 @@ def batches(entries: Iterable[Entry]) -> Iterator[pl.DataFrame]:
             held, size = [], 0
     if held:
         yield pl.DataFrame(held, schema=_BATCH, orient="row")
+
+
+def unpacked(batch: pl.DataFrame, unpack: Unpacker) -> Iterator[Entry]:
+    """The records of a batch, with each one that holds others replaced by them."""
+    for entry in batch[_BATCH.names()].iter_rows():
+        records = unpack(load(entry[0]))
+        yield from [entry] if records is None else entries_of(records, entry[1])
+
+
+def held_records(value: Any, names: Collection[str], depth: int = 0) -> list[Any] | None:
+    """The records in a list, a page of results or a table of pandas'.
+
+    None if the value is a record itself, as is an object with a plain value under one of the normal `names`.
+    """
+    if not isinstance(value, dict) or depth > 2:
+        return value if isinstance(value, list) else None
+
+    def has_a_name(record: Any) -> bool:
+        return isinstance(record, dict) and any(normal(key) in names for key in record)
+
+    named = [inner for key, inner in value.items() if normal(key) in names]
+    if named and (rows := _columns_as_rows(value)) is not None:
+        return rows
+    match value:
+        case {"columns": list(header), "data": list(rows)}:
+            return [dict(zip(map(str, header), row, strict=False)) for row in rows if isinstance(row, list)]
+    lists = {key: inner for key, inner in value.items() if _has_objects(inner)}
+    usual = next((lists[key] for key in _LIST_KEYS.split() if key in lists), None)
+    if any(not isinstance(inner, list | dict) for inner in named):
+        return usual if "message" in value and len(named) == 1 else None  # an API's "ok" is no post
+    if usual is not None:
+        # Beside `posts` there may be `comments`, but also `users` or `errors`.
+        others = (inner for key, inner in lists.items() if inner is not usual and key != "errors")
+        return usual + [record for inner in others for record in inner if has_a_name(record)]
+    if lists or any(value.get(key) == [] for key in _LIST_KEYS.split()):
+        return [record for inner in lists.values() for record in inner]
+    if len(value) > 1 and not named and all(map(has_a_name, value.values())):
+        return [{"id": key} | record for key, record in value.items()]
+    deeper = (held_records(inner, names, depth + 1) for inner in value.values() if isinstance(inner, dict))
+    return next(filter(None, deeper), None)
+
+
+def _has_objects(items: Any) -> bool:
+    return isinstance(items, list) and any(isinstance(item, dict) for item in items[:10])
+
+
+def _columns_as_rows(value: dict[str, Any]) -> list[Any] | None:
+    """The rows of `{"text": [...]}`, or of pandas' default `{"text": {"0": ...}}`."""
+    columns = list(value.values())
+    first = columns[0]
+    if all(isinstance(column, dict) and column.keys() == first.keys() for column in columns):
+        rows = [{name: column[key] for name, column in value.items()} for key in first]
+        return rows if all(key.isdigit() for key in first) else None
+    if all(isinstance(column, list) and len(column) == len(first) for column in columns):
+        rows = [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+        return None if all(map(_has_objects, columns)) else rows
+    return None
 
 
 def load(record: str) -> Any:
@@ -126,23 +180,18 @@ def leaves(records: Iterable[Any], depth: int = 3) -> dict[str, tuple[str, ...]]
     """
     lead: dict[tuple[str, ...], int] = {}  # how many more values than objects
 
-    def visit(record: dict[str, Any], keys: tuple[str, ...]) -> None:
-        for key, value in record.items():
+    def visit(record: Any, keys: tuple[str, ...]) -> None:
+        for key, value in record.items() if isinstance(record, dict) else ():
             path, is_object = (*keys, key), isinstance(value, dict) and len(keys) + 1 < depth
             lead[path] = lead.get(path, 0) + (-1 if is_object else value is not None)
             if is_object:
                 visit(value, path)
 
     for record in records:
-        if isinstance(record, dict):
-            visit(record, ())
-    return {
-        ".".join(path)
-        .removesuffix(".$date")
-        .removesuffix(".$numberLong"): path  # as mongoexport wraps values
-        for path in lead
-        if lead[path] >= 0 and all(lead[path[:size]] < 0 for size in range(1, len(path)))
-    }
+        visit(record, ())
+    paths = [it for it in lead if lead[it] >= 0 and all(lead[it[:size]] < 0 for size in range(1, len(it)))]
+    # mongoexport wraps its values in objects.
+    return {".".join(path).removesuffix(".$date").removesuffix(".$numberLong"): path for path in paths}
 
 
 def fields(
@@ -153,11 +202,10 @@ def fields(
     columns = []
     for name, keys in sorted(paths.items(), key=lambda path: path[0] not in (lists or {})):
         branch, column = tree, pl.col(keys[0])
-        for key in keys[:-1]:
+        for key, inner in pairwise(keys):
             branch = branch.setdefault(key, {}) if isinstance(branch.get(key, {}), dict) else {}
+            column = column.struct.field(inner)
         branch.setdefault(keys[-1], (lists or {}).get(name, pl.String()))
-        for key in keys[1:]:
-            column = column.struct.field(key)
         columns.append(column.alias(name))
     schema = pl.Schema(_struct(tree or {JSON: pl.String()}).to_schema())
     parsed = _by_polars(batch[JSON], schema) if batch.select(_IS_OBJECT.all()).item() else None
@@ -166,7 +214,7 @@ def fields(
         records, faults = zip(*map(_mended, batch[JSON]), strict=True)
         batch = batch.with_columns(pl.coalesce(FAULT, pl.Series(faults, dtype=pl.String)))
         if (parsed := _by_polars(pl.Series(records), schema)) is None:
-            raise RecursionError  # all else has been mended
+            raise RecursionError  # only nesting that is too deep is left to fail
     return batch.select(PLACE).hstack(parsed.select(columns)) if columns else batch.select(PLACE)
 
 

@@ -1,44 +1,80 @@
-"""The running account of one call of `read`."""
+"""One call of `read`: its options, and its running account of what was read and left out."""
 
+import codecs
 from collections import Counter
+from dataclasses import dataclass, fields
 from typing import Any
 
-import polars as pl
-
 from tidings.documents import Account, Outage
-from tidings.errors import InputError
-from tidings.readers.columns import FAULT, FILE, LINE, RECORD
-from tidings.readers.options import Options
-from tidings.readers.schema import BAD, PRIVATE
+from tidings.errors import InputError, UsageError, unknown
+from tidings.readers.schema import KINDS, PRIVATE
+from tidings.readers.times import time_zone
 
-_NAMED_IN_A_FILE, _WARNINGS = 5, 20
+_MOST_WARNINGS = 20
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keyword arguments of `read`, which describes them."""
+
+    strict: bool = False
+    text_column: str | None = None
+    id_column: str | None = None
+    time_column: str | None = None
+    author_column: str | None = None
+    url_column: str | None = None
+    day_first: bool | None = None
+    zone: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    kind: str | None = None
+    include_private: bool = False
+
+    @classmethod
+    def of(cls, **given: Any) -> "Options":
+        """The options, once their names and values have been checked."""
+        valid = [field.name for field in fields(cls)]
+        for name in sorted(given.keys() - valid):
+            raise unknown("reading option", name, valid)
+        options = cls(**given)
+        if options.kind is not None and options.kind not in KINDS:
+            raise unknown("kind", options.kind, KINDS)
+        time_zone(options.zone)
+        try:
+            codecs.lookup(options.encoding or "utf-8")
+        except LookupError:
+            raise UsageError(f"Unknown encoding {options.encoding!r}. Use a name like cp1251.") from None
+        return options
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The column that the user named for each field."""
+        named = ("text", "id", "time", "author", "url")
+        return {field: column for field in named if (column := getattr(self, f"{field}_column"))}
 
 
 class Log:
-    """Counts what is left out, and collects the notes. When reading is strict, a fault is an error."""
+    """Counts what is left out, and collects the notes for standard error."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, visits: dict[str, Any]) -> None:
         self.options = options
+        self.visits = visits  # how far each address has been read
         self.reasons: Counter[str] = Counter()
         self.formats: dict[str, dict[str, None]] = {}  # the inputs that each description fits
         self.warnings: list[str] = []
-        self.first_fault: str | None = None
-        self.unused = dict(options.columns)  # columns that the user named, and that no input has had
-        self.columns_seen = ""
-        self.may_be_empty = False
         self.down: list[Outage] = []
-        self.visits: dict[str, Any] = {}  # by address: the caller's, and then ours
+        self.first_fault: str | None = None
+        self.unused_columns = options.columns  # those that the user named, and that no input has had yet
+        self.columns_seen = ""  # a sentence on the first input that lacked one of them
+        self.may_be_empty = False  # whether having no documents is a normal result
         self.archives: dict[str, dict[Any, str]] = {}  # what the earlier files of an archive told, by folder
 
     def describe(self, name: str, description: str) -> None:
+        """Note how an input was read. Inputs with the same description share a line."""
         self.formats.setdefault(description, {})[name] = None
 
-    def passed_over(self, name: str, rows: int) -> None:
-        if rows:
-            self.describe(name, f"{rows:,} row{'s' * (rows > 1)} above the header, taken for a title")
-
     def refuse(self, message: str, reason: str | None = None) -> None:
-        """Something that only a strict reading stops for."""
+        """Stop if reading is strict. Otherwise warn, and count one record under `reason`."""
         if self.options.strict:
             raise InputError(message)
         self.warnings.append(message)
@@ -46,37 +82,21 @@ class Log:
             self.first_fault = self.first_fault or message
             self.reasons[reason] += 1
 
-    def faults(self, name: str, bad: pl.DataFrame) -> None:
-        """Count a file's bad records, and name the first."""
-        for row in bad.head(_NAMED_IN_A_FILE).iter_rows(named=True):
-            remedy = " Mend it, or read without --strict to skip it." if self.options.strict else ""
-            self.refuse(f"{place(name, row)}: {row[FAULT]}.{remedy}", BAD)
-        if (more := bad.height - _NAMED_IN_A_FILE) > 0:
-            self.warnings.append(f"{name}: {more:,} more cannot be read.")
-            self.reasons[BAD] += more
-
     def account(self, read: int) -> Account:
         notes = [
             f"{next(iter(names))}{f' and {len(names) - 1:,} more' * (len(names) > 1)}: {description}."
             for description, names in self.formats.items()
         ]
-        notes += [*map(str, self.down), *self.warnings[:_WARNINGS]]
-        if len(self.warnings) > _WARNINGS:
-            notes.append(f"There are {len(self.warnings) - _WARNINGS:,} more such notes.")
+        notes += [*map(str, self.down), *self.warnings[:_MOST_WARNINGS]]
+        if len(self.warnings) > _MOST_WARNINGS:
+            notes.append(f"There are {len(self.warnings) - _MOST_WARNINGS:,} more such notes.")
         return Account(read, dict(self.reasons), tuple(notes), tuple(self.down))
 
     def nothing_read(self, what: str) -> InputError:
+        """The error for a call that gave no documents, with the likeliest remedy."""
         if self.down and not self.reasons:
             return InputError(" ".join(map(str, self.down)))
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.reasons.items())
-        remedy = "To read private posts, give --include-private." if self.reasons.get(PRIVATE) else None
+        remedy = "To read private posts, give --include-private." if self.reasons[PRIVATE] else None
         remedy = remedy or self.first_fault or "Give posts or articles that have text."
         return InputError(f"Nothing could be read from {what}: {reasons or 'it has no records'}. {remedy}")
-
-
-def place(name: str, row: dict[str, Any]) -> str:
-    """Where a record is, for a message."""
-    line, record = row.get(LINE), row.get(RECORD)
-    return (
-        f"{row.get(FILE) or name}{f', line {line}' if line else ''}{f', record {record}' if record else ''}"
-    )

@@ -1,12 +1,15 @@
 """Entities and HTML to plain text."""
 
 import re
+import threading
+from functools import lru_cache
 from html import unescape
 from html.entities import html5
+from typing import Any
 
 import polars as pl
 
-from tidings.readers.columns import changed
+from tidings.readers.frames import changed
 
 _COMMON = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'"}
 # Without its semicolon it is no entity: `?a=1&copy=2` is part of a link.
@@ -22,29 +25,34 @@ _AROUND = {"br": ("\n", ""), "q": ("“", "”"), "td": ("", " "), "th": ("", " 
 
 
 def decode_entities(text: pl.Series) -> pl.Series:
-    """Each entity as its character, once: `&amp;lt;` becomes `&lt;`."""
-    is_rare = pl.first().str.replace_many(dict.fromkeys(_COMMON, " ")).str.contains(_ENTITY)
-    decoded = text.to_frame("raw").with_columns(text=pl.first().str.replace_many(_COMMON))
-    return changed(decoded, is_rare, text=pl.first().map_elements(_decoded, pl.String))["text"]
+    """Each entity as its character, once: `&amp;lt;` becomes `&lt;`. Python decodes only the rare ones."""
+    raw = pl.col("raw")
+    is_rare = raw.str.replace_many(dict.fromkeys(_COMMON, " ")).str.contains(_ENTITY)
+    decoded = text.to_frame("raw").with_columns(text=raw.str.replace_many(_COMMON))
+    return changed(decoded, is_rare, text=raw.map_elements(_decoded, pl.String))["text"]
 
 
 def _decoded(text: str) -> str:
-    return re.sub(
-        _ENTITY, lambda it: unescape(it[0]) if it[0][1] == "#" else html5.get(it[0][1:], it[0]), text
-    )
+    return re.sub(_ENTITY, lambda it: unescape(it[0]) if "#" in it[0] else html5.get(it[0][1:], it[0]), text)
 
 
 def html_text(html: str) -> str:
     """The writer's own words in some HTML, with a blank line between blocks."""
-    from lxml import etree
-
-    parser = etree.HTMLParser(target=_Words(), huge_tree=True)
+    parser = _parser(threading.get_ident())
     parser.feed("<body>" + html)
     return re.sub(r"\n\s*\n\s*", "\n\n", re.sub(r" ?\n ?", "\n", re.sub("  +", " ", parser.close()))).strip()
 
 
+@lru_cache(maxsize=8)
+def _parser(thread: int) -> Any:
+    """Making a parser costs more than parsing a post, so each thread keeps one."""
+    from lxml import etree
+
+    return etree.HTMLParser(target=_Words(), huge_tree=True)
+
+
 class _Words:
-    """What lxml's parser calls as it reads."""
+    """Collects the words as lxml's parser reports each tag and text."""
 
     def __init__(self) -> None:
         self.pieces: list[str] = []
@@ -67,7 +75,8 @@ class _Words:
             self.pieces.append(text.replace("\n", " ").replace("\t", " "))
 
     def close(self) -> str:
-        return "".join(self.pieces)
+        text, self.pieces, self.hidden = "".join(self.pieces), [], 0
+        return text
 
     def _mark(self, tag: str, side: int) -> None:
         self.pieces.append("\n\n" if _BLOCKS.fullmatch(tag) else _AROUND.get(tag, ("", ""))[side])

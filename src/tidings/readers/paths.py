@@ -11,15 +11,10 @@ from pathlib import Path
 from tidings.errors import InputError
 
 STANDARD_INPUT = Path("-")
-# The end of a file's path, and what stands in its place in the paths of its assets.
+# How the path of a page or an account's archive ends, and the assets that lie in its place.
 _ASSETS = {
     re.compile(r"\.html?$"): ["_files"],
-    re.compile(r"Your archive\.html$"): [
-        "Your archive.html",
-        "assets",
-        "data/README.txt",
-        "data/tweets_media",
-    ],
+    re.compile("Your archive.html$"): ["Your archive.html", "assets", "data/README.txt", "data/tweets_media"],
     re.compile(r"outbox\.json$"): ["actor.json", "likes.json", "bookmarks.json", "media_attachments"],
 }
 
@@ -55,7 +50,7 @@ def is_litter(name: str) -> bool:
 
 
 def without_assets(files: list[str]) -> list[str]:
-    """Without the pictures, scripts and settings that come with a saved page or an account's archive."""
+    """The files without the pictures, scripts and settings that come with a saved page or an archive."""
     marks = (found for file in files for mark in _ASSETS if (found := mark.search(file)))
     assets = {found.string[: found.start()] + asset for found in marks for asset in _ASSETS[found.re]}
     return [file for file in files if assets.isdisjoint(accumulate(re.split("(/)", file)))]
@@ -67,9 +62,7 @@ def _refuse_folder(error: OSError) -> None:
 
 def _not_found(path: Path) -> InputError:
     if str(path).startswith(("http:", "https:")):
-        return InputError(
-            "A link is fetched only as a command's INPUT, or in Python as tidings.Address(link)."
-        )
+        return InputError("A link is fetched only as a command's INPUT, or as tidings.Address(link).")
     beside = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []  # noqa: PTH208
     nearest = get_close_matches(path.name, beside, n=1, cutoff=0.75)
     hint = f"Did you mean {path.with_name(nearest[0])}?" if nearest else "Check the path."

@@ -1,116 +1,119 @@
 """Rows and JSON records as drafts, by the export that they come from or else by their columns' names."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
 
 from tidings.errors import InputError
 from tidings.readers import usual_columns
-from tidings.readers.columns import FAULT, LINE, PLACE, RECORD, changed, listing, matching, normal
-from tidings.readers.exports import briefs
+from tidings.readers.columns import Header, listing, matching, normal
 from tidings.readers.exports.export import Export
-from tidings.readers.exports.table import EXPORTS, OPENERS, READERS
-from tidings.readers.json_records import JSON, fields, leaves, sample
-from tidings.readers.json_wrappers import contents, unwrapped
+from tidings.readers.exports.table import exports, table_export
+from tidings.readers.frames import as_text, changed, stripped
+from tidings.readers.json_records import JSON, batches, fields, held_records, leaves, sample, unpacked
 from tidings.readers.log import Log
-from tidings.readers.workbooks import as_text, stripped
+from tidings.readers.schema import FAULT, FILE, LINE, PLACE, RECORD
 
-_RECORDS_SEEN, _KEYS_SEEN = 16, 250  # how many records of a batch are looked at in Python
-_ENVELOPES_DEEP = 3
+_RECORDS_SEEN, _KEYS_SEEN = 16, 250  # how many records of a large batch are looked at in Python, and for what
+_MOST_WRAPPERS = 3
 
 
-class Records:
-    """Reads the rows or records of one input."""
+class RecordReader:
+    """Makes drafts of the rows or records of one input."""
 
     def __init__(self, name: str, log: Log) -> None:
         self.name, self.log = name, log
+        # The normal names of every column that could be read, and of those that could be the text.
+        self.names = usual_columns.ALL_NAMES | set(map(normal, log.options.columns.values()))
         self.text_names = usual_columns.TEXT_NAMES | {normal(log.options.text_column or "text")}
+
+    def has_text(self, header: Header) -> bool:
+        return any(normal(cell) in self.text_names for cell in header.cells)
+
+    def from_frame(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """A frame with nested columns is read as the JSON that it came from, and any other as a table."""
+        if pl.Object in frame.dtypes or not any(
+            kind in (pl.Struct, pl.List(pl.Struct)) for kind in frame.dtypes
+        ):
+            return self.from_table(frame)
+        record = pl.struct(pl.exclude(PLACE).exclude(pl.Binary)).struct.json_encode().alias(JSON)
+        return self.from_json(block.select(record, *PLACE) for block in frame.iter_slices(20_000))
 
     def from_table(self, frame: pl.DataFrame) -> pl.DataFrame:
         named = self._named(frame.columns)
-        for export in EXPORTS:
-            if export.fits_table(frame.columns):
-                spelled = {
-                    normal(column): column for column in reversed(frame.columns) if column not in PLACE
-                }
-                own = {
-                    path: stripped(frame, spelled[normal(path)])
-                    if normal(path) in spelled and path not in export.lists
-                    else pl.lit(None, export.lists.get(path, pl.String))
-                    for path in export.paths
-                }
-                return self._exported(export, frame.with_columns(**own), named)
-        chosen = usual_columns.choose(frame.columns, named)
-        if "text" not in chosen:
+        if export := table_export(frame.columns):
+            columns = {path: pl.lit(None, export.lists.get(path, pl.String)) for path in export.paths}
+            for path in export.paths.keys() - export.lists.keys():
+                if found := matching(frame.columns, [path]):
+                    columns[path] = stripped(frame, found[0])
+            drafts = self._exported(export, frame.with_columns(**columns), named)
+        elif "text" in (chosen := usual_columns.choose(frame.columns, named)):
+            drafts = self._usual("a table", frame, chosen)
+        else:
             raise InputError(f"{self.name}: {self._no_text(frame.columns)}.")
-        self.log.describe(self.name, f"a table, with {usual_columns.describe(chosen)}{_undated(chosen)}")
-        return usual_columns.draft(frame, chosen, self.name)
+        return drafts.with_columns(pl.lit(self.name).alias(FILE))
 
-    def from_json(self, batches: Iterable[pl.DataFrame], depth: int = 0) -> Iterator[pl.DataFrame]:
-        for batch in batches:
-            drafts = list(self._from_batch(batch, depth))
-            if len(drafts) > 1:  # several formats in one file
-                yield pl.concat(drafts, how="diagonal_relaxed").sort(LINE, RECORD, maintain_order=True)
-            else:
-                yield from drafts
+    def from_json(self, records: Iterable[pl.DataFrame], depth: int = 0) -> pl.DataFrame:
+        drafts = [pl.DataFrame(schema={LINE: pl.Int64, RECORD: pl.Int64, FAULT: pl.String})]
+        for batch in records:
+            if len(found := list(self._by_format(batch, depth))) > 1:
+                found = [pl.concat(found, how="diagonal_relaxed").sort(LINE, RECORD, maintain_order=True)]
+            drafts += found
+        return pl.concat(drafts, how="diagonal_relaxed").with_columns(pl.lit(self.name).alias(FILE))
 
-    def open(self, value: Any) -> list[Any] | None:
+    def unpack(self, value: Any) -> list[Any] | None:
         """The records that a JSON value holds; None if it is one itself."""
-        for opener in OPENERS:
-            if (inner := opener(value)) is not None:
-                return inner
-        for description, reader in READERS.items():
-            if (rows := reader(value)) is not None:
-                self.log.describe(self.name, description)
-                self.log.may_be_empty |= reader is briefs.lines
-                return [{"#draft": row, "#draft_of": description} for row in rows]
-        if any(export.fits_record(value) for export in EXPORTS):
+        for export in exports():
+            if export.unpack and (records := export.unpack(value)) is not None:
+                self.log.may_be_empty |= export.may_be_empty
+                return records
+        if any(export.fits_record(value) for export in exports()):
             return None
-        inner = contents(value, self.text_names)
-        return inner and [{"text": each} if isinstance(each, str) else each for each in inner]
+        records = held_records(value, self.text_names)
+        return records and [{"text": each} if isinstance(each, str) else each for each in records]
 
-    def _from_batch(self, batch: pl.DataFrame, depth: int) -> Iterator[pl.DataFrame]:
-        untried = list(EXPORTS)
+    def _by_format(self, batch: pl.DataFrame, depth: int) -> Iterator[pl.DataFrame]:
+        """The drafts of each format in a batch. A sample shows an export, which takes all its records."""
+        untried = list(exports())
         while batch.height:
             seen = sample(batch, _RECORDS_SEEN if batch.height > 2 * _KEYS_SEEN else _KEYS_SEEN)
-            export = next((each for each in untried if any(map(each.fits_record, seen))), None)
-            if export is None:
-                break
-            untried.remove(export)
-            keys = leaves(seen) if self.log.options.columns else {}
-            named = self._named(keys)
-            frame = fields(
-                batch, {column: keys[column] for column in named.values()} | export.paths, export.lists
-            )
-            taken = frame.select(export.claims() | pl.col(FAULT).is_not_null()).to_series()
-            yield self._exported(export, frame.filter(taken), named)
-            batch = batch.filter(~taken)
-        if not batch.height:
-            return
-        if depth < _ENVELOPES_DEEP and any(self.open(value) is not None for value in seen):
-            yield from self.from_json(unwrapped(batch, self.open), depth + 1)
-        else:
-            yield self._plain(batch)
+            if export := next((each for each in untried if any(map(each.fits_record, seen))), None):
+                untried.remove(export)
+                keys = leaves(seen) if self.log.options.columns else {}
+                named = self._named(keys)
+                frame = fields(
+                    batch, {each: keys[each] for each in named.values()} | export.paths, export.lists
+                )
+                taken = frame.select(export.has_marks() | pl.col(FAULT).is_not_null()).to_series()
+                yield self._exported(export, frame.filter(taken), named)
+                batch = batch.filter(~taken)
+            else:
+                is_wrapped = depth < _MOST_WRAPPERS and any(self.unpack(each) is not None for each in seen)
+                inner = batches(unpacked(batch, self.unpack))
+                yield self.from_json(inner, depth + 1) if is_wrapped else self._other(batch)
+                return
 
-    def _plain(self, batch: pl.DataFrame) -> pl.DataFrame:
-        batch = changed(
-            batch, pl.col(JSON).str.starts_with('"'), ('{"text":' + pl.col(JSON) + "}").alias(JSON)
-        )
+    def _other(self, batch: pl.DataFrame) -> pl.DataFrame:
+        """The drafts of records from no known export. A bare string is a text."""
+        record = pl.col(JSON)
+        batch = changed(batch, record.str.starts_with('"'), ('{"text":' + record + "}").alias(JSON))
         keys = leaves(sample(batch, _KEYS_SEEN))
         if batch.height >= 2 * _KEYS_SEEN:
             keys |= _rare_keys(batch, keys)
-        chosen = usual_columns.choose(keys, self._named(keys))
-        if "text" not in chosen:
+        if "text" not in (chosen := usual_columns.choose(keys, self._named(keys))):
             return fields(batch, {}).with_columns(pl.col(FAULT).fill_null(self._no_text(keys)))
-        self.log.describe(self.name, f"records, with {usual_columns.describe(chosen)}{_undated(chosen)}")
         paths = {column: keys[column] for columns in chosen.values() for column in columns}
-        return usual_columns.draft(fields(batch, paths), chosen, self.name)
+        return self._usual("records", fields(batch, paths), chosen)
+
+    def _usual(self, what: str, frame: pl.DataFrame, chosen: Mapping[str, list[str]]) -> pl.DataFrame:
+        undated = "" if "time" in chosen else ", and no time (--time-column names one)"
+        self.log.describe(self.name, f"{what}, with {_described(chosen)}{undated}")
+        return usual_columns.drafts(frame, chosen, self.name)
 
     def _exported(self, export: Export, frame: pl.DataFrame, named: dict[str, str]) -> pl.DataFrame:
-        also = usual_columns.describe({field: [column] for field, column in named.items()})
-        if export.name:
-            self.log.describe(self.name, export.name + f", with {also}" * bool(also))
+        also = _described({field: [column] for field, column in named.items()})
+        self.log.describe(self.name, export.name + f", with {also}" * bool(also))
         columns = export.columns() | {field: as_text(frame, column) for field, column in named.items()}
         return frame.lazy().select(*PLACE, **columns).collect()
 
@@ -120,26 +123,26 @@ class Records:
         for field, name in self.log.options.columns.items():
             if found := [name] if name in columns else matching(columns, [name]):
                 named[field] = found[0]
-                self.log.unused.pop(field, None)
+                self.log.unused_columns.pop(field, None)
             else:
                 self.log.columns_seen = self.log.columns_seen or f" {self.name} has: {listing(columns)}."
         return named
 
     def _no_text(self, columns: Collection[str]) -> str:
-        sought = f"{name!r}" if (name := self.log.options.text_column) else "of text"
-        return (
-            f"there is no column {sought} among these: {listing(columns)}. "
-            "Head it `text`, or name it with --text-column"
-        )
+        sought = repr(name) if (name := self.log.options.text_column) else "of text"
+        remedy = "Head it `text`, or name it with --text-column"
+        return f"there is no column {sought} among these: {listing(columns)}. {remedy}"
 
 
-def _undated(chosen: Collection[str]) -> str:
-    return "" if "time" in chosen else ", and no time (--time-column names one)"
+def _described(chosen: Mapping[str, list[str]]) -> str:
+    shown = [field for field in ("text", "id", "time", "zone", "author", "url", "title") if field in chosen]
+    return ", ".join(f"{field} from {' and '.join(map(repr, chosen[field]))}" for field in shown)
 
 
 def _rare_keys(batch: pl.DataFrame, seen: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     """The usual names, for fields that a sample of the records lacked, that some other record has."""
     chosen, known = usual_columns.choose(seen, {}), {key for path in seen.values() for key in path}
     sought = [key for field, keys in usual_columns.NAMES.items() if field not in chosen for key in keys]
-    found = batch[JSON].str.extract_many([f'"{key}":' for key in sought if key not in known] or ["\0"])
-    return {key: (key,) for key in found.explode().drop_nulls().unique().sort().str.strip_chars('":')}
+    pattern = "|".join(f'"{key}":' for key in sought if key not in known) or "\0"
+    found = batch[JSON].filter(batch[JSON].str.contains(pattern)).str.extract_all(pattern).explode()
+    return {key: (key,) for key in found.drop_nulls().unique().sort().str.strip_chars('":')}

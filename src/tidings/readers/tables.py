@@ -11,14 +11,15 @@ import polars as pl
 from tidings.errors import InputError
 from tidings.forks import check_fork
 from tidings.readers import limits, workbooks
-from tidings.readers.archives import open_sources
-from tidings.readers.columns import FAULT, LINE, PLACE, listing, matching, normal_names, refuse_repeated
+from tidings.readers.archives import open_files
+from tidings.readers.columns import listing, matching, normal, refuse_repeated
 from tidings.readers.delimited import delimited_frames, sniff
-from tidings.readers.frames import is_frame
-from tidings.readers.json_records import fields, is_json, json_batches, leaves, sample
-from tidings.readers.json_wrappers import contents
+from tidings.readers.frames import is_frame, numbered_frame, stripped
+from tidings.readers.input_file import InputFile
+from tidings.readers.json_records import fields, held_records, is_json, json_batches, leaves, sample
+from tidings.readers.log import Log, Options
 from tidings.readers.paths import list_files
-from tidings.readers.sources import Source
+from tidings.readers.schema import FAULT, LINE, PLACE
 
 
 def read_table(
@@ -34,26 +35,24 @@ def read_table(
     Cells are stripped, an empty one is null, and a list or object is JSON text. A bad row is an error.
     """
     check_fork()
-    names = normal_names(wanted)
+    names = {normal(name) for field, usual in wanted.items() for name in (field, *usual)}
     if is_frame(path):
-        name, frames = "The frame", [workbooks.placed_frame(path, "The frame")]
+        name, frames = "The frame", [numbered_frame(path, "The frame")]
     else:
-        name, files = str(path), list_files([path])
+        name, files = (
+            str(path),
+            (file for each in list_files([path]) for file in open_files(each, Log(Options(), {}))),
+        )
         if Path(path).is_dir():
             raise InputError(f"{path} is a folder. Name the file that holds the table.")
         with limits.nesting(name):
-            frames = [
-                frame for file in files for each in open_sources(file) for frame in _frames(each, names)
-            ]
+            frames = [frame for file in files for frame in _frames(file, names)]
     if not frames:
-        raise InputError(
-            f"{name} is empty. It should be a table with columns such as {', '.join([*wanted][:5])}."
-        )
-    table = pl.concat([_stripped(frame) for frame in frames], how="diagonal")
+        raise InputError(f"{name} is empty. It should have columns such as {', '.join([*wanted][:5])}.")
+    table = pl.concat(map(_stripped, frames), how="diagonal")
     for line, fault in table.select(LINE, FAULT).drop_nulls().head(1).iter_rows():
         raise InputError(f"{name}, line {line}: {fault}. Mend or remove it.")
-    others = [column for column in table.columns if column not in PLACE]
-    taken = {}
+    others, columns = [column for column in table.columns if column not in PLACE], {}
     for field, usual in wanted.items():
         found = matching(others, usual if field in usual else (field, *usual))
         if not found and field in (wanted if required is None else required):
@@ -63,37 +62,31 @@ def read_table(
             )
         same = matching(found, found[:1])  # JSON records may spell one key in several ways
         refuse_repeated(table, same, name)
-        taken[field] = pl.coalesce(same) if same else pl.lit(None, pl.String)
+        columns[field] = pl.coalesce(same) if same else pl.repeat(None, pl.len(), dtype=pl.String)
         others = [column for column in others if column not in same]
-    kept = [
-        pl.col(column).alias(f"{column}_" if column == "line" or column in wanted else column)
-        for column in others
-        if not column.startswith("column ") or table[column].count()
-    ]
-    return table.with_columns(**{f"#{field}#": value for field, value in taken.items()}).select(
-        *(pl.col(f"#{field}#").alias(field) for field in taken), pl.col(LINE).alias("line"), *kept
-    )
+    columns["line"] = pl.col(LINE)
+    for column in others:
+        if not column.startswith("column ") or table[column].count():  # else it has no name and no values
+            columns[f"{column}_" if column in columns else column] = pl.col(column)
+    return table.select(column.alias(name) for name, column in columns.items())
 
 
 def _stripped(frame: pl.DataFrame) -> pl.DataFrame:
-    own = (column for column in frame.columns if column not in PLACE)
-    return frame.with_columns(workbooks.stripped(frame, column) for column in own)
+    return frame.with_columns(stripped(frame, column) for column in frame.columns if column not in PLACE)
 
 
-def _frames(source: Source, names: Collection[str]) -> Iterator[pl.DataFrame]:
-    if source.head.startswith(workbooks.PARQUET):
-        yield workbooks.parquet_frame(source)
-    elif source.head.startswith(workbooks.WORKBOOK):
-        found = workbooks.sheets(source.data(), source.name, names, None)
-        most = max((sheet.known for sheet in found), default=0)
-        best = {sheet.title: sheet.rows for sheet in found if sheet.known == most}
+def _frames(file: InputFile, names: Collection[str]) -> Iterator[pl.DataFrame]:
+    if file.head.startswith(workbooks.PARQUET):
+        yield workbooks.parquet_frame(file)
+    elif file.head.startswith(workbooks.WORKBOOK):
+        sheets = list(workbooks.sheets(file, names))
+        most = max((header.known for _, header, _ in sheets), default=0)
+        best = {title: rows for title, header, rows in sheets if header.known == most}
         if most and len(best) > 1:
-            raise InputError(
-                f"{source.name} has such a table on several sheets: {', '.join(best)}. Keep one."
-            )
+            raise InputError(f"{file.name} has such a table on several sheets: {', '.join(best)}. Keep one.")
         yield from best.values()
-    elif is_json(source):
-        for batch in json_batches(source, partial(contents, names=names)):
+    elif is_json(file):
+        for batch in json_batches(file, partial(held_records, names=names)):
             yield fields(batch, leaves(sample(batch, batch.height or 1), depth=1))
-    elif source.opening.strip():
-        yield from delimited_frames(source, sniff(source.opening, names))
+    elif file.opening.strip():
+        yield from delimited_frames(file, sniff(file.opening, names))

@@ -6,19 +6,16 @@ from collections.abc import Collection, Mapping
 
 import polars as pl
 
-from tidings.readers.columns import FAULT, PLACE, changed, matching, normal, normal_names, refuse_repeated
+from tidings.readers.columns import matching, normal, refuse_repeated
+from tidings.readers.frames import as_text, blank_to_null, changed
 from tidings.readers.markup import html_text
-from tidings.readers.options import KINDS, Options
-from tidings.readers.schema import DELETED
-from tidings.readers.texts import blank_to_null
-from tidings.readers.workbooks import as_text
+from tidings.readers.schema import DELETED, FAULT, KINDS, PLACE
 
 # The best name comes first. Case, spaces and punctuation do not count.
 _NAMES = {
     "text": "full_text text tweet_text post_text message_text article_text raw_content body content "
     "message tweet tweet_content post_content post_body comment_text maintext post comment article caption "
-    "content_text content_html hit_sentence "
-    "tweets posts messages comments texts texte texto",
+    "content_text content_html hit_sentence tweets posts messages comments texts texte texto",
     "id": "id_str tweet_id post_id status_id id message_id comment_id article_id imported_id "
     "doc_id document_id uid guid",
     "time": "unix_timestamp created_utc created_at timestamp datetime time_utc date_utc timestamp_utc "
@@ -47,8 +44,8 @@ _NAMES = {
 NAMES = {field: tuple(names.split()) for field, names in _NAMES.items()}
 # Taken for the text only where nothing better is there: beside a post, a description is its author's.
 _LAST_RESORTS = ("description", "summary", "snippet", "title", "headline")
-TEXT_NAMES = normal_names({"text": NAMES["text"]})
-_ALL_NAMES = normal_names({**NAMES, "text": (*NAMES["text"], *_LAST_RESORTS)})
+TEXT_NAMES = set(map(normal, NAMES["text"]))
+ALL_NAMES = {normal(name) for names in (NAMES, *NAMES.values(), _LAST_RESORTS) for name in names}
 
 # What R, pandas and spreadsheets write in place of a text.
 _NO_WORDS = r"^\s*(?:NA|NaN|nan|null|NULL|<NA>|#N/A|#NAME\?|#VALUE!|#REF!|#ERROR!)?\s*$"
@@ -62,71 +59,54 @@ _USER_KEYS = ("screen_name|screenName|handle|acct", "user_?[nN]ame|login", "disp
 _JSON_VALUE = r"""^(?:\{(?:"[^"]*": .*)?\}|\[(?:["{\[].*["}\]]|[0-9, ]*)\])$"""
 
 
-def sought_names(options: Options) -> set[str]:
-    """The normal names of every column that could be read."""
-    return _ALL_NAMES | set(map(normal, options.columns.values()))
-
-
 def choose(columns: Collection[str], named: Mapping[str, str]) -> dict[str, list[str]]:
     """The columns for each field. Several stand for one where records spell a key in several ways."""
     free = [column for column in columns if column not in named.values()]
-    chosen = {}
-    for field, names in NAMES.items():
-        found = [named[field]] if field in named else matching(free, names)
-        if field == "text" and not found:
-            found = matching(free, _LAST_RESORTS)[:1]
-        if found:
-            chosen[field] = found if field in ("text", "time") else matching(found, found[:1])
-    if "username" in map(str.lower, chosen.get("author", ())):  # beside it, `user_name` is a display name
-        chosen["author"] = [column for column in chosen["author"] if column.lower() == "username"]
-    if len(times := chosen.get("time", [])) > 1:
-        split = matching(times, ["date", "time"])
-        chosen["time"] = split if times[0] in split else matching(times, times[:1])
-    if "text" in chosen:
-        chosen["text"] = matching(chosen["text"], ["full_text", "text"]) or matching(
-            chosen["text"], chosen["text"][:1]
-        )
-    return chosen
+    found = {field: matching(free, names) for field, names in NAMES.items()}
+    found["text"] = found["text"] or matching(free, _LAST_RESORTS)
+    chosen = {field: matching(each, each[:1]) for field, each in found.items() if each}
+    if "text" in chosen:  # only some records of a file may have a `full_text`
+        chosen["text"] = matching(free, ["full_text", "text"]) or chosen["text"]
+    if exact := [column for column in chosen.get("author", ()) if column.lower() == "username"]:
+        chosen["author"] = exact  # beside it, `user_name` is a display name
+    if matching(found["time"][:1], ["date", "time"]):
+        chosen["time"] = matching(free, ["date", "time"])
+    return chosen | {field: [column] for field, column in named.items()}
 
 
-def describe(chosen: Mapping[str, list[str]]) -> str:
-    shown = [field for field in ("text", "id", "time", "zone", "author", "url", "title") if field in chosen]
-    return ", ".join(f"{field} from {' and '.join(map(repr, chosen[field]))}" for field in shown)
-
-
-def draft(frame: pl.DataFrame, chosen: Mapping[str, list[str]], name: str) -> pl.DataFrame:
+def drafts(frame: pl.DataFrame, chosen: Mapping[str, list[str]], name: str) -> pl.DataFrame:
     """The rows as drafts. One without text is a bad record."""
     refuse_repeated(frame, (column for columns in chosen.values() for column in columns), name)
-    values = {
-        field: pl.coalesce(as_text(frame, each) for each in columns) for field, columns in chosen.items()
-    }
+    values = {field: pl.coalesce(as_text(frame, each) for each in found) for field, found in chosen.items()}
+    is_ours = "kind" in values and "cut" in values  # it may be the output of `tidings read`
     if times := chosen.get("time"):
         values["time"] = _time(frame, times, values["time"])
         if re.search("(?i)utc|gmt", times[0]):
             values["zone"] = pl.lit("UTC")
+        if "reposted_at" in values:
+            values["written"] = values["time"]
     if "reply_to" in values:  # twint lists the users there
         values["reply_to"] = pl.when(~values["reply_to"].str.starts_with("[")).then(values["reply_to"])
-    if "reposted_at" in values and "time" in values:
-        values["written"] = values["time"]
     if "kind" in values:
         values["kind"] = pl.when(values["kind"].is_in(KINDS)).then(values["kind"])
-    if "kind" in values and "cut" in values:  # our own output
+    if is_ours:
         values["clean"] = values["kind"].is_not_null() & values["cut"].is_not_null()
-    if "cut" in values and "fulltext" in normal_names({"": chosen["text"]}) and "clean" not in values:
-        del values["cut"]  # the flag speaks of the shorter text
-    if "cut" in values:
-        values["cut"] = values["cut"].str.to_lowercase().is_in(["true", "1", "yes"])
+    # Beside a `full_text`, the flag speaks of the shorter text.
+    if (cut := values.pop("cut", None)) is not None and (
+        is_ours or not matching(chosen["text"], ["full_text"])
+    ):
+        values["cut"] = cut.str.to_lowercase().is_in(["true", "1", "yes"])
     if "visibility" in values:
         values["private"] = values.pop("visibility").str.to_lowercase().is_in(["private", "direct"])
     rows = frame.select(*PLACE, skip=pl.lit(None, pl.String), **values)
     if "author" in values:
-        rows = changed(rows, pl.col("author").str.contains(_USER_OBJECT), _handle(pl.col("author")))
+        rows = changed(rows, pl.col("author").str.contains(_USER_OBJECT), author=_handle(pl.col("author")))
     is_odd = pl.col("text").str.contains(_MAY_BE_ODD).fill_null(True)
-    return changed(rows, is_odd, **_odd_text(pl.col("text"), "title" in values, "clean" in values))
+    return changed(rows, is_odd, **_odd_text("title" in values, is_ours))
 
 
 def _handle(user: pl.Expr) -> pl.Expr:
-    """Of a whole user object, only the name: the rest may say where they live. Of a list, all the names."""
+    """Only the name in a whole user object, whose other keys may say where they live; or a list's names."""
     named = (
         user.str.extract(rf"""\b(?:{keys})['"]?\s*[:=]\s*u?(?:'([^']+)'|"([^"]+)")""", group)
         for keys in _USER_KEYS
@@ -136,34 +116,24 @@ def _handle(user: pl.Expr) -> pl.Expr:
     return pl.coalesce(*named, listed)
 
 
-def _odd_text(given: pl.Expr, has_title: bool, is_clean: bool) -> dict[str, pl.Expr]:
+def _odd_text(has_title: bool, is_ours: bool) -> dict[str, pl.Expr]:
     """What to make of a text that may not be plain words. A link that was shared has only a title."""
-    cells = [given, pl.col("title")] if has_title else [given]
-    text = (
-        given
-        if is_clean
-        else pl.coalesce(pl.when(~cell.str.contains(_NO_WORDS)).then(cell) for cell in cells)
+    text = given = pl.col("text")
+    if not is_ours:
+        cells = [given, pl.col("title")] if has_title else [given]
+        text = pl.coalesce(pl.when(~cell.str.contains(_NO_WORDS)).then(cell) for cell in cells)
+    html, python = (pl.when(text.str.contains(it), not is_ours).then(text) for it in (_HTML, _PYTHON_BYTES))
+    words = html.map_elements(html_text, pl.String), python.map_elements(_from_bytes, pl.String), text
+    empty = pl.when(text.is_null()).then(pl.lit("it has no text"))
+    nested = pl.when(text.str.contains(_JSON_VALUE)).then(
+        pl.lit("its text is a list or an object, not words")
     )
-    fault = (
-        pl.when(text.is_null())
-        .then(pl.lit("it has no text"))
-        .when(text.str.contains(_JSON_VALUE))
-        .then(pl.lit("its text is a list or an object, not words"))
-    )
-    html, python = (
-        pl.when(text.str.contains(shape), not is_clean).then(text) for shape in (_HTML, _PYTHON_BYTES)
-    )
-    return {
-        "text": pl.coalesce(
-            html.map_elements(html_text, pl.String), python.map_elements(_from_bytes, pl.String), text
-        ),
-        "skip": pl.when(given.is_in(["[deleted]", "[removed]"])).then(pl.lit(DELETED)),
-        FAULT: pl.coalesce(FAULT, fault),
-    }
+    skip = pl.when(given.is_in(["[deleted]", "[removed]"])).then(pl.lit(DELETED))
+    return {"text": pl.coalesce(words), "skip": skip, FAULT: pl.coalesce(FAULT, empty, nested)}
 
 
 def _from_bytes(literal: str) -> str:
-    """A Python script wrote it as `b'...'`."""
+    """The words of a text that a Python script wrote as `b'...'`."""
     return str(literal_eval(literal).decode(errors="replace"))
 
 

@@ -1,125 +1,98 @@
-"""Excel and OpenDocument workbooks, Parquet files, and frames in memory."""
+"""Tables in binary files: Excel and OpenDocument workbooks, and Parquet."""
 
 import io
-from collections.abc import Collection
-from typing import Any, NamedTuple
+import re
+from collections.abc import Collection, Iterator
 
 import polars as pl
 
 from tidings.errors import InputError, unknown
-from tidings.readers.archives import ZIP
-from tidings.readers.columns import HEADER_ROWS, LINE, header_names, header_row, placed, without_empty_rows
-from tidings.readers.grids import check_grids
-from tidings.readers.schema import strings
-from tidings.readers.sources import Source
+from tidings.readers import limits
+from tidings.readers.archives import ZIP, opened_zip
+from tidings.readers.columns import HEADER_ROWS, Header, find_header, header_names, without_empty_rows
+from tidings.readers.frames import numbered_frame, with_lines
+from tidings.readers.input_file import InputFile
 
 WORKBOOK = (ZIP, b"\xd0\xcf\x11\xe0")
 PARQUET = b"PAR1"
 _LONG_NUMBER = "^[0-9]{16,}$"
+_XLSX_CELL = rb'c r="([A-Z]{1,3})([0-9]{1,12})"[^/>]*>'
+_XLSX_FAR_CELL = rb'c r="(?:[A-Z]{2,3}[0-9]{1,12}|[A-Z][0-9]{7,12})"[^/>]*>'
+_ODS_TAG = rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>"
+_ODS_REPEATS = re.compile(rb"""-repeated=["']([0-9]{1,18})""")
 
 
-class Sheet(NamedTuple):
-    title: str
-    known: int  # how many of the names sought are in its header
-    above: int  # how many rows above the header hold something
-    rows: pl.DataFrame
+def parquet_frame(file: InputFile) -> pl.DataFrame:
+    try:
+        return numbered_frame(pl.read_parquet(io.BytesIO(file.data)), file.name)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise InputError(f"{file.name} is a damaged Parquet file. Get a new copy of it.") from error
 
 
-def sheets(data: bytes, name: str, names: Collection[str], only: str | None) -> list[Sheet]:
-    """Each visible sheet that has rows. `names` are the normal column names that are sought."""
+def sheets(file: InputFile, names: Collection[str]) -> Iterator[tuple[str, Header, pl.DataFrame]]:
+    """The title, header and rows of each visible sheet. `names` are the normal column names sought."""
     import fastexcel
 
-    if data.startswith(ZIP):
-        check_grids(data, name)
+    only = file.log.options.sheet
+    if file.head.startswith(ZIP) and _grid_size(file) > limits.SHEET_CELLS:
+        raise limits.LimitError(f"{file.name} spans over {limits.SHEET_CELLS:,} cells. Save it as CSV.")
     try:
-        book = fastexcel.read_excel(data)
-        titles = [title for title in book.sheet_names if only is None or title.lower() == only.lower()]
-        if only is not None and not titles:
-            raise unknown(f"sheet of {name}", only, book.sheet_names)
-        found = []
+        book = fastexcel.read_excel(file.data)
+        titles = [title for title in book.sheet_names if not only or title.lower() == only.lower()]
+        if only and not titles:
+            raise unknown(f"sheet of {file.name}", only, book.sheet_names)
         for title in titles:
             sheet = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
-            if sheet.width and (only or sheet.visible == "visible"):
-                cells = sheet.to_polars()
-                if cells.select(pl.any_horizontal(pl.all().str.contains(_LONG_NUMBER).any())).item():
-                    # Read as truth values, the cells that hold text are null.
-                    numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="boolean")
-                    cells = _with_rounding_shown(cells, numbers.to_polars())
-                found.append(_sheet(title, cells, names, name))
+            if not sheet.width or not (only or sheet.visible == "visible"):
+                continue
+            cells = sheet.to_polars().with_columns(pl.all().str.replace_all(r"(?:_x000D_|\r)\n?", "\n"))
+            if cells.select(pl.any_horizontal(pl.all().str.contains(_LONG_NUMBER).any())).item():
+                # Read as truth values, the cells that hold text are null.
+                numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="boolean").to_polars()
+                cells = cells.with_columns(map(_with_rounding_shown, numbers))
+            header = find_header(cells.head(HEADER_ROWS).fill_null("").rows(), names)
+            cells.columns = header_names(header.cells, file.name)
+            yield title, header, without_empty_rows(with_lines(cells)[header.row + 1 :])
     except fastexcel.FastExcelError as error:
-        raise InputError(f"{name} cannot be opened. Save it as xlsx, DOCX, CSV or plain text.") from error
-    return found
+        raise InputError(f"{file.name} cannot be opened. Save it as xlsx, DOCX, CSV or text.") from error
 
 
-def _with_rounding_shown(cells: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
+def _with_rounding_shown(numbers: pl.Series) -> pl.Expr:
     """A cell keeps 15 digits of a number. A longer one is given as `1.9E+18`, not to pass for an exact id."""
-
-    def shown(cell: pl.Expr, is_number: pl.Series) -> pl.Expr:
-        rounded = pl.format("{}.{}E+{}", cell.str.head(1), cell.str.slice(1, 14), cell.str.len_bytes() - 1)
-        return pl.when(cell.str.contains(_LONG_NUMBER), is_number).then(rounded).otherwise(cell)
-
-    return cells.with_columns(
-        shown(pl.col(name), number.is_not_null()).alias(name)
-        for name, number in zip(cells.columns, numbers, strict=True)
-    )
+    cell = pl.col(numbers.name)
+    rounded = pl.format("{}.{}E+{}", cell.str.head(1), cell.str.slice(1, 14), cell.str.len_bytes() - 1)
+    is_rounded = cell.str.contains(_LONG_NUMBER) & numbers.is_not_null()
+    return pl.when(is_rounded).then(rounded).otherwise(cell).alias(numbers.name)
 
 
-def _sheet(title: str, cells: pl.DataFrame, names: Collection[str], name: str) -> Sheet:
-    header, known = header_row(cells.head(HEADER_ROWS).rows(), names)
-    cells.columns = header_names(cells.row(header), name)
-    cells = cells.with_columns(pl.all().str.replace_all(r"(?:_x000D_|\r)\n?", "\n"))
-    rows = placed(cells, pl.int_range(1, pl.len() + 1)).filter(pl.col(LINE) > header + 1)
-    return Sheet(title, known, sum(map(any, cells.head(header).rows())), without_empty_rows(rows))
+def _grid_size(file: InputFile) -> int:
+    """How many cells the sheets span. Each is loaded as a full grid, so one far cell can fill the memory."""
+    with opened_zip(io.BytesIO(file.data), file.name) as archive:
+        if "content.xml" in archive.namelist():
+            return _ods_cells(archive.read("content.xml"))
+        return sum(_xlsx_cells(archive.read(part)) for part in archive.namelist() if "xl/worksheets/" in part)
 
 
-def parquet_frame(source: Source) -> pl.DataFrame:
-    try:
-        return placed_frame(pl.read_parquet(io.BytesIO(source.data())), source.name)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise InputError(f"{source.name} is a damaged Parquet file. Get a new copy of it.") from error
+def _xlsx_cells(xml: bytes) -> int:
+    if not re.search(_XLSX_FAR_CELL, xml):  # a quick test that nearly all sheets pass
+        return 0
+    cells = re.findall(_XLSX_CELL, xml)
+    last = max({column for column, _ in cells}, key=lambda letters: (len(letters), letters))
+    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))
+    return int(width * max(int(row) for _, row in cells))
 
 
-def placed_frame(value: Any, name: str) -> pl.DataFrame:
-    """A Polars or pandas frame or series, with its rows numbered."""
-    if getattr(value, "ndim", 2) == 1 or isinstance(value, pl.Series):
-        value = value.to_frame("text")
-    if isinstance(value, pl.DataFrame | pl.LazyFrame):
-        frame = value.lazy().collect()
-        frame = frame.rename(dict(zip(frame.columns, header_names(frame.columns, name), strict=True)))
-    else:
-        if any(level and level not in value.columns for level in value.index.names):
-            value = value.reset_index()
-        columns = header_names([str(column) for column in value.columns], name)
-        frame = pl.DataFrame(
-            _from_pandas(value.iloc[:, at]).alias(column) for at, column in enumerate(columns)
-        )
-    return placed(frame, pl.int_range(1, pl.len() + 1))
-
-
-def _from_pandas(column: Any) -> pl.Series:
-    """Polars' own conversion needs pyarrow, and refuses a column of mixed types."""
-    values = column.astype(object).where(column.notna(), None).tolist()
-    try:
-        series = pl.Series(values)
-    except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
-        series = pl.Series(dtype=pl.Object)
-    return strings(values) if series.dtype == pl.Object else series
-
-
-def as_text(frame: pl.DataFrame, column: str) -> pl.Expr:
-    """A column of any type as strings, with lists and structs as JSON."""
-    kind, value = frame.schema[column], pl.col(column)
-    if kind.is_nested():
-        encoded = pl.struct(v=value).struct.json_encode().str.strip_prefix('{"v":').str.strip_suffix("}")
-        return pl.when(value.is_not_null()).then(encoded).alias(column)
-    if kind.is_float():
-        value = value.fill_nan(None)
-    if kind in (pl.Duration, pl.Object):
-        return pl.lit(strings(frame[column].to_list())).alias(column)
-    return value.cast(pl.String, strict=False)
-
-
-def stripped(frame: pl.DataFrame, column: str) -> pl.Expr:
-    """A column as strings without the space around them; an empty cell is null."""
-    text = as_text(frame, column).str.strip_chars()
-    return pl.when(text != "").then(text).alias(column)
+def _ods_cells(xml: bytes) -> int:
+    """Rows and cells may say that they repeat; the empty ones at the edges do not count."""
+    total = row = column = height = width = 0
+    for tag, attributes in map(re.Match.groups, re.finditer(_ODS_TAG, xml)):
+        repeats = int(given[1]) if (given := _ODS_REPEATS.search(attributes)) else 1
+        if tag == b"table":
+            total, row, height, width = total + height * width, 0, 0, 0
+        elif tag == b"table-row":
+            row, column = row + repeats, 0
+        else:
+            column += repeats
+            if b"value" in attributes or b"formula" in attributes:
+                height, width = row, max(width, column)
+    return total + height * width

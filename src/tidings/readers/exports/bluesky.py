@@ -1,7 +1,6 @@
 """Bluesky: post views from a search, a feed or a thread, and both versions of Jetstream."""
 
 import re
-from functools import partial
 from typing import Any
 
 import polars as pl
@@ -34,7 +33,7 @@ def _record(at: str) -> Columns:
 
 
 def _view(at: str) -> Columns:
-    """In a feed, a repost is the original again, with a reason."""
+    """The draft of a post view. In a feed, a repost is the original again, with a `reason`."""
     record, uri, reposter = _record(at + "record."), pl.col(at + "uri"), first("reason.by.", "handle", "did")
     reposted: pl.Expr = pl.when(reposter.is_not_null()).then(first("reason.", "indexedAt", "indexed_at"))
     reposted = reposted.str.replace(r"\.[0-9]+", "")  # the fraction is only the server's delay
@@ -55,9 +54,8 @@ def _event(at: str, did: str, received: str) -> Columns:
     collection, is_deletion = pl.col(at + "collection"), pl.col(at + "operation") == "delete"
     uri = pl.concat_str(pl.lit("at:/"), did, collection, at + "rkey", separator="/")
     original = pl.when(collection == _REPOST).then(at + "record.subject.uri")
-    own = on_platform("bluesky", uri)
     return _record(at + "record.") | {
-        **own,
+        **on_platform("bluesky", uri),
         "received": pl.col(received),
         "edited": pl.when(pl.col(at + "operation") == "update").then(received),
         "author": pl.when(original.is_null()).then(did),
@@ -70,15 +68,12 @@ def _event(at: str, did: str, received: str) -> Columns:
 
 
 def _with_whole_links(post: dict[str, Any]) -> str:
-    """The text shows a link shortened. Its offsets count bytes, and are used only if they fit the link."""
+    """The text with its shortened links restored. Offsets count bytes, and are used only if they fit."""
     data, links = post["text"].encode(), []
     for facet in post["facets"]:
         match facet:
-            case {
-                "index": {"byteStart": int(start), "byteEnd": int(end)},
-                "features": [{"uri": str(uri)}, *_],
-            }:
-                links.append((start, end, uri.encode()))
+            case {"index": {"byteStart": int(at), "byteEnd": int(end)}, "features": [{"uri": str(uri)}, *_]}:
+                links.append((at, end, uri.encode()))
     for start, end, link in sorted(links, reverse=True):
         shown = data[start:end].removesuffix(b"...").removesuffix("…".encode())
         is_whole = not re.match(rb"[\w./]", data[start - 1 : start]) and not data[end : end + 1].isalnum()
@@ -87,44 +82,33 @@ def _with_whole_links(post: dict[str, Any]) -> str:
     return str(data.decode(errors="replace"))
 
 
-def thread(value: Any) -> list[Any] | None:
+def _thread(value: Any) -> list[Any] | None:
     """The posts above and below one, from `getPostThread`; None for other JSON."""
     match value:
-        case {"thread": {"post": _} as node}:
-            return _below(node)
-        case {"post": {"uri": _} as post} if "parent" in value or "replies" in value:
-            replies = value["replies"] if isinstance(value.get("replies"), list) else []
-            return [
-                *_below(value.get("parent")),
-                post,
-                *(each for reply in replies for each in _below(reply)),
-            ]
+        case {"thread": {"post": _} as node} | ({"post": {"uri": _}, "replies": _} as node):
+            return _posts_around(node)
+        case {"post": {"uri": _}, "parent": _}:
+            return _posts_around(value)
     return None
 
 
-def _below(node: Any) -> list[Any]:
-    """A post that is blocked or gone stands in the thread without a `post`."""
+def _posts_around(node: Any) -> list[Any]:
     if not isinstance(node, dict):
         return []
-    if "post" not in node:
-        return [{"#draft": {"skip": "blocked or gone"}, "#draft_of": "Bluesky"}]
-    return thread(node) or [node["post"]]
+    replies = node["replies"] if isinstance(node.get("replies"), list) else []
+    below = [post for reply in replies for post in _posts_around(reply)]
+    return [*_posts_around(node.get("parent")), node.get("post", {"#gone": True}), *below]
 
 
-def _export(name: str, mark: str, at: str, columns: partial[Columns]) -> Export:
-    return Export(
-        name, (mark,), columns, {at + "record.langs": pl.List(pl.String), at + "record.facets": _FACETS}
-    )
+def _lists(at: str) -> dict[str, pl.DataType]:
+    return {at + "record.langs": pl.List(pl.String), at + "record.facets": _FACETS}
 
 
+_JETSTREAM_1, _JETSTREAM_2 = ("commit.", "did", "time_us"), ("payload.", "payload.did", "payload.time")
 EXPORTS = (
-    _export("Bluesky posts", "uri author.did", "", partial(_view, "")),
-    _export("a Bluesky feed", "post.uri post.author.did", "post.", partial(_view, "post.")),
-    _export("Bluesky Jetstream", "did time_us", "commit.", partial(_event, "commit.", "did", "time_us")),
-    _export(
-        "Bluesky Jetstream 2",
-        "payload.did",
-        "payload.",
-        partial(_event, "payload.", "payload.did", "payload.time"),
-    ),
+    Export("Bluesky posts", ("uri author.did",), lambda: _view(""), _lists(""), unpack=_thread),
+    Export("a Bluesky feed", ("post.uri post.author.did",), lambda: _view("post."), _lists("post.")),
+    Export("Bluesky Jetstream", ("did time_us",), lambda: _event(*_JETSTREAM_1), _lists("commit.")),
+    Export("Bluesky Jetstream 2", ("payload.did",), lambda: _event(*_JETSTREAM_2), _lists("payload.")),
+    Export("Bluesky posts", ("#gone",), lambda: {"skip": pl.lit("blocked or gone")}),
 )

@@ -2,22 +2,23 @@
 
 from typing import Any
 
+from tidings.readers.exports.export import in_python
 from tidings.readers.schema import Row
 
 _KEYS = ("id", "text", "time", "reposted_at", "author", "url", "title")
+_AS_READ = {"kind": "post", "clean": True, "excerpt": True}
 
 
-def lines(result: Any) -> list[Row] | None:
+def _lines(result: Any) -> list[Row] | None:
     """The lines of a result; None for other JSON."""
     if not isinstance(result, dict) or "text" in result or not ({"signature", "words"} & result.keys()):
         return None
     if isinstance(result.get("lines"), list):
-        as_read = {"kind": "post", "clean": True, "excerpt": True}
-        return [
-            {key: line.get(key) for key in _KEYS} | as_read
-            for line in result["lines"]
-            if isinstance(line, dict)
-        ]
+        lines = [line for line in result["lines"] if isinstance(line, dict)]
+        return [{key: line.get(key) for key in _KEYS} | _AS_READ for line in lines]
     parts = [part for value in result.values() if isinstance(value, list) for part in value]
-    found = [each for each in map(lines, parts) if each is not None]
+    found = [each for each in map(_lines, parts) if each is not None]
     return [line for each in found for line in each] if found else None
+
+
+EXPORTS = (in_python("a brief", _lines, may_be_empty=True),)

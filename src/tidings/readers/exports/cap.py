@@ -4,63 +4,71 @@ import re
 from hashlib import blake2b
 from typing import Any
 
-from tidings.readers.archives import explaining
-from tidings.readers.log import Log
+from lxml import etree
+
+from tidings.readers.archives import explained
+from tidings.readers.input_file import InputFile
 from tidings.readers.markup import html_text
 from tidings.readers.schema import NOT_A_POST, Row
-from tidings.readers.sources import Source
 
-NAMESPACE = "urn:oasis:names:tc:emergency:cap:"
 _ENDED = re.compile(r"(?i)\b(?:cancel|lifted|ended|expired|no longer|all.clear|annul|aufgehoben|entwarnung)")
+# Weather services keep the style of the teleprinter, in which three dots stand for other punctuation and a
+# sentence runs on through bullets. Each pattern is replaced in turn, so that sentences stay whole.
+_IS_TELEPRINTED = re.compile(r"(?m)^\* .*\.\.\.|^\.\.\.\w|[A-Z]{2}\.\.\.[A-Z]{2}")
+_TELEPRINTED = {
+    r"(?m)\s*(?:\$\$|&&)$|^\.\.\.": "",
+    r"(?i)(?<=\bissued a)(n?)\n\n|(?:\.\.\.)?\n\n(?=until )": r"\1 ",
+    r"(?m)\.\.\.$": ".",
+    r"(?i)\b(for|includes?)\.\.\. ?": r"\1 ",
+    r"\b(WHAT|WHERE|WHEN|IMPACTS?|HAZARD|SOURCE|DETAILS)\.\.\. ?": r"\1: ",
+    r"\.\.\. ?": ", ",
+}
 
 
-def alerts(source: Source, log: Log) -> list[Row]:
-    with explaining(source.name):
-        return [row for alert in _parsed(source.text().lstrip()).iter("{*}alert") for row in _rows(alert)]
+def read(file: InputFile) -> list[Row]:
+    with explained(file.name):
+        root = etree.fromstring(file.text().lstrip().encode(), xml_parser(recover=False))
+    return [row for alert in root.iter("{*}alert") for row in _rows(alert)]
 
 
-def taken_from_feed(feed: str) -> tuple[list[Row], str]:
-    """The alerts that a feed's entries hold, and the feed without those entries."""
-    from lxml import etree
-
-    if NAMESPACE not in feed or (root := _parsed(feed, recover=True)) is None:
-        return [], feed
-    rows = []
-    for entry in list(root.iter("{*}entry", "{*}item")):
-        if found := entry.findall(".//{*}alert"):
-            rows += [row for alert in found for row in _rows(alert)]
-            entry.getparent().remove(entry)
-    return rows, etree.tostring(root, encoding="unicode") if rows else feed
+def xml_parser(recover: bool) -> Any:
+    """A parser that opens no other file or address."""
+    return etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, recover=recover)
 
 
-def standing(status: str | None, kind: str | None, text: str) -> Row:
-    """A cancellation may repeat the warning word for word, so only what says that it is over is kept."""
+def taken_from_feed(feed: Any) -> list[Row]:
+    """The alerts that a feed's entries hold. Those entries are removed from the feed."""
+    alerts = [alert for alert in feed.iter("{*}alert") if ":emergency:cap:" in alert.tag]
+    for entry in {entry for alert in alerts for entry in alert.iterancestors("{*}entry", "{*}item")}:
+        entry.getparent().remove(entry)
+    return [row for alert in alerts for row in _rows(alert)]
+
+
+def by_status(status: str | None, kind: str | None, text: str) -> Row:
+    """The fields that an alert's status and kind decide."""
     if status and status.lower() != "actual":
         return {"skip": "tests and exercises"}
     if kind != "Cancel":
         return {"skip": NOT_A_POST} if kind in ("Ack", "Error") else {}
+    # A cancellation may repeat the warning word for word, so only what says that it is over is kept.
     ended = "\n\n".join(filter(_ENDED.search, text.split("\n\n")))
     return {"text": ended, "skip": None if ended else "cancellations"}
 
 
-def _parsed(xml: str, recover: bool = False) -> Any:
-    from lxml import etree
-
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, recover=recover)
-    return etree.fromstring(xml.encode(), parser)
-
-
 def _field(element: Any, name: str) -> str:
-    """Senders wrap their lines, so only a blank line or a bullet begins a paragraph."""
-    text = element.findtext(f"{{*}}{name}") or ""
+    """A child's text. Senders wrap their lines, so only a blank line or a bullet begins a paragraph."""
+    given = text = element.findtext(f"{{*}}{name}") or ""
     if re.search(r"<(?:br|p|div|b|a|li)\b[^<>]*>", text):
         text = html_text(text).replace("\n", "\n\n")
     paragraphs = re.split(r"\n\s*(?:\n|\* )", text)
-    return "\n\n".join(" ".join(each.removeprefix("* ").split()) for each in paragraphs).strip()
+    text = "\n\n".join(" ".join(each.removeprefix("* ").split()) for each in paragraphs)
+    for pattern, plain in _TELEPRINTED.items() if _IS_TELEPRINTED.search(given) else ():
+        text = re.sub(pattern, plain, text)
+    return text.strip()
 
 
 def _id(sender: str, identifier: str) -> str:
-    """An identifier is unique only to its sender, who is often an e-mail address. Briefs print ids."""
+    """An identifier is unique only to its sender, who is hashed since it is often an e-mail address."""
     return f"{identifier}-{blake2b(sender.encode(), digest_size=3).hexdigest()}"
 
 
@@ -70,12 +78,12 @@ def _rows(alert: Any) -> list[Row]:
     for info in alert.findall("{*}info"):
         languages.setdefault(_field(info, "language")[:2].lower() or "en", []).append(info)
     language = "en" if "en" in languages else next(iter(languages), "")
-    infos, paragraphs = languages.get(language, []), []
+    infos, paragraphs = languages.get(language, [alert]), []
     for info in infos:
         areas = "; ".join(_field(area, "areaDesc") for area in info.findall("{*}area"))
         paragraphs += [_field(info, "headline") or _field(info, "event"), areas]
         paragraphs += [_field(info, "description"), _field(info, "instruction")]
-    first, text = (infos or [alert])[0], "\n\n".join(filter(None, dict.fromkeys(paragraphs)))
+    text = "\n\n".join(filter(None, dict.fromkeys(paragraphs)))
     id = _id(_field(alert, "sender"), _field(alert, "identifier"))
     status, kind = _field(alert, "status"), _field(alert, "msgType")
     earlier = [_id(*pair) for pair in re.findall(r"(?<!\S)([^\s,]+),([^\s,]+)", _field(alert, "references"))]
@@ -84,18 +92,15 @@ def _rows(alert: Any) -> list[Row]:
         "platform": "cap",
         "key": f"cap {id}",
         "text": text,
-        "title": _field(first, "headline") or _field(first, "event"),
+        "title": paragraphs[0],
         "time": _field(alert, "sent"),
-        "author": _field(first, "senderName") or _field(alert, "sender"),
-        "url": _field(first, "web"),
+        "author": _field(infos[0], "senderName") or _field(alert, "sender"),
+        "url": _field(infos[0], "web"),
         "language": language,
         "reply_to": earlier[-1] if earlier else None,
         "kind": "article",
         "private": _field(alert, "scope") in ("Private", "Restricted"),
     }
-    is_cancellation = (status, kind) == ("Actual", "Cancel")
-    return [
-        row | standing(status, kind, text),
-        *({"platform": "cap", "deletes": each} for each in earlier if is_cancellation and each != id),
-        *[{"skip": "translations"}] * (len(languages) - 1),
-    ]
+    cancelled = [each for each in earlier if (status, kind) == ("Actual", "Cancel") and each != id]
+    notices = [{"platform": "cap", "deletes": each} for each in cancelled]
+    return [row | by_status(status, kind, text), *notices, *[{"skip": "translations"}] * (len(languages) - 1)]

@@ -20,4 +20,4 @@ def _columns() -> Columns:
 
 
 _MARKS = ("post_created url message", "post_created url account description", "created url message user_name")
-CSV = Export("CrowdTangle", _MARKS, _columns, tabular=True)
+EXPORTS = (Export("CrowdTangle", _MARKS, _columns, tabular=True),)

@@ -1,96 +1,162 @@
-"""RSS and Atom."""
+"""RSS and Atom.
+
+lxml reads well-formed RSS 2.0 and Atom 1.0. feedparser, which takes ten times as long, reads any other feed.
+"""
 
 import io
 import re
 from html import escape
 from typing import Any
+from urllib.parse import urljoin
 
-from tidings.readers.articles import with_headline
-from tidings.readers.columns import FAULT, RECORD
+from lxml import etree
+
 from tidings.readers.exports import cap
-from tidings.readers.log import Log
+from tidings.readers.input_file import InputFile
 from tidings.readers.markup import html_text
-from tidings.readers.schema import Row
-from tidings.readers.sources import Source
+from tidings.readers.schema import FAULT, RECORD, Row
 
+_Fields = dict[str, Any]  # of an entry or a feed, under feedparser's names; the texts are HTML
+_ATOM, _LANGUAGE = "{http://www.w3.org/2005/Atom}", "{http://www.w3.org/XML/1998/namespace}lang"
+# Other namespaces use the same tags for attachments, comments and the like.
+_OWN_NAMESPACE = re.compile(r"^$|/2005/atom|purl\.org/(?:dc|rss/1\.0/modules/content)/|:emergency:cap:")
+_FIELD_OF_TAG = {"guid": "id", "description": "summary", "encoded": "content", "creator": "author"}
+_FIELD_OF_TAG |= {"pubdate": "published", "date": "updated", "managingeditor": "author"}
 _TEASER_END = re.compile(r"(?i)(?:…|\.\.\.)\]?\s*(?:(?:read more|continue reading).{0,120})?$")
 # What WordPress, Reddit and Hacker News add to an entry.
 _FOOTER = re.compile(
     r"The post .{1,300} (?:appeared first|first appeared) on .{1,100}$"
     r"|(?:submitted by\s[^[]{0,200})?\[link\]\s*\[[^]]*comments?\]$|^Comments$"
 )
-# feedparser takes the name and the caption of an attached picture for the entry's own.
-_ATTACHED = re.compile(r"(</?)(?:media|itunes):(?=title|description|summary|subtitle)")
-_ADDRESS_AND_NAME = re.compile(r"[^\s@]+@\S+ \((.+)\)")
+# The name and the caption of an attached picture must not be taken for the entry's own.
+_ATTACHED = re.compile(r"(</?)(?:media|itunes):(?=title|description|summary|subtitle|author)")
+_ADDRESS_AND_NAME = re.compile(r"[^\s@]+@\S+ \((.+)\)|(.+) [(<][^\s@]+@\S+[)>]")
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|at_medium|at_campaign)=[^&#]*&?")
 
 
-def entries(source: Source, log: Log) -> list[Row]:
+def read(file: InputFile) -> list[Row]:
     """A feed's entries. One that holds a CAP alert is read as the alert."""
-    import feedparser
-
-    alerts, text = cap.taken_from_feed(source.text().lstrip())
-    text = _ATTACHED.sub(r"\1attached_", text)
-    # Given anything but a stream, feedparser would try it as a path or an address.
-    stream, headers = io.BytesIO(text.encode()), {"content-type": "application/xml; charset=utf-8"}
-    feed = feedparser.parse(
-        stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False
-    )
-    rows = [_entry(entry, feed.feed) | {RECORD: number} for number, entry in enumerate(feed.entries, 1)]
-    if feed.bozo and not re.search(r"</(?:\w+:)?(?:rss|channel|feed|RDF)\s*>", text):
+    text = _ATTACHED.sub(r"\1attached_", file.text().lstrip())
+    parser = cap.xml_parser(recover=True)
+    root = etree.fromstring(text.encode(), parser)
+    alerts = [] if root is None else cap.taken_from_feed(root)
+    if (
+        root is None
+        or parser.error_log
+        or root.tag not in ("rss", f"{_ATOM}feed")
+        or "<!DOCTYPE" in text[:1000]
+    ):
+        feed, entries = _by_feedparser(etree.tostring(root, encoding="unicode") if alerts else text)
+    else:
+        feed = _fields(next(root.iter("channel"), root))
+        entries = [_fields(entry) for entry in root.iter("item", f"{_ATOM}entry")]
+    rows = [_row(entry, feed) | {RECORD: number} for number, entry in enumerate(entries, 1)]
+    if parser.error_log and not re.search(r"</(?:\w+:)?(?:rss|channel|feed|RDF)\s*>", text):
         whole = len(re.findall(r"</(?:\w+:)?(?:item|entry)\s*>", text))
         rows[whole:] = [{RECORD: whole + 1, FAULT: "the feed is cut off there"}]
     return alerts + rows
 
 
-def _entry(entry: Any, feed: Any) -> Row:
-    title, summary = (_words(entry.get(f"{name}_detail"), entry.get(name)) for name in ("title", "summary"))
-    content = max((_words(each, each.get("value")) for each in entry.get("content", ())), key=len, default="")
+def _fields(element: Any) -> _Fields:
+    """Of children with the same name, the first counts."""
+    found = {"language": element.get(_LANGUAGE)}
+    for child in [*element.iterchildren("{*}*"), *element.iter("attached_description")]:
+        space, _, tag = child.tag.lower().rpartition("}")
+        name, text = "cap_" * (":cap:" in space) + _FIELD_OF_TAG.get(tag, tag), (child.text or "").strip()
+        if (
+            found.get(name)
+            or not _OWN_NAMESPACE.search(space)
+            or child.get("rel", "alternate") != "alternate"
+        ):
+            continue
+        if name in ("title", "summary", "content"):
+            # Atom's texts are plain unless they say otherwise. RSS's are HTML, but for most titles.
+            is_html = name != "title" or re.search(r"</\w+>|&#?\w+;", text)
+            is_html = "html" in child.get("type", "") if "atom" in space else is_html
+            inner = "".join(etree.tostring(each, encoding="unicode") for each in child)
+            text = (text if is_html and not inner else _as_html(child.text or "")) + inner
+        elif name == "link":
+            text = urljoin(child.base or "", child.get("href", text))
+        elif name in ("author", "source"):
+            text = child.findtext("{*}name") or child.findtext("{*}title") or text
+        elif name == "id" and child.get("isPermaLink", "true") == "true":
+            found["permalink"] = text
+        found[name] = text
+    return found
+
+
+def _by_feedparser(text: str) -> tuple[_Fields, list[_Fields]]:
+    import feedparser
+
+    def html(detail: Any) -> str:
+        return _as_html(detail["value"]) if detail["type"] == "text/plain" else str(detail["value"])
+
+    def fields(parsed: Any) -> _Fields:
+        found = dict(parsed) | {
+            name: html(it) for name in ("title", "summary") if (it := parsed.get(f"{name}_detail"))
+        }
+        found["content"] = max(
+            (html(each) for each in parsed.get("content", ()) if isinstance(each, dict)), key=len, default=""
+        )
+        found["author"] = parsed.get("author_detail", {}).get("name") or parsed.get("author")
+        found["source"] = parsed.get("source", {}).get("title")
+        return found | {"language": parsed.get("title_detail", {}).get("language") or parsed.get("language")}
+
+    # Given anything but a stream, feedparser would try it as a path or an address.
+    stream, headers = io.BytesIO(text.encode()), {"content-type": "application/xml; charset=utf-8"}
+    feed = feedparser.parse(
+        stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+    )
+    return fields(feed.feed), list(map(fields, feed.entries))
+
+
+def _as_html(text: str) -> str:
+    return escape(text).replace("\n", "<br>")
+
+
+def _words(html: str | None) -> str:
+    return _FOOTER.sub("", html_text(html)).strip() if html else ""
+
+
+def _row(entry: _Fields, feed: _Fields) -> Row:
+    title, content = _words(entry.get("title")) or entry.get("cap_event", ""), _words(entry.get("content"))
     attached = entry.get("attached_description") or entry.get("attached_summary")
-    body = content or summary or _words(None, attached)
+    body = content or _words(entry.get("summary")) or _words(attached)
     if (area := entry.get("cap_areadesc", "")) not in title + body:
         body = f"{area}\n\n{body}"
-    url = re.sub(r"[?&](?=#|$)", "", _TRACKING.sub("", entry.get("link", "")))
+    # A headline can be quoted, so it is the text's first paragraph, unless the body opens with it.
+    heading, opening = (re.sub(r"\W+", "", each[:1000]).casefold() for each in (title, body))
+    is_apart = not (opening.startswith(heading) or heading.startswith(opening))
+    text = f"{title}\n\n{body}" if is_apart else max(body, title, key=len)
+    url = re.sub(r"[?&](?=#|$)", "", _TRACKING.sub("", entry.get("link") or entry.get("permalink", "")))
     if "/" not in url or url.startswith(("tag:", "urn:")):  # an id that stood in for a missing link
         url = ""
     id = entry.get("id", "")
-    row = with_headline(title or entry.get("cap_event", ""), body) | {
+    row = {
         "id": id or url or None,
         "key": f"feed {id if ':' in id else id + url}" if id or url else None,
-        "time": entry.get("cap_sent") or entry.get("published") or dict(entry).get("updated"),
+        "title": title,
+        "text": text,
+        "kind": "article" if is_apart else None,
+        "time": entry.get("cap_sent") or entry.get("published") or entry.get("updated"),
         "author": _author(entry, feed, url),
         "url": url,
-        "language": entry.get("title_detail", {}).get("language") or feed.get("language"),
+        "language": entry["language"] or feed["language"],
         "cut": not content and bool(_TEASER_END.search(body[-200:])),
     }
     kind = entry.get("cap_msgtype") or entry.get("cap_message_type")  # MeteoAlarm's spelling
-    return row | cap.standing(entry.get("cap_status"), kind, str(row["text"]))
+    return row | cap.by_status(entry.get("cap_status"), kind, text)
 
 
-def _words(detail: Any, value: str | None) -> str:
-    is_plain = detail and detail.get("type") == "text/plain"
-    html = escape(value or "").replace("\n", "<br>") if is_plain else value or ""
-    return _FOOTER.sub("", html_text(html)).strip()
-
-
-def _author(entry: Any, feed: Any, url: str) -> str | None:
-    """A feed that gathers other sites' or other people's posts did not write them."""
-    if named := _ADDRESS_AND_NAME.fullmatch(entry.get("author", "")):
-        return named[1]
-    names = (
-        entry.get("author_detail", {}).get("name"),
-        entry.get("author"),
-        entry.get("source", {}).get("title"),
-    )
-    if name := next(filter(None, names), None):
-        return str(name).removeprefix("/u/")
-    if account := re.search(r"//[^/]+/@([^/]+)/", url):
+def _author(entry: _Fields, feed: _Fields, url: str) -> str:
+    """Who wrote an entry. A feed that gathers other sites' or other people's posts did not write them."""
+    name = entry.get("author") or entry.get("attached_author") or entry.get("source")
+    if not name and (account := re.search(r"//[^/]+/@([^/]+)/", url)):
         return account[1]
-    site, home = _host(url), _host(feed.get("link", ""))
-    if site and not site.endswith(home):
+    site, home = (
+        re.sub(r"^\w+://(?:www\.)?([^/]+).*|.*", r"\1", it, count=1) for it in (url, feed.get("link", ""))
+    )
+    if not name and site and not site.endswith(home):
         return site
-    return html_text(feed.get("author_detail", {}).get("name") or feed.get("title", ""))
-
-
-def _host(url: str) -> str:
-    return found[1] if (found := re.match(r"\w+://(?:www\.)?([^/]+)", url)) else ""
+    name = name or feed.get("author") or feed.get("attached_author") or _words(feed.get("title"))
+    return _ADDRESS_AND_NAME.sub(r"\1\2", name).removeprefix("/u/")

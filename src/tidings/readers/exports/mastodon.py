@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from tidings.readers.exports.export import Columns, Export
+from tidings.readers.exports.export import Columns, Export, first, in_python
 from tidings.readers.markup import html_text
 from tidings.readers.schema import NOT_A_POST, ORPHAN, Row
 
@@ -14,11 +14,10 @@ def _columns() -> Columns:
     is_boost = pl.col("reblog.id").is_not_null()
 
     def written(*paths: str) -> pl.Expr:
-        return (
-            pl.when(is_boost)
-            .then(pl.coalesce(f"reblog.{path}" for path in paths))
-            .otherwise(pl.coalesce(paths))
-        )
+        return pl.when(is_boost).then(first("reblog.", *paths)).otherwise(first("", *paths))
+
+    def is_private(path: str) -> pl.Expr:
+        return pl.col(path).is_in(["private", "direct"])
 
     return {
         "id": pl.col("id"),
@@ -36,19 +35,11 @@ def _columns() -> Columns:
         "reposted_by": pl.when(is_boost).then("account.acct"),
         "reply_to": pl.col("in_reply_to_id"),
         "quote_of": pl.coalesce("quote.quoted_status.id", "quote.status.id", "quote.quoted_status_id"),
-        "private": pl.any_horizontal(
-            pl.col(at + "visibility").is_in(["private", "direct"]) for at in ("", "reblog.")
-        ),
+        "private": is_private("visibility") | is_private("reblog.visibility"),
     }
 
 
-STATUSES = Export(
-    "Mastodon statuses", ("id account.acct content", "id account.acct reblog.id"), _columns, tabular=True
-)
-
-
-def outbox(collection: Any) -> list[Row] | None:
-    """None for other JSON."""
+def _outbox(collection: Any) -> list[Row] | None:
     match collection:
         case {"orderedItems": list(activities)}:
             return list(map(_activity, activities))
@@ -57,30 +48,31 @@ def outbox(collection: Any) -> list[Row] | None:
 
 def _activity(activity: Any) -> Row:
     match activity:
-        case {
-            "type": "Create",
-            "actor": str(actor),
-            "object": {"id": str(uri), "content": str(html)} as note,
-        }:
+        case {"type": "Create", "actor": str(actor), "object": {"id": str(uri), "content": str()} as note}:
             post = activity | note
         case {"type": "Announce"}:  # a boost has only the original's address
             return {"skip": ORPHAN}
         case _:
             return {"skip": NOT_A_POST}
-    audience = f"{post.get('to', ['Public'])}{post.get('cc')}"
+    audience, languages = f"{post.get('to', ['Public'])}{post.get('cc')}", note.get("contentMap")
     return {
         "id": uri.rpartition("/")[2],
         "platform": "mastodon",
         "key": f"mastodon {uri}",
-        "text": html_text(html),
+        "text": html_text(note["content"]),
         "title": note.get("summary"),
         "time": post.get("published"),
         "edited": note.get("updated"),
         "author": re.sub(r"^https?://([^/]+)/.*?([^/@]+)$", r"\2@\1", actor),
         "url": note.get("url") or uri,
-        "language": next(iter(note["contentMap"]), None)
-        if isinstance(note.get("contentMap"), dict)
-        else None,
+        "language": next(iter(languages), None) if isinstance(languages, dict) else None,
         "reply_to": str(note.get("inReplyTo") or "").rpartition("/")[2] or None,
         "private": not re.search("[#:']Public'", audience),
     }
+
+
+_MARKS = ("id account.acct content", "id account.acct reblog.id")
+EXPORTS = (
+    Export("Mastodon statuses", _MARKS, _columns, tabular=True),
+    in_python("Mastodon's archive", _outbox),
+)

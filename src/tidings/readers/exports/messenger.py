@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from tidings.readers.exports.export import in_python
 from tidings.readers.schema import DELETED, NOT_A_POST, Row
 
 _BY_THE_APP = re.compile(
@@ -12,8 +13,7 @@ _BY_THE_APP = re.compile(
 )
 
 
-def messages(chat: Any) -> list[Row] | None:
-    """None for other JSON."""
+def _messages(chat: Any) -> list[Row] | None:
     match chat:
         case {"messages": [{"sender_name": _, "timestamp_ms": _} | {"senderName": _, "timestamp": _}, *_]}:
             return [_row(each if isinstance(each, dict) else {}) for each in chat["messages"]]
@@ -39,3 +39,6 @@ def _mended(text: Any) -> Any:
     with suppress(UnicodeError, AttributeError):
         return text.encode("latin-1").decode()
     return text
+
+
+EXPORTS = (in_python("Messenger", _messages),)

@@ -4,11 +4,9 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from html import unescape
-from typing import Any
 
-from tidings.readers.log import Log
+from tidings.readers.input_file import InputFile
 from tidings.readers.schema import Row
-from tidings.readers.sources import Source
 
 _DOCUMENT = re.compile(r"(?is)<doc[\s>].*?(?=<doc[\s>]|\Z)")
 
@@ -28,7 +26,7 @@ def plain(markup: str) -> str:
     return " ".join(unescape(re.sub(r"</?[A-Za-z][^<>]*>", " ", markup)).split())
 
 
-def story(markup: str, id: str) -> dict[str, Any]:
+def story(markup: str, id: str) -> Row:
     """One <DOC>. Its id holds its date."""
     body = re.sub(r"(?is)<annotation>.*?(?:</annotation>|\Z)", "", element("text", markup))
     # Without <P>, a paragraph starts at a blank line, or at a line indented further than the text's margin.
@@ -38,18 +36,12 @@ def story(markup: str, id: str) -> dict[str, Any]:
     if digits := re.search(r"(\d{8})\.\d", id):
         with suppress(ValueError):
             time = datetime.strptime(digits[1], "%Y%m%d").replace(tzinfo=UTC)
-    return {
-        "id": id,
-        "title": plain(element("headline", markup)) or None,
-        "text": "\n\n".join(filter(None, map(plain, re.split(ends, body)))),
-        "time": time,
-    }
+    text = "\n\n".join(filter(None, map(plain, re.split(ends, body))))
+    return {"id": id, "title": plain(element("headline", markup)) or None, "text": text, "time": time}
 
 
-def stories(source: Source, log: Log) -> list[Row]:
+def read(file: InputFile) -> list[Row]:
     """Each <DOC> of a file, as an article."""
-    found = (
-        story(each, plain(element("docno", each)) or attribute("id", each.partition(">")[0]))
-        for each in _DOCUMENT.findall(source.text())
-    )
-    return [each | {"kind": "article"} for each in found]
+    documents = _DOCUMENT.findall(file.text())
+    ids = (plain(element("docno", each)) or attribute("id", each.partition(">")[0]) for each in documents)
+    return [story(each, id) | {"kind": "article"} for each, id in zip(documents, ids, strict=True)]

@@ -8,11 +8,13 @@ from contextlib import closing
 from statistics import median
 from typing import Any, NamedTuple
 
+import pypdfium2
+from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
+
 from tidings.errors import InputError
 from tidings.readers.articles import report_of
-from tidings.readers.log import Log
+from tidings.readers.input_file import InputFile
 from tidings.readers.schema import Row
-from tidings.readers.sources import Source
 
 _EDGE = 3  # how many lines at the top or the bottom of a page may be running heads
 _PAGE_NUMBER = r"(?i)\W*(?:page ?)?{}(?: ?(?:of|/) ?\d+)?\W*"
@@ -26,31 +28,23 @@ class _Line(NamedTuple):
     height: float
 
 
-def report(source: Source, log: Log) -> list[Row]:
+def read(file: InputFile) -> list[Row]:
     """The document as one article, without running heads and page numbers."""
-    import pypdfium2
-
     try:
-        with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(source.data())) as document:
+        with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(file.data)) as document:
             pages = [list(_lines(page)) for page in document]
     except pypdfium2.PdfiumError as error:
-        raise InputError(f"{source.name} is damaged, or needs a password. Save a copy that opens.") from error
+        raise InputError(f"{file.name} is damaged, or needs a password. Save a copy that opens.") from error
     kept = _without_running_heads(pages)
     if not any(kept):
-        raise InputError(
-            f"{source.name} has no text: it seems to be a scan. Run OCR on it, as with ocrmypdf."
-        )
+        raise InputError(f"{file.name} has no text: it seems to be a scan. Run OCR on it, as with ocrmypdf.")
     if blank := sum(not page for page in pages):
-        log.warnings.append(
-            f"{source.name}: {blank:,} of its pages have no text. If they are scans, run OCR."
-        )
+        file.log.warnings.append(f"{file.name}: {blank:,} of its pages have no text. Scans need OCR.")
     heads = [line.text for line in pages[0] if line not in kept[0]]
-    return [report_of(list(_paragraphs([line for page in kept for line in page])), source.file_name, heads)]
+    return [report_of(list(_paragraphs([line for page in kept for line in page])), file.id, heads)]
 
 
 def _lines(page: Any) -> Iterator[_Line]:
-    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
-
     characters = page.get_textpage()
     for found in re.finditer(r"\S[^\r\n]*", characters.get_text_range()):
         some = [found.start() + word.start() for word in re.finditer(r"\S+", found[0])][:7]
@@ -60,7 +54,7 @@ def _lines(page: Any) -> Iterator[_Line]:
 
 
 def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
-    """They recur at one height near an edge, the same but for a number that follows the pages."""
+    """Running heads recur at one height near an edge, the same but for a number that follows the pages."""
     edges: list[dict[_Line, set[Any]]] = []
     for number, page in enumerate(pages, 1):
         by_height = sorted(page, key=lambda line: line.bottom)
@@ -77,11 +71,12 @@ def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
 
 
 def _shapes(line: _Line, page: int) -> set[Any]:
+    """What a line shares with its repeats: its height, and its text with each number as the page's."""
     text, height = line.text, round(line.bottom / 5)
     numbers = re.finditer(r"\d{1,4}", text[:200])
     return {
         (height, text),
-        *((height, text[: it.start()], int(it[0]) - page, text[it.end() :]) for it in numbers),
+        *((height, text[: n.start()], int(n[0]) - page, text[n.end() :]) for n in numbers),
     }
 
 

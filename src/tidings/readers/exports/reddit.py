@@ -11,18 +11,18 @@ _GONE = r"(?i)^\s*\[ ?(?:removed|deleted)(?: by \w+)? ?\]\s*$"
 _PARENTS = objects("id", "title", "selftext", "author", "permalink", "created_utc")
 
 
-def listed(value: Any) -> list[Any] | None:
+def _listed(value: Any) -> list[Any] | None:
     """What a listing holds, with the replies that a thread nests in each comment; None for other JSON."""
     match value:
         case {"kind": "Listing", "data": {"children": list(children)}}:
-            return [each for child in children for each in listed(child) or [child]]
+            return [each for child in children for each in _listed(child) or [child]]
         case {"kind": "t1" | "t3" | "more", "data": dict(post)}:
-            return [post | {"replies": None}, *(listed(post.get("replies")) or ())]
+            return [post | {"replies": None}, *(_listed(post.get("replies")) or ())]
     return None
 
 
 def _own_words(markdown: pl.Expr) -> pl.Expr:
-    """Without marks, without the lines quoted from someone else, and without what was struck out."""
+    """Markdown without its marks, the lines quoted from someone else, and what was struck out."""
     return (
         markdown.str.replace_all(r"(?:&gt;|>)!(.*?)!(?:&lt;|<)", "$1")
         .str.replace_all(r"(?m)^ {0,3}(?:&gt;|>)(?:[^0-9\n].*)?$|~~.+?~~|^#{1,6} |&(?:amp;)?#x200B;", "")
@@ -40,9 +40,8 @@ def _columns() -> Columns:
     id, title, body, selftext = (pl.col(name) for name in ("id", "title", "body", "selftext"))
     parent = pl.col("crosspost_parent_list").list.first().struct
     is_crosspost = parent["title"].is_not_null()
-    poster, author = (
-        pl.when(name != "[deleted]").then(name) for name in (pl.col("author"), parent["author"])
-    )
+    crossposted = _submission(parent["title"], parent["selftext"])
+    poster, author = (name.replace("[deleted]", None) for name in (pl.col("author"), parent["author"]))
     thread = "/comments/" + pl.col("link_id").str.strip_prefix("t3_") + "/_/" + id
     path = pl.coalesce(parent["permalink"], "permalink", thread, "/comments/" + id)
     is_gone = pl.any_horizontal(
@@ -54,9 +53,7 @@ def _columns() -> Columns:
         "id": id,
         "platform": pl.lit("reddit"),
         "key": pl.when(title.is_null()).then("reddit t1_" + id).otherwise("reddit t3_" + id),
-        "text": pl.coalesce(
-            _submission(parent["title"], parent["selftext"]), _submission(title, selftext), _own_words(body)
-        ),
+        "text": pl.coalesce(crossposted, _submission(title, selftext), _own_words(body)),
         "time": pl.col("created_utc"),
         "written": parent["created_utc"],
         "edited": pl.col("edited"),
@@ -70,13 +67,9 @@ def _columns() -> Columns:
     }
 
 
-_MARKS = (
-    "id created_utc title selftext",
-    "id created_utc title subreddit",
-    "id body link_id",
-    "id created_utc body subreddit",
-)
+_SUBMISSION = ("id created_utc title selftext", "id created_utc title subreddit")
+_MARKS = (*_SUBMISSION, "id body link_id", "id created_utc body subreddit")
 EXPORTS = (
-    Export("Reddit", _MARKS, _columns, {"crosspost_parent_list": _PARENTS}, tabular=True),
+    Export("Reddit", _MARKS, _columns, {"crosspost_parent_list": _PARENTS}, tabular=True, unpack=_listed),
     Export("Reddit", ("count children id",), lambda: {"skip": pl.lit("links to more comments")}),
 )

@@ -25,4 +25,4 @@ def _columns() -> Columns:
     )
 
 
-SNSCRAPE = Export("X, from snscrape", ("id renderedContent", "_type id conversationId"), _columns)
+EXPORTS = (Export("X, from snscrape", ("id renderedContent", "_type id conversationId"), _columns),)

@@ -1,12 +1,13 @@
 """Telegram Desktop's `result.json`, of one chat or of a whole account."""
 
+import re
 from typing import Any
 
+from tidings.readers.exports.export import in_python
 from tidings.readers.schema import NOT_A_POST, Row
 
 
-def messages(export: Any) -> list[Row] | None:
-    """None for other JSON."""
+def _messages(export: Any) -> list[Row] | None:
     if not isinstance(export, dict):
         return None
     lists = [export[key].get("list") for key in ("chats", "left_chats") if isinstance(export.get(key), dict)]
@@ -24,9 +25,7 @@ def _row(message: Any, chat: dict[str, Any]) -> Row:
     if not isinstance(message, dict) or message.get("type") != "message":
         return {"skip": NOT_A_POST}
     id, parent = f"{chat['id']}:{message.get('id')}", message.get("reply_to_message_id")
-    parent_chat = (
-        str(message.get("reply_to_peer_id", chat["id"])).removeprefix("channel").removeprefix("chat")
-    )
+    parent_chat = re.sub("^(?:channel|chat)", "", str(message.get("reply_to_peer_id", chat["id"])))
     # Only a channel speaks for itself. In a group, a sender without a name has deleted their account.
     sender = message.get("from") or (chat.get("name") if chat["type"].endswith("channel") else None)
     is_forward = "forwarded_from" in message
@@ -56,3 +55,6 @@ def _words(piece: Any, is_reply: bool) -> str:
     if piece.get("type") == "blockquote":  # in a reply, it is the claim that is being answered
         return "" if is_reply else f"“{words}”"
     return "" if piece.get("type") == "strikethrough" else words
+
+
+EXPORTS = (in_python("Telegram", _messages),)

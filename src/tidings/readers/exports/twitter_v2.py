@@ -1,4 +1,4 @@
-"""X's API v2, as twarc2 writes it: pages, a stream, or flattened."""
+"""X's API v2, as twarc2 writes it: pages, a stream, flattened, or through twarc-csv."""
 
 from typing import Any
 
@@ -9,12 +9,11 @@ from tidings.readers.exports.x import Tweet, tweet_columns
 
 _KEYS = ("id", "text", "note_tweet", "created_at", "lang")
 _BESIDE_DATA = {"includes", "matching_rules"}
-_REFERENCES = objects(
-    "type", "id", "text", note_tweet=pl.Struct({"text": pl.String}), author=pl.Struct({"username": pl.String})
-)
+_NOTE, _AUTHOR = pl.Struct({"text": pl.String}), pl.Struct({"username": pl.String})
+_LISTS = {"referenced_tweets": objects("type", "id", "text", note_tweet=_NOTE, author=_AUTHOR)}
 
 
-def flattened(page: Any) -> list[Any] | None:
+def _flattened(page: Any) -> list[Any] | None:
     """A page's posts, each with its author and its original; None for other JSON."""
     match page:
         case {"data": {"id": _, "text": _} as one} if "author_id" in one or page.keys() & _BESIDE_DATA:
@@ -66,7 +65,23 @@ def _columns() -> Columns:
     )
 
 
+def _csv_columns() -> Columns:
+    # A repost's row has the original's words under the reposter's name.
+    text = pl.col("text").str.replace_all(r"\n", "\n", literal=True)
+    return tweet_columns(
+        Tweet(pl.col("id"), text, pl.col("author.username"), capped=True),
+        Tweet(pl.col("referenced_tweets.retweeted.id"), text, pl.col("retweeted_username"), capped=True),
+        time=pl.col("created_at"),
+        language=pl.col("lang"),
+        reply_to=pl.col("referenced_tweets.replied_to.id"),
+        quote_of=pl.col("referenced_tweets.quoted.id"),
+        private=is_true(pl.col("author.protected")),
+    )
+
+
 _MARKS = ("edit_history_tweet_ids", "referenced_tweets", "__twarc.version", "author_id author.username")
-POSTS = Export(
-    "X, API v2", tuple(f"id text {mark}" for mark in _MARKS), _columns, {"referenced_tweets": _REFERENCES}
+_CSV_MARKS = ("id text referenced_tweets.retweeted.id", "id text author.username conversation_id")
+EXPORTS = (
+    Export("X, API v2", tuple(f"id text {mark}" for mark in _MARKS), _columns, _LISTS, unpack=_flattened),
+    Export("X, from twarc-csv", _CSV_MARKS, _csv_columns, tabular=True),
 )

@@ -3,9 +3,9 @@
 import re
 from hashlib import blake2b
 
-from tidings.readers.columns import LINE
-from tidings.readers.schema import DELETED, NOT_A_POST, Row
-from tidings.readers.sources import Source
+from tidings.readers.frames import frame_of
+from tidings.readers.input_file import InputFile
+from tidings.readers.schema import DELETED, LINE, NOT_A_POST, Drafts, Row
 
 _DAY = r"\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}"
 _AM = r"[Aa]\.?\s?[Mm]\.?|vorm\.|上午|凌晨|清晨|午前|오전|ص"
@@ -22,25 +22,23 @@ _NOT_WORDS = re.compile(r"\u200e.*|^<[^<>\n]*>|<[^<>\n]*edited>$|^\S+\.\w{3,4} \
 _GONE = re.compile(r"\u200e?(?:This message was deleted|You deleted this message)\.?")
 
 
-def is_chat(opening: str) -> bool:
-    """A log of events has such times too, but few of its lines name a sender."""
-    entries = _HEAD.split(opening[:20_000])[5::5] if _HEAD.match(opening.lstrip()) else []
-    return len(entries) > 1 and 4 * sum(bool(_SAID.match(each)) for each in entries) >= len(entries)
-
-
-def messages(source: Source) -> list[Row]:
-    above, *pieces = _HEAD.split(source.text())
+def read(file: InputFile) -> Drafts | None:
+    """None for a log of events, which has such times too, but few lines that name a sender."""
+    entries = _HEAD.split(file.opening[:20_000])[5::5] if _HEAD.match(file.opening.lstrip()) else []
+    if len(entries) < 2 or 4 * sum(bool(_SAID.match(each)) for each in entries) < len(entries):
+        return None
+    above, *pieces = _HEAD.split(file.text())
     rows, line = [], 1 + above.count("\n")
     for at in range(0, len(pieces), 5):
         day, clock, clock_first, day_last, entry = pieces[at : at + 5]
         row: Row = {LINE: line, "time": _time(day or day_last, clock or clock_first)}
         rows.append(row | {"platform": "whatsapp", "private": True} | _message(entry.strip()))
         line += entry.count("\n")
-    return rows
+    return frame_of(rows)  # checked by itself, as each phone has its own order of day and month
 
 
 def _time(day: str, clock: str) -> str:
-    """With the clock as English writes it."""
+    """A message's time, with the clock as English writes it."""
     half = " pm" if re.search(_PM, clock) else " am" if re.search(_AM, clock) else ""
     return f"{_MARKS.sub('', day)} {re.findall(_DIGITS, clock)[0].replace('.', ':')}{half}"
 

@@ -3,11 +3,13 @@
 import io
 from typing import Any
 
+from lxml import etree
+
 from tidings.readers import limits
-from tidings.readers.archives import ZIP, opened_zip
+from tidings.readers.archives import opened_zip
 from tidings.readers.articles import report_of
+from tidings.readers.input_file import InputFile
 from tidings.readers.schema import Row
-from tidings.readers.sources import Source
 
 _BODY = "word/document.xml"
 # Text that was struck out, hidden or moved, and the copy of a text box that is kept for older programs.
@@ -17,24 +19,17 @@ _UNSEEN = (
 )
 
 
-def is_document(data: bytes, name: str) -> bool:
-    if not data.startswith(ZIP):
-        return False
-    with opened_zip(io.BytesIO(data), name) as archive:
-        return _BODY in archive.namelist()
-
-
-def report(data: bytes, source: Source) -> list[Row]:
+def read(file: InputFile) -> list[Row] | None:
     """The XML is read directly, since python-docx passes over text boxes and tracked insertions."""
-    from lxml import etree
-
-    with opened_zip(io.BytesIO(data), source.name) as archive:
+    with opened_zip(io.BytesIO(file.data), file.name) as archive:
+        if _BODY not in archive.namelist():  # a workbook
+            return None
         if archive.getinfo(_BODY).file_size > limits.RECORD_BYTES:
-            raise limits.too_large(source.name, limits.RECORD_BYTES)
+            raise limits.too_large(file.name, limits.RECORD_BYTES)
         body = etree.fromstring(archive.read(_BODY), etree.XMLParser(resolve_entities=False))[-1]
     for unseen in body.xpath(_UNSEEN, namespaces={"w": etree.QName(body).namespace or "none"}):
         unseen.getparent().remove(unseen)
-    return [report_of(_paragraphs(body), source.file_name)]
+    return [report_of(_paragraphs(body), file.id)]
 
 
 def _paragraphs(element: Any) -> list[str]:

@@ -1,6 +1,6 @@
 """What the exports of X have in common."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import polars as pl
 
@@ -9,19 +9,18 @@ from tidings.readers.exports.export import Columns, on_platform
 _FIRST_TIMED_ID, _ID_EPOCH_MS = 30_000_000_000_000, 1_288_834_974_657
 
 
-@dataclass(frozen=True)
-class Tweet:
-    """Where a post's own fields are."""
+class Tweet(NamedTuple):
+    """Where a post's own fields are. `capped` and `cut` are as in a draft."""
 
     id: pl.Expr
     text: pl.Expr
     author: pl.Expr
-    cut: pl.Expr = field(default_factory=lambda: pl.lit(False))
-    capped: pl.Expr = field(default_factory=lambda: pl.lit(False))
+    capped: pl.Expr | bool = False
+    cut: pl.Expr | bool = False
 
 
 def time_of(id: pl.Expr) -> pl.Expr:
-    """Since November 2010, an id begins with the millisecond in which it was made."""
+    """When a post was written. Since November 2010, an id begins with that millisecond."""
     number = id.cast(pl.Int64, strict=False)
     seconds = pl.when(number > _FIRST_TIMED_ID).then((number // (1 << 22) + _ID_EPOCH_MS) // 1000)
     return (seconds * 1_000_000).cast(pl.Datetime("us", "UTC"))
@@ -29,13 +28,11 @@ def time_of(id: pl.Expr) -> pl.Expr:
 
 def tweet_columns(own: Tweet, original: Tweet, time: pl.Expr, **more: pl.Expr) -> Columns:
     """The draft of a post, which takes the words of its `original` if it is a repost."""
-    is_repost = original.id.is_not_null() | original.author.is_not_null()
-    has_words = original.text.is_not_null()
-    own_id, original_id = (
-        each.id.str.extract(r"""^\s*(?:'|=")?([0-9]+)"?\s*$""") for each in (own, original)
+    is_repost, has_words = (
+        pl.coalesce(original.id, original.author).is_not_null(),
+        original.text.is_not_null(),
     )
-    # Where only the prefix names the author, `texts` finds it.
-    author = pl.when(is_repost).then(original.author).otherwise(own.author)
+    own_id, original_id = (it.id.str.extract(r"""^\s*(?:'|=")?([0-9]+)"?\s*$""") for it in (own, original))
 
     def link(author: pl.Expr, id: pl.Expr) -> pl.Expr:
         return "https://x.com/" + author.str.extract(r"^@?(\w+)$").fill_null("i") + "/status/" + id
@@ -46,7 +43,8 @@ def tweet_columns(own: Tweet, original: Tweet, time: pl.Expr, **more: pl.Expr) -
         "text": pl.coalesce(original.text, own.text),
         "posted": own.text,
         "time": pl.coalesce(time, time_of(own_id).dt.epoch("s").cast(pl.String)),
-        "author": author,
+        # Where only an `RT @name:` gives the author, `texts` finds it.
+        "author": pl.when(is_repost).then(original.author).otherwise(own.author),
         "link": pl.coalesce(link(original.author, original_id), link(own.author, own_id)),
         "repost_of": original.id,
         "reposted_by": pl.when(is_repost).then(own.author),

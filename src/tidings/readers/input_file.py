@@ -1,4 +1,4 @@
-"""A file's content, as a stream of bytes or of text."""
+"""One file's content, as bytes or as text."""
 
 import io
 from codecs import BOM_UTF8
@@ -11,34 +11,31 @@ from pathlib import PurePath
 import polars as pl
 
 from tidings.readers import limits
-from tidings.text.decoding import decoded
+from tidings.readers.log import Log
 
+_UNNAMED = ("standard input", "the stream")
 _OPENING_BYTES = 200_000
 
 
-class Source:
-    """One file's content, unpacked. It can be read once: as `blocks`, or whole."""
+class InputFile:
+    """A file that has been unpacked. Its content can be taken once: as `data`, `text` or `blocks`."""
 
-    def __init__(self, name: str, chunks: Iterator[bytes], encoding: str | None = None) -> None:
-        self.name, self.encoding = name, encoding
-        self.is_member = False  # of an archive
+    def __init__(self, name: str, chunks: Iterator[bytes], log: Log) -> None:
+        self.name, self.log, self.encoding = name, log, log.options.encoding
+        path = PurePath(name.lower())
+        self.suffix = (PurePath(path.stem) if path.suffix in (".gz", ".zst", ".bz2", ".xz") else path).suffix
+        self.id = (
+            None if name in _UNNAMED else name if "://" in name else PurePath(name).name
+        )  # of an article
+        self.in_archive = False
         self.head = next(chunks, b"")
-        self.chunks = chain([self.head], chunks)
+        self.is_state = self.head.startswith(b"SQLite format") and self.head[68:72] == b"TIDU"  # of `update`
+        self._chunks = chain([self.head], chunks)
         self._blocks = self._as_utf_8()
 
-    @property
-    def file_name(self) -> str | None:
-        if "://" in self.name:
-            return self.name
-        return None if self.name in ("standard input", "the stream") else PurePath(self.name).name
-
     @cached_property
-    def suffix(self) -> str:
-        name = self.name.lower()
-        return PurePath(PurePath(name).stem if name.endswith((".gz", ".zst", ".bz2", ".xz")) else name).suffix
-
-    def data(self, limit: int = limits.WHOLE_BYTES) -> bytes:
-        return self._joined(self.chunks, limit)
+    def data(self) -> bytes:
+        return self._joined(self._chunks, limits.WHOLE_BYTES)
 
     def text(self, limit: int = limits.WHOLE_BYTES) -> str:
         return self._joined(self.blocks(), limit).decode()
@@ -53,11 +50,11 @@ class Source:
 
     @cached_property
     def opening(self) -> str:
-        """The start of the text."""
+        """The start of the text, by which its format is known."""
         return self.first_block[:_OPENING_BYTES].decode(errors="ignore")
 
-    def ahead(self, frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-        """Parse a large file's next block while the caller works on this one."""
+    def prefetched(self, frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        """The frames. A large file's next block is parsed while the caller works on this one."""
         if len(self.head) < limits.BLOCK_BYTES:
             yield from frames
             return
@@ -75,22 +72,24 @@ class Source:
         return whole.getvalue()
 
     def _as_utf_8(self) -> Iterator[bytes]:
-        # Where a character takes several bytes, a line end's byte may be part of another character.
+        # In UTF-16 a line end's byte may be part of another character, so such a file is decoded whole.
         named, is_wide = self.encoding, b"\0" in self.head[:1000]
-        for data in [self.data()] if is_wide else self._whole_lines():
-            if is_wide or named not in (None, "utf_8") or not _is_bare_utf_8(data):
+        for data in [self.data] if is_wide else self._whole_lines():
+            if is_wide or named not in (None, "utf_8") or not _is_utf_8(data):
+                from tidings.text.decoding import decoded
+
                 text, self.encoding = decoded(data, self.name, named)
                 data = text.encode()
             yield data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
     def _whole_lines(self) -> Iterator[bytes]:
         # A JSON document may be all on one line.
-        is_json = self.head[:1000].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"[", b"{"))
+        is_json = self.head[:1000].lstrip(BOM_UTF8 + b" \t\r\n").startswith((b"[", b"{"))
         limit = limits.WHOLE_BYTES if is_json else limits.RECORD_BYTES
         held: list[bytes] = []
-        for chunk in self.chunks:
+        for chunk in self._chunks:
             end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
-            if len(chunk) < limits.BLOCK_BYTES:
+            if len(chunk) < limits.BLOCK_BYTES:  # the last
                 # JSON never ends in the middle of a character, unless the file was cut off there.
                 end = len(chunk := chunk.rstrip(bytes(range(128, 256))) if is_json else chunk)
             if end:
@@ -99,12 +98,11 @@ class Source:
             held.append(chunk[end:])
             if sum(map(len, held)) > limit:
                 raise limits.too_large(f"A line of {self.name}", limit, "Check that it is the right file.")
-        if any(held):
-            yield b"".join(held)
+        yield b"".join(held)
 
 
-def _is_bare_utf_8(data: bytes) -> bool:
-    """Polars checks it five times as fast as Python decodes it."""
+def _is_utf_8(data: bytes) -> bool:
+    """Whether bytes are UTF-8 without a byte order mark. Polars checks that faster than Python decodes it."""
     try:
         pl.Series([data]).cast(pl.String)
     except pl.exceptions.ComputeError:

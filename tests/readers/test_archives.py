@@ -106,7 +106,7 @@ def test_a_bomb_is_refused_before_any_of_it_is_parsed(file, monkeypatch, pack, r
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 10 * limits.MB)
     small, large = (b"text\n" + row * (size // len(row)) for size in (100_000, 9 * limits.MB))
     assert len(read(file("small", pack(small)))) == 100_000 // len(row)
-    monkeypatch.delattr(records.Records, "from_table")
+    monkeypatch.delattr(records.RecordReader, "from_table")
     with pytest.raises(limits.LimitError, match="unpack it first"):
         read(file("bomb", pack(large if len(row) == 2 else large * 2)))
 

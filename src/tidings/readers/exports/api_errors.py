@@ -2,15 +2,19 @@
 
 from typing import Any
 
+from tidings.readers.exports.export import in_python
 from tidings.readers.schema import Row
 
 _KEYS = {"error", "errors", "message", "title", "detail", "status", "code", "type", "meta", "__twarc"}
 
 
-def notices(response: Any) -> list[Row] | None:
+def _rows(response: Any) -> list[Row] | None:
     """One record that stands for an error or an empty page; None for other JSON."""
     if not isinstance(response, dict) or not response.keys() <= _KEYS:
         return None
     status = response.get("status") or response.get("code")
     has_failed = response.get("error") or response.get("errors") or status in range(400, 600)
     return [{"skip": "error messages"}] if has_failed or "__twarc" in response else None
+
+
+EXPORTS = (in_python("an API's error messages", _rows),)
