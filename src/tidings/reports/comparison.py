@@ -106,17 +106,17 @@ def _plot(result: Comparison, part: Standings, metric: str, suffix: str) -> Char
 
 def _tests(result: Comparison, part: Standings, metric: str, suffix: str) -> Table:
     """One metric's tests, with the p-values as they are and as corrected."""
+    order, rows = _ranked(part), list[list[Cell]]()
+    tests = [test for test in part.tests if test.metric == metric]
     shown = {"p_t": "p (t)", "p_t_corrected": "corrected"}
     shown |= {"p_permutation": "p (permutation)", "p_permutation_corrected": "corrected"}
-    if result.protocol.correction == "none":
+    if result.protocol.correction == "none" or len(tests) == 1:  # then they would only repeat the others
         shown = {key: heading for key, heading in shown.items() if heading != "corrected"}
-    order, rows = _ranked(part), list[list[Cell]]()
-    for test in sorted(part.tests, key=lambda test: order.index(test.system)):
-        if test.metric == metric:
-            names = [_name(result, test.system), *([] if result.baseline else [test.against])]
-            difference = Estimate(test.difference, mark="*" if test.significant else "")
-            p_values = [max(getattr(test, key), _SMALLEST_P) for key in shown]
-            rows.append([*names, difference, f"{test.wins}/{test.ties}/{test.losses}", *p_values])
+    for test in sorted(tests, key=lambda test: order.index(test.system)):
+        names = [_name(result, test.system), *([] if result.baseline else [test.against])]
+        difference = Estimate(test.difference, mark="*" if test.significant else "")
+        p_values = [max(getattr(test, key), _SMALLEST_P) for key in shown]
+        rows.append([*names, difference, f"{test.wins}/{test.ties}/{test.losses}", *p_values])
     columns = ["System", *([] if result.baseline else ["Against"]), "Difference", "Win/tie/loss"]
     against = f"against {result.baseline}" if result.baseline else "for every pair"
     note = f"*: {_criterion(result)}. Two-sided; a p-value below {_SMALLEST_P} is shown as {_SMALLEST_P}."

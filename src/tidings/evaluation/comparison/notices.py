@@ -67,5 +67,8 @@ def _systems_notes(result: Comparison) -> Iterator[str]:
                 kinds[_NUMBER.sub("", note)].append((system, item.id, note))
     for found in kinds.values():
         systems, ids, notes = (list(dict.fromkeys(column)) for column in zip(*found, strict=True))
-        several = f"{len(ids):,} {result.unit}s" + (f", such as {ids[0]}" if len(notes) > 1 else "")
-        yield f"{some(systems)}, on {several if len(ids) > 1 else f'{result.unit} {ids[0]}'}: {notes[0]}"
+        if len(ids) > 1:
+            where = f", on {len(ids):,} {result.unit}s" + (f", such as {ids[0]}" if len(notes) > 1 else "")
+        else:
+            where = f", on {result.unit} {ids[0]}" if len(result.events) > 1 else ""
+        yield f"{some(systems)}{where}: {notes[0]}"
