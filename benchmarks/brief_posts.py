@@ -11,8 +11,7 @@ from timing import gold_standard, parser, show
 
 import tidings
 from tidings.stats.intervals import bootstrap_mean
-from tidings.training.examples import Examples
-from tidings.training.validation import measure, reference_budget
+from tidings.training.validation import reference_words, rouge_2
 
 
 def main():
@@ -20,18 +19,18 @@ def main():
     ruler.add_readers(options)
     arguments = options.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        examples = [Examples.of(event) for event in gold_standard(arguments.data, folder).collection]
-    examples = [each for each in examples if reference_budget(each)][: 2 if arguments.quick else None]
+        collection = gold_standard(arguments.data, folder).collection
+    events = [event for event in collection if reference_words(event)][: 2 if arguments.quick else None]
 
-    def rouge_2(example, method):
-        with ruler.unseen_by(arguments.readers, example.event.id):
-            lines = tidings.summarize(example.event.documents, reference_budget(example), method).lines
-        return measure(example, lines, lines).rouge_2
+    def judge(event, method):
+        with ruler.unseen_by(arguments.readers, event.id):
+            lines = tidings.summarize(event.documents, reference_words(event), method).lines
+        return rouge_2(event, lines)
 
     methods = {name: [name] for name in ("brief", "brief(fill=true)", "lexrank")}
     methods["random, 10 seeds"] = [f"random(seed={seed})" for seed in range(10)]
     means = {
-        name: [np.mean([rouge_2(each, spec) for spec in specs]) for each in examples]
+        name: [np.mean([judge(event, spec) for spec in specs]) for event in events]
         for name, specs in methods.items()
     }
     show(

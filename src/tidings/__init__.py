@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tidings.readers.reader import read as read
     from tidings.reports.render import render as render
     from tidings.summarizers.pipeline import summarize as summarize
-    from tidings.training.trainer import train as train
+    from tidings.training.train import train as train
     from tidings.updates.calls import calls as calls
     from tidings.updates.timeline import timeline as timeline
     from tidings.updates.update import update as update
@@ -40,7 +40,7 @@ else:
         "rouge155": "metrics.script.command",
         "compare": "evaluation.comparison.compare",
         "meta": "evaluation.meta_evaluation.meta",
-        "train": "training.trainer",
+        "train": "training.train",
         "render": "reports.render",
         "gold": "gold",
         "annotate": "annotation.server",

@@ -2,7 +2,7 @@
 
 from tidings.reports.layout import Cell, Estimate, Report, Table, counted
 from tidings.stats.intervals import Interval
-from tidings.training.trainer import Training
+from tidings.training.train import Training
 
 
 def layout(training: Training) -> Report:

@@ -1,4 +1,4 @@
-"""The table of methods. It feeds `--help`, the docs and the contract test."""
+"""The table of methods. A row makes a method known to every command, and to the contract test."""
 
 from typing import Any
 
@@ -15,25 +15,26 @@ from tidings.summarizers.classic import (
     submodular,
     textrank,
 )
+from tidings.summarizers.classic.wrapper import classic
 from tidings.summarizers.default.method import BRIEF
 from tidings.summarizers.task import Method
 
 METHODS: dict[str, Method] = {
     "brief": BRIEF,
-    "random": positions.RANDOM,
-    "lead": positions.LEAD,
-    "lead-latest": positions.LEAD_LATEST,
-    "coverage": positions.COVERAGE,
-    "centroid": centroid.CENTROID,
-    "textrank": textrank.TEXTRANK,
-    "lexrank": lexrank.LEXRANK,
-    "clustercmrw": clustercmrw.CLUSTERCMRW,
-    "submodular1": submodular.SUBMODULAR1,
-    "submodular2": submodular.SUBMODULAR2,
-    "ilp": ilp.ILP,
-    "manifold": manifold.MANIFOLD,
-    "guided-cover": guided.GUIDED_COVER,
-    "guided-weight": guided.GUIDED_WEIGHT,
+    "random": classic(positions.random, positions.DRAWS),
+    "lead": classic(positions.lead, positions.ORDER),
+    "lead-latest": classic(positions.lead_latest, {}),
+    "coverage": classic(positions.coverage, positions.ORDER),
+    "centroid": classic(centroid.select, centroid.PARAMETERS),
+    "textrank": classic(textrank.select, textrank.PARAMETERS),
+    "lexrank": classic(lexrank.select, lexrank.PARAMETERS),
+    "clustercmrw": classic(clustercmrw.select, clustercmrw.PARAMETERS),
+    "submodular1": classic(submodular.greedy, submodular.parameters(redundancy=1.0, scaling=0.1)),
+    "submodular2": classic(submodular.greedy_or_single, submodular.parameters(redundancy=4.0, scaling=0.3)),
+    "ilp": classic(ilp.select, ilp.PARAMETERS),
+    "manifold": classic(manifold.select, manifold.PARAMETERS, follows_query=True),
+    "guided-cover": classic(guided.cover, guided.COVER, follows_query=True),
+    "guided-weight": classic(guided.weight, guided.WEIGHT, follows_query=True),
 }
 # Their papers give them the topic's title and category, and so does `compare`.
 TOPIC_FOCUSED = ("manifold", "guided-cover", "guided-weight")

@@ -1,1 +1,1 @@
-"""Fitting the salience model."""
+"""Fitting a model of priority to a user's own labels."""

@@ -10,7 +10,8 @@ import pytest
 
 from tidings.documents import Documents
 from tidings.summarizers.aspects import find_category
-from tidings.summarizers.classic import centroid, clustercmrw, guided, lexrank, manifold, textrank, update
+from tidings.summarizers.classic import centroid, clustercmrw, guided, lexrank, manifold, penalty, textrank
+from tidings.summarizers.classic.selector import Selector
 from tidings.summarizers.methods import resolve_method
 from tidings.summarizers.pipeline import select
 from tidings.summarizers.task import Task
@@ -106,7 +107,8 @@ def test_textrank(units):
 
 
 @pytest.mark.parametrize("threshold", [0, 0.1, 0.3, 0.6])
-def test_lexrank(units, threshold):
+def test_lexrank(units, threshold, monkeypatch):
+    monkeypatch.setattr(lexrank, "_ROWS_AT_ONCE", 5)
     expected = pagerank(1.0 * (cosines(units) > threshold) if threshold else cosines(units))
     assert lexrank.lexrank(units.index, threshold) == pytest.approx(expected, abs=1e-5)
 
@@ -127,8 +129,7 @@ def test_centroid(units):
     place = units.table["position"].to_numpy()
     first = cosines(units)[np.arange(len(units)), np.arange(len(units)) - place]
     expected = values / values.max() + 2 * (7 - place) / 7 + 0.5 * first
-    settings = resolve_method("centroid(position=2,first=0.5)")[2]
-    assert centroid.mead(units, settings) == pytest.approx(expected)
+    assert centroid.mead(units, terms=100, position=2, first=0.5) == pytest.approx(expected)
 
 
 def test_clustercmrw(units):
@@ -138,7 +139,7 @@ def test_clustercmrw(units):
     assert ((vectors @ centres.T).argmax(axis=1) == clusters).all()
     themes = (vectors * centres[clusters]).sum(axis=1) * (centres @ normal(vectors.sum(axis=0)))[clusters]
     expected = pagerank(without_loops(cosines(units)) * (0.8 * themes[:, None] + 0.2 * themes))
-    assert clustercmrw.cluster_walk(units.index, clusters, 0.8, 0.85) == pytest.approx(expected, abs=1e-5)
+    assert clustercmrw.walk(units.index.vectors, clusters, 0.8, 0.85) == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -164,8 +165,8 @@ def test_submodular(units, spec, redundancy, scaling):
 @pytest.mark.parametrize("query", [None, "boat school"])
 def test_manifold(units, query):
     scores, weights = manifold_ranking(units, query)
-    ranking = manifold.rank(Task(units, 50, query), resolve_method("manifold")[2])
-    assert ranking.scores == pytest.approx(scores, abs=1e-6)
+    selector = Selector(Task(units, 50, query), resolve_method("manifold")[2])
+    assert manifold.rank(selector)[0] == pytest.approx(scores, abs=1e-6)
     lowered = 8 * weights / weights.sum(axis=1, keepdims=True) * scores
     assert picked(units, "manifold", query=query) == greedy(units, scores, 50, lowered=lowered)
 
@@ -227,11 +228,11 @@ def test_ilp_says_when_it_pruned_or_stopped():
 @pytest.mark.parametrize(("overlap", "reduce"), [("maxsim", np.max), ("avgsim", np.mean)])
 @pytest.mark.parametrize("b", [0, 0.3, 1])
 def test_update_penalty(units, overlap, reduce, b, monkeypatch):
-    monkeypatch.setattr("tidings.summarizers.classic.choosing._OVERLAPS_AT_ONCE", 2)
-    monkeypatch.setattr(update, "_PAIRS_AT_ONCE", 100)
+    monkeypatch.setattr(penalty, "_UNITS_AT_ONCE", 2)
     earlier = invent(99)
     similarity = reduce(cosines(units, earlier)[: len(units), len(units) :], axis=1)
-    assert update.Overlap(units, earlier, overlap).of(np.arange(len(units))) == pytest.approx(similarity)
+    found = penalty.UpdatePenalty(units, earlier, b, overlap).similarities(np.arange(len(units)))
+    assert found == pytest.approx(similarity)
     scores = pagerank(cosines(units))
     expected = greedy(units, (scores - scores.min()) / np.ptp(scores) - b * similarity, 50)
     assert picked(units, f"lexrank(threshold=0,b={b},overlap={overlap})", earlier=earlier) == expected

@@ -7,7 +7,7 @@ import pytest
 
 import tidings
 from tidings import InputError
-from tidings.summarizers.priority.context import priority
+from tidings.summarizers.priority.event_features import priority
 from tidings.summarizers.priority.model import FEATURES, load
 from tidings.text.units import Units
 

@@ -1,1 +1,1 @@
-"""The published baselines: scorers, the update penalty, and the selectors that they share."""
+"""The published baselines. Each is a function that fills a `Selector`, and a row in `summarizers.methods`."""

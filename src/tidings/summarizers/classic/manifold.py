@@ -4,79 +4,65 @@ f = alpha * D^-1/2 W D^-1/2 f + (1 - alpha) * y, where y marks the topic's node 
 within one document weighted less. Without a query, the topic is the input's centroid.
 """
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from tidings.spec import Parameter
-from tidings.summarizers.classic.choosing import Choice, choice_parameters
-from tidings.summarizers.classic.graphs import Graph, diversity, inverse, neighbour_penalty, products, settle
-from tidings.summarizers.classic.rows import Settings, classic
-from tidings.summarizers.task import Selection, Task
+from tidings.summarizers.classic import graphs
+from tidings.summarizers.classic.selector import Selector, scoring_parameters
 from tidings.text.index import Floats, Index
 from tidings.text.units import Units
 
 PARAMETERS = {
     "alpha": Parameter(0.6, "How much of a score comes from the neighbours.", low=0.01, high=0.99),
     "within": Parameter(0.3, "The weight of an edge within one document.", low=0.01, high=1),
-    **diversity(8.0),
+    "diversity": replace(graphs.DIVERSITY, default=8.0),
+    **scoring_parameters(),
 }
 
 
-@dataclass(frozen=True)
-class Ranking:
-    scores: Floats
-    graph: Graph  # of the units, without the topic
-    notes: tuple[str, ...]
+def select(selector: Selector) -> None:
+    """Relevance to the query, spread along similar units."""
+    scores, graph = rank(selector)
+    selector.take_best(scores, graphs.neighbour_penalty(graph, scores, selector.settings["diversity"]))
 
 
-def _graph(units: Units, within: float) -> Graph:
-    from scipy.sparse import csr_array
-
-    vectors = units.index.vectors
-    every = products(vectors)
-    documents = units.table["document"].to_numpy().astype(np.int64)
-    if units.table["document"].is_unique().all():
-        return every
-    # With a column for each document and stem, only units of one document have a product.
-    codes = np.repeat(documents, np.diff(vectors.indptr)) * vectors.shape[1] + vectors.indices
-    distinct, columns = np.unique(codes, return_inverse=True)
-    inside = products(csr_array((vectors.data.copy(), columns, vectors.indptr), (len(units), len(distinct))))
-    return lambda vector: every(vector) - (1 - within) * inside(vector)
-
-
-def _query_vector(query: str, index: Index) -> Floats:
-    own = Index.build(pl.Series([query]), index.language)
-    terms = index.locate(own.vocabulary)[own.terms]
-    return np.bincount(terms[terms >= 0], minlength=len(index.vocabulary)) * index.idf * ~index.is_stop
-
-
-def rank(task: Task, settings: Settings) -> Ranking:
-    index, notes = task.units.index, []
-    topic = _query_vector(task.query, index) if task.query else np.zeros(0)
-    if not topic.any():
-        topic = index.vectors.sum(axis=0)
-        if task.query:
-            notes.append("No word of the query is in the input, so the input's centroid is the topic.")
+def rank(selector: Selector) -> tuple[Floats, graphs.Graph]:
+    """The units' scores, and their graph without the topic's node."""
+    index, topic = selector.units.index, _topic(selector)
     relevance = index.vectors @ topic / (np.linalg.norm(topic) or 1)
-    graph = _graph(task.units, settings["within"])
+    graph = _graph(selector.units, selector.settings["within"])
 
     def with_topic(vector: Floats) -> Floats:
         return np.append(graph(vector[:-1]) + relevance * vector[-1], (relevance * vector[:-1]).sum())
 
-    scale = np.sqrt(inverse(with_topic(np.ones(len(index) + 1))))
-    source = np.append(np.zeros(len(index)), 1)
-    scores = settle(lambda vector: scale * with_topic(scale * vector), source, settings["alpha"])
-    return Ranking(scores[:-1], graph, tuple(notes))
+    scale = np.sqrt(graphs.inverse(with_topic(np.ones(len(index) + 1))))
+    source, alpha = np.append(np.zeros(len(index)), 1), selector.settings["alpha"]
+    return graphs.fixed_point(lambda vector: scale * with_topic(scale * vector), source, alpha)[:-1], graph
 
 
-def _run(task: Task, settings: Settings) -> Selection:
-    ranking, choice = rank(task, settings), Choice(task, settings)
-    choice.take_best(ranking.scores, neighbour_penalty(ranking.graph, ranking.scores, settings["diversity"]))
-    return choice.selection(*ranking.notes)
+def _topic(selector: Selector) -> Floats:
+    """The TF-IDF vector of the query, or else the centroid."""
+    index = selector.units.index
+    if selector.task.query:
+        query = Index.build(pl.Series([selector.task.query]), index.language)
+        terms = index.locate(query.vocabulary)[query.terms]
+        counts = np.bincount(terms[terms >= 0], minlength=len(index.vocabulary)) * ~index.is_stop
+        if counts.any():
+            return counts * index.idf
+        selector.notes.append("No word of the query is in the input, so the input's centroid is the topic.")
+    return np.asarray(index.vectors.sum(axis=0))
 
 
-MANIFOLD = classic(
-    "Relevance to the query, spread along similar units.", _run, PARAMETERS | choice_parameters(), guided=True
-)
+def _graph(units: Units, within: float) -> graphs.Graph:
+    from scipy.sparse import csr_array
+
+    vectors, documents = units.index.vectors, units.table["document"].cast(pl.Int64)
+    every = graphs.products(vectors)
+    # With a column for each document and stem, only units of one document have a product.
+    codes = np.repeat(documents.to_numpy(), np.diff(vectors.indptr)) * vectors.shape[1] + vectors.indices
+    distinct, columns = np.unique(codes, return_inverse=True)
+    inside = graphs.products(csr_array((vectors.data, columns, vectors.indptr), (len(units), len(distinct))))
+    return lambda vector: every(vector) - (1 - within) * inside(vector)

@@ -5,19 +5,23 @@ Words are stems that are not stop words, and a unit counts as at least 2 long, a
 
 import numpy as np
 
-from tidings.summarizers.classic.choosing import by_score, choice_parameters
 from tidings.summarizers.classic.graphs import DAMPING, pagerank, shared_columns
-from tidings.summarizers.classic.rows import Settings, classic
-from tidings.summarizers.task import Selection, Task
+from tidings.summarizers.classic.selector import Selector, scoring_parameters
 from tidings.text.index import Floats, Index
 
-_NEGLIGIBLE = 1e-13
+PARAMETERS = {"damping": DAMPING, **scoring_parameters()}
+_NEGLIGIBLE = 1e-10
+
+
+def select(selector: Selector) -> None:
+    """PageRank on shared words."""
+    selector.take_best(textrank(selector.units.index, selector.settings["damping"]))
 
 
 def textrank(index: Index, damping: float = 0.85) -> Floats:
     held = shared_columns(index.counts.sign())
     lengths, group = np.unique(np.maximum(index.counts.sum(axis=1), 2), return_inverse=True)
-    # 1 / (ln a + ln b) is a Cauchy matrix: about ten of its eigenvectors give it to twelve digits.
+    # 1 / (ln a + ln b) is a Cauchy matrix: a few of its eigenvectors give it to nine digits.
     values, vectors = np.linalg.eigh(1 / np.add.outer(np.log(lengths), np.log(lengths)))
     kept = values > _NEGLIGIBLE * values[-1]
     factors = (vectors[:, kept] * np.sqrt(values[kept]))[group]
@@ -28,10 +32,3 @@ def textrank(index: Index, damping: float = 0.85) -> Floats:
         return np.asarray(np.einsum("ij,ij->i", factors, spread) - loops * vector)
 
     return pagerank(graph, len(index), damping)
-
-
-def _run(task: Task, settings: Settings) -> Selection:
-    return by_score(task, settings, textrank(task.units.index, settings["damping"]))
-
-
-TEXTRANK = classic("PageRank on shared words.", _run, DAMPING | choice_parameters())

@@ -65,7 +65,7 @@ def wishes_of(situation: Situation, task: Task, model: "Model | None") -> Floats
         is_read = said.table["language"].fill_null(stated).is_in(task.languages).fill_null(False)
         wishes *= np.where(is_read, 1, _OTHER_LANGUAGE)
     if model:
-        from tidings.summarizers.priority.context import priority
+        from tidings.summarizers.priority.event_features import priority
 
         wishes *= priority(stream.units, stream.unit, model)
     return wishes

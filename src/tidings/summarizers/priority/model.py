@@ -3,10 +3,9 @@
 import json
 import zipfile
 import zlib
-from dataclasses import dataclass, fields
-from functools import cached_property
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,12 +13,12 @@ from numpy.typing import NDArray
 
 from tidings.errors import InputError
 from tidings.files import replacing
-from tidings.summarizers.priority.forest import DEPTH, Forest
 from tidings.text.index import Floats, Integers
 
 FORMAT = "tidings-salience"
 VERSION = 1
 MAX_BYTES = 200_000_000
+DEPTH = 3  # of each tree
 
 # What the linear stage predicts from a post's own words: these five, then TREC-IS information types.
 MAIN_HEADS = ("urgent", "priority", "irrelevant", "news", "urgent news")
@@ -30,105 +29,90 @@ TYPE_HEADS = (
 )
 HEADS = MAIN_HEADS + TYPE_HEADS
 URGENT, PRIORITY, IRRELEVANT = range(3)
-# The features of a file of this version, in order. The trees see the heads, the contexts and the shapes.
-CONTEXT_NAMES = (
+# The trees read the heads, a post's place in its event, and its shape. The file stores these names, in order.
+CONTEXT = (
     *("likeness to all", "likeness to the urgent", "centrality of stems", "centrality of meaning"),
     *(f"neighbours' {head}" for head in MAIN_HEADS),
     *("nearest post", "nearest earlier post", "near posts", "commonest name", "all names"),
     *("names beside its stems", "names beside its names", "stems far from names", "names of its own"),
     *("priority at its time", "irrelevance at its time", "time", "rank of priority"),
 )
-SHAPE_NAMES = (
+SHAPES = (
     *("length", "short", "link", "repost", "hashtags", "mentions", "commas", "capitalised", "capitals"),
     *("number", "place", "reply", "question", "exclamation", "colon", "quotation", "ellipsis", "lower case"),
     *("full stop", "emoji", "newsroom", "public body", "initials", "numbered handle", "lower-case handle"),
 )
-FEATURES = HEADS + CONTEXT_NAMES + SHAPE_NAMES
-SHAPES = len(SHAPE_NAMES)
+FEATURES = HEADS + CONTEXT + SHAPES
 
 
 @dataclass(frozen=True, eq=False)
-class Lexicon:
-    """Stems, with each digit written 0, and a vector for each that says what it means (zeros if unknown)."""
+class StemTable:
+    """The stems that a model knows, with each digit written as 0."""
 
     language: str
     stems: pl.Series
-    vectors: NDArray[np.int8]
-
-    def locate(self, vocabulary: pl.Series) -> Integers:
-        """Each stem's row here, or -1."""
-        rows = fold_digits(vocabulary).cast(self._rows, strict=False).to_physical()
-        return rows.cast(pl.Int32).fill_null(-1).to_numpy()
-
-    @cached_property
-    def _rows(self) -> pl.Enum:
-        return pl.Enum(self.stems)
+    vectors: NDArray[np.int8]  # each stem's word vector, or zeros
+    learned: Integers  # the rows of the stems that have weights of their own
 
 
-def fold_digits(stems: pl.Series) -> pl.Series:
-    return stems.str.replace_all("[0-9]", "0").str.replace_all("0{5,}", "00000")
+class Forest(NamedTuple):
+    """Boosted trees, one a row. Each is complete, and the children of node i are 2i + 1 and 2i + 2."""
 
+    features: Integers
+    thresholds: Floats  # a larger value goes right
+    leaves: Floats
 
-@dataclass(frozen=True, eq=False)
-class Linear:
-    """The first stage: one column of weights for each head."""
-
-    learned: Integers  # the rows of the lexicon that have weights
-    weights: Floats  # a row for each of those, then for each dimension of meaning, then for each shape
+    def predict(self, rows: Floats) -> Floats:
+        """The sum of the leaves that each row reaches."""
+        trees, nodes = np.arange(len(self.leaves)), np.zeros((len(rows), 1), dtype=int)
+        for _ in range(DEPTH):
+            values = np.take_along_axis(rows, self.features[trees, nodes], axis=1)
+            nodes = 2 * nodes + 1 + (values > self.thresholds[trees, nodes])
+        return np.asarray(self.leaves[trees, nodes - (2**DEPTH - 1)].sum(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     """A linear stage that reads a post alone, and trees that weigh its scores against the other posts."""
 
-    lexicon: Lexicon
-    linear: Linear
+    table: StemTable
+    weights: Floats  # a row for each learned stem, vector dimension and shape; a column for each head
     urgent: Forest
     irrelevant: Forest
     events: tuple[str, ...]  # the ids of those that it was trained on
 
-    @cached_property
+    @property
     def checksum(self) -> str:
-        return f"{zlib.crc32(self.linear.weights.tobytes() + self.urgent.leaves.tobytes()):08x}"
+        return f"{zlib.crc32(self.weights.tobytes() + self.urgent.leaves.tobytes()):08x}"
 
     def save(self, path: Path) -> None:
-        header = {
-            "format": FORMAT,
-            "version": VERSION,
-            "language": self.lexicon.language,
-            "events": self.events,
-            "features": FEATURES,
-        }
+        about = {"language": self.table.language, "events": self.events, "features": FEATURES}
+        header = json.dumps({"format": FORMAT, "version": VERSION, **about})
         arrays: dict[str, Any] = {
-            "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
-            "stems": np.frombuffer("\n".join(self.lexicon.stems).encode(), np.uint8),
-            "vectors": self.lexicon.vectors,
+            "header": np.frombuffer(header.encode(), np.uint8),
+            "stems": np.frombuffer("\n".join(self.table.stems).encode(), np.uint8),
+            "vectors": self.table.vectors,
+            "linear.learned": self.table.learned,
+            "linear.weights": self.weights,
+            **{f"urgent.{name}": array for name, array in self.urgent._asdict().items()},
+            **{f"irrelevant.{name}": array for name, array in self.irrelevant._asdict().items()},
         }
-        for part in ("linear", "urgent", "irrelevant"):
-            arrays |= {f"{part}.{name}": array for name, array in vars(getattr(self, part)).items()}
         with replacing(path) as scratch, scratch.open("wb") as file:
-            np.savez(file, allow_pickle=False, **arrays)
+            np.savez(file, **arrays)
 
 
 def load(path: Path) -> Model:
     """Read a model, or say what is wrong with the file."""
+    damage = ValueError, LookupError, TypeError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise ValueError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
         with np.load(path, allow_pickle=False) as arrays:
-            return _checked(_parse(arrays))
+            return _parse(arrays)
     except OSError as error:
         raise InputError(f"Cannot open the model {path}: {error.strerror or error}.") from error
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        EOFError,
-        MemoryError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+    except damage as error:
         raise InputError(f"Cannot use {path} as a model: {error}. `tidings train` writes one.") from error
 
 
@@ -140,36 +124,26 @@ def _parse(arrays: Any) -> Model:
         raise ValueError(f"its format is version {header['version']}, which needs a newer Tidings")
     if tuple(header.get("features", FEATURES)) != FEATURES:
         raise ValueError("it was fitted to other features")
-
-    def part(name: str, kind: Any) -> Any:
-        return kind(*(arrays[f"{name}.{field.name}"] for field in fields(kind)))
-
     stems = pl.Series(arrays["stems"].tobytes().decode().split("\n"))
-    lexicon = Lexicon(str(header["language"]), stems, arrays["vectors"])
-    forests = part("urgent", Forest), part("irrelevant", Forest)
-    return Model(lexicon, part("linear", Linear), *forests, tuple(map(str, header["events"])))
-
-
-def _checked(model: Model) -> Model:
-    def indexes(values: Integers, size: int) -> bool:
-        return values.dtype.kind == "i" and bool(((values >= 0) & (values < size)).all())
-
-    (stems, dimensions), learned = model.lexicon.vectors.shape, model.linear.learned
-    sound = (
-        stems == len(model.lexicon.stems) == model.lexicon.stems.n_unique()
-        and learned.ndim == 1
-        and indexes(learned, stems)
-        and model.linear.weights.shape == (len(learned) + dimensions + SHAPES, len(HEADS))
-        and np.isfinite(model.linear.weights).all()
+    vectors, learned, weights = arrays["vectors"], arrays["linear.learned"], arrays["linear.weights"]
+    urgent, irrelevant = (
+        Forest(*(arrays[f"{head}.{name}"] for name in Forest._fields)) for head in ("urgent", "irrelevant")
     )
-    for forest in (model.urgent, model.irrelevant):
-        sound = (
-            sound
-            and forest.features.shape == forest.thresholds.shape == (len(forest.leaves), 2**DEPTH - 1)
-            and forest.leaves.shape[1:] == (2**DEPTH,)
-            and indexes(forest.features, len(FEATURES))
-            and np.isfinite(forest.leaves).all()
-        )
-    if not sound:
+    checks = [
+        len(vectors) == len(stems) == stems.n_unique() and vectors.ndim == 2,
+        learned.ndim == 1 and _are_indexes(learned, len(stems)),
+        weights.shape == (len(learned) + vectors.shape[1] + len(SHAPES), len(HEADS)),
+        np.isfinite(weights).all(),
+    ]
+    for features, thresholds, leaves in (urgent, irrelevant):
+        checks += [features.shape == thresholds.shape == (len(leaves), 2**DEPTH - 1)]
+        checks += [leaves.shape[1:] == (2**DEPTH,), np.isfinite(leaves).all()]
+        checks += [_are_indexes(features, len(FEATURES))]
+    if not all(checks):
         raise ValueError("its weights are damaged")
-    return model
+    table = StemTable(str(header["language"]), stems, vectors, learned)
+    return Model(table, weights, urgent, irrelevant, tuple(map(str, header["events"])))
+
+
+def _are_indexes(values: Integers, size: int) -> bool:
+    return values.dtype.kind == "i" and bool(((values >= 0) & (values < size)).all())

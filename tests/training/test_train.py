@@ -9,7 +9,7 @@ import pytest
 import tidings
 from tidings.collection.events import LABELS, Collection, Event
 from tidings.collection.folder import write_folder
-from tidings.training.fitting import as_forest
+from tidings.training.stages import as_forest
 from tidings.training.validation import bare
 
 # An invented desk for which station life is urgent, and faults are not: unlike what the reader knows.
@@ -66,7 +66,7 @@ def test_trees_as_arrays_predict_what_lightgbm_does():
     rows = generator.normal(size=(500, 5))
     data = lightgbm.Dataset(rows, rows[:, 0] * rows[:, 1] + (rows[:, 2] > 1))
     booster = lightgbm.train({"max_depth": 3, "num_leaves": 5, "verbose": -1, "num_threads": 1}, data, 20)
-    forest = as_forest([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
+    forest = as_forest(booster.dump_model())
     np.testing.assert_allclose(forest.predict(rows), booster.predict(rows))
 
 
