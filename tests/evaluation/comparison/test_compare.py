@@ -306,7 +306,7 @@ def test_mistakes_exit_2(cli, folder, arguments, message):
 
 
 def test_an_empty_reference_is_named():
-    with pytest.raises(tidings.InputError, match="reference a of Alder has no words"):
+    with pytest.raises(tidings.InputError, match="Reference a has no words at Alder"):
         tidings.compare(one(references={"a": " . "}), "lead")
 
 
@@ -359,3 +359,21 @@ def test_a_word_is_no_flag_and_no_measure():
         tidings.compare(one(), "lead", truncate="no")
     with pytest.raises(tidings.UsageError, match="Unknown measure 'r'"):
         tidings.compare(one(), "lead").values("lead", "rouge-2", "r")
+
+
+def test_a_lone_test_has_no_corrected_columns(collection):
+    assert "corrected" not in str(tidings.compare(collection, ["lead", "coverage"]))
+    assert "corrected" in str(tidings.compare(collection, ["lead", "coverage", "centroid"]))
+
+
+@pytest.mark.parametrize("systems", [{"lead": {"Alder": "Rain"}}, {"references": {"Alder": "Rain"}}])
+def test_a_name_is_given_once(systems):
+    with pytest.raises(tidings.UsageError, match="Two systems are named"):
+        tidings.compare(one(), "lead", systems, jackknife=True)
+
+
+def test_two_files_for_one_event_are_refused(tmp_path):
+    for name in ("Alder.txt", "alder.M.100"):
+        (tmp_path / name).write_text("Rain")
+    with pytest.raises(tidings.InputError, match="two summaries of Alder"):
+        tidings.compare(one(), systems=tmp_path)

@@ -155,3 +155,9 @@ def test_functions_are_judged_as_metrics_are():
     )
     assert [result.correlation(name).value for name in ("copied", "short")] == pytest.approx([1, -1])
     assert "function:copied" in result.signature
+
+
+def test_a_tokenizer_s_file_is_not_written_over(cli, table, tmp_path):
+    (file := tmp_path / "mine.py").write_text("split = str.split\n")
+    ran = cli("meta", table, "--tokens", f"{file}:split", "-o", file)
+    assert ran.code == 2 and file.read_text() == "split = str.split\n"

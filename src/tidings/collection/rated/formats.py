@@ -34,12 +34,13 @@ def open_ratings(
 ) -> Ratings:
     """Recognise rated data by its files, and add the outside `scores`. `human` names a table's columns."""
     check_fork()
-    several = isinstance(scores, list | tuple) and not any(isinstance(each, dict) for each in scores)
+    if not isinstance(scores, list | tuple) or any(isinstance(each, dict) for each in scores):  # one table
+        scores = [] if scores is None else [scores]
     try:
         ratings = data if isinstance(data, Ratings) else _read(*_named(data), human, language)
         if not ratings.summaries:
             raise InputError(f"{ratings.name} has no rated summaries.")
-        for outside in () if scores is None else scores if several else [scores]:
+        for outside in scores:
             ratings = _with_outside_scores(ratings, *_named(outside))
     except OSError as error:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
@@ -53,13 +54,14 @@ def _named(data: Any) -> tuple[Any, str]:
     if isinstance(data, list) and all(isinstance(row, dict) for row in data):
         data = pl.DataFrame(data, infer_schema_length=None, strict=False)
     if not is_frame(data):
-        raise UsageError(f"A {type(data).__name__} is no table. Pass a path, a frame or a list of dicts.")
+        raise UsageError(f"A table must be a path, a frame or a list of dicts, not {type(data).__name__}.")
     return data, "The table"
 
 
 def _read(data: Any, source: str, human: Sequence[str], language: str | None) -> Ratings:
-    files = [data] if isinstance(data, Path) else []
-    files = folder_files(data) if files and data.is_dir() else files
+    paths = [data] if isinstance(data, Path) else []
+    is_folder = any(path.is_dir() for path in paths)
+    files = folder_files(data) if is_folder else paths
     match recognised(files, _MARKS, language):
         case "REALSumm":
             return news.read_realsumm(list(filter(news.is_realsumm, files)))
@@ -69,7 +71,7 @@ def _read(data: Any, source: str, human: Sequence[str], language: str | None) ->
             return _multiling_grades(data, files, language)
         case "TAC":
             return nist.read(files)
-    if isinstance(data, Path) and data.is_dir():
+    if is_folder:
         raise InputError(
             f"{source} is not REALSumm, SummEval, MultiLing or TAC (with its manual.peer files). "
             "For scores of your own, name the table: docs/compare.md gives its columns."

@@ -48,8 +48,8 @@ def _name_key(name: str) -> str:
 def _rows_by_summary(table: pl.DataFrame, source: str) -> dict[tuple[Topic, str], Rows]:
     """By topic and system. Names that differ only in how they were typed take their first spelling."""
     for key in _KEYS if table["set"].count() else ("topic", "system"):
-        for line in table.filter(pl.col(key).is_null())["line"].head(1):
-            raise InputError(f"{source}, line {line}: the {key} is empty. Fill it in, or remove the row.")
+        if empty := table.filter(pl.col(key).is_null())["line"].to_list():
+            raise InputError(f"{source}, line {empty[0]}: the {key} is empty. Fill it in, or remove the row.")
         first: dict[str, str] = {}
         names = table[key].unique(maintain_order=True)
         spellings = {name: first.setdefault(_name_key(name), name) for name in names}

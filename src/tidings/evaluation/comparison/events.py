@@ -85,6 +85,12 @@ class DocumentList(list[dict[str, Any]]):
         self.table = documents.table
 
 
+def _selected(task: Task, specs: Sequence[str]) -> Outcome:
+    selections = [select(task, spec) for spec in specs]
+    texts = ["\n".join(pick.text(task.units) for pick in each.picks) for each in selections]
+    return Outcome(texts, None if any(map(str.strip, texts)) else "empty", selections[0].notes)
+
+
 @dataclass(frozen=True)
 class EventJob:
     """Call it to make and score every entrant's summary. Given summaries are in `event.systems`."""
@@ -133,24 +139,26 @@ class EventJob:
             return event.words or _USUAL_WORDS
         mean = fmean(lengths(event.references.values()))
         if task and words == "paper":
-            mean = (mean + fmean(lengths(self._method("random", task).texts))) / 2
+            mean = (mean + fmean(lengths(self._draws("random", task).texts))) / 2
         return max(1, round(mean))
 
     def _method(self, spec: str, task: Task) -> Outcome:
-        event, protocol, parsed, specs = self.event, self.protocol, Spec.parse(spec), [spec]
-        if parsed.name == "random":
-            given, lines = dict(parsed.given), 0
-            if protocol.words == "paper" and event.references:  # as many lines as a reference, however long
-                counts = [sum(map(bool, map(str.strip, t.split("\n")))) for t in event.references.values()]
-                task, lines = replace(task, words=_UNLIMITED), max(1, round(fmean(counts)))
-            seeds = range(protocol.seed, protocol.seed + (1 if "seed" in given else protocol.draws))
-            specs = [spell("random", {"lines": lines, "seed": seed, **given}) for seed in seeds]
-        elif protocol.topics == "all" or (protocol.topics == "focused" and parsed.name in TOPIC_FOCUSED):
-            guided = protocol.topics == "all" or "aspects" in METHODS[parsed.name].parameters
-            task = replace(task, query=event.title, category=event.category if guided else None)
-        selections = [select(task, each) for each in specs]
-        texts = ["\n".join(pick.text(task.units) for pick in each.picks) for each in selections]
-        return Outcome(texts, None if any(map(str.strip, texts)) else "empty", selections[0].notes)
+        name, topics = Spec.parse(spec).name, self.protocol.topics
+        if name == "random":
+            return self._draws(spec, task)
+        if topics == "all" or (topics == "focused" and name in TOPIC_FOCUSED):
+            guided = topics == "all" or "aspects" in METHODS[name].parameters
+            task = replace(task, query=self.event.title, category=self.event.category if guided else None)
+        return _selected(task, [spec])
+
+    def _draws(self, spec: str, task: Task) -> Outcome:
+        """By the tweet paper's rule, a draw has as many lines as the references, however long they are."""
+        protocol, given, lines = self.protocol, dict(Spec.parse(spec).given), 0
+        if protocol.words == "paper" and (references := self.event.references.values()):
+            counts = [sum(bool(line.strip()) for line in text.split("\n")) for text in references]
+            task, lines = replace(task, words=_UNLIMITED), max(1, round(fmean(counts)))
+        seeds = range(protocol.seed, protocol.seed + (1 if "seed" in given else protocol.draws))
+        return _selected(task, [spell("random", {"lines": lines, "seed": seed, **given}) for seed in seeds])
 
     def _outside(self, name: str, budget: int) -> Outcome:
         """The summary of a user's function, or the given one."""

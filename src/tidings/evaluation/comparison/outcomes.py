@@ -178,7 +178,7 @@ def scored(items: Sequence[Item], protocol: Protocol) -> list[Item]:
     for item in items:
         for name, text in item.references.items():
             if not any(map(str.isalnum, stripped[text])):
-                raise InputError(f"The reference {name} of {item.id} has no words. Fill it in or remove it.")
+                raise InputError(f"Reference {name} has no words at {item.id}. Fill it in, or remove it.")
     rows = [(item, text) for item in items for outcome in item.outcomes.values() for text in outcome.texts]
     scores, words = score_rows(rows, protocol), lengths(text for _, text in rows)
     results, start = [], 0

@@ -14,7 +14,8 @@ from tidings.metrics.table import MetricSpec, by_name, resolve
 KEY_FACTS, VITAL_FACTS = FACT_METRICS = ("key-facts", "vital-facts")
 _DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-su4")
 _BUDGETS = ("collection", "reference", "paper")
-_RANGES = {"draws": (1, 10**6), "resamples": (1, 10**7), "seed": (0, 2**64)}
+_LEAST = {"draws": 1, "resamples": 1, "seed": 0}
+_MOST_RESAMPLES = 10_000_000
 
 PROTOCOLS: dict[str, dict[str, Any]] = {
     "score": {"metrics": ("rouge-1", "rouge-2", "rouge-l"), "strip": "none"},
@@ -84,14 +85,15 @@ class Protocol:
 
     def _checked(self) -> "Protocol":
         for field in fields(self):
-            value = getattr(self, field.name)
+            name, value, least = field.name, getattr(self, field.name), _LEAST.get(field.name)
             if get_origin(field.type) is Literal and value not in get_args(field.type):
-                raise unknown(f"value of {field.name}", str(value), get_args(field.type))
+                raise unknown(f"value of {name}", str(value), get_args(field.type))
             if field.type is bool and value not in (True, False):
-                raise UsageError(f"{field.name} must be True or False, not {value!r}.")
-        for name, (least, most) in _RANGES.items():
-            if not (isinstance(value := getattr(self, name), Integral) and least <= int(value) <= most):
-                raise UsageError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+                raise UsageError(f"{name} must be True or False, not {value!r}.")
+            if least is not None and not (isinstance(value, Integral) and int(value) >= least):
+                raise UsageError(f"{name} must be a whole number from {least}, not {value!r}.")
+        if self.resamples > _MOST_RESAMPLES:
+            raise UsageError(f"resamples must be at most {_MOST_RESAMPLES:,}.")
         if self.words not in _BUDGETS and not (isinstance(self.words, int) and self.words > 0):
             raise UsageError(f"words must be a number from 1, or {', '.join(_BUDGETS)}; not {self.words!r}.")
         if not (isinstance(self.level, Real) and 0 < self.level < 1):

@@ -172,6 +172,6 @@ def _checked(how: Procedure) -> Procedure:
             raise UsageError(f"{name} must be between 0 and 1, not {share!r}.")
     if not (isinstance(how.resamples, Integral) and isinstance(how.seed, Integral)):
         raise UsageError("resamples and seed must be whole numbers.")
-    resample = chosen("thing to resample", how.resample, RESAMPLED)[0]
+    resample = chosen("thing to resample", str(how.resample), RESAMPLED)[0]
     draw((1, 1), how.resamples, resample, how.seed)  # which checks their ranges
-    return how._replace(resample=resample, test=chosen("test", how.test, PAIR_TESTS)[0])
+    return how._replace(resample=resample, test=chosen("test", str(how.test), PAIR_TESTS)[0])
