@@ -22,9 +22,8 @@ def connect(scheduler: Any) -> Iterator[Any]:
     try:
         client = Client(str(scheduler), timeout=_SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
-        raise UsageError(
-            f"Cannot reach a Dask scheduler at {scheduler}: {error}. Start one with `dask scheduler`."
-        ) from error
+        remedy = "Start one with `dask scheduler`."
+        raise UsageError(f"Cannot reach a Dask scheduler at {scheduler}: {error}. {remedy}") from error
     with client:
         if not client.nthreads():  # type: ignore[no-untyped-call]
             warnings.warn(f"{scheduler} has no workers yet. Waiting for one.", TidingsWarning, stacklevel=2)

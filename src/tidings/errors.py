@@ -37,6 +37,5 @@ def unknown(what: str, name: str, valid: Iterable[str]) -> UsageError:
 def require_extra(extra: str, purpose: str, *modules: str) -> None:
     """Refuse, with the install command, unless the extra's modules are installed."""
     if any(find_spec(module) is None for module in modules):
-        raise MissingExtraError(
-            f'{purpose} needs the {extra} extra. In the project\'s folder, run: pip install ".[{extra}]"'
-        )
+        remedy = f'In the project\'s folder, run: pip install ".[{extra}]"'
+        raise MissingExtraError(f"{purpose} needs the {extra} extra. {remedy}")

@@ -2,8 +2,8 @@
 
 import os
 import sys
-import threading
 from functools import cache
+from threading import Thread
 
 from tidings.errors import UsageError
 
@@ -24,13 +24,10 @@ def check_fork() -> None:
 
 @cache
 def _polars_answers(process: int) -> bool:
-    """Only a trial tells, since Polars does not say whether it had started its threads."""
+    """Whether a tiny query ends, tried once a process. Polars does not say if it had started its threads."""
     import polars as pl
 
-    def trial() -> None:
-        pl.read_csv(b"a\n1\n").lazy().group_by("a").len().collect()
-
-    thread = threading.Thread(target=trial, daemon=True)
+    thread = Thread(target=lambda: pl.read_csv(b"a\n1\n").lazy().group_by("a").len().collect(), daemon=True)
     thread.start()
     thread.join(_SECONDS_TO_ANSWER)
     return not thread.is_alive()

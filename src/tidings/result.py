@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 class Result:
     """Mixed into the frozen dataclass that a public function returns."""
 
-    report: ClassVar[str]  # the module of `tidings.reports` that lays it out
+    report: ClassVar[str]  # names its layout: see `tidings.reports.render`
 
     def to_dict(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -16,7 +16,7 @@ class Result:
 
         Briefs, updates and timelines mask private details, unless `unmasked` is set.
         """
-        from tidings.reports.render import render
+        from tidings.reports.render import render  # not at the top, since the reports import the results
 
         return render(self, format, unmasked)
 

@@ -15,6 +15,7 @@ from tidings.documents import Account, Documents
 from tidings.facts.figure import Claim, Figure
 from tidings.summarizers.brief import Brief, Line
 from tidings.text.units import Quote
+from tidings.updates.update import Update
 
 FORMATS = ["text", "markdown", "html", "notebook", "docx"]
 TIME = datetime(2025, 3, 14, 22, 5, tzinfo=UTC)
@@ -65,6 +66,23 @@ def test_a_masked_call_has_no_id_to_trace_it_by(format):
     brief = replace(BRIEF, lines=(NEWS, Line(CALL, "43694", "joq", sources=("43694",), is_call=True)))
     assert "43694" not in shown(brief, format)
     assert "43694" in shown(brief, format, unmasked=True)
+
+
+def test_quotes_are_masked_in_a_list_as_in_a_tuple(private):
+    figure = replace(private.figures[0], earlier=list(private.figures[0].earlier))
+    assert "Marta" not in replace(private, figures=[figure]).render("html")
+    assert "details are masked" not in replace(BRIEF, lines=(replace(NEWS, aspects=["where"]),)).render()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_updates_alerts_come_before_its_lines(format):
+    page = shown(Update("s", (NEWS,), Account(1), alerts=("The wire is down.",)), format)
+    assert page.index("The wire is down.") < page.index(NEWS.text)
+
+
+def test_a_verifiers_name_stays_text_in_markdown():
+    figure = Figure("dead", Claim(5, Quote("5 dead.", "5")), verified_by="<img src=x>")
+    assert "<img" not in replace(BRIEF, figures=(figure,)).render("markdown")
 
 
 def test_json_keeps_the_text_and_adds_its_masked_form(private):

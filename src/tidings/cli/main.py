@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tidings import TidingsError, __version__, progress
-from tidings.cli import annotate, briefs, desk, evaluation, gold, read, score, train
+from tidings.cli import analyst, annotate, evaluation, gold, score, train
 from tidings.cli.interrupts import set_up_ctrl_c
 from tidings.cli.output import show_progress, show_status, tell
 
@@ -35,7 +35,7 @@ def build_app(owns_process: bool = False) -> typer.Typer:
             gc.set_threshold(100_000)  # by default, a tenth of a short run goes on looking for garbage
             set_up_ctrl_c(context.invoked_subcommand)
 
-    for module in (briefs, desk, read, score, evaluation, gold, annotate, train):  # the order of `--help`
+    for module in (analyst, score, evaluation, gold, annotate, train):  # the order of `--help`
         module.register(app)
     return app
 

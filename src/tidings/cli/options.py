@@ -11,7 +11,7 @@ import typer
 from tidings.live.address import Address
 
 
-def parse_input(argument: str) -> Path | Address:
+def _parse_input(argument: str) -> Path | Address:
     """A path or an address, so that an argument is never taken for a post's text."""
     return Address(argument) if argument.lower().startswith(("http://", "https://")) else Path(argument)
 
@@ -21,7 +21,8 @@ def text_option(metavar: str, help: str) -> Any:
 
 
 _INPUT_HELP = "Files, folders or http(s) addresses; - is standard input."
-Inputs = Annotated[list[Any], typer.Argument(metavar="INPUT", help=_INPUT_HELP, parser=parse_input)]
+INPUTS = typer.Argument(metavar="INPUT", help=_INPUT_HELP, parser=_parse_input)
+Inputs = Annotated[list[Any], INPUTS]
 Reading = dict[str, Any]  # keyword arguments for `tidings.read`
 Title = Annotated[str | None, text_option("TEXT", "The event's name. Default: words from the input.")]
 

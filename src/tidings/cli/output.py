@@ -75,8 +75,13 @@ def choose_format(format: str | None, output: Path | None, formats: tuple[str, .
     return chosen
 
 
-def write_bytes(blocks: Iterable[bytes], output: Path | None) -> None:
-    """Write to the file, or else to standard output. All has arrived when this returns."""
+def write(text: str | Iterable[str], output: Path | None) -> None:
+    """Write UTF-8 to the file, or else to standard output. All has arrived when this returns."""
+    blocks = [text] if isinstance(text, str) else text
+    _write_bytes((block.encode("utf-8", "replace") for block in blocks), output)
+
+
+def _write_bytes(blocks: Iterable[bytes], output: Path | None) -> None:
     show_status("")
     raise_on_ctrl_c()
     if output and str(output) != "-":
@@ -92,13 +97,9 @@ def write_bytes(blocks: Iterable[bytes], output: Path | None) -> None:
         raise UsageError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
-def write(text: str, output: Path | None) -> None:
-    write_bytes([text.encode("utf-8", "replace")], output)
-
-
 def emit(result: Result, format: str, output: Path | None, unmasked: bool = False) -> None:
     """Write a result in the format that `choose_format` gave."""
     if format == "docx":
-        write_bytes([result.to_docx(unmasked)], output)
+        _write_bytes([result.to_docx(unmasked)], output)
     else:
         write(result.render(format, unmasked), output)

@@ -26,19 +26,16 @@ _COLUMNS = (
 def layout(register: Calls) -> Report:
     zone, note = register.zone, _CAUTION if register.calls else _NONE
     numbered = list(enumerate(sorted(register.calls, key=lambda call: call.status != "open"), 1))
-    groups = {
-        name: [each for each in numbered if each[1].status == name.lower()] for name in ("Open", "Resolved")
-    }
-    sections = [
-        Section(name, (), [_entry(*each, zone) for each in calls]) for name, calls in groups.items() if calls
-    ]
+    count = sum(call.status == "open" for call in register.calls)
+    groups = {"Open": numbered[:count], "Resolved": numbered[count:]}
+    sections = [Section(name, (), [_entry(*each, zone) for each in groups[name]]) for name in groups]
     documents = phrases.overview(counted(register.input.read, "document"), register.volume, zone)
     return Report(
         f"Calls for help: {register.title}" if register.title else "Calls for help",
-        [*sections, note],
+        [*(section for section in sections if section.entries), note],
         register.signature,
         data=Table("", _COLUMNS, [_row(*each, zone) for each in numbered]),
-        subtitles=[f"{len(groups['Open']):,} open, {len(groups['Resolved']):,} resolved · {documents}"],
+        subtitles=[f"{count:,} open, {len(numbered) - count:,} resolved · {documents}"],
         template="calls",
         values={"event": register.title, "groups": groups, "zone": zone, "posts": _posts, "words": phrases},
     )

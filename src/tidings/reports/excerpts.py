@@ -42,16 +42,13 @@ def excerpts_of(line: Line) -> tuple[Excerpt, ...]:
     if line.documents.is_empty():
         return tuple(Excerpt("", id) for id in line.sources[:MOST_SOURCES])
     rows = line.documents.sort(IS_REPOST & (pl.int_range(pl.len()) > 0), maintain_order=True)
-    is_article = pl.col("kind") == "article"
-    post = tidy(pl.when(is_article).then(pl.lit("")).otherwise("text")).str.head(
-        max(2 * _KEPT, len(line.text))
-    )
+    is_article, longest = pl.col("kind") == "article", max(2 * _KEPT, len(line.text))
+    post = tidy(pl.when(is_article).then(pl.lit("")).otherwise("text")).str.head(longest)
     credits = "id", "author", "time", "url", "reposted_at", "title", "reposted_by"
     rows = rows.head(MOST_SOURCES).select(*credits, text=post, is_repost=IS_REPOST, is_article=is_article)
     first, *others = (Excerpt(**row) for row in rows.iter_rows(named=True))
     if first.is_article:
         whole = line.documents["text"][0]
-        first = replace(
-            first, text=line.text, before=whole[: line.start][-_KEPT:], after=whole[line.end :][:_KEPT]
-        )
+        before, after = whole[: line.start][-_KEPT:], whole[line.end :][:_KEPT]
+        first = replace(first, text=line.text, before=before, after=after)
     return first, *others

@@ -1,6 +1,6 @@
 """An outline with its private details hidden, in every text, credit, link and id that any format shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass, replace
 from typing import Any
 
@@ -23,8 +23,9 @@ def masked(outline: Outline) -> Outline:
     def hide(name: str, value: Any) -> Any:
         if isinstance(value, str):
             return masker.text(value) if name in _TEXTS else masker.label(value) if name in _LABELS else value
-        if isinstance(value, tuple) and name != "sources":  # those are ids, and may be a million
-            return tuple(hide(name, each) for each in value)
+        if isinstance(value, Sequence) and name != "sources":  # those are ids, and may be a million
+            hidden = tuple(hide(name, each) for each in value)
+            return value if hidden == tuple(value) else hidden
         if not is_dataclass(value):
             return value
         fields = {name: hide(name, inner) for name, inner in vars(value).items()}

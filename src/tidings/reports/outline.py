@@ -106,9 +106,8 @@ def _numbered(lines: Sequence[Line], first: int) -> Iterator[NumberedLine]:
     """Where several lines replace one statement, only the first quotes it. A short statement comes first."""
     quoted: set[Quote] = set()
     for number, line in enumerate(lines, first):
-        replaces = sorted(
-            (old for old in line.replaces if old not in quoted), key=lambda old: len(old.text) > SHORT
-        )
+        replaces = [old for old in line.replaces if old not in quoted]
+        replaces.sort(key=lambda old: len(old.text) > SHORT)
         quoted.update(replaces)
         yield NumberedLine(number, replace(line, replaces=tuple(replaces)), excerpts_of(line))
 

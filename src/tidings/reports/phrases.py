@@ -35,7 +35,7 @@ def overview(documents: str, volume: Volume, zone: str | None, quoted: Iterable[
     # A long stream is counted by the hour, so a quote can be later. A date years off is a placeholder.
     times = [*(time for time, _ in volume), *quoted]
     last = max(time for time in times if time - bulk.end < timedelta(days=365))
-    start, end = in_zone(bulk.start, zone), in_zone(bulk.end, zone)
+    start, end = (in_zone(time, zone) for time in bulk)
     if bulk != TimeAxis(volume[0][0], volume[-1][0]):
         documents += f", mostly {spell_span(start, end)}"
     elif start != end:

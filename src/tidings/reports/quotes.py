@@ -1,15 +1,15 @@
 """The report of a brief, an update or a timeline."""
 
+from hashlib import sha256
 from typing import Any
 
 from tidings.facts.figure import Figure
-from tidings.reports import phrases
+from tidings.reports import phrases, time_charts
 from tidings.reports.escapes import web_address
 from tidings.reports.excerpts import MOST_SOURCES
 from tidings.reports.layout import Entry, Report, Section
 from tidings.reports.masked_outline import masked
 from tidings.reports.outline import NumberedLine, Outline, of_brief, of_timeline, of_update
-from tidings.reports.time_charts import OutlineCharts
 
 _OUTLINES: dict[str, Any] = {"brief": of_brief, "update": of_update, "timeline": of_timeline}
 _AUTOMATIC = "Every line is its source's own words, chosen automatically. Nothing here has been verified."
@@ -34,8 +34,10 @@ def layout(result: Any, unmasked: bool, with_caution: bool = False) -> Report:
     sections.append(Section("", [*outline.notes, caution if is_masked or with_caution else ""]))
     title = f"{outline.kind}: {outline.event}" if outline.event else outline.kind
     subtitles = [outline.overview, f"Asked: {outline.query}" if outline.query else ""]
-    values = {"outline": outline, "zone": outline.zone, "caution": caution, "charts": OutlineCharts(outline)}
-    values |= {"words": phrases, "most_sources": MOST_SOURCES}
+    # One notebook may show several briefs, so each has anchors of its own.
+    digest = sha256(repr((outline.signature, [each.line.id for each in outline.lines])).encode()).hexdigest()
+    values = {"outline": outline, "zone": outline.zone, "caution": caution, "anchor": f"t{digest[:6]}"}
+    values |= {"words": phrases, "charts": time_charts, "most_sources": MOST_SOURCES}
     return Report(title, sections, outline.signature, subtitles=subtitles, template="quotes", values=values)
 
 

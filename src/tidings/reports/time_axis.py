@@ -1,21 +1,23 @@
 """Times as reports spell them, and an axis of time. Everything is in English, in any locale."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
+from typing import NamedTuple
 
 from tidings.readers.times import time_zone
 
 Volume = Sequence[tuple[datetime, int]]  # how many documents came at each time, in order
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _ROUND_COUNTS = {MINUTE: (1, 2, 5, 10, 15, 30), HOUR: (1, 2, 3, 6, 12), DAY: (1, 2, 4, 7, 14)}
 _ROUND_MONTHS = (1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000, 24000, 120000)
 _STRAY_SHARE = 0.02
+_MOST_BARS = 96
 
 
 def spell_time(time: datetime, year: bool = True, clock: bool = True) -> str:
@@ -35,6 +37,11 @@ def in_zone(time: datetime, zone: str | None) -> datetime:
         return time
 
 
+def wall_clock(time: datetime, zone: str | None) -> datetime:
+    """What clocks show, marked as UTC, so that an axis has its round times in the reader's zone."""
+    return in_zone(time, zone).replace(tzinfo=UTC)
+
+
 def zone_name(time: datetime) -> str:
     """`CET`, or `UTC+04` for a zone that has no letters."""
     name = time.tzname() or "UTC"
@@ -52,14 +59,13 @@ def spell_span(start: datetime, end: datetime) -> str:
     return f"{spell_time(start, start.year != end.year, clock)} to {last}{zone}"
 
 
-def round_step(span: timedelta, most: int) -> timedelta:
+def _round_step(span: timedelta, most: int) -> timedelta:
     """The shortest round length that cuts the span into at most `most` pieces."""
     steps = (unit * count for unit, counts in _ROUND_COUNTS.items() for count in counts)
     return next((step for step in steps if span / step <= most), 7 * DAY * (span // (7 * DAY * most) + 1))
 
 
-@dataclass(frozen=True)
-class TimeAxis:
+class TimeAxis(NamedTuple):
     start: datetime
     end: datetime
 
@@ -82,13 +88,27 @@ class TimeAxis:
     def ticks(self, most: int = 5) -> list[tuple[float, str]]:
         """Round times: each one's share of the axis, and its label."""
         span = self.end - self.start
-        if (step := round_step(span, most)) > 14 * DAY:
+        if (step := _round_step(span, most)) > 14 * DAY:
             first, last = (time.year * 12 + time.month - 1 for time in (self.start, self.end))
             every = next(count for count in _ROUND_MONTHS if (last - first) / count <= most)
             months = [divmod(month, 12) for month in range(first + 1, last + 1) if month % every == 0]
             labels = {datetime(y, m + 1, 1, tzinfo=UTC): _MONTHS[m] if m else str(y) for y, m in months}
         else:
-            lead = (EPOCH - self.start) % step
+            lead = (_EPOCH - self.start) % step
             times = [self.start + lead + step * at for at in range((span - lead) // step + 1)] or [self.start]
             labels = {at: f"{at:%H:%M}" if has_clock(at) else spell_time(at, False, False) for at in times}
         return [(self.share(time), text) for time, text in labels.items()]
+
+
+def histogram(volume: Volume, zone: str | None) -> tuple[Counter[datetime], timedelta]:
+    """The bulk of the documents, counted by the start of a bar on the wall clock; and a bar's length."""
+    # The bar of a placeholder date, in the year 1 or 9999, would end outside the calendar.
+    volume = sorted((wall_clock(time, zone), count) for time, count in volume if 1000 < time.year < 9000)
+    start, end = TimeAxis.over_bulk(volume) if volume else (_EPOCH, _EPOCH)
+    shortest = MINUTE if any(has_clock(time) for time, _ in volume) else DAY
+    step = max(_round_step(end - start, _MOST_BARS), shortest)
+    counts: Counter[datetime] = Counter()
+    for time, count in volume:
+        if start <= time <= end:
+            counts[time - (time - _EPOCH) % step] += count
+    return counts, step

@@ -49,7 +49,7 @@ class Access:
 
     token: str | None = None
     names: frozenset[str] = frozenset()  # what the Host header may be, besides loopback
-    any_address: bool = False  # a number cannot be rebound as a foreign name can
+    any_address: bool = False  # allow any IP address as the Host, since DNS rebinding needs a name
 
     @classmethod
     def on(cls, host: str, token: str | None = None, names: Iterable[str] = ()) -> "Access":
@@ -73,18 +73,15 @@ class Access:
             return 403, "This host name is not allowed. Use the address that Tidings printed."
         if request.method in ("GET", "HEAD") and not request.scope["path"].startswith("/api/"):
             return None  # the page's own files, which hold no data
-        origins = (None, f"http://{host}", f"https://{host}")
-        if headers.get("origin") not in origins or headers.get("sec-fetch-site") in (
-            "cross-site",
-            "same-site",
-        ):
+        is_own_origin = headers.get("origin") in (None, f"http://{host}", f"https://{host}")
+        if not is_own_origin or headers.get("sec-fetch-site") in ("cross-site", "same-site"):
             return 403, "A request from another site is refused."
         offered = headers.get("authorization", "").encode()
         if self.token and not secrets.compare_digest(offered, f"Bearer {self.token}".encode()):
             return 401, "This needs the token. Open the whole address that Tidings printed."
         if request.method in ("GET", "HEAD"):
             return None
-        # No form, and no script on another site, can send this type unasked.
+        # Another site's page can send this type only with our consent, which we never give.
         if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
             return 415, "Send JSON."
         length = headers.get("content-length", "")

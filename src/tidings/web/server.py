@@ -53,7 +53,7 @@ def in_background(app: "FastAPI", host: str, port: int, token: str | None) -> It
 
 
 def page_address(host: str, port: int, token: str | None) -> str:
-    """The token follows `#`, which a browser sends to no server and no log."""
+    """The address to open. The token follows `#`, which a browser sends to no server and no log."""
     name = socket.gethostname() if host in ("", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     return f"http://{name}:{port}/" + (f"#token={token}" if token else "")
 
@@ -61,18 +61,14 @@ def page_address(host: str, port: int, token: str | None) -> str:
 def _listen(host: str, port: int) -> socket.socket:
     if not 0 <= port < 2**16:
         raise UsageError(f"There is no port {port}. Choose one up to 65535, or 0 for any that is free.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
+        problem = f"Cannot listen on {host}, port {port}: {error}. Check --host and --port."
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise UsageError(
-                f"Port {port} is in use, perhaps by this app. Choose another with --port; 0 takes any."
-            ) from error
-        raise UsageError(
-            f"Cannot listen on {host}, port {port}: {error}. Check --host and --port."
-        ) from error
+            problem = f"Port {port} is in use, perhaps by this app. Choose another with --port; 0 takes any."
+        raise UsageError(problem) from error
     # Accepted connections inherit this. Without it each answer waits 40 ms for a delayed ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

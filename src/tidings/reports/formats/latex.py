@@ -1,6 +1,7 @@
 """LaTeX tables to `\\input` into a paper. They need the booktabs package and no other."""
 
 import re
+from collections.abc import Sequence
 
 from tidings.reports.escapes import one_line
 from tidings.reports.layout import Cell, Estimate, Report, Table, spell_cell, spell_interval
@@ -15,15 +16,6 @@ _MARKS = {"*": "$*$", "†": r"$\dagger$", "‡": r"$\ddagger$", "▲": r"$\upar
 # What pdfLaTeX cannot set without a package. The macro shows its code instead, and other engines set it.
 _BEYOND_PDFLATEX = r"[^ -~À-ÏÑ-Ýß-ïñ-ýÿĀ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıŁ-ňŌ-ťŨ-űŴ-ž¡¿£§°±·–—‘’“”†‡…€]"
 _UNICODE_MACRO = r"\providecommand{\unicodeor}[2]{\ifdefined\Umathchar#1\else{[U+#2]}\fi}"
-_TABLE = r"""\begin{table}[htbp]
-\centering\small
-\caption{%s}
-\begin{tabular}{%s}
-\toprule
-%s\midrule
-%s\bottomrule
-\end{tabular}
-\end{table}"""
 
 
 def latex(report: Report) -> str:
@@ -44,15 +36,16 @@ def _literal(text: str) -> str:
 def _table(table: Table, title: str) -> str:
     caption = ". ".join(filter(None, [(table.title or title).rstrip("."), table.note]))
     alignment = "".join("r" if numeric else "l" for numeric in table.numeric)
-    header, *rows = (
-        _row([_cell(cell, table.digits) for cell in row]) for row in [table.columns, *table.rows]
-    )
-    return _TABLE % (_literal(caption), alignment, header, "".join(rows))
+    header, rows = _row(table.columns, table.digits), [_row(row, table.digits) for row in table.rows]
+    lines = [r"\begin{table}[htbp]", r"\centering\small", rf"\caption{{{_literal(caption)}}}"]
+    lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
+    return "\n".join([*lines, r"\end{tabular}", r"\end{table}"])
 
 
-def _row(cells: list[str]) -> str:
+def _row(cells: Sequence[Cell], digits: int) -> str:
+    row = " & ".join(_cell(cell, digits) for cell in cells)
     # After a rule, booktabs would read an opening parenthesis as an option.
-    return "{}" * cells[0].startswith("(") + " & ".join(cells) + " \\\\\n"
+    return "{}" * row.startswith("(") + row + r" \\"
 
 
 def _cell(cell: Cell, digits: int) -> str:

@@ -34,10 +34,8 @@ def _style(report: layout.Report, *sheets: str) -> str:
 
 def _fill(template: str, report: layout.Report, **more: str) -> str:
     values = {"report": report, "layout": layout, "counted": layout.counted, "web_address": web_address}
-    return (
-        for_terminal(_templates().get_template(f"{template}.html").render(values, **report.values, **more))
-        + "\n"
-    )
+    filled = _templates().get_template(f"{template}.html").render(values | more, **report.values)
+    return for_terminal(filled) + "\n"
 
 
 @cache

@@ -46,6 +46,5 @@ def _field(value: Cell) -> str:
     if not isinstance(value, str):
         return "" if value is None or value != value else str(value)
     # An apostrophe stops a formula. A spreadsheet may also start a cell after a semicolon, tab or line break.
-    return re.sub(
-        r"""(^|[;\t\n])(?=[ "]*[=+\-@＝＋－＠])""", r"\1'", for_terminal(value.replace("\r\n", "\n"))
-    )
+    text = for_terminal(value.replace("\r\n", "\n"))
+    return re.sub(r"""(^|[;\t\n])(?=[ "]*[=+\-@＝＋－＠])""", r"\1'", text)

@@ -1,4 +1,4 @@
-"""`tidings summarize`, `update`, `timeline` and `calls`."""
+"""The analyst's commands: `tidings summarize`, `update`, `timeline`, `calls`, `desk` and `read`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,10 +6,12 @@ from typing import Annotated, Any
 import typer
 
 import tidings
+from tidings.cli import options
 from tidings.cli.options import Inputs, Reading, Title, text_option, with_reading_options
-from tidings.cli.output import PROSE_FORMATS, Output, check_output, choose_format, emit, tell_account
+from tidings.cli.output import Output, check_output, choose_format, emit, tell, tell_account, write
 
-_FORMATS = (*PROSE_FORMATS, "docx")
+_FORMATS = ("text", "markdown", "json", "html", "docx")
+_CATEGORY_HELP = "Cover the aspects of a disaster, attack, health, resources or trial."
 
 Words = Annotated[int, typer.Option(metavar="N", help="The most words that the lines may have.")]
 Method = Annotated[str, text_option("SPEC", 'Such as lexrank or "manifold(alpha=0.6)"; see docs/methods.md.')]
@@ -27,10 +29,7 @@ def summarize(
     words: Words = 250,
     method: Method = "brief",
     query: Query = None,
-    category: Annotated[
-        str | None,
-        text_option("NAME", "Cover the aspects of a disaster, attack, health, resources or trial."),
-    ] = None,
+    category: Annotated[str | None, text_option("NAME", _CATEGORY_HELP)] = None,
     after: Annotated[list[Path] | None, text_option("OLD", "What was already read. Repeatable.")] = None,
     explain: Explain = False,
     figures: Annotated[bool, typer.Option("--figures", help="Add the figures to a classic method.")] = False,
@@ -44,8 +43,8 @@ def summarize(
     """Make a short brief of sourced quotes from posts or articles."""
     format = choose_format(format, output, _FORMATS)
     check_output(output, [*inputs, *(after or ()), method, category])
-    options = {"title": title, "languages": language or (), "figures": figures, **reading}
-    brief = tidings.summarize(inputs, words, method, query, category, after, explain, scheduler, **options)
+    settings = {"title": title, "languages": language or (), "figures": figures, **reading}
+    brief = tidings.summarize(inputs, words, method, query, category, after, explain, scheduler, **settings)
     tell_account(brief.input)
     emit(brief, format, output, unmasked)
 
@@ -76,9 +75,8 @@ def update(
             tell_account(news.input)
             emit(news, chosen, output, unmasked)
 
-    tidings.update(
-        inputs, state, words, method, query, explain, more, deliver, title, language or (), **reading
-    )
+    settings = {"title": title, "languages": language or (), **reading}
+    tidings.update(inputs, state, words, method, query, explain, more, deliver, **settings)
 
 
 @with_reading_options
@@ -101,9 +99,8 @@ def timeline(
     check_output(output, [*inputs, method])
     documents = tidings.read(inputs, **reading)
     tell_account(documents.account)  # first, since it says which column gave the times, if any did
-    periods = tidings.timeline(
-        documents, every, words, method, query, explain, title, language or (), **reading
-    )
+    settings = {"title": title, "languages": language or (), **reading}
+    periods = tidings.timeline(documents, every, words, method, query, explain, **settings)
     emit(periods, format, output, unmasked)
 
 
@@ -116,13 +113,54 @@ def calls(
     output: Output = None,
 ) -> None:
     """Every call for help, once each, open or resolved. Nothing is masked."""
-    format = choose_format(format, output, (*PROSE_FORMATS, "csv"))
+    format = choose_format(format, output, ("text", "markdown", "json", "html", "csv"))
     check_output(output, inputs)
     found = tidings.calls(inputs, title, **reading)
     tell_account(found.input)
     emit(found, format, output)
 
 
+@with_reading_options
+def desk(
+    reading: Reading,
+    state: Annotated[Path, text_option("FILE", "Keeps the posts and decisions. `update` can share it.")],
+    inputs: Annotated[list[Any] | None, options.INPUTS] = None,
+    words: Words = 250,
+    title: Title = None,
+    poll: Annotated[int, typer.Option(metavar="SECONDS", min=5, help="Between visits to each address.")] = 60,
+    port: options.Port = 8766,
+    host: options.Host = "127.0.0.1",
+    token: options.Token = None,
+    allow_hosts: options.AllowHosts = None,
+) -> None:
+    """Follow an event in the browser: check each line, decide, and send the brief."""
+
+    def announce(address: str) -> None:
+        write(f"{address}\n", None)
+        tell("Open that address in a browser. Each decision is saved at once; Ctrl-C stops the desk.")
+
+    settings: dict[str, Any] = {"words": words, "title": title, "poll": poll, **reading}
+    settings |= {"host": host, "token": token, "allow_hosts": allow_hosts or ()}
+    tidings.desk(inputs, state, port, ready=announce, on_read=tell_account, **settings)
+
+
+@with_reading_options
+def read(
+    inputs: Inputs,
+    reading: Reading,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")] = None,
+) -> None:
+    """Print the documents as JSON lines, as they were understood."""
+    from tidings.readers.json_lines import json_lines
+
+    check_output(output, inputs)
+    if output and output.suffix.lower() in (".csv", ".xlsx", ".parquet", ".gz"):
+        raise tidings.UsageError(f"`read` writes JSON lines. Name the file {output.with_suffix('.jsonl')}.")
+    documents = tidings.read(inputs, **reading)
+    tell_account(documents.account)
+    write(json_lines(documents), output)
+
+
 def register(app: typer.Typer) -> None:
-    for command in (summarize, update, timeline, calls):
+    for command in (summarize, update, timeline, calls, desk, read):
         app.command()(command)
