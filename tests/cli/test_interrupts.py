@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import time
 from functools import partial
 from pathlib import Path
 
@@ -40,6 +41,7 @@ def test_while_waiting_on_a_pipe(tmp_path, command, code):
     with start(*command, "-", "-o", tmp_path / "out") as process:
         process.stdin.write(b"The bridge is shut. " * 20_000)  # more than a pipe holds, so it is being read
         process.stdin.flush()
+        time.sleep(1)  # until it has read that, and waits for more
         assert (interrupt(process), list(tmp_path.iterdir())) == (code, [])
 
 
