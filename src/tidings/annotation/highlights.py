@@ -60,12 +60,10 @@ def marks(text: WordsAndFigures, other: WordsAndFigures) -> list[tuple[int, int,
     shared = {stem for *_, stem in other.words}
     found = [(start, end, "shared") for start, end, stem in text.words if stem in shared]
     ours, theirs = ({number.value for number, _ in one.figures} for one in (text, other))
-    counted_otherwise = {
-        stem for number, around in other.figures if number.value not in ours for stem in around
-    }
+    disputed = {stem for number, around in other.figures if number.value not in ours for stem in around}
     for number, around in text.figures:
         if number.value in theirs:
             found.append((number.start, number.end, "shared"))
-        elif around & counted_otherwise:
+        elif around & disputed:
             found.append((number.start, number.end, "changed"))
     return found

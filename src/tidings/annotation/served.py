@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import Depends, Request
+from pydantic import BaseModel
 
 from tidings.annotation.candidates import CandidatePosts
 from tidings.annotation.operations import CollectionOrPath, on_disk
@@ -16,6 +17,12 @@ from tidings.collection.judgments.store import open_store
 from tidings.collection.manifests import MANIFEST
 from tidings.collection.stages import updating_gold
 from tidings.errors import unknown
+
+
+class TaskRequest(BaseModel):
+    annotator: str
+    event: str
+    task: Literal["redundancy", "filter", "coverage"]
 
 
 class ServedCollection:
@@ -37,12 +44,12 @@ class ServedCollection:
         return event in self.events and post in self.events[event].position
 
     @contextmanager
-    def worksheet(self, annotator: str, event: str, task: str, *, write: bool = False) -> Iterator[Worksheet]:
+    def worksheet(self, asked: TaskRequest, *, write: bool = False) -> Iterator[Worksheet]:
         """One transaction on an annotator's work. A write ends by bringing the event's gold up to date."""
-        posts = self.posts(event)
-        changed = [] if task == COVERAGE else [posts.event]
+        posts = self.posts(asked.event)
+        changed = [] if asked.task == COVERAGE else [posts.event]
         with updating_gold(self.folder, changed) if write else open_store(self.folder) as store:
-            yield Worksheet(store, posts, task, annotator)
+            yield Worksheet(store, posts, asked.task, asked.annotator)
 
 
 def _build_time(folder: Path) -> int | None:

@@ -45,11 +45,9 @@ class Steps:
             if step < 0:
                 undone.add(-step)
             elif step and step not in undone:
-                own = [
-                    one for one in rows if self._is_own(one) and self.current[one.key].content == one.content
-                ]
-                if own:
-                    return own[::-1]
+                own = filter(self._is_own, rows)
+                if standing := [one for one in own if self.current[one.key].content == one.content]:
+                    return standing[::-1]
         return []
 
     def undo(self, step: int) -> list[Judgment]:

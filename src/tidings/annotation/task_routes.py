@@ -1,31 +1,32 @@
 """The API of the judging pages. A write answers with what to show next, once it is on the disk."""
 
 from itertools import islice, product
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import AfterValidator, BaseModel, Field
 
-from tidings.annotation.served import Served
+from tidings.annotation.served import Served, TaskRequest
 from tidings.annotation.steps import ConflictError
 from tidings.annotation.worksheet import Worksheet
 from tidings.collection.judgments import records as r
 from tidings.errors import InputError, unknown
 
-TaskName = Literal["redundancy", "filter", "coverage"]
+Json = dict[str, Any]
 Text = Annotated[str, Field(max_length=r.LONGEST_TEXT), AfterValidator(lambda text: " ".join(text.split()))]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 
-_MEMORY_SHOWN, _STRIP_SHOWN, _RECENT_SHOWN = 30, 200, 4
+_MEMORY_SHOWN, _LIST_SHOWN, _STRIP_SHOWN, _RECENT_SHOWN = 30, 500, 200, 4
 _FOR_A_COPY = {r.NEW: r.KNOWN, r.RESTORED: r.REMOVED}
 
 routes = APIRouter()
 
 
-class TaskRequest(BaseModel):
-    annotator: str
-    event: str
-    task: TaskName
+class PageQuery(TaskRequest):
+    post: str = ""
+    search: str = ""
+    only: str = ""  # an answer, "unjudged" or "flagged"
+    shown: Count = 0  # how many posts; 0 for the page's usual number
 
 
 class SentAnswer(BaseModel):
@@ -60,46 +61,30 @@ class FlagRequest(TaskRequest):
 
 
 @routes.get("/item")
-def item(
-    served: Served,
-    annotator: str,
-    event: str,
-    task: TaskName,
-    post: str = "",
-    search: str = "",
-    shown: Count = 0,
-) -> dict[str, Any]:
-    with served.worksheet(annotator, event, task) as sheet:
-        return _item_view(sheet, post, search, shown or _MEMORY_SHOWN)
+def item(served: Served, asked: Annotated[PageQuery, Query()]) -> Json:
+    with served.worksheet(asked) as sheet:
+        return _item_view(sheet, asked.post, asked.search, asked.shown or _MEMORY_SHOWN)
 
 
 @routes.get("/list")
-def listing(
-    served: Served,
-    annotator: str,
-    event: str,
-    task: TaskName,
-    search: str = "",
-    only: str = "",
-    shown: Count = 500,
-) -> dict[str, Any]:
+def listing(served: Served, asked: Annotated[PageQuery, Query()]) -> Json:
     """The posts of the queue that hold the words of the search, and are in the state `only`."""
-    with served.worksheet(annotator, event, task) as sheet:
+    with served.worksheet(asked) as sheet:
         found = []
         for id in sheet.queue:
             flag = sheet.flag(id)
-            is_wanted = only in ("", sheet.state(id) or "unjudged") or (only == "flagged" and flag)
-            if is_wanted and sheet.posts.matches(id, search, flag.text if flag else ""):
+            is_wanted = flag if asked.only == "flagged" else asked.only in ("", sheet.state(id) or "unjudged")
+            if is_wanted and sheet.posts.matches(id, asked.search, flag.text if flag else ""):
                 found.append(id)
-        copies = sheet.copies([id for id in found[:shown] if not sheet.state(id)])
-        rows = [_row(sheet, id) for id in found[:shown]]
+        rows = [_row(sheet, id) for id in found[: asked.shown or _LIST_SHOWN]]
+        copies = sheet.copies([row["id"] for row in rows if not row["value"]])
         return _frame(sheet) | {"posts": rows, "found": len(found), "copies": len(copies)}
 
 
 @routes.post("/judge")
-def judge(served: Served, sent: AnswersRequest) -> dict[str, Any]:
+def judge(served: Served, sent: AnswersRequest) -> Json:
     post = sent.answers[0].post
-    with served.worksheet(sent.annotator, sent.event, sent.task, write=True) as sheet:
+    with served.worksheet(sent, write=True) as sheet:
         is_revision = post in sheet.queue and sheet.state(post)
         sheet.steps.save([as_judgment(sheet, answer) for answer in sent.answers])
         if is_revision and not sent.stay and all(map(sheet.state, sheet.queue)):
@@ -111,7 +96,7 @@ def judge(served: Served, sent: AnswersRequest) -> dict[str, Any]:
 @routes.post("/judge-all")
 def judge_all(served: Served, sent: BulkRequest) -> None:
     """Answer what is still open on these posts. Of copies, only the first enters the gold."""
-    with served.worksheet(sent.annotator, sent.event, sent.task, write=True) as sheet:
+    with served.worksheet(sent, write=True) as sheet:
         posts = [post for post in map(sheet.posts.require, sent.posts) if not sheet.state(post)]
         copies = sheet.copies(posts) if sent.value in _FOR_A_COPY else set()
         answers = []
@@ -123,8 +108,8 @@ def judge_all(served: Served, sent: BulkRequest) -> None:
 
 
 @routes.post("/undo")
-def undo(served: Served, sent: UndoRequest) -> dict[str, Any]:
-    with served.worksheet(sent.annotator, sent.event, sent.task, write=True) as sheet:
+def undo(served: Served, sent: UndoRequest) -> Json:
+    with served.worksheet(sent, write=True) as sheet:
         undone = sheet.steps.undo(sent.step)
         posts = len({one.post for one in undone})
         what = {"task": undone[0].task, "value": undone[0].value, "posts": posts}
@@ -132,17 +117,15 @@ def undo(served: Served, sent: UndoRequest) -> dict[str, Any]:
 
 
 @routes.post("/flag")
-def flag(served: Served, sent: FlagRequest) -> dict[str, Any]:
-    with served.worksheet(sent.annotator, sent.event, sent.task, write=True) as sheet:
+def flag(served: Served, sent: FlagRequest) -> Json:
+    with served.worksheet(sent, write=True) as sheet:
         post, value = sheet.posts.require(sent.post), sent.task if sent.flagged else r.WITHDRAWN
-        row = r.Judgment(
-            r.FLAG, sent.event, post, "", value, sheet.annotator, text=sent.note, number=sent.seen
-        )
+        row = r.Judgment(r.FLAG, sent.event, post, "", value, sheet.annotator, text=sent.note)
         if sent.flagged and sent.start is not None:
             if not sent.start < (sent.end or 0) <= len(sheet.posts.cards[post]["text"]):
                 raise InputError("The flagged words lie outside the post.")
             row = row._replace(start=sent.start, end=sent.end)
-        sheet.steps.save([row])
+        sheet.steps.save([row._replace(number=sent.seen)])
         return _item_view(sheet, post)
 
 
@@ -163,9 +146,7 @@ def as_judgment(sheet: Worksheet, answer: SentAnswer) -> r.Judgment:
     return r.Judgment(*item, answer.value, sheet.annotator, repeats=repeats, number=answer.seen)
 
 
-def _item_view(
-    sheet: Worksheet, post: str | None, search: str = "", shown: int = _MEMORY_SHOWN
-) -> dict[str, Any]:
+def _item_view(sheet: Worksheet, post: str | None, search: str = "", shown: int = _MEMORY_SHOWN) -> Json:
     """A post with all that is needed to judge it. By default it is the first unjudged one, if any is left."""
     queue, cards = sheet.queue, sheet.posts.cards
     states = {id: sheet.state(id) for id in queue}
@@ -173,10 +154,8 @@ def _item_view(
     post = post if post in states else next(iter(unjudged), None)
     at = queue.index(post) if post else len(queue)
     first = max(0, min(at - _STRIP_SHOWN // 2, len(queue) - _STRIP_SHOWN))
-    touched = dict.fromkeys(
-        one.post for one in reversed(sheet.steps.rows) if one.step and one.task == sheet.task
-    )
-    recent = islice(filter(states.get, touched), _RECENT_SHOWN)
+    own = (one.post for one in reversed(sheet.steps.rows) if one.step and one.task == sheet.task)
+    recent = islice(filter(states.get, dict.fromkeys(own)), _RECENT_SHOWN)
     view = _frame(sheet) | {
         "position": at + 1,
         "total": len(queue),
@@ -210,7 +189,7 @@ def _item_view(
     return view | {"beside": sheet.posts.compared(post, subevents)}
 
 
-def _memory_view(sheet: Worksheet, post: str, search: str, shown: int) -> dict[str, Any]:
+def _memory_view(sheet: Worksheet, post: str, search: str, shown: int) -> Json:
     """The annotator's memory beside a post, led by the post that the filter matched it with."""
     posts, memory = sheet.posts, sheet.memory(post)
     if (match := posts.filtered.get(post, "")) in posts.position:
@@ -226,12 +205,12 @@ def _memory_view(sheet: Worksheet, post: str, search: str, shown: int) -> dict[s
     return counts | {"search": search, "beside": posts.compared(post, cards)}
 
 
-def _frame(sheet: Worksheet) -> dict[str, Any]:
+def _frame(sheet: Worksheet) -> Json:
     """What every judging page needs: its title, and the step that Undo would take back."""
     return {"title": sheet.posts.title, "undo": next((one.step for one in sheet.steps.last()), None)}
 
 
-def _row(sheet: Worksheet, post: str) -> dict[str, Any]:
+def _row(sheet: Worksheet, post: str) -> Json:
     flag = sheet.flag(post)
     marked = flag and {"note": flag.text, "start": flag.start, "end": flag.end}
     return sheet.posts.cards[post] | {"value": sheet.state(post), "seen": sheet.seen(post), "flag": marked}

@@ -3,15 +3,14 @@
 import datetime
 import json
 from collections import Counter, defaultdict
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from tidings.annotation.candidates import CandidatePosts
-from tidings.annotation.served import Served
+from tidings.annotation.served import Served, TaskRequest
 from tidings.annotation.steps import Steps
-from tidings.annotation.task_routes import Count, SentAnswer, TaskRequest, Text, as_judgment
+from tidings.annotation.task_routes import Count, Json, SentAnswer, Text, as_judgment
 from tidings.annotation.worksheet import Worksheet
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.agreement import measure_agreement
@@ -46,7 +45,7 @@ class SubEventRequest(BaseModel):
 
 
 @routes.get("/collection")
-def collection(served: Served) -> dict[str, Any]:
+def collection(served: Served) -> Json:
     """Its name, and the annotators who have worked in the app."""
     with open_store(served.folder) as store:
         work = r.by_annotator(store.history())
@@ -55,7 +54,7 @@ def collection(served: Served) -> dict[str, Any]:
 
 
 @routes.get("/home")
-def home(served: Served, annotator: str) -> dict[str, Any]:
+def home(served: Served, annotator: str) -> Json:
     """Each event's progress. Of other annotators it gives how much they did, never what they said."""
     with open_store(served.folder) as store:
         history, annotator = store.history(), r.annotator_name(annotator, store.annotators())
@@ -77,7 +76,7 @@ def home(served: Served, annotator: str) -> dict[str, Any]:
     return {"events": events, "last": last}
 
 
-def _progress(sheet: Worksheet, others: dict[str, set[str]]) -> dict[str, Any]:
+def _progress(sheet: Worksheet, others: dict[str, set[str]]) -> Json:
     return {
         "done": sum(bool(sheet.state(id)) for id in sheet.queue),
         "total": len(sheet.queue),
@@ -87,54 +86,42 @@ def _progress(sheet: Worksheet, others: dict[str, set[str]]) -> dict[str, Any]:
 
 
 @routes.get("/review")
-def review(served: Served, annotator: str, event: str = "", at: int = -1) -> dict[str, Any]:
+def review(served: Served, annotator: str, event: str = "", at: int = -1) -> Json:
     """Agreement, everyone's flags, and the disagreement at a position; at -1, the first that is open."""
-    events, order = served.events, list(served.events)
+    events = served.events
     with open_store(served.folder) as store:
         standing, rulings = r.standing(store.history(event=event or None)), _rulings(store, annotator, event)
         votes = votes_by_item(standing)
-        items = [item for item in votes if votes[item].divided or votes[item].ruling]
-        items = [item for item in items if served.is_candidate(*item[1:3])]
-        items.sort(key=lambda i: (i[0] == r.COVERAGE, order.index(i[1]), events[i[1]].position[i[2]], i[3]))
+        items = _in_order(served, [item for item in votes if votes[item].divided or votes[item].ruling])
         waiting = [position for position, item in enumerate(items) if votes[item].needs_ruling]
         at = min(at, len(items) - 1) if at >= 0 else min(waiting, default=len(items) - 1)
-        shown = (
-            _disagreement(store, events[items[at][1]], items[at], votes[items[at]], rulings)
-            if items
-            else None
-        )
+        shown = _disagreement(served, store, items[at], votes[items[at]], rulings) if items else None
     undo = [{"step": one.step, "at": items.index(one.item)} for one in rulings.last() if one.item in items]
-    return {
-        "agreement": json.loads(measure_agreement(votes).render("json")),
-        "total": len(items),
-        "waiting": waiting,
-        "at": at,
-        "undo": undo[0] if undo else None,
-        "item": shown,
-        "flags": [
-            {
-                "task": one.value,
-                "event": one.event,
-                "title": events[one.event].title,
-                "annotator": one.annotator,
-            }
-            | {
-                "post": events[one.event].cards[one.post],
-                "note": one.text,
-                "start": one.start,
-                "end": one.end,
-            }
-            for one in standing
-            if one.task == r.FLAG and served.is_candidate(one.event, one.post)
-        ],
-    }
+    flags = [
+        one._asdict() | {"title": events[one.event].title, "post": events[one.event].cards[one.post]}
+        for one in standing
+        if one.task == r.FLAG and served.is_candidate(one.event, one.post)
+    ]
+    view = {"total": len(items), "waiting": waiting, "at": at, "item": shown, "flags": flags}
+    agreement = json.loads(measure_agreement(votes).render("json"))
+    return view | {"undo": undo[0] if undo else None, "agreement": agreement}
 
 
-def _disagreement(
-    store: Store, posts: CandidatePosts, item: r.Item, votes: Votes, rulings: Steps
-) -> dict[str, Any]:
+def _in_order(served: Served, items: list[r.Item]) -> list[r.Item]:
+    """The items that are about candidates, by event and time. Coverage comes last, as it needs the gold."""
+    order = list(served.events)
+
+    def place(item: r.Item) -> tuple[bool, int, int, str]:
+        task, event, post, subevent = item
+        return task == r.COVERAGE, order.index(event), served.posts(event).position[post], subevent
+
+    return sorted((item for item in items if served.is_candidate(*item[1:3])), key=place)
+
+
+def _disagreement(served: Served, store: Store, item: r.Item, votes: Votes, rulings: Steps) -> Json:
     """An item beside its sub-event, or beside the earlier posts that it may repeat."""
     task, event, post, subevent = item
+    posts = served.posts(event)
     if task == r.COVERAGE:
         listed = settle(store.history(r.SUBEVENT, event=event))[event].subevents
         beside = [vars(one) for one in listed if one.id == subevent]
@@ -167,7 +154,7 @@ def _rulings(store: Store, annotator: str, event: str) -> Steps:
 
 @routes.post("/rule")
 def rule(served: Served, sent: RulingRequest) -> None:
-    with served.worksheet(sent.annotator, sent.event, sent.task, write=True) as sheet:
+    with served.worksheet(sent, write=True) as sheet:
         ruling = as_judgment(sheet, sent)._replace(ruling=True)
         is_outdated = ruling.item in settle(sheet.store.history(event=sent.event))[sent.event].outdated
         _rulings(sheet.store, sent.annotator, sent.event).save([ruling], renew=is_outdated)
@@ -180,41 +167,31 @@ def undo_ruling(served: Served, sent: UndoRulingRequest) -> None:
 
 
 @routes.get("/subevents")
-def subevents(served: Served, event: str) -> dict[str, Any]:
+def subevents(served: Served, event: str) -> Json:
     """An event's sub-events by date, with those that were removed."""
     posts = served.posts(event)
     with open_store(served.folder) as store:
-        rows = sorted(
-            r.latest(store.history(r.SUBEVENT, event=event)).values(), key=lambda one: one.date or "~"
-        )
+        rows = r.latest(store.history(r.SUBEVENT, event=event)).values()
     return {
         "title": posts.title,
         "span": [posts.cards[id]["time"] for id in posts.ids[:1] + posts.ids[-1:]],
         "subevents": [
             {"id": one.subevent, "date": one.date, "text": one.text, "seen": one.number}
             | {"removed": one.value == r.WITHDRAWN}
-            for one in rows
+            for one in sorted(rows, key=lambda one: one.date or "~")
         ],
     }
 
 
 @routes.post("/subevents")
-def change_subevent(served: Served, sent: SubEventRequest) -> dict[str, Any]:
-    event, date, value = (
-        served.posts(sent.event).id,
-        str(sent.date or ""),
-        r.WITHDRAWN if sent.removed else r.LISTED,
-    )
+def change_subevent(served: Served, sent: SubEventRequest) -> Json:
+    event, date = served.posts(sent.event).id, str(sent.date or "")
+    id, value = sent.id or r.subevent_id(date, sent.text), r.WITHDRAWN if sent.removed else r.LISTED
     with open_store(served.folder, write=True) as store:
-        id, name = (
-            sent.id or r.subevent_id(date, sent.text),
-            r.annotator_name(sent.annotator, store.annotators()),
-        )
+        name = r.annotator_name(sent.annotator, store.annotators())
         row = r.Judgment(r.SUBEVENT, event, "", id, value, name, text=sent.text, date=date, number=sent.seen)
         steps = Steps(store, store.history(r.SUBEVENT, event=event))
         if not sent.id and steps.current.get(row.key, row).content != row.content:
-            raise InputError(
-                "That sub-event was added before, and then reworded or removed. Change it below."
-            )
+            raise InputError("That sub-event was added before, then reworded or removed. Change it below.")
         steps.save([row])
     return subevents(served, event)

@@ -182,11 +182,9 @@ def _assessor_rows(path: Path) -> pl.DataFrame | None:
     try:
         for event in events:
             for number, post in enumerate(event["tweets"], 1):
-                id, priority, types = (
-                    str(post.get(key) or "") for key in ("postID", "priority", "categories")
-                )
-                batch = str(event["eventid"])
-                rows.append((id, batch, priority, types, f"{path}, {batch}, post {number}"))
+                cells = [post.get("postID"), event["eventid"], post.get("priority"), post.get("categories")]
+                place = f"{path}, {event['eventid']}, post {number}"
+                rows.append((*(str(cell or "") for cell in cells), place))
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path}: each event of an assessor file needs `eventid` and `tweets`.") from error
     return pl.DataFrame(rows, schema=_TEXT, orient="row")

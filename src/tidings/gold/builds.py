@@ -28,8 +28,6 @@ from tidings.readers.reader import read
 from tidings.result import Result
 from tidings.spec import signature
 
-DEFAULT_TYPES, DEFAULT_PRIORITIES = ("News",), ("High", "Critical")
-
 
 @dataclass(frozen=True)
 class EventCounts:
@@ -85,8 +83,8 @@ def build(
     *,
     exclude: str | Sequence[str] = (),
     judgments: Paths = (),
-    types: str | Sequence[str] = DEFAULT_TYPES,
-    priorities: str | Sequence[str] = DEFAULT_PRIORITIES,
+    types: str | Sequence[str] | None = None,
+    priorities: str | Sequence[str] | None = None,
     threshold: float | None = 0.3,
     rename: Mapping[str, str] | None = None,
     merge_batches: bool = True,
@@ -96,15 +94,15 @@ def build(
     """Write a collection to `output`, with a gold summary for each event.
 
     `posts` is anything that `read` takes, and other keywords go to it. `labels` is files, folders or a frame.
-    Candidates have one of the `types` and one of the `priorities`. In time order, one is dropped if its
-    ROUGE-2 F1 with a kept one reaches `threshold` (None for no filter). Then people's judgments apply: those
-    already in the collection, and the files in `judgments`.
+    Candidates have one of the `types` (by default News) and one of the `priorities` (High or Critical).
+    In time order, one is dropped if its ROUGE-2 F1 with a kept one reaches `threshold` (None for no filter).
+    Then people's judgments apply: those already in the collection, and the files in `judgments`.
     """
     check_fork()
     if threshold is not None and not 0 < threshold <= 1:
         raise UsageError(f"The threshold must be above 0 and at most 1, not {threshold}.")
     folder, exclude = Path(output), [exclude] if isinstance(exclude, str) else list(exclude)
-    rule = LabelRule.parse(types, priorities)
+    rule = LabelRule.parse(types or "News", priorities or "High, Critical")
     check_writable(folder)
     described = read_topics(Path(topics)) if topics else {}
     incoming = read_judgments(judgments, day_first=reading.get("day_first"))

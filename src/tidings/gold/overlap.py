@@ -1,7 +1,6 @@
 """The automatic redundancy filter of Dusart, Pinel-Sauvagnat and Hubert (2020), section 4.2.1."""
 
 import re
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from itertools import pairwise
@@ -48,16 +47,18 @@ def find_repeats(
     bags only if `kept_only` is false.
     """
     sizes = np.array([len(bag) for bag in bags])
-    # An inverted index. An item's second occurrence has an entry of its own, which clips the counts.
-    index: dict[Hashable, array[int]] = defaultdict(lambda: array("i"))
+    # An inverted index, with the bags' positions packed as 32-bit integers, which NumPy reads in one step.
+    # An item's second occurrence has an entry of its own, and that clips the counts.
+    index: dict[Hashable, bytearray] = defaultdict(bytearray)
     repeats: list[Repeat | None] = []
     for at, bag in enumerate(bags):
         entries = [index[item, nth] for item, count in Counter(bag).items() for nth in range(count)]
-        others, shared = np.unique(np.frombuffer(b"".join(entries), np.intc), return_counts=True)
+        others, shared = np.unique(np.frombuffer(b"".join(entries), "<u4"), return_counts=True)
         overlaps = 2 * shared / (sizes[others] + sizes[at])
         best = float(overlaps.max(initial=0))
         repeats.append(Repeat(int(others[overlaps.argmax()]), best) if best >= threshold else None)
         if best < threshold or not kept_only:
+            position = at.to_bytes(4, "little")
             for entry in entries:
-                entry.append(at)
+                entry.extend(position)
     return repeats

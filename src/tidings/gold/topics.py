@@ -7,9 +7,9 @@ from pathlib import Path
 from tidings.errors import InputError
 from tidings.text.decoding import decode
 
-_CATEGORIES = dict.fromkeys(("shooting", "bombing", "hostage"), "attack") | dict.fromkeys(
-    ("wildfire", "fire", "earthquake", "flood", "typhoon", "storm", "tornado", "accident"), "disaster"
-)
+_ATTACKS = ("shooting", "bombing", "hostage")
+_DISASTERS = ("wildfire", "fire", "earthquake", "flood", "typhoon", "storm", "tornado", "accident")
+_CATEGORIES = dict.fromkeys(_ATTACKS, "attack") | dict.fromkeys(_DISASTERS, "disaster")
 
 
 def read_topics(path: Path) -> dict[str, tuple[str | None, str | None]]:

@@ -17,9 +17,7 @@ def mean_and_deviation(rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
     """Two closing rows for a table of two rows or more, over the numbers of each column."""
     if len(rows) < 2:
         return []
-    columns = [
-        [cell for cell in column if isinstance(cell, int | float)] for column in zip(*rows, strict=True)
-    ]
+    columns = [[cell for cell in each if isinstance(cell, int | float)] for each in zip(*rows, strict=True)]
     return [
         [name, *(float(measure(column)) if column else None for column in columns[1:])]
         for name, measure in (("Mean", statistics.fmean), ("Std", statistics.pstdev))
@@ -59,34 +57,20 @@ def _labels(events: Sequence[EventCounts], types: str) -> Table:
     if len(events) > 1:
         counts.append(("Total", [sum(column) for column in zip(*map(_label_counts, events), strict=True)]))
     unknown = sum(event.priorities["Unknown"] for event in events)
-    return Table(
-        "Labels and candidates (Table 2)",
-        ["Event", "Posts", types, *PRIORITIES, "Candidates", "% of posts"],
-        [[name, *cells, percent(cells[-1], cells[0])] for name, cells in counts],
-        note=f"Posts with no known priority: {unknown:,}." if unknown else "",
-        digits=1,
-    )
+    columns = ["Event", "Posts", types, *PRIORITIES, "Candidates", "% of posts"]
+    rows = [(name, *cells, percent(cells[-1], cells[0])) for name, cells in counts]
+    note = f"Posts with no known priority: {unknown:,}." if unknown else ""
+    return Table("Labels and candidates (Table 2)", columns, rows, note, digits=1)
 
 
 def _redundancy(events: Sequence[EventCounts]) -> Table:
-    rows: list[list[Cell]] = [
-        [
-            e.id,
-            e.filtered,
-            percent(e.filtered, e.candidates),
-            e.gold,
-            percent(e.gold, e.filtered),
-            *_lengths(e),
-        ]
-        for e in events
-    ]
+    rows: list[list[Cell]] = []
+    for event in events:
+        kept, gold = percent(event.filtered, event.candidates), percent(event.gold, event.filtered)
+        rows.append([event.id, event.filtered, kept, event.gold, gold, *_lengths(event)])
     note = "Each percentage is of the stage before. Lengths are of single gold posts, without their links."
     if restored := sum(event.restored for event in events):
         note += f" The gold includes {counted(restored, 'post')} restored after the filter."
-    return Table(
-        "After removing redundancy (Table 3)",
-        ["Event", "Filtered", "% kept", "Gold", "% gold", "Min chars", "Max chars", "Min words", "Max words"],
-        rows + mean_and_deviation(rows),
-        note,
-        digits=1,
-    )
+    columns = ["Event", "Filtered", "% kept", "Gold", "% gold"]
+    columns += ["Min chars", "Max chars", "Min words", "Max words"]
+    return Table("After removing redundancy (Table 3)", columns, rows + mean_and_deviation(rows), note, 1)

@@ -19,20 +19,12 @@ def layout(result: Imported | Exported | Agreement) -> Report:
         return Report("Import", blocks)
     if isinstance(result, Exported):
         return Report("Judgments", [Table("", result.columns, result.rows)])
-    tasks = Table(
-        "All annotators",
-        ["Task", "Items", "Agreed", "Unsettled", "Krippendorff's α", "Ordinal α"],
-        [astuple(task)[:-1] for task in result.tasks],
-        note="Items have two answers or more. A coefficient is undefined where all answers are the same.",
-        digits=3,
-    )
-    pairs = Table(
-        "Each pair",
-        ["Task", "First", "Second", "Items", "Agreed", "Cohen's κ"],
-        [(task.task, *astuple(pair)) for task in result.tasks for pair in task.pairs],
-        digits=3,
-    )
+    columns = ["Task", "Items", "Agreed", "Unsettled", "Krippendorff's α", "Ordinal α"]
+    note = "Items have two answers or more. A coefficient is undefined where all answers are the same."
+    tasks = Table("All annotators", columns, [astuple(task)[:-1] for task in result.tasks], note, digits=3)
     if not result.tasks:
         note = "No item has been judged by two annotators yet."
         return Report("Agreement", [note], result.signature, data=tasks)
-    return Report("Agreement", [tasks, pairs], result.signature)
+    columns = ["Task", "First", "Second", "Items", "Agreed", "Cohen's κ"]
+    pairs = [(task.task, *astuple(pair)) for task in result.tasks for pair in task.pairs]
+    return Report("Agreement", [tasks, Table("Each pair", columns, pairs, digits=3)], result.signature)

@@ -21,9 +21,10 @@ function agreementTables({ tasks }) {
   ];
 }
 
+// A flag's value is the task in which it was raised, and its text is the note.
 const flagRow = (flag) =>
-  h("li", {}, h("a", { href: link([flag.task, flag.event], { post: flag.post.id }) }, marked(flag.post.text, flagMarks(flag)),
-    h("div.meta", {}, badge("flagged", `⚑ ${flag.note || "Flagged"}`), h("bdi", {}, flag.annotator), h("bdi", {}, flag.title))));
+  h("li", {}, h("a", { href: link([flag.value, flag.event], { post: flag.post.id }) }, marked(flag.post.text, flagMarks(flag)),
+    h("div.meta", {}, badge("flagged", `⚑ ${flag.text || "Flagged"}`), h("bdi", {}, flag.annotator), h("bdi", {}, flag.title))));
 
 export async function reviewPage({ event }) {
   const [count, onward, agreement, flags] = [h("span.count"), h("p.row"), h("div.card.padded"), h("ol.beside.card.list")];
