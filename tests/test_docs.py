@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import tidings
+
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.md")])
 
@@ -20,12 +22,15 @@ def checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/analyst.md", "docs/researcher.md", "examples/README.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/analyst.md", "docs/researcher.md", "docs/python.md", "examples/README.md"]
+)
 def test_the_examples_run(name, checkout, cli):
     names, ran = {}, 0
     for language, code in blocks(ROOT / name):
         if language == "python":
             exec(code, names)
+            ran += 1
         for command in re.findall(r"(?:^|/)tidings (.*)", code * (language == "sh"), re.MULTILINE):
             result = cli(*shlex.split(command, comments=True))
             assert result.code == 0, result.err
@@ -38,6 +43,12 @@ def test_the_readme_shows_real_output(checkout, cli):
     printed = cli("summarize", "examples/flood.csv").out
     for excerpt in shown.split("[...]"):
         assert excerpt.strip() in printed
+
+
+def test_the_python_page_names_every_public_name():
+    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    names = [*tidings.__all__, *(f"gold.{name}" for name in tidings.gold.__all__)]
+    assert [name for name in names if not re.search(rf"[`.]{name}\b", page)] == ["__version__"]
 
 
 def test_the_command_reference_is_current():
