@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, datetime, timedelta
+from urllib.parse import quote
 
 import pytest
 
@@ -125,3 +126,9 @@ def test_the_sites_addresses_stand_for_methods(serve, path, method, parameter):
     )
     assert numbers(read(Address(f"https://bsky.app/profile/ana.example{path}"))) == [1]
     assert parameter in server.requests[-1].query.values()
+
+
+def test_an_empty_timeline_is_pointed_out_and_a_tag_may_be_in_any_script(serve):
+    server = serve({f"/api/v1/timelines/tag/{quote('बाढ़')}": []})
+    documents = read(Address(f"{server.url}/tags/बाढ़"), visits={})
+    assert not documents.account.down and "give a token" in documents.account.notes[-1]

@@ -137,3 +137,19 @@ def test_a_public_server_cannot_redirect_into_a_private_network(serve, monkeypat
     with pytest.raises(InputError, match="private network"):
         read(Address(f"{public.url}/feed"))
     assert not private.requests
+
+
+@pytest.mark.parametrize("reset", [lambda: "3600", lambda: str(int(time()) + 3600)])
+def test_a_rate_limit_ends_in_some_seconds_or_at_a_time(serve, reset):
+    server = serve({"/feed": (429, {"RateLimit-Remaining": "0", "RateLimit-Reset": reset()}, "")})
+    (outage,) = read(Address(f"{server.url}/feed"), visits={}).account.down
+    assert len(server.requests) == 1 and 3500 < outage.retry_at.timestamp() - time() <= 3600
+
+
+def test_no_token_or_password_is_sent_without_https(serve, monkeypatch):
+    own, other = serve({"/feed": feed()}), serve({"/feed": feed()})
+    monkeypatch.setattr(visit, "_LOOPBACK", ())  # so that these servers count as remote ones
+    monkeypatch.setenv("TIDINGS_TOKENS", f"{own.host}=SECRET")
+    addresses = [Address(f"{own.url}/feed"), Address(f"http://ana:SECRET@{other.host}/feed")]
+    assert ["https" in outage.reason for outage in read(addresses, visits={}).account.down] == [True, True]
+    assert not own.requests and not other.requests

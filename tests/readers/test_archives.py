@@ -8,7 +8,7 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from tidings import InputError, read
+from tidings import InputError, read, update
 from tidings.readers import limits, records
 from tidings.readers.paths import list_files
 
@@ -136,3 +136,10 @@ def test_each_block_of_a_large_file_is_decoded_by_itself(file, monkeypatch):
     monkeypatch.setattr(limits, "BLOCK_BYTES", 1000)
     data = "text\ncafé\n".encode("cp1252") + b"rain\n" * 500 + "Zürich\n".encode()
     assert set(read(file("a.csv", data)).table["text"]) == {"café", "rain", "Zürich"}
+
+
+def test_a_state_in_an_input_folder_is_passed_over(file, tmp_path):
+    update(file("posts/a.csv", "text\nThe bridge is shut.\n"), state=tmp_path / "posts" / "flood.state")
+    assert read(tmp_path / "posts", strict=True).account.to_dict() == {"read": 1, "skipped": 0, "reasons": {}}
+    with pytest.raises(InputError, match="database"):
+        read(tmp_path / "posts" / "flood.state")

@@ -136,3 +136,25 @@ def test_a_masked_brief_shows_no_address_in_an_id(file):
     assert "The bridge is shut." in brief.render("text")
     assert "jo@" not in brief.render("text")
     assert "jo@" in brief.render("text", True)
+
+
+def test_an_alert_in_teleprinter_style_keeps_its_sentences(file):
+    words = (
+        "...FLOOD WARNING IN EFFECT...\n\nTHE SERVICE HAS ISSUED A\n\n"
+        "* FLOOD WARNING FOR...\nTARN COUNTY...\n\n"
+        "* UNTIL 600 AM\n\n* AT 254 AM...RADAR SHOWED RAIN...MOVING\nEAST.\n\n* WHAT...Flooding.\n$$"
+    )
+    (found,) = read(file("a.cap", alert(words=words)))
+    assert found["text"].split("\n\n")[2:-2] == [
+        "FLOOD WARNING IN EFFECT.",
+        "THE SERVICE HAS ISSUED A FLOOD WARNING FOR TARN COUNTY UNTIL 600 AM",
+        "AT 254 AM, RADAR SHOWED RAIN, MOVING EAST.",
+        "WHAT: Flooding.",
+    ]
+    assert "We wait... Stay in." in read(file("b.cap", alert(words="We wait... Stay in."))).table["text"][0]
+
+
+def test_an_alert_that_a_feed_cuts_off_is_counted_and_not_read(file):
+    entries = f"<entry>{alert()}</entry><entry>{alert('B')[:-80]}"
+    documents = read(file("feed", f'<feed xmlns="http://www.w3.org/2005/Atom">{entries}'))
+    assert (len(documents), documents.account.reasons["unreadable"]) == (1, 1)

@@ -78,3 +78,10 @@ def test_a_page_laid_out_in_tables_keeps_its_text(file):
     table = "<table><tr><td>Twelve people are missing.</td></tr><tr><td>The ford is shut.</td></tr></table>"
     (page,) = read(file("a.html", f"<html><body><article><p>{first}</p>{table}</article></body></html>"))
     assert page["text"].endswith("Twelve people are missing.\n\nThe ford is shut.")
+
+
+def test_a_pages_table_of_figures_is_read_by_the_row(file):
+    words = "The river rose to 4.2 m before dawn on Friday. " * 8
+    table = "<table><tr><th>District<th>Missing</tr><tr><td>Tarn<td><s>9</s> <b>2</b></tr></table>"
+    (page,) = read(file("a.html", f"<html><body><article><p>{words}</p>{table}</article></body></html>"))
+    assert page["text"].endswith("\n\nDistrict | Missing\n\nTarn | 2")

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 import polars as pl
 
 from tidings.readers import limits
-from tidings.readers.frames import blank_to_null, changed, frame_of
+from tidings.readers.frames import blank_to_null, changed, frame_of, selected
 from tidings.readers.ids import tidy_ids
 from tidings.readers.log import Log
 from tidings.readers.schema import BAD, FAULT, FILE, Drafts, completed, place
@@ -48,7 +48,7 @@ def _checked_text(draft: pl.DataFrame, log: Log) -> pl.DataFrame:
     text = pl.col("text")
     if (huge := draft["text"].str.len_bytes() > limits.RECORD_BYTES).any():
         raise limits.too_large(f"{_first(draft, huge)}: the text", limits.RECORD_BYTES)
-    is_odd = draft.lazy().select(text.str.contains(f"[\0\r\v]|{_GARBLED}")).collect().to_series()
+    is_odd = selected(draft, text.str.contains(f"[\0\r\v]|{_GARBLED}")).to_series()
     if not is_odd.any():
         return draft
     odd = draft.filter(is_odd)

@@ -79,11 +79,10 @@ def header_names(cells: Sequence[str], name: str) -> list[str]:
 
 def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
     """A table without its empty rows, nor the header that is repeated where files were joined."""
-    own = [column for column in frame.columns if column not in PLACE]
-    empty = frame.filter(pl.col(FAULT).is_null())
+    own, empty = [column for column in frame.columns if column not in PLACE], frame
     for column in own:  # few rows pass the first test, so the other columns are seldom looked at
         repeated = f"(?:{pl.escape_regex(column)})?" if len(own) > 1 else ""
         empty = empty.filter(pl.col(column).str.contains(rf"^[\s\ufeff]*{repeated}\s*$").fill_null(True))
         if empty.is_empty():
             return frame
-    return frame.filter(~pl.col(LINE).is_in(empty[LINE].implode()))
+    return frame.filter(~pl.col(LINE).is_in(empty[LINE].implode()) | pl.col(FAULT).is_not_null())

@@ -36,12 +36,8 @@ def drafts_in(file: InputFile) -> list[Drafts]:
     """The drafts in a file. Each sheet of a workbook has its own, to be checked by themselves."""
     with limits.nesting(file.name):
         found = list(_drafts(file))
-    for drafts in found:
-        if (
-            isinstance(drafts, pl.DataFrame)
-            and FAULT in drafts
-            and 0 < drafts.height == drafts[FAULT].count()
-        ):
+    for drafts in (each for each in found if isinstance(each, pl.DataFrame)):
+        if FAULT in drafts and 0 < drafts.height == drafts[FAULT].count():
             first = drafts.row(0, named=True)
             where = place(first | {FILE: "The first"})
             raise InputError(f"No record of {first[FILE]} can be read. {where}: {first[FAULT]}.")
@@ -114,17 +110,15 @@ def _is_table(dialect: Dialect, file: InputFile, reader: RecordReader) -> bool:
         return top.strip().strip('"') in ("text", "Text", "TEXT", file.log.options.text_column)
     is_tight = f"{dialect.separator} " not in top  # prose has a space after its commas
     is_regular = dialect.fitting == 1 and dialect.rows >= 3 and is_tight
-    has_names = header.known + reader.has_text(header) >= 2 and all(
-        len(it.split()) <= 4 for it in header.cells
-    )
+    is_brief = all(len(cell.split()) <= 4 for cell in header.cells)
+    has_names = is_brief and header.known + reader.has_text(header) >= 2
     return is_regular or (has_names and (dialect.fitting >= 0.5 or (header.known > 1 and is_tight)))
 
 
 def _table(blocks: Iterable[pl.DataFrame], header: Header, reader: RecordReader) -> pl.DataFrame:
-    if rows := header.titles:
-        reader.log.describe(
-            reader.name, f"{rows:,} row{'s' * (rows > 1)} above the header, taken for a title"
-        )
+    if header.titles:
+        rows = f"{header.titles:,} row" + "s" * (header.titles > 1)
+        reader.log.describe(reader.name, f"{rows} above the header, taken for a title")
     return pl.concat(map(reader.from_table, blocks), how="diagonal_relaxed")
 
 
@@ -135,13 +129,8 @@ def _sheets(file: InputFile, reader: RecordReader) -> Iterator[pl.DataFrame]:
     most = max(header.known for _, header, _ in sheets)
     for title, header, rows in sheets:
         name = file.name if len(sheets) == 1 else f"{file.name}, sheet {title}"
-        if (
-            header.known == most
-            or (reader.has_text(header) and header.known > 1)
-            or table_export(rows.columns)
-        ):
+        has_posts = (reader.has_text(header) and header.known > 1) or table_export(rows.columns)
+        if has_posts or header.known == most:
             yield _table([rows], header, RecordReader(name, file.log))
         else:
-            file.log.warnings.append(
-                f"{name} was passed over, as it seems to hold no posts; --sheet picks it."
-            )
+            file.log.warnings.append(f"{name} was passed over: it seems to hold no posts. --sheet picks it.")

@@ -8,6 +8,7 @@ import polars as pl
 from tidings.readers.columns import header_names
 from tidings.readers.schema import FAULT, FLAGS, LINE, RECORD, Row
 
+_MANY_ROWS = 5_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PLACEHOLDERS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "<NA>", "NaT", "-"]
 
@@ -66,12 +67,19 @@ def with_lines(frame: pl.DataFrame, lines: pl.Series | int = 1) -> pl.DataFrame:
     return frame.with_columns(**{LINE: line, RECORD: pl.lit(None, pl.Int64), FAULT: pl.lit(None, pl.String)})
 
 
+def selected(frame: pl.DataFrame, *columns: pl.Expr | str, **named: pl.Expr) -> pl.DataFrame:
+    """As `frame.select`. A lazy query shares the rows among the cores, but planning it pays only for many."""
+    if frame.height < _MANY_ROWS:
+        return frame.select(*columns, **named)
+    return frame.lazy().select(*columns, **named).collect()
+
+
 def changed(frame: pl.DataFrame, rows: pl.Expr, *columns: pl.Expr, **named: pl.Expr) -> pl.DataFrame:
     """The frame with new values in some rows. Unlike `pl.when`, this computes nothing for the others."""
-    if not len(at := frame.lazy().select(rows).collect().to_series().arg_true()):
+    if not len(at := selected(frame, rows).to_series().arg_true()):
         return frame
     used = {name for each in (*columns, *named.values()) for name in each.meta.root_names()}
-    new = frame[list(used)][at].lazy().select(*columns, **named).collect()
+    new = selected(frame[list(used)][at], *columns, **named)
     return frame.with_columns(frame[column.name].clone().scatter(at, column) for column in new)
 
 

@@ -48,9 +48,8 @@ def is_made_up(ids: pl.Expr) -> pl.Expr:
 
 def numbered(table: pl.DataFrame) -> pl.Series:
     """The column `id`, with `~2`, `~3` and so on in the rows that are the same as an earlier one."""
-    while len(rows := table.select(~pl.struct(pl.all()).is_first_distinct()).to_series().arg_true()):
-        suffixed = pl.format("{}~{}", "id", pl.int_range(2, pl.len() + 2).over(table.columns))
-        table = table.with_columns(
-            table["id"].clone().scatter(rows, table[rows].select(suffixed).to_series())
-        )
+    names = table.columns
+    while len(rows := table.select(~pl.struct(names).is_first_distinct()).to_series().arg_true()):
+        suffixed = table[rows].select(pl.format("{}~{}", "id", pl.int_range(2, pl.len() + 2).over(names)))
+        table = table.with_columns(table["id"].clone().scatter(rows, suffixed.to_series()))
     return table["id"]

@@ -13,7 +13,6 @@ import polars as pl
 from tidings.readers import limits
 from tidings.readers.log import Log
 
-_UNNAMED = ("standard input", "the stream")
 _OPENING_BYTES = 200_000
 
 
@@ -24,12 +23,11 @@ class InputFile:
         self.name, self.log, self.encoding = name, log, log.options.encoding
         path = PurePath(name.lower())
         self.suffix = (PurePath(path.stem) if path.suffix in (".gz", ".zst", ".bz2", ".xz") else path).suffix
-        self.id = (
-            None if name in _UNNAMED else name if "://" in name else PurePath(name).name
-        )  # of an article
+        short_name = name if "://" in name else PurePath(name).name
+        self.id = None if name in ("standard input", "the stream") else short_name  # if it is one article
         self.in_archive = False
         self.head = next(chunks, b"")
-        self.is_state = self.head.startswith(b"SQLite format") and self.head[68:72] == b"TIDU"  # of `update`
+        self.is_state = self.head.startswith(b"SQLite format") and self.head[68:72] == b"TIDU"  # see `update`
         self._chunks = chain([self.head], chunks)
         self._blocks = self._as_utf_8()
 

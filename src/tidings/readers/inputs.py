@@ -27,14 +27,12 @@ def items(source: Any) -> list[Any]:
     if isinstance(source, str):
         # A lone string is taken for a path readily: an article is seldom one word.
         tests = (os.path.lexists, _ONE_WORD.fullmatch, _FILE_NAME.fullmatch, _is_plainly_path)
-        return [
-            Path(source) if _FITS_A_PATH.fullmatch(source) and any(test(source) for test in tests) else source
-        ]
+        is_path = _FITS_A_PATH.fullmatch(source) and any(test(source) for test in tests)
+        return [Path(source) if is_path else source]
     listed = list(_flattened(source))
     texts = [item for item in listed if isinstance(item, str)]
-    if all(_is_plainly_path(text) or _is_bare_name(text) for text in texts) and any(
-        map(_is_plainly_path, texts)
-    ):
+    may_be_paths = all(_is_plainly_path(text) or _is_bare_name(text) for text in texts)
+    if may_be_paths and any(map(_is_plainly_path, texts)):
         return [Path(item) if isinstance(item, str) else item for item in listed]
     for text in texts[:100]:
         if os.path.lexists(text) and (_is_bare_name(text) or _is_plainly_path(text)):

@@ -18,6 +18,7 @@ from tidings.readers.schema import FAULT, LINE, PLACE, RECORD
 
 JSON = "#json"  # the column of a batch that has each record's text; the others say where it is
 _BATCH = pl.Schema({JSON: pl.String(), LINE: pl.Int64(), RECORD: pl.Int64(), FAULT: pl.String()})
+_LINES = pl.Schema({JSON: pl.String()})
 _IS_OBJECT = pl.col(JSON).str.starts_with("{") & pl.col(JSON).str.ends_with("}")
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{\[\]]|"(?:[^"\\\n]|\\.)*+"\s*[,\]]))')
 _NEXT_VALUE = re.compile(r"[^\s,]")
@@ -59,8 +60,9 @@ def json_batches(file: InputFile, unpack: Unpacker) -> Iterator[pl.DataFrame]:
         return
     line, record = 1, pl.col(JSON)
     for block in file.blocks():
-        lines = pl.Series(JSON, [block]).cast(pl.String).str.split("\n")[0]
-        batch = with_lines(lines.to_frame(JSON)[: -1 if block.endswith(b"\n") else None], line)
+        # A block has no carriage returns, so each line is one cell.
+        lines = pl.read_csv(block, has_header=False, separator="\r", quote_char=None, schema=_LINES)
+        batch = with_lines(lines, line)
         line += batch.height
         yield changed(batch, ~_IS_OBJECT, record.str.strip_chars(" \t,\ufeff\x1e\x1a")).filter(record != "")
 

@@ -10,7 +10,7 @@ from tidings.readers import usual_columns
 from tidings.readers.columns import Header, listing, matching, normal
 from tidings.readers.exports.export import Export
 from tidings.readers.exports.table import exports, table_export
-from tidings.readers.frames import as_text, changed, stripped
+from tidings.readers.frames import as_text, changed, selected, stripped
 from tidings.readers.json_records import JSON, batches, fields, held_records, leaves, sample, unpacked
 from tidings.readers.log import Log
 from tidings.readers.schema import FAULT, FILE, LINE, PLACE, RECORD
@@ -33,9 +33,8 @@ class RecordReader:
 
     def from_frame(self, frame: pl.DataFrame) -> pl.DataFrame:
         """A frame with nested columns is read as the JSON that it came from, and any other as a table."""
-        if pl.Object in frame.dtypes or not any(
-            kind in (pl.Struct, pl.List(pl.Struct)) for kind in frame.dtypes
-        ):
+        is_nested = any(kind in (pl.Struct, pl.List(pl.Struct)) for kind in frame.dtypes)
+        if pl.Object in frame.dtypes or not is_nested:
             return self.from_table(frame)
         record = pl.struct(pl.exclude(PLACE).exclude(pl.Binary)).struct.json_encode().alias(JSON)
         return self.from_json(block.select(record, *PLACE) for block in frame.iter_slices(20_000))
@@ -82,9 +81,8 @@ class RecordReader:
                 untried.remove(export)
                 keys = leaves(seen) if self.log.options.columns else {}
                 named = self._named(keys)
-                frame = fields(
-                    batch, {each: keys[each] for each in named.values()} | export.paths, export.lists
-                )
+                paths = {column: keys[column] for column in named.values()} | export.paths
+                frame = fields(batch, paths, export.lists)
                 taken = frame.select(export.has_marks() | pl.col(FAULT).is_not_null()).to_series()
                 yield self._exported(export, frame.filter(taken), named)
                 batch = batch.filter(~taken)
@@ -115,7 +113,7 @@ class RecordReader:
         also = _described({field: [column] for field, column in named.items()})
         self.log.describe(self.name, export.name + f", with {also}" * bool(also))
         columns = export.columns() | {field: as_text(frame, column) for field, column in named.items()}
-        return frame.lazy().select(*PLACE, **columns).collect()
+        return selected(frame, *PLACE, **columns)
 
     def _named(self, columns: Collection[str]) -> dict[str, str]:
         """Those of the columns that the user named which this input has."""

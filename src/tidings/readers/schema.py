@@ -47,14 +47,10 @@ ORPHAN = "reposts of absent posts"
 
 def completed(draft: pl.DataFrame) -> pl.DataFrame:
     """The draft with exactly the columns of `DRAFT`. A flag that is not set is false."""
-    present = set(draft.columns)
-    columns = {
-        name: pl.col(name).cast(kind) if name in present else pl.lit(None, kind)
-        for name, kind in DRAFT.items()
-    }
-    return draft.with_columns(**columns | {name: columns[name].fill_null(False) for name in FLAGS})[
-        DRAFT.names()
-    ]
+    columns = {name: pl.lit(False if name in FLAGS else None, kind) for name, kind in DRAFT.items()}
+    for name in DRAFT.keys() & draft.columns:
+        columns[name] = pl.col(name).fill_null(False) if name in FLAGS else pl.col(name).cast(DRAFT[name])
+    return draft.with_columns(**columns)[DRAFT.names()]
 
 
 def place(row: Row) -> str:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -36,15 +35,13 @@ def read_table(
     """
     check_fork()
     names = {normal(name) for field, usual in wanted.items() for name in (field, *usual)}
+    name = "The frame" if is_frame(path) else str(path)
     if is_frame(path):
-        name, frames = "The frame", [numbered_frame(path, "The frame")]
+        frames = [numbered_frame(path, name)]
+    elif os.path.isdir(path):  # noqa: PTH112 (Path's own raises for a very long name)
+        raise InputError(f"{path} is a folder. Name the file that holds the table.")
     else:
-        name, files = (
-            str(path),
-            (file for each in list_files([path]) for file in open_files(each, Log(Options(), {}))),
-        )
-        if Path(path).is_dir():
-            raise InputError(f"{path} is a folder. Name the file that holds the table.")
+        files = (file for each in list_files([path]) for file in open_files(each, Log(Options(), {})))
         with limits.nesting(name):
             frames = [frame for file in files for frame in _frames(file, names)]
     if not frames:

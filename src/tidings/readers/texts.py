@@ -6,7 +6,7 @@ import polars as pl
 
 from tidings.documents import IS_REPOST
 from tidings.readers.exports.x import time_of
-from tidings.readers.frames import blank_to_null, changed
+from tidings.readers.frames import blank_to_null, changed, selected
 from tidings.readers.markup import decode_entities
 from tidings.readers.schema import NO_TEXT
 
@@ -21,6 +21,7 @@ _ELLIPSIS = r"(?:…|\.\.\.)$"
 # How NewsAPI, and a page that folds long posts, end a text that they cut.
 _TEASER_END = r"(?:…|\.\.\.) ?(?:\[\+?[0-9]+ chars\]|S(?:ee|how) [Mm]ore)$"
 _LINK_TO_THE_REST = r"… https?://t\.co/[A-Za-z0-9]+$"
+_STUB_OF_A_LINK = " (?:htt?|https?:?/?)…$"  # what a repost leaves of a link that it cuts
 _LONG_POSTS_SINCE = datetime(2023, 2, 8, tzinfo=UTC)
 
 
@@ -30,16 +31,9 @@ def cleaned(drafts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
     for column in map(pl.col, filled & {"text", "title", "posted"}):
         has_entity = ~pl.col("clean") & column.str.contains("&", literal=True)
         drafts = changed(drafts, has_entity, column.map_batches(decode_entities, pl.String))
-    language = pl.col("language").str.normalize("NFKC").str.to_lowercase()
-    tidied = {
-        name: blank_to_null(pl.col(name)) for name in ("author", "reposted_by", "url", "title", "platform")
-    }
-    tidied |= {name: tidied[name].str.strip_prefix("@") for name in ("author", "reposted_by")}
-    tidied |= {name: pl.col(name).str.strip_chars() for name in ("text", "posted")}
-    tidied["language"] = language.str.extract(r"^\s*([a-z]{2})(?:[-_.]|\s*$)").replace(_OLD_CODES)
-    drafts = _with_cuts(drafts.with_columns(tidied[name] for name in filled & tidied.keys()))
-    text = pl.col("text")
-    drafts = _as_reposts(drafts.with_columns(posted=pl.coalesce("posted", text)))
+    text, tidied = pl.col("text"), (column for name, column in _tidied().items() if name in filled)
+    drafts = drafts.with_columns(selected(drafts, *tidied))
+    drafts = _as_reposts(_with_cuts(drafts).with_columns(posted=pl.coalesce("posted", text)))
     # Links, and the names that a reply is addressed to, do not make a text long.
     longest = pl.when(pl.col("platform").is_null()).then(_LONGEST_POST).otherwise(_LONGEST_ON_A_PLATFORM)
     is_long = text.str.replace_all(r"@\w+ |https?://\S+", "").str.len_chars() > longest
@@ -47,6 +41,16 @@ def cleaned(drafts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
     drafts = changed(drafts, may_be_long, kind=pl.when(is_long).then(pl.lit("article")))
     drafts = changed(drafts, text == "", pl.col("skip").fill_null(NO_TEXT))
     return drafts.with_columns(kind=pl.lit(kind) if kind else pl.col("kind").fill_null("post"))
+
+
+def _tidied() -> dict[str, pl.Expr]:
+    language = pl.col("language").str.normalize("NFKC").str.to_lowercase()
+    return {
+        **{name: pl.col(name).str.strip_chars() for name in ("text", "posted")},
+        **{name: blank_to_null(pl.col(name)) for name in ("url", "title", "platform")},
+        **{name: blank_to_null(pl.col(name)).str.strip_prefix("@") for name in ("author", "reposted_by")},
+        "language": language.str.extract(r"^\s*([a-z]{2})(?:[-_.]|\s*$)").replace(_OLD_CODES),
+    }
 
 
 def _as_reposts(drafts: pl.DataFrame) -> pl.DataFrame:
@@ -61,9 +65,7 @@ def _as_reposts(drafts: pl.DataFrame) -> pl.DataFrame:
     drafts = changed(
         drafts,
         is_raw & text.str.contains(_PREFIX),
-        text=text.str.replace(_PREFIX, "").str.replace(
-            " (?:htt?|https?:?/?)…$", ""
-        ),  # the stub of a cut link
+        text=text.str.replace(_PREFIX, "").str.replace(_STUB_OF_A_LINK, ""),
         author=names.list.last().str.slice(1),
         reposted_by=pl.coalesce("reposted_by", "author"),
         written=pl.when(~is_relayed).then("written"),  # else it is the time of another repost
@@ -71,9 +73,8 @@ def _as_reposts(drafts: pl.DataFrame) -> pl.DataFrame:
     )
     # A document that was read before has both its times already, unless it is from Tidings 0.1.
     reposted_at = pl.coalesce("reposted_at", pl.when(is_raw | pl.col("written").is_null()).then("time"))
-    return changed(
-        drafts, IS_REPOST | pl.col("reposted_at").is_not_null(), reposted_at, time=pl.col("written")
-    )
+    is_repost = IS_REPOST | pl.col("reposted_at").is_not_null()
+    return changed(drafts, is_repost, reposted_at, time=pl.col("written"))
 
 
 def _with_cuts(drafts: pl.DataFrame) -> pl.DataFrame:
@@ -90,14 +91,12 @@ def _is_cut_by_x(text: pl.Expr) -> pl.Expr:
     length = text.str.len_chars()
     at_limit = length.is_between(137, 140) | length.is_between(275, 280)
     near_limit = length.is_between(130, 144) | length.is_between(270, 305)
-    is_repost, has_x_dots = text.str.starts_with("RT @"), text.str.ends_with("…")
-    has_cut_dots = (has_x_dots & (at_limit | (is_repost & near_limit))) | (
-        is_repost & length.is_between(136, 140)
-    )
+    is_repost = text.str.starts_with("RT @")
+    has_cut_dots = text.str.ends_with("…") & (at_limit | (is_repost & near_limit))
+    has_cut_dots |= text.str.ends_with("...") & is_repost & length.is_between(136, 140)
     # Where it is a link that was cut, the words before it are whole.
     is_link_cut = text.str.contains(rf"(?:\sht|https?:)\S* ?{_ELLIPSIS}|\shttp\S*$")
-    marked = text.str.contains(_ELLIPSIS) & has_cut_dots & ~is_link_cut
-    marked |= near_limit & text.str.contains(_LINK_TO_THE_REST)
+    marked = (has_cut_dots & ~is_link_cut) | (near_limit & text.str.contains(_LINK_TO_THE_REST))
     # A long post is cut at the last word that fits. The names that a reply begins with do not count.
     may_be_long = pl.col("capped") & (length <= 1000) & (pl.col("time") >= _LONG_POSTS_SINCE).fill_null(True)
     words = pl.when(may_be_long).then(text).str.replace(r"^(?:@\w+ )+", "")

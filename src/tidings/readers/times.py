@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import polars as pl
 
 from tidings.errors import InputError, UsageError
-from tidings.readers.frames import changed
+from tidings.readers.frames import changed, selected
 
 _LOCAL = pl.Datetime("us")
 # The layouts that Polars parses directly: ISO 8601's, and Twitter's.
@@ -120,7 +120,7 @@ def _parsed(rows: pl.DataFrame, day_first: bool | None, where: str) -> pl.DataFr
     """The rows with the `local` time of each value, and the `zone` that it gives. Quick ways come first."""
     value, sample = pl.col("value"), rows["value"].drop_nulls().gather_every(rows["value"].count() // 9 + 1)
     is_unread = pl.col("local").is_null() & value.is_not_null()
-    rows = rows.lazy().with_columns(**_in_usual_layout(sample)).collect()
+    rows = selected(rows, pl.all(), **_in_usual_layout(sample))
     # `2025101406` is a date and an hour if the others are, though it could be seconds since 1970.
     if not all(re.fullmatch(_COMPACT, each) for each in sample):
         rows = changed(rows, is_unread, **_counted(value.str.strip_chars(" '")))
@@ -156,10 +156,9 @@ def _counted(text: pl.Expr) -> dict[str, pl.Expr]:
     """Seconds, milli-, micro- or nanoseconds since 1970, told apart by size; or a spreadsheet's days."""
     # `1.74193E+12` has lost its last digits.
     number = pl.when(~text.str.contains(r"^[0-9.]{1,9}[eE]")).then(text.cast(pl.Float64, strict=False))
-    least = {1: 1e8, 1e3: 6e11, 1e6: 6e14, 1e9: 6e17}  # for each number of units in a second
-    micros = pl.coalesce(
-        pl.when(number.is_between(least[it], 5e9 * it)).then(number * (1e6 / it)) for it in least
-    )
+    least = {1: 1e8, 1e3: 6e11, 1e6: 6e14, 1e9: 6e17}  # by the number of units in a second
+    fits = {units: number.is_between(least[units], 5e9 * units) for units in least}
+    micros = pl.coalesce(pl.when(fit).then(number * (1e6 / units)) for units, fit in fits.items())
     seconds = pl.when(number.is_between(*_SPREADSHEET_DAYS)).then((number - _SPREADSHEET_1970) * 86_400)
     local = pl.coalesce(micros, seconds.round() * 1e6).round().cast(pl.Int64).cast(_LOCAL)
     return {"local": local, "zone": pl.when(micros.is_not_null()).then(pl.lit("utc"))}
@@ -169,17 +168,14 @@ def _spelled(values: pl.DataFrame, day_first: bool | None, where: str) -> pl.Dat
     """Any other spelling. Polars takes out the clock, and Python reads the few dates that remain."""
     text = pl.col("value").str.to_lowercase().str.replace_all(r"\s\s+|[\s--[ ]]", " ").str.strip_chars(" '")
     text = text.str.replace(_COMPACT, "$1 $2:$3:$4 $5").str.replace(":: ", ":00").str.replace(": ", "")
-    parts = values.with_columns(text=text).with_columns(
-        pl.col("text").str.extract_groups(_CLOCK).struct.unnest()
-    )
+    parts = values.with_columns(text=text, clock=text.str.extract_groups(_CLOCK)).unnest("clock")
     parts = parts.with_columns(
         pl.col("hour", "minute").cast(pl.Int64).fill_null(0),
         pl.col("second").str.replace(",", ".").cast(pl.Float64).fill_null(0),
         day=pl.coalesce(pl.col("before") + " " + pl.col("after"), "text"),
     )
-    dates = _dates(
-        dict(parts.unique("day", keep="first", maintain_order=True)["day", "value"].rows()), day_first, where
-    )
+    examples = parts["day", "value"].unique("day", keep="first", maintain_order=True)
+    dates = _dates(dict(examples.rows()), day_first, where)
     hour, half = pl.col("hour"), pl.col("half")
     hours = pl.when(half.is_null() | (hour > 12)).then(hour).otherwise(hour % 12 + 12 * (half == "p"))
     seconds = hours * 3600 + pl.col("minute") * 60 + pl.col("second")

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 import polars as pl
 
 from tidings.readers.columns import matching, normal, refuse_repeated
+from tidings.readers.exports.export import reason
 from tidings.readers.frames import as_text, blank_to_null, changed
 from tidings.readers.markup import html_text
 from tidings.readers.schema import DELETED, FAULT, KINDS, PLACE
@@ -91,11 +92,10 @@ def drafts(frame: pl.DataFrame, chosen: Mapping[str, list[str]], name: str) -> p
         values["kind"] = pl.when(values["kind"].is_in(KINDS)).then(values["kind"])
     if is_ours:
         values["clean"] = values["kind"].is_not_null() & values["cut"].is_not_null()
-    # Beside a `full_text`, the flag speaks of the shorter text.
-    if (cut := values.pop("cut", None)) is not None and (
-        is_ours or not matching(chosen["text"], ["full_text"])
-    ):
-        values["cut"] = cut.str.to_lowercase().is_in(["true", "1", "yes"])
+    if "cut" in values and not is_ours and matching(chosen["text"], ["full_text"]):
+        del values["cut"]  # the flag speaks of the shorter text
+    if "cut" in values:
+        values["cut"] = values["cut"].str.to_lowercase().is_in(["true", "1", "yes"])
     if "visibility" in values:
         values["private"] = values.pop("visibility").str.to_lowercase().is_in(["private", "direct"])
     rows = frame.select(*PLACE, skip=pl.lit(None, pl.String), **values)
@@ -124,11 +124,9 @@ def _odd_text(has_title: bool, is_ours: bool) -> dict[str, pl.Expr]:
         text = pl.coalesce(pl.when(~cell.str.contains(_NO_WORDS)).then(cell) for cell in cells)
     html, python = (pl.when(text.str.contains(it), not is_ours).then(text) for it in (_HTML, _PYTHON_BYTES))
     words = html.map_elements(html_text, pl.String), python.map_elements(_from_bytes, pl.String), text
-    empty = pl.when(text.is_null()).then(pl.lit("it has no text"))
-    nested = pl.when(text.str.contains(_JSON_VALUE)).then(
-        pl.lit("its text is a list or an object, not words")
-    )
-    skip = pl.when(given.is_in(["[deleted]", "[removed]"])).then(pl.lit(DELETED))
+    empty = reason(text.is_null(), "it has no text")
+    nested = reason(text.str.contains(_JSON_VALUE), "its text is a list or an object, not words")
+    skip = reason(given.is_in(["[deleted]", "[removed]"]), DELETED)
     return {"text": pl.coalesce(words), "skip": skip, FAULT: pl.coalesce(FAULT, empty, nested)}
 
 

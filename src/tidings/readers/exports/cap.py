@@ -26,14 +26,16 @@ _TELEPRINTED = {
 
 
 def read(file: InputFile) -> list[Row]:
-    with explained(file.name):
-        root = etree.fromstring(file.text().lstrip().encode(), xml_parser(recover=False))
+    root, _ = parse_xml(file.text().lstrip(), file.name, recover=False)
     return [row for alert in root.iter("{*}alert") for row in _rows(alert)]
 
 
-def xml_parser(recover: bool) -> Any:
-    """A parser that opens no other file or address."""
-    return etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, recover=recover)
+def parse_xml(text: str, name: str, recover: bool) -> tuple[Any, bool]:
+    """The root element, and whether the XML is well-formed. No other file or address is opened."""
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, recover=recover)
+    with explained(name):
+        root = etree.fromstring(text.encode(), parser)
+    return etree.Element("empty") if root is None else root, not parser.error_log
 
 
 def taken_from_feed(feed: Any) -> list[Row]:

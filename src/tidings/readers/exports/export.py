@@ -88,7 +88,7 @@ def objects(*strings: str, **nested: pl.DataType) -> pl.List:
 
 
 def reason(condition: pl.Expr, why: str) -> pl.Expr:
-    """A value for `skip`."""
+    """Why a record is left out, where the condition holds."""
     return pl.when(condition).then(pl.lit(why))
 
 

@@ -22,6 +22,8 @@ _ATOM, _LANGUAGE = "{http://www.w3.org/2005/Atom}", "{http://www.w3.org/XML/1998
 _OWN_NAMESPACE = re.compile(r"^$|/2005/atom|purl\.org/(?:dc|rss/1\.0/modules/content)/|:emergency:cap:")
 _FIELD_OF_TAG = {"guid": "id", "description": "summary", "encoded": "content", "creator": "author"}
 _FIELD_OF_TAG |= {"pubdate": "published", "date": "updated", "managingeditor": "author"}
+# Feeds that define entities, or that give HTML's tags a prefix, are left to feedparser.
+_UNUSUAL = re.compile(r"<!DOCTYPE (?:rss|feed)|xmlns:\w+=.http://www.w3.org/1999/xhtml")
 _TEASER_END = re.compile(r"(?i)(?:…|\.\.\.)\]?\s*(?:(?:read more|continue reading).{0,120})?$")
 # What WordPress, Reddit and Hacker News add to an entry.
 _FOOTER = re.compile(
@@ -31,46 +33,38 @@ _FOOTER = re.compile(
 # The name and the caption of an attached picture must not be taken for the entry's own.
 _ATTACHED = re.compile(r"(</?)(?:media|itunes):(?=title|description|summary|subtitle|author)")
 _ADDRESS_AND_NAME = re.compile(r"[^\s@]+@\S+ \((.+)\)|(.+) [(<][^\s@]+@\S+[)>]")
+_HOST = re.compile(r"^\w+://(?:www\.)?([^/]+)")
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|at_medium|at_campaign)=[^&#]*&?")
 
 
 def read(file: InputFile) -> list[Row]:
     """A feed's entries. One that holds a CAP alert is read as the alert."""
-    text = _ATTACHED.sub(r"\1attached_", file.text().lstrip())
-    parser = cap.xml_parser(recover=True)
-    root = etree.fromstring(text.encode(), parser)
-    alerts = [] if root is None else cap.taken_from_feed(root)
-    if (
-        root is None
-        or parser.error_log
-        or root.tag not in ("rss", f"{_ATOM}feed")
-        or "<!DOCTYPE" in text[:1000]
-    ):
-        feed, entries = _by_feedparser(etree.tostring(root, encoding="unicode") if alerts else text)
-    else:
+    text, faults = _ATTACHED.sub(r"\1attached_", file.text().lstrip()), []
+    if not re.search(r"</(?:\w+:)?(?:rss|channel|feed|RDF)\s*>", text):
+        ends = [found.end() for found in re.finditer(r"</(?:\w+:)?(?:item|entry)\s*>", text)]
+        text = text[: ends[-1]] if ends else "<rss/>"
+        faults.append({RECORD: len(ends) + 1, FAULT: "the feed is cut off there"})
+    root, is_well_formed = cap.parse_xml(text, file.name, recover=True)
+    alerts = cap.taken_from_feed(root)
+    if is_well_formed and root.tag in ("rss", f"{_ATOM}feed") and not _UNUSUAL.search(text):
         feed = _fields(next(root.iter("channel"), root))
         entries = [_fields(entry) for entry in root.iter("item", f"{_ATOM}entry")]
-    rows = [_row(entry, feed) | {RECORD: number} for number, entry in enumerate(entries, 1)]
-    if parser.error_log and not re.search(r"</(?:\w+:)?(?:rss|channel|feed|RDF)\s*>", text):
-        whole = len(re.findall(r"</(?:\w+:)?(?:item|entry)\s*>", text))
-        rows[whole:] = [{RECORD: whole + 1, FAULT: "the feed is cut off there"}]
-    return alerts + rows
+    else:
+        feed, entries = _by_feedparser(etree.tostring(root, encoding="unicode") if alerts else text)
+    return alerts + [_row(entry, feed) | {RECORD: at} for at, entry in enumerate(entries, 1)] + faults
 
 
 def _fields(element: Any) -> _Fields:
-    """Of children with the same name, the first counts."""
+    """The fields of an entry or a feed. Of children with the same name, the first counts."""
     found = {"language": element.get(_LANGUAGE)}
     for child in [*element.iterchildren("{*}*"), *element.iter("attached_description")]:
         space, _, tag = child.tag.lower().rpartition("}")
         name, text = "cap_" * (":cap:" in space) + _FIELD_OF_TAG.get(tag, tag), (child.text or "").strip()
-        if (
-            found.get(name)
-            or not _OWN_NAMESPACE.search(space)
-            or child.get("rel", "alternate") != "alternate"
-        ):
+        is_own = _OWN_NAMESPACE.search(space) and child.get("rel", "alternate") == "alternate"
+        if found.get(name) or not is_own:
             continue
         if name in ("title", "summary", "content"):
-            # Atom's texts are plain unless they say otherwise. RSS's are HTML, but for most titles.
+            # Atom's texts are plain unless they say otherwise. RSS's are HTML, except for most titles.
             is_html = name != "title" or re.search(r"</\w+>|&#?\w+;", text)
             is_html = "html" in child.get("type", "") if "atom" in space else is_html
             inner = "".join(etree.tostring(each, encoding="unicode") for each in child)
@@ -86,27 +80,28 @@ def _fields(element: Any) -> _Fields:
 
 
 def _by_feedparser(text: str) -> tuple[_Fields, list[_Fields]]:
+    """The fields of a feed, and of each of its entries."""
     import feedparser
 
     def html(detail: Any) -> str:
-        return _as_html(detail["value"]) if detail["type"] == "text/plain" else str(detail["value"])
+        match detail:
+            case {"type": kind, "value": str(value)}:
+                return _as_html(value) if kind == "text/plain" else value
+        return ""
 
     def fields(parsed: Any) -> _Fields:
-        found = dict(parsed) | {
-            name: html(it) for name in ("title", "summary") if (it := parsed.get(f"{name}_detail"))
+        return dict(parsed) | {
+            "title": html(parsed.get("title_detail")),
+            "summary": html(parsed.get("summary_detail")) or parsed.get("summary"),
+            "content": max(map(html, parsed.get("content", ())), key=len, default=""),
+            "author": parsed.get("author_detail", {}).get("name") or parsed.get("author"),
+            "source": parsed.get("source", {}).get("title"),
+            "language": parsed.get("title_detail", {}).get("language") or parsed.get("language"),
         }
-        found["content"] = max(
-            (html(each) for each in parsed.get("content", ()) if isinstance(each, dict)), key=len, default=""
-        )
-        found["author"] = parsed.get("author_detail", {}).get("name") or parsed.get("author")
-        found["source"] = parsed.get("source", {}).get("title")
-        return found | {"language": parsed.get("title_detail", {}).get("language") or parsed.get("language")}
 
     # Given anything but a stream, feedparser would try it as a path or an address.
-    stream, headers = io.BytesIO(text.encode()), {"content-type": "application/xml; charset=utf-8"}
-    feed = feedparser.parse(
-        stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False
-    )
+    stream, utf_8 = io.BytesIO(text.encode()), {"content-type": "application/xml; charset=utf-8"}
+    feed = feedparser.parse(stream, response_headers=utf_8, sanitize_html=False, resolve_relative_uris=False)
     return fields(feed.feed), list(map(fields, feed.entries))
 
 
@@ -153,9 +148,7 @@ def _author(entry: _Fields, feed: _Fields, url: str) -> str:
     name = entry.get("author") or entry.get("attached_author") or entry.get("source")
     if not name and (account := re.search(r"//[^/]+/@([^/]+)/", url)):
         return account[1]
-    site, home = (
-        re.sub(r"^\w+://(?:www\.)?([^/]+).*|.*", r"\1", it, count=1) for it in (url, feed.get("link", ""))
-    )
+    site, home = ("".join(_HOST.findall(each)) for each in (url, feed.get("link", "")))
     if not name and site and not site.endswith(home):
         return site
     name = name or feed.get("author") or feed.get("attached_author") or _words(feed.get("title"))

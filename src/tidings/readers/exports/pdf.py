@@ -71,13 +71,11 @@ def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
 
 
 def _shapes(line: _Line, page: int) -> set[Any]:
-    """What a line shares with its repeats: its height, and its text with each number as the page's."""
+    """What a line shares with its repeats: its height and text, with a number counted from the page's."""
     text, height = line.text, round(line.bottom / 5)
     numbers = re.finditer(r"\d{1,4}", text[:200])
-    return {
-        (height, text),
-        *((height, text[: n.start()], int(n[0]) - page, text[n.end() :]) for n in numbers),
-    }
+    numbered = {(height, text[: it.start()], int(it[0]) - page, text[it.end() :]) for it in numbers}
+    return {(height, text), *numbered}
 
 
 def _paragraphs(lines: list[_Line]) -> Iterator[str]:

@@ -28,10 +28,8 @@ def time_of(id: pl.Expr) -> pl.Expr:
 
 def tweet_columns(own: Tweet, original: Tweet, time: pl.Expr, **more: pl.Expr) -> Columns:
     """The draft of a post, which takes the words of its `original` if it is a repost."""
-    is_repost, has_words = (
-        pl.coalesce(original.id, original.author).is_not_null(),
-        original.text.is_not_null(),
-    )
+    is_repost = original.id.is_not_null() | original.author.is_not_null()
+    has_words = original.text.is_not_null()
     own_id, original_id = (it.id.str.extract(r"""^\s*(?:'|=")?([0-9]+)"?\s*$""") for it in (own, original))
 
     def link(author: pl.Expr, id: pl.Expr) -> pl.Expr:
