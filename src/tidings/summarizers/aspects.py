@@ -4,6 +4,7 @@ The categories and aspects are those of TAC 2010. As in Li, Song and Wang (2010)
 when it holds one of the aspect's words or patterns.
 """
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +19,7 @@ from tidings.text.index import Floats, Index
 from tidings.text.units import Units
 
 VERSION = 1
-_CUES = "CUES"
+_PATTERN = re.compile("/.+/", re.DOTALL)  # an entry that is a regular expression
 _DAY = r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
 _MONTH = r"(?:Jan(?:uary)?|Feb(?:ruary)?|March|April|May|June|July|Aug(?:ust)?|Sept?(?:ember)?|Oct(?:ober)?"
 _MONTH += r"|Nov(?:ember)?|Dec(?:ember)?)"
@@ -35,11 +36,11 @@ _PLACE += r"(?:(?:north|south|east|west|central)[a-z-]* )?#?\p{Lu}\p{L}"
 class Category:
     name: str
     aspects: Mapping[str, Sequence[str]]  # each aspect's words, phrases and patterns
-    cues: Sequence[str]
+    cues: Sequence[str]  # the words that point to this category
 
     def counts(self, texts: pl.Series, index: Index) -> Floats:
         """Texts by aspects: how often each text holds each aspect's entries."""
-        return _matches(list(self.aspects.values()), texts, index)
+        return np.column_stack([_matches(entries, texts, index) for entries in self.aspects.values()])
 
 
 def load_categories(path: str | None = None) -> dict[str, Category]:
@@ -53,7 +54,7 @@ def load_categories(path: str | None = None) -> dict[str, Category]:
                 table.setdefault(name.lower(), {}).setdefault(aspect.upper(), []).extend(entries)
     found = {}
     for name, aspects in table.items():
-        cues = aspects.pop(_CUES, None) or [entry for entries in aspects.values() for entry in entries]
+        cues = aspects.pop("CUES", None) or [entry for entries in aspects.values() for entry in entries]
         if not aspects:
             raise InputError(f'{path}: [{name}] has no aspect. Add one, such as WHAT = ["word"].')
         found[name] = Category(name, aspects, cues)
@@ -70,8 +71,8 @@ def find_category(name: str, path: str | None = None) -> Category:
 def infer_category(units: Units, path: str | None = None) -> tuple[Category, int]:
     """The category whose cues the most units hold, and how many do."""
     categories = list(load_categories(path).values())
-    holders = (_matches([each.cues for each in categories], units.table["text"], units.index) > 0).sum(axis=0)
-    return categories[int(holders.argmax())], int(holders.max())
+    holders = [np.count_nonzero(_matches(each.cues, units.table["text"], units.index)) for each in categories]
+    return categories[np.argmax(holders)], int(max(holders))
 
 
 def with_aspects(selection: Selection, units: Units, category: str | Category) -> Selection:
@@ -93,6 +94,7 @@ def with_aspects(selection: Selection, units: Units, category: str | Category) -
 
 
 def _read(file: Path) -> tuple[bool, dict[str, dict[str, list[str]]]]:
+    """Whether a file replaces the categories before it, and its entries by category and aspect."""
     from tidings.text.decoding import decode
 
     try:
@@ -110,45 +112,29 @@ def _read(file: Path) -> tuple[bool, dict[str, dict[str, list[str]]]]:
         for aspect, entries in aspects.items():
             if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
                 raise InputError(f'{file}: {name}.{aspect} must be a list of words, such as ["rescue"].')
-            for pattern in filter(_is_pattern, entries):
-                try:
-                    pl.Series([""]).str.contains(pattern[1:-1])
-                except pl.exceptions.PolarsError as error:
-                    raise InputError(f"{file}: {pattern} in {name}.{aspect} is no valid pattern.") from error
+            for pattern in filter(_PATTERN.fullmatch, entries):
+                if pl.Series([""]).str.contains(pattern[1:-1], strict=False).item() is None:
+                    raise InputError(f"{file}: {pattern} in {name}.{aspect} is no valid pattern.")
     return replaces, found
 
 
-def _is_pattern(entry: str) -> bool:
-    return len(entry) > 2 and entry[0] == entry[-1] == "/"
-
-
-def _matches(groups: Sequence[Sequence[str]], texts: pl.Series, index: Index) -> Floats:
-    counts = np.zeros((len(index), len(groups)))
-    for column, entries in enumerate(groups):
-        words = []
-        for entry in dict.fromkeys(entries):
-            if entry == "@time":
-                counts[:, column] += texts.str.count_matches(_TIME).to_numpy()
-            elif entry == "@place":
-                counts[:, column] += texts.str.replace_all(_TIME, "").str.count_matches(_PLACE).to_numpy()
-            elif _is_pattern(entry):
-                counts[:, column] += texts.str.count_matches(entry[1:-1]).to_numpy()
-            else:
-                words.append(entry)
-        if words:
-            counts[:, column] += _phrase_counts(words, index)
-    return counts
-
-
-def _phrase_counts(phrases: list[str], index: Index) -> Floats:
-    """For each text, at how many of its words one of the phrases starts."""
-    own = Index.build(pl.Series(phrases), index.language)
-    terms = index.locate(own.vocabulary)[own.terms]
-    starts = np.flatnonzero(np.isin(index.terms, terms[own.offsets[:-1][np.diff(own.offsets) > 0]]))
-    found = np.zeros(len(starts), dtype=bool)
-    for phrase in filter(len, np.split(terms, own.offsets[1:-1])):
-        fits = starts + len(phrase) <= index.offsets[index.rows[starts] + 1]
-        for step, term in enumerate(phrase):
-            fits &= index.terms.take(starts + step, mode="clip") == term
-        found |= fits
-    return np.bincount(index.rows[starts[found]], minlength=len(index)).astype(np.float64)
+def _matches(entries: Sequence[str], texts: pl.Series, index: Index) -> Floats:
+    """For each text, its matches of the patterns, and its words at which one of the phrases starts."""
+    counts, phrases = np.zeros(len(index)), []
+    for entry in set(entries):
+        if entry == "@time":
+            counts += texts.str.count_matches(_TIME).to_numpy()
+        elif entry == "@place":
+            counts += texts.str.replace_all(_TIME, "").str.count_matches(_PLACE).to_numpy()
+        elif _PATTERN.fullmatch(entry):
+            counts += texts.str.count_matches(entry[1:-1]).to_numpy()
+        else:
+            phrases.append(entry)
+    if not phrases:
+        return counts
+    own, is_start = Index.build(pl.Series(phrases), index.language), np.zeros(len(index.terms), dtype=bool)
+    for phrase in filter(len, np.split(index.locate(own.vocabulary)[own.terms], own.offsets[1:-1])):
+        starts = np.flatnonzero(index.terms == phrase[0])
+        starts = starts[starts + len(phrase) <= index.offsets[index.rows[starts] + 1]]
+        is_start[starts] |= (index.terms[starts[:, None] + np.arange(len(phrase))] == phrase).all(axis=1)
+    return counts + np.bincount(index.rows[is_start], minlength=len(index))

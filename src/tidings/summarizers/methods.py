@@ -15,7 +15,7 @@ from tidings.summarizers.classic import (
     submodular,
     textrank,
 )
-from tidings.summarizers.classic.wrapper import classic
+from tidings.summarizers.classic.selector import classic
 from tidings.summarizers.default.method import BRIEF
 from tidings.summarizers.task import Method
 

@@ -11,7 +11,7 @@ from tidings.progress import track
 from tidings.spec import Parameter
 from tidings.summarizers.classic.graphs import DAMPING, Graph, Sparse, pagerank, products, shared_columns
 from tidings.summarizers.classic.selector import Selector, scoring_parameters
-from tidings.text.index import Floats, Index
+from tidings.text.index import Floats, Index, Integers
 
 PARAMETERS = {
     "threshold": Parameter(0.1, "The cosine that links two units; 0 weighs every pair.", low=0, high=1),
@@ -22,7 +22,7 @@ PARAMETERS = {
 # Only the thresholded graph has to be built. These bound its memory and its time.
 MOST_EDGES = 20_000_000
 MOST_PRODUCTS = 300_000_000
-_ROWS_AT_ONCE = 256
+_ROWS_AT_ONCE = 512
 _THREADS = 4
 _PROBES = 64
 
@@ -57,19 +57,19 @@ def _is_too_dense(vectors: Sparse, threshold: float) -> bool:
 
 
 def _links(rows: Sparse, threshold: float) -> Graph:
-    """The edges above the threshold. Each is found and stored once, in the row of its later unit."""
-    from scipy.sparse import vstack
+    """The edges above the threshold. Each is found and stored once, from its earlier unit to its later."""
+    from scipy.sparse import coo_array
 
-    def block(first: int) -> Sparse:
-        cosines = rows[first : first + _ROWS_AT_ONCE] @ rows[: first + _ROWS_AT_ONCE].T
-        later = np.repeat(first + np.arange(cosines.shape[0]), np.diff(cosines.indptr))
-        cosines.data[:] = (cosines.data > threshold) & (cosines.indices < later)
-        cosines.eliminate_zeros()
-        cosines.resize(cosines.shape[0], rows.shape[0])
-        return cosines
+    def edges(first: int) -> Integers:
+        cosines = (rows[: first + _ROWS_AT_ONCE] @ rows[first : first + _ROWS_AT_ONCE].T).tocoo(copy=False)
+        above = np.flatnonzero(cosines.data > threshold)
+        pairs = np.array([cosines.row[above], cosines.col[above] + first], dtype=np.int32)
+        return pairs.compress(pairs[0] < pairs[1], axis=1)
 
-    starts = range(0, rows.shape[0], _ROWS_AT_ONCE)
+    size = rows.shape[0]
+    starts = range(0, size, _ROWS_AT_ONCE)
     with ThreadPoolExecutor(_THREADS) as pool:
-        lower = vstack(list(track(pool.map(block, starts), "Linking similar units", len(starts))))
-    upper = lower.T
-    return lambda vector: lower @ vector + upper @ vector
+        earlier, later = np.hstack(list(track(pool.map(edges, starts), "Linking similar units", len(starts))))
+    upper = coo_array((np.ones(len(later)), (earlier, later)), shape=(size, size))
+    lower = upper.T
+    return lambda vector: np.ravel(upper @ vector + lower @ vector)
