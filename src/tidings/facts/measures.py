@@ -19,6 +19,8 @@ _SHARPNESS = 0.7  # amid much news, a doubtful report counts for less than its c
 _MOST_REPORTS = 1500
 _MOST_EARLIER, _MOST_CONFLICTS, _MOST_PARTS, _MOST_QUOTES = 100, 3, 3, 25
 _CLOSE_CALL = 2.0  # a rival whose path costs only so much more is a conflict
+_BEHIND = (4, 1.08)  # a vague count, and a rounded one, is out of date once the value is so many times it
+_LATELY = 0.7  # of the current value
 _MOST_FALLS = 2
 _OLD_HOURS = 48
 _PASSING = (*MAY_FALL, "evacuated", "containment")  # the measures that grow old if nobody gives them again
@@ -84,12 +86,19 @@ class Measure:
         own = reports["chance"] * (1 - reports["denied"]) * in_scope
         if self.name == "magnitude":
             own *= self.sizes > self.size - 0.6  # anything weaker is an aftershock
+        else:
+            # A part seldom has the very count that the whole lately had.
+            was_whole = np.isin(self.sizes, self.sizes[self.changes]) & (self.sizes >= _LATELY * self.size)
+            own = np.where(
+                was_whole & (reports["place"] == ""), reports["chance"] * (1 - reports["denied"]), own
+            )
+        # "More than 700" is still true of 1,000, but is not what an editor would print beside it.
+        is_behind = self.size > self.sizes * np.where(reports["qualifier"] == "many", *_BEHIND)
         # A later, higher toll that was not believed may yet be right, so it is only doubted.
         is_later = np.arange(len(own)) > self.changes[-1]
         is_ahead = is_later & (self.sizes > self.size) & (self.sizes < 2 * self.size)
-        return np.asarray(
-            np.maximum(own * 0.9, reports["of_whole"]) * ~self.agrees * np.where(is_ahead, 0.5, 1)
-        )
+        chances = np.maximum(own * 0.9, reports["of_whole"]) * np.where(is_ahead, 0.5, 1)
+        return np.asarray(chances * (~self.agrees | is_behind))
 
     def replaced_by(self, row: int, told: Mask) -> list[int]:
         """The statements of other values that this one replaces, the first time that it is told."""

@@ -35,7 +35,7 @@ def sides_by_word(spellings: Iterable[str]) -> Integers:
     """As `sides_of`, for single words."""
     words = np.array([spelling[:_LONGEST_WORD] for spelling in spellings], dtype=str)
     order = np.argsort(words)
-    sides = np.zeros((len(words), 3), dtype=np.int64)
+    sides = np.zeros((len(words), 3), dtype=np.int32)
     # In sorted order, the words that match a pattern such as "clos*" lie side by side.
     patterns, bits = zip(*_bits().items(), strict=True)
     firsts = np.searchsorted(words[order], [pattern.rstrip("*") for pattern in patterns])

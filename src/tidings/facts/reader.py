@@ -26,6 +26,7 @@ from tidings.text.trimming import before_fragment, polish, trimmed
 
 SHIPPED = Path(__file__).with_name("reader.npz")
 _SECOND_SENTENCE = re.compile(r"[.?!:] +\w")
+_CONTRAST = r"\w, not [^ ]"  # "128 on board, not 142"
 _NO_MEASURE = 0.98
 _DECIMALS = 3  # past these, a chance would depend on which texts were read together
 
@@ -67,7 +68,9 @@ class Reader:
         columns = {
             "start": starts,
             "end": ends,
-            **pl.select(words=word_cost(quotes), polish=polish(quotes)).to_dict(),
+            **pl.select(
+                words=word_cost(quotes), polish=polish(quotes), amends=quotes.str.contains(_CONTRAST)
+            ).to_dict(),
             "printable": 1 - grades[:, 0],
             "useful": grades[:, 2] + grades[:, 3],
             "vital": grades[:, 3],

@@ -3,7 +3,7 @@
 It is decided once, before any line is chosen. `summarize`, `update`, `timeline` and `calls` are views of it.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -34,7 +34,7 @@ _MOST_ECHOES = 100
 _BLOCK = 512
 _MOST_REPLACED = 3
 _REISSUE_DAYS = 1.5  # a warning that its author gives again so much later is news again
-_WIDELY_SAID = 8  # one unsourced denial does not undo what so many more say
+_WIDELY_SAID = 8  # times as many as deny it
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +84,7 @@ class Situation:
     @cached_property
     def is_call(self) -> Mask:
         """The statements that call for help. One call never repeats or replaces another."""
-        is_call = np.zeros(len(self.stream), dtype=bool)
-        is_call[[row for case in self.cases for row in case.rows]] = True
-        return is_call
+        return self._any_of(case.rows for case in self.cases)
 
     @cached_property
     def sorts(self) -> list[str | None]:
@@ -109,81 +107,101 @@ class Situation:
     @cached_property
     def replacements(self) -> pl.DataFrame:
         """Each `old` statement, a `new` one that may overturn it, and the `chance` that it does."""
-        said = self.stream.statements
-        is_sober = np.maximum(said["question"], said["rumour"]) < 0.5
-        is_news = self.is_news & ~self.is_call
-        olds, news = np.flatnonzero(is_news), np.flatnonzero(is_news & (is_sober | ~said.is_readable))
-        old, new = self._neighbours(olds, news, self._may_replace)
-        chance = self.judge.relate(old, new)[:, REPLACES]
-        denies = (said["denial"] > 0.5) | (said.sides[:, NEGATED] > 0)
-        denials = np.flatnonzero(
-            denies[new] & ~denies[old] & (said["authority"][new] < 0.5) & (chance >= SURE)
+        said, is_news = self.stream.statements, self.is_news & ~self.is_call
+        is_firm = (np.maximum(said["question"], said["rumour"]) < 0.5) | ~said.is_readable
+        old, new = self._neighbours(
+            np.flatnonzero(is_news), np.flatnonzero(is_news & is_firm), self._may_replace
         )
-        is_alike = said.vectors[old[denials]] @ said.vectors.T > 0.6
-        chance[denials[is_alike @ (1 * ~denies) > _WIDELY_SAID * np.maximum(is_alike @ (1 * denies), 1)]] = 0
-        found = pl.DataFrame({"old": old, "new": new, "chance": chance}).filter(pl.col("chance") > 0.2)
+        chance = self.judge.relate(old, new)[:, REPLACES]
+        # One unsourced denial does not undo what is widely said.
+        denies = (said["denial"] > 0.5) | (said.sides[:, NEGATED] > 0)
+        lone = np.flatnonzero(denies[new] & ~denies[old] & (said["authority"][new] < 0.5) & (chance >= SURE))
+        is_alike = said.vectors[old[lone]] @ said.vectors.T > 0.6
+        believers, deniers = (is_alike & ~denies).sum(axis=1), (is_alike & denies).sum(axis=1)
+        chance[lone[believers > _WIDELY_SAID * np.maximum(deniers, 1)]] = 0
+        found = pl.DataFrame({"old": old, "new": new, "chance": chance})[np.flatnonzero(chance > 0.2)]
         closed = [(row, case.closed_by, 1) for case in self.cases if case.closed_by for row in case.rows]
-        return pl.concat([found, pl.DataFrame(closed, found.schema, orient="row")])
+        return pl.concat([found, pl.DataFrame(closed, found.schema, orient="row")]) if closed else found
 
     def _may_replace(self, old: Integers, new: Integers) -> Mask:
+        """Which pairs are worth judging. `old` is a column and `new` a row."""
         stream, said = self.stream, self.stream.statements
-        ends = (said.sides[old, BEGUN] & said.sides[new, ENDED] & ~said.sides[old, ENDED]) > 0
-        begins = (said.sides[new, BEGUN] & said.sides[old, ENDED] & ~said.sides[new, ENDED]) > 0
+        old_sides, new_sides = said.sides[old], said.sides[new]
+        ends = (old_sides[..., BEGUN] & new_sides[..., ENDED] & ~old_sides[..., ENDED]) > 0
+        begins = (new_sides[..., BEGUN] & old_sides[..., ENDED] & ~new_sides[..., ENDED]) > 0
         # Where nothing says which came first, a reopening is taken to follow its closure.
         is_later = np.where((stream.moments[old] == stream.moments[new]) & (ends != begins), ends, new > old)
         # A rumour goes on after its denial, and only an authority can bring it back.
         denies, is_official = said["denial"] > 0.5, said["authority"] > 0.5
-        is_later = np.where(
-            denies[old] != denies[new],
-            np.where(denies[new], is_later | ~is_official[old], is_later & is_official[new]),
-            is_later,
-        )
+        is_denial, is_revival = denies[new] & ~denies[old], denies[old] & ~denies[new]
+        is_later = (is_later | (is_denial & ~is_official[old])) & (~is_revival | is_official[new])
         # The figures settle their own changes.
-        has_figure = said.has_claim
-        is_asked = (self.open[old] | self.open[new] | (len(stream) < _BLOCK)) & ~(
-            has_figure[old] & has_figure[new] & (denies[old] | ~denies[new])
-        )
-        return np.asarray(is_later & is_asked & (old != new) & self.judge.may_reverse(old, new))
+        is_counted = self._any_of([measure.rows for measure in self.measures])
+        is_settled = is_counted[old] & is_counted[new] & ~is_denial
+        matters = (self.open[old] | self.open[new] | (self.told[old] & self.told[new])) & (old != new)
+        return np.asarray(is_later & matters & ~is_settled & self.judge.may_reverse(old, new))
 
     def _neighbours(
         self, rows: Integers, others: Integers, allowed: Callable[[Integers, Integers], Mask] = np.not_equal
     ) -> tuple[Integers, Integers]:
-        """Pairs of each row and the few others that are most like it."""
-        vectors = self.stream.statements.vectors
-        pairs: list[Integers] = [np.zeros((2, 0), dtype=np.int64)]
-        for first in range(0, len(rows), _BLOCK):
-            likeness = vectors[rows[first : first + _BLOCK]] @ vectors[others].T
-            a, b = np.nonzero(likeness > _NEAR)
-            near = np.stack([rows[first + a], others[b]])
-            kept = allowed(near[0], near[1])
-            near, a = near[:, kept], a[kept]
-            order = np.argsort(a - likeness[a, b[kept]].round(3).astype(float) / 2, kind="stable")
-            pairs.append(near[:, order[np.arange(len(a)) - np.searchsorted(a, a) < _NEIGHBOURS]])
+        """Pairs of each row and the few `allowed` others that are most like it."""
+        vectors, pairs = self.stream.statements.vectors, [np.zeros((2, 0), dtype=np.int64)]
+        for block in np.split(rows, range(_BLOCK, len(rows), _BLOCK)) if len(others) else ():
+            likeness = (vectors[block] @ vectors[others].T).round(3) * allowed(block[:, None], others)
+            for _ in range(_NEIGHBOURS):
+                nearest = np.arange(len(block)), likeness.argmax(axis=1)
+                pairs.append(np.stack([block, others[nearest[1]]])[:, likeness[nearest] > _NEAR])
+                likeness[nearest] = 0
         a, b = np.hstack(pairs)
         return a, b
+
+    def _any_of(self, groups: Iterable[Integers | list[int]]) -> Mask:
+        """The statements that are in some of these groups."""
+        mask = np.zeros(len(self.stream), dtype=bool)
+        for rows in groups:
+            mask[rows] = True
+        return mask
+
+    def _highest(self, *chances: tuple[Integers, Floats]) -> Floats:
+        """For each statement, the highest chance given for it in some pairs of rows and chances."""
+        highest = np.zeros(len(self.stream))
+        for rows, values in chances:
+            np.maximum.at(highest, rows, values)
+        return highest
 
     @cached_property
     def gives_figure(self) -> Mask:
         """The statements that give a current figure."""
-        gives = np.zeros(len(self.stream), dtype=bool)
-        for measure in self.measures:
-            gives[measure.stating] = True
-        return gives
+        return self._any_of(measure.stating for measure in self.measures)
 
     @cached_property
     def old_figure(self) -> Floats:
         """The chance that each statement gives a figure that is out of date."""
-        chances = np.zeros(len(self.stream))
-        for measure in self.measures:
-            np.maximum.at(chances, measure.rows, measure.outdated)
-        return chances
+        return self._highest(*((measure.rows, measure.outdated) for measure in self.measures))
 
     @cached_property
     def overturned(self) -> Floats:
         """The chance that another statement reverses or denies each one."""
-        chances = np.zeros(len(self.stream))
-        np.maximum.at(chances, self.replacements["old"].to_numpy(), self.replacements["chance"].to_numpy())
-        return chances
+        old, _, chance = (column.to_numpy() for column in self.replacements)
+        return np.where(self.is_amended, 0, self._highest((old, chance)))
+
+    @cached_property
+    def is_amended(self) -> Mask:
+        """Accounts of what happened in which only a detail was corrected. A brief cannot do without them."""
+        said = self.stream.statements
+        old, new, chance = (column.to_numpy() for column in self.replacements)
+        is_sure, amends = chance >= SURE, said["amends"][new] > 0
+        is_amended = self._any_of([old[is_sure & amends]]) & ~self._any_of([old[is_sure & ~amends]])
+        return np.asarray(is_amended & (self.tells_event > 0.5))
+
+    @cached_property
+    def tells_event(self) -> Floats:
+        """The chance that each statement says what happened. In a short stream, so does its first news."""
+        said = self.stream.statements
+        is_first = np.arange(len(said)) == np.argmax((said["useful"] > 0.5) & (said["forecast"] < 0.5))
+        return np.maximum(
+            said.kinds[:, KINDS.index("event")], is_first * (1 - self.topic.evidence) * said["useful"]
+        )
 
     @cached_property
     def replaced(self) -> Floats:
@@ -193,9 +211,8 @@ class Situation:
     @cached_property
     def misleading(self) -> Floats:
         """The chance that each statement gives a figure of another event, or of several added together."""
-        claims, chances = self.stream.statements.claims, np.zeros(len(self.stream))
-        np.maximum.at(chances, claims["row"], claims["chance"] * (claims["several"] + claims["other"]))
-        return chances
+        claims = self.stream.statements.claims
+        return self._highest((claims["row"], claims["chance"] * (claims["several"] + claims["other"])))
 
     @cached_property
     def age(self) -> Floats:
@@ -226,11 +243,8 @@ class Situation:
         )
         repeats = (self.judge.relate(old, new)[:, SAME] >= SURE) | (stream.unit[old] == stream.unit[new])
         # What was overturned is news when it holds again, and so is an order that is issued again.
-        overturned = (
-            self.replacements.filter(pl.col("chance") >= SURE).group_by("new").agg(pl.col("old").max())
-        )
-        last_overturned = np.full(len(stream), -1)
-        last_overturned[overturned["new"]] = overturned["old"].to_numpy()
+        sure = self.replacements[np.flatnonzero(self.replacements["chance"].to_numpy() >= SURE)]
+        last_overturned = self._highest((sure["new"].to_numpy(), sure["old"].to_numpy() + 1)) - 1
         is_order = stream.statements.kinds[new].argmax(axis=1) == KINDS.index("warning")
         lapse = (stream.authors[old] == stream.authors[new]) & (
             stream.days[new] - stream.days[old] >= _REISSUE_DAYS
@@ -265,7 +279,9 @@ class Situation:
             if old != row and self.replaced[old] < SURE:
                 return old
             later = self.replacements.filter(pl.col("old") == old, pl.col("chance") >= SURE)["new"].to_list()
-            later += [measure.quoted for measure in self.measures if old in measure.rows[~measure.agrees]]
+            later += [
+                measure.quoted for measure in self.measures if measure.outdated[measure.rows == old].any()
+            ]
             queue += [new for new in later if new not in queue]
         return None
 

@@ -19,8 +19,9 @@ _MAIN_LANGUAGE = 0.3  # a language with this share of the news is quoted freely
 class Statements:
     """A row for each text. `statements[name]` is a column of numbers.
 
-    Those are the `start` and `end` of the span to quote, its `words` and its `polish`; and the chances that
-    the text is `printable`, at least `useful`, `vital`, a `bot`'s or `sympathy`, and each of `heads.FLAGS`.
+    Those are the `start` and `end` of the span to quote, its `words`, its `polish`, and whether it
+    `amends` a detail; and the chances that the text is `printable`, at least `useful`, `vital`, a `bot`'s or
+    `sympathy`, and each of `heads.FLAGS`.
     """
 
     table: pl.DataFrame  # its `text`, and its `language`: null where the reader does not know it

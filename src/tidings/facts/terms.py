@@ -145,7 +145,7 @@ def terms_of(tokens: Tokens, lexicon: Lexicon, languages: Integers) -> Terms:
         is_number=is_number[example],
         is_mention=tokens.words[example] == MENTION,
         is_date=is_date[example],
-        is_turning=sides_by_word(spellings).any(axis=1),
+        is_turning=sides_by_word(spellings).max(axis=1) > 0,
     )
 
 

@@ -26,7 +26,7 @@ class Line(Quote):
     aspects: tuple[str, ...] = ()
     replaces: tuple[Quote, ...] = ()
     why: str | None = None
-    mark: str | None = None  # "correction" or "unconfirmed"
+    mark: str | None = None  # "correction", "since corrected" or "unconfirmed"
     is_call: bool = False  # it calls for help, or closes such a call
     verified_by: str | None = None  # the analyst who checked it
     # The sources' rows of the document table, for a page to link to.

@@ -230,3 +230,26 @@ def test_a_correction_is_not_called_one_twice():
     brief = tidings.summarize(["Correction: 7 people have died in the Ondle flood, not 9."])
     assert brief.lines[0].mark == "correction"
     assert "CORRECTION" not in brief.render("text")
+
+
+def test_what_happened_stays_and_is_marked_when_only_a_detail_is_corrected():
+    crash = "A coach has overturned on the Tarn pass with 52 passengers on board, police say."
+    rest = (
+        "The Tarn pass is closed in both directions.",
+        "Correction: there were 47 passengers on board, not 52.",
+    )
+    lines = tidings.summarize(timed(crash, *rest)).lines
+    assert (lines[0].text, lines[0].section, lines[0].mark) == (crash, "what happened", "since corrected")
+    assert [quote.text for line in lines for quote in line.replaces] == [crash]
+
+
+@pytest.mark.parametrize("early", ["More than 700 people", "Hundreds of people"])
+def test_a_loose_count_is_not_printed_beside_a_much_higher_one(early):
+    brief = tidings.summarize(
+        timed(
+            f"{early} were injured when the Ondle fireworks depot exploded, medics say.",
+            "The health ministry says 980 people were injured in the Ondle blast.",
+            "Ondle explosion: number of injured rises to 980.",
+        )
+    )
+    assert "980" in brief.text and early not in brief.text

@@ -87,7 +87,8 @@ class Candidates:
         situation, merits = self.situation, self.situation.merits
         news = merits[:, SOUND] * self._importance + self._wanted + _KEY_WORTH * merits[:, KEY]
         support = situation.stream.statements.terms.by_term(news * self._preference)
-        return np.log1p(2 * np.maximum(support - _UNCONFIRMED * situation.topic.evidence, 0.05))
+        support -= _UNCONFIRMED * situation.topic.evidence
+        return np.log1p(2 * np.maximum(support, 0.05))
 
     @cached_property
     def figure_worth(self) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tidings.facts.heads import KINDS, MEASURES
+from tidings.facts.heads import KINDS
 from tidings.facts.reader import shipped
 from tidings.facts.situation import Situation
 from tidings.facts.words import plain, word_lists
@@ -30,7 +30,8 @@ SECTIONS = {
     "response": "response",
 }
 _OTHER_LANGUAGES = "in other languages"
-_OPENING = 0.1
+_EVENT, _OPENING = KINDS.index("event"), 0.1
+_OF_PEOPLE = ("dead", "injured", "missing", "evacuated", "displaced")
 _TERMS_NAMED = 3
 _TEXTS_FOR_TITLE, _TITLE_SHARE, _TITLE_USES = 300, 0.1, 3
 _NAME = re.compile(r"(?<![#@\w])[A-ZÀ-Þ][\wà-ÿ]+(?:[ -][A-ZÀ-Þ][\wà-ÿ]+){0,2}")
@@ -41,14 +42,22 @@ def fact_line(situation: Situation, fact: Fact, explain: bool, visible: Mask | N
     rows = np.append(row, fact.echoes)
     sources = stream.units.sources(stream.unit[rows], int(stream.document[row]), visible)
     line = Line.of(stream.units, int(stream.unit[row]), stream.quote(row), sources)
-    corrects = said.claims["corrected"][said.claims["row"] == row].sum() > 0.5 or said["denial"][row] > 0.5
     return replace(
         line,
         replaces=situation.replaces(row),
-        mark="correction" if corrects else "unconfirmed" if said["rumour"][row] > 0.5 else None,
+        mark=_mark(situation, row),
         is_call=bool(situation.is_call[row] or said["closes"][row] > 0.25),
         why=_why(situation, fact) if explain else None,
     )
+
+
+def _mark(situation: Situation, row: int) -> str | None:
+    said = situation.stream.statements
+    if situation.is_amended[row]:
+        return "since corrected"
+    if said.claims["corrected"][said.claims["row"] == row].sum() > 0.5 or said["denial"][row] > 0.5:
+        return "correction"
+    return "unconfirmed" if said["rumour"][row] > 0.5 else None
 
 
 def _why(situation: Situation, fact: Fact) -> str:
@@ -70,20 +79,18 @@ def in_sections(picks: list[Pick], situation: Situation) -> list[Pick]:
         )
         return [picks[place] for place in places["index"]]
     lines = [pick.line_of(units) for pick in picks]
-    kinds = np.array(
-        [
-            shipped().read([line.text]).kinds[0] if pick.row is None else said.kinds[pick.row]
-            for pick, line in zip(picks, lines, strict=True)
-        ]
-    )
+    kinds, telling = np.zeros((len(picks), len(KINDS))), np.zeros(len(picks))
+    for at, (pick, line) in enumerate(zip(picks, lines, strict=True)):
+        kinds[at] = shipped().read([line.text]).kinds[0] if pick.row is None else said.kinds[pick.row]
+        telling[at] = kinds[at, _EVENT] if pick.row is None else situation.tells_event[pick.row]
     best = kinds.argmax(axis=1)
     of_people = {
-        row for each in situation.measures if each.name in MEASURES[:5] for row in each.stating.tolist()
+        row for each in situation.measures if each.name in _OF_PEOPLE for row in each.stating.tolist()
     }
     best[[pick.row in of_people for pick in picks]] = KINDS.index("casualties")
     # A first brief opens with what happened, though the line that says so may also give the toll.
-    if not situation.told.any() and (telling := kinds[:, KINDS.index("event")]).max() > _OPENING:
-        best[telling.argmax()] = KINDS.index("event")
+    if not situation.told.any() and telling.max() > _OPENING:
+        best[telling.argmax()] = _EVENT
     names = [
         SECTIONS["needs" if line.is_call else KINDS[kind]] for line, kind in zip(lines, best, strict=True)
     ]
