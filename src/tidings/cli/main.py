@@ -1,5 +1,6 @@
 """The `tidings` command. The library is imported only when a command runs, to keep `--help` quick."""
 
+import atexit
 import gc
 import sys
 import warnings
@@ -32,7 +33,9 @@ def build_app(owns_process: bool = False) -> typer.Typer:
     def start(context: typer.Context, version: _Version = False) -> None:
         """Short briefs of sourced quotes from posts and articles, and tools to judge summaries."""
         if owns_process:
-            gc.set_threshold(100_000)  # by default, a tenth of a short run goes on looking for garbage
+            # Looking for garbage among the libraries' objects, often and again at exit, slows a short run.
+            gc.set_threshold(100_000)
+            atexit.register(gc.freeze)
             set_up_ctrl_c(context.invoked_subcommand)
 
     for module in (analyst, score, evaluation, gold, annotate, train):  # the order of `--help`

@@ -47,8 +47,8 @@ def _entry(number: int, call: Call, zone: str | None) -> Entry:
     if closing := call.closed_by:
         closer = " · ".join(filter(None, [*phrases.credit(closing, zone), web_address(closing.url)]))
         remarks.append(("Closed by", f"“{closing.text}” ({closer})"))
-    credit = " · ".join(phrases.credit(call, zone, _posts(call)))
-    return Entry(number, "", headline, "", f"“{call.text}”", credit, web_address(call.url), remarks)
+    credit, link = " · ".join(phrases.credit(call, zone, _posts(call))), web_address(call.url)
+    return Entry(number, headline=headline, quote=f"“{call.text}”", credit=credit, link=link, remarks=remarks)
 
 
 def _posts(call: Call) -> str:

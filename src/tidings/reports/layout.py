@@ -65,6 +65,7 @@ class Entry:
     credit: str = ""
     link: str | None = None  # an address that `web_address` has passed
     remarks: Sequence[tuple[str, str]] = ()  # labels and texts
+    is_doubtful: bool = False  # a figure that is not firm
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The report of a brief, an update or a timeline."""
 
+from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
@@ -36,8 +37,8 @@ def layout(result: Any, unmasked: bool, with_caution: bool = False) -> Report:
     subtitles = [outline.overview, f"Asked: {outline.query}" if outline.query else ""]
     # One notebook may show several briefs, so each has anchors of its own.
     digest = sha256(repr((outline.signature, [each.line.id for each in outline.lines])).encode()).hexdigest()
-    values = {"outline": outline, "zone": outline.zone, "caution": caution, "anchor": f"t{digest[:6]}"}
-    values |= {"words": phrases, "charts": time_charts, "most_sources": MOST_SOURCES}
+    values = {"outline": outline, "zone": outline.zone, "words": phrases, "charts": time_charts}
+    values |= {"caution": caution, "anchor": f"t{digest[:6]}", "most_sources": MOST_SOURCES}
     return Report(title, sections, outline.signature, subtitles=subtitles, template="quotes", values=values)
 
 
@@ -48,8 +49,8 @@ def _line(numbered: NumberedLine, zone: str | None) -> Entry:
         replaced = f"“{phrases.shortened(first.text)}” ({', '.join(phrases.credit(first, zone))})"
         remarks.insert(0, ("Replaces", replaced + f", and {len(rest)} more" * bool(rest)))
     mark = f"{phrases.capitalized(line.prefix)}:" if line.prefix else ""
-    credit = " · ".join(phrases.credit(line, zone, phrases.support(line)))
-    return Entry(numbered.number, mark, "", line.text, "", credit, web_address(line.url), remarks)
+    credit, link = " · ".join(phrases.credit(line, zone, phrases.support(line))), web_address(line.url)
+    return Entry(numbered.number, mark=mark, text=line.text, credit=credit, link=link, remarks=remarks)
 
 
 def _figure(figure: Figure, outline: Outline) -> Entry:
@@ -57,8 +58,9 @@ def _figure(figure: Figure, outline: Outline) -> Entry:
     quote, headline = figure.current.quote, f"{phrases.figure_name(figure)}: {phrases.figure_value(figure)}"
     facts = [phrases.figure_status(figure), *phrases.figure_history(figure), phrases.support(figure.current)]
     text = "".join(f" · {fact}" for fact in facts if fact)
+    entry = Entry(headline=headline, text=text, is_doubtful=figure.status != "firm")
     for each in outline.lines:
         if (each.line.id, each.line.text) == (quote.id, quote.text):
-            return Entry(headline=headline, text=f"{text} · see line {each.number}")
+            return replace(entry, text=f"{text} · see line {each.number}")
     credit = " · ".join(phrases.credit(quote, outline.zone))
-    return Entry(None, "", headline, text, f"“{quote.text}”", credit, web_address(quote.url))
+    return replace(entry, quote=f"“{quote.text}”", credit=credit, link=web_address(quote.url))

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from csv import DictWriter
 
 from tidings.reports.escapes import for_terminal
@@ -12,7 +12,7 @@ from tidings.reports.layout import Cell, Estimate, Report, Table
 def csv(report: Report) -> str:
     tables = [report.data] if report.data else report.tables
     names = ["table"] * (len(tables) > 1)
-    records = []
+    records: list[Mapping[str, Cell]] = []
     for table in tables:
         columns = dict(_columns(table))
         names += columns

@@ -60,7 +60,7 @@ def _blank(title: str) -> Document:
         font.name, font.size, font.color.rgb = "Calibri", Pt(size), colour
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.05
         spacing.left_indent, spacing.first_line_indent = Pt(indent), Pt(-indent if name == "Line" else 0)
-        spacing.keep_with_next = name in ("Heading 1", "Figure", "Figure Quote", "Line")
+        spacing.keep_with_next = name not in ("Normal", "Notice", "Credit")
     return document
 
 
@@ -71,7 +71,10 @@ def _add_entry(document: Document, entry: Entry) -> None:
     if entry.mark:
         opening.add_run(f"{_plain(entry.mark)} ", "Strong").font.color.rgb = _ALERT
     first_letter = next((kind for kind in map(bidirectional, entry.text) if kind in ("L", "R", "AL")), "L")
-    opening.add_run(_plain(entry.text)).font.rtl = first_letter != "L" or None
+    font = opening.add_run(_plain(entry.text)).font
+    font.rtl = first_letter != "L" or None
+    if entry.headline:
+        font.size, font.color.rgb = Pt(9), _ALERT if entry.is_doubtful else _QUIET
     if entry.quote:
         document.add_paragraph(_plain(entry.quote), "Figure Quote")
     if entry.link:
