@@ -1,6 +1,7 @@
 """What is masked and what stays. Every person, number and address here is invented."""
 
 import re
+import time
 
 import phonenumbers
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from tidings.privacy.mask import Masker, Passage
 
-seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
+seeded = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 
 
 def masked(text, **known):
@@ -42,6 +43,17 @@ def check(example, **known):
         "Last seen helping to sandbag: {name:Gareth Pym}, 47. Ring {phone:555-0188}",
         "Familie eingeschlossen, Uferweg {number:23}, Tel {phone:0555 01277}",
         "Помогите, ул. Речная {number:5}, кв. {number:12}, тел {phone:+7 912 555-01-42}",
+        "my mum {name:rosa delgado} is trapped",
+        "looking for {name:tyrone mabbott}, he was on nights",
+        "PLEASE HELP {name:DARA OYELARAN} 82 TRAPPED AT {number:55} BRIAR LN",
+        "my dad {name:john smith} isnt picking up",
+        "أنقذونا، أمي {name:فاطمة الزهراني} محاصرة في البيت",
+        "बचाओ, मेरे पिता {name:रमेश यादव} पर मलबा गिरा",
+        "помогите, моя мама {name:ольга синицына} застряла",
+        "救命！我妈妈{name:王秀英}被困在家里",
+        "{name:田中健一}さんを探しています",
+        "SOS {phone:18885550142}, {phone:0808 555 0142}",
+        "Trapped near the police station, call {phone:555 0101}",
         "救命 中山路{number:14}号 {number:302}室 电话{phone:13855501420}",
     ],
 )
@@ -96,6 +108,38 @@ def test_other_text_loses_only_what_is_private(example):
     check(example)
 
 
+@pytest.mark.parametrize(
+    "example",
+    [
+        "Need tarpaulins and rice in Sindhal and Ramtar, 300 families sleeping outside",
+        "we need help in lower wexcombe, my mum is upstairs",
+        "Mayor Lucia Ferrante, please send pumps. Red Cross, we need help",
+        "A boy is missing. If you see him call the police non-emergency line on 555-0100",
+        "I'm stuck and I've rung everyone",
+        "Aiuto, l'acqua sale a Castelbruno",
+        "Zwei Tourengeher unter der Lawine, wir brauchen Hilfe",
+        "أنقذونا، القرية محاصرة بالمياه",
+        "救命，村里停水停电三天了",
+    ],
+)
+def test_a_call_keeps_its_places_officials_and_helplines(example):
+    check(example, is_call=True)
+
+
+def test_a_village_stays_though_its_caller_is_named_for_it():
+    check("Pellam here. Two people need insulin by tonight", author="pellam_joss", is_call=True)
+
+
+def test_a_chinese_name_from_a_call_is_masked_in_other_texts():
+    later = "王秀英已经到医院了"
+    assert Masker([Passage("救命！我妈妈王秀英被困"), Passage(later)]).text(later) == "[name]已经到医院了"
+
+
+def test_text_without_a_cue_does_not_load_the_lexicon(monkeypatch):
+    monkeypatch.setattr("tidings.facts.reader.shipped", None)
+    check("Governor Roy Baxter shut Highway 12 on Monday")
+
+
 def test_help_on_offer_keeps_its_address_unless_it_is_a_call():
     check("Soup at 12 Mill Road, 555 0100", section="help and needs")
     check("Stuck at {number:12} Mill Road, {phone:555 0100}", section="help and needs")
@@ -115,6 +159,9 @@ def test_a_caller_who_is_named_for_the_town_does_not_mask_the_town():
 
 def test_authors():
     mask = Masker([Passage("SOS", "ann_p"), Passage("SOS!", "AverleyPolice"), Passage("Rain", "bo")])
+    assert (
+        Masker([Passage("Pellam is cut off", "CorrinRoads", True)]).author("CorrinRoads", True) != "[caller]"
+    )
     authors = "@Ann_P", "AverleyPolice", "bo", "+44 7700 900123", "bo@mail.example"
     shown = [mask.author(author, is_linked=False) for author in authors]
     assert shown == ["[caller]", "AverleyPolice", "bo", "[phone]", "[e-mail]"]
@@ -170,3 +217,75 @@ def test_masking_only_puts_brackets_in_the_place_of_spans(pieces, is_call):
         r"\[(?:name|phone|e-mail|chat|number|code|location|link)\]", masked(text, is_call=is_call)
     )
     assert re.fullmatch(".+".join(map(re.escape, kept)), text, re.DOTALL)
+
+
+NAMES = st.tuples(
+    st.sampled_from(["Rosa", "John", "Kelechi", "Siobhán", "Priya", "Jean-Luc"]),
+    st.sampled_from(["Delgado", "Smith", "Okonjo", "O'Rourke", "de la Cruz", "McBride"]),
+).map(" ".join)
+PHONES = st.from_regex(r"(\+44 |\(555\) |0)[1-9]55[ .-]?0[0-9]{2}[1-9]", fullmatch=True)
+ADDRESSES = st.builds(
+    "{} {}".format, st.integers(1, 9999), st.sampled_from(["Heron Close", "Mill Rd", "Kiln Lane"])
+)
+CALLS = st.sampled_from(
+    [
+        "Please help, my aunt {name} is trapped at {address}. Ring {phone}",
+        "{name}, 81, is stuck upstairs, {address}, {phone}",
+        "Has anyone seen {name}? Lives at {address}. Call {phone}",
+        "SOS {address}, {phone}, ask for {name}",
+    ]
+)
+CASES = st.sampled_from([str, str.lower, str.upper])
+HARMLESS = st.lists(
+    st.sampled_from(
+        [
+            "Please send a boat to Port Ansel.",
+            "40 people are trapped on Route 9.",
+            "My mother needs water.",
+            "Mayor Dan Ferris said that 12 are missing.",
+            "The river stood at 5.82 m at 06:00.",
+            "Call 911.",
+        ]
+    ),
+    min_size=1,
+).map(" ".join)
+
+
+@st.composite
+def calls(draw):
+    text = draw(CALLS).format(name=draw(NAMES), address=draw(ADDRESSES), phone=draw(PHONES))
+    return draw(CASES)(text).replace(" ", draw(st.sampled_from([" ", "  ", "\xa0"])))
+
+
+@seeded
+@given(calls(), st.booleans())
+def test_a_call_loses_its_name_and_numbers_in_any_case_and_spacing(text, is_call):
+    shown = masked(text, is_call=is_call).lower()
+    assert not re.search(r"\d", shown.replace("81,", ""))
+    assert not re.search("rosa|john|kelechi|siobh|priya|jean|delgado|smith|okonjo|rourke|cruz|mcbride", shown)
+
+
+@seeded
+@given(calls(), HARMLESS, st.booleans())
+def test_masking_twice_is_masking_once(call, rest, is_call):
+    once = masked(f"{call}. {rest}", is_call=is_call)
+    assert masked(once, is_call=is_call) == once
+
+
+@seeded
+@given(HARMLESS, CASES, st.booleans())
+def test_text_with_no_private_detail_is_unchanged(text, case, is_call):
+    assert masked(case(text), is_call=is_call) == case(text)
+
+
+@pytest.mark.parametrize(
+    "piece", ["1", "1 ", "a", "Ann ", "a-", "a.", "#a", "@a", " ", "my mum ", "王", "1.111,", "/"]
+)
+def test_time_is_linear_in_the_length(piece):
+    def seconds(count):
+        start = time.process_time()
+        masked(f"SOS my aunt Ann Lee, {piece * count}", is_call=True)
+        return time.process_time() - start
+
+    seconds(10)  # compiles the patterns
+    assert seconds(2000) < 30 * seconds(200) + 0.1

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 
-from tidings.privacy.patterns import Detail, compiled, details, follows, has, precedes, reads_as_english
+from tidings.privacy.patterns import Span, compiled, has, spans
+from tidings.privacy.vocabulary import WORD, language_of, name_score
 
 _NUMBER = r"\d{1,5}(?:[/-]\d{1,4}){0,2}(?:-?[A-Za-z](?![^\W\d]))?"  # 14, 14/2, 14B
 _ENDS = r"(?![.,:]?\d|%|(?i:st|nd|rd|th)\b)"  # not 14.5, 14:30, 14% or 14th
-_HOUSE = rf"(?<![\w$£€/-])(?<!\d[.,:]){_NUMBER}{_ENDS}"
+_HOUSE = rf"(?<![\w$£€-])(?<!\d[.,:/]){_NUMBER}{_ENDS}"
+# A word of a street's name: Mill, N., St., 5th
 _WORD = r"(?:(?!$grammar|$counted)(?:[A-Z]\.|(?i:st|sta|dr|gen)\.|[^\W\d][\w'’-]{0,30}|\d+(?i:st|nd|rd|th)))"
 _CAPITALIZED = rf"(?:(?=[A-ZÀ-ÞА-Я\d]){_WORD})"
 
 _STREET_AFTER = (
-    rf",? ?(?:{_WORD} ){{1,4}}$street(?! (?i:closures?|crews?|blocks?)\b)"  # 14 mill road
-    rf"|,? (?:{_CAPITALIZED} ){{1,3}}(?=[A-Z])$street_if_capital"  # 14 Heron Close
-    r"|(?: bis| ter)?,? (?:$street_first|Via [A-Z]|(?:avenue|boulevard|place|quai) d[eu]s? )"  # 14 rue Haute
+    rf",? *(?:{_WORD} +){{1,4}}$street(?! (?i:closures?|crews?|blocks?)\b)"  # 14 mill road
+    rf"|,? +(?:{_CAPITALIZED} +){{1,3}}(?=[A-Z])$street_if_capital"  # 14 Heron Close
+    r"|(?: bis| ter)?,? (?:$street_first|(?:avenue|boulevard|place|quai) d[eu]s? )"  # 14 rue Haute
 )
 _STREET_BEFORE = (
     rf"(?:$street_first\.? (?:{_WORD} ){{0,3}}{_WORD}"  # calle Los Sauces 14
@@ -22,16 +24,18 @@ _STREET_BEFORE = (
     r",? ?(?:(?i:no|nr|n)[.:º°]? ?|#)?"
 )
 _STREET_AFTER_IN_CALL = (
-    rf",? (?:{_WORD} ){{1,3}}(?:$street_if_capital|$place)"  # 14 tanyard lane
+    rf",? +(?:{_WORD} +){{1,3}}(?:$street_if_capital|$place)"  # 14 tanyard lane
     r"|,? (?:$flat_in_call|$flat)\W{0,2}\d"  # 14, unit 3
 )
-# 14 Bellfern, but not 14 Scots missing
-_BARE_STREET_AFTER = rf" (?!$date|$plea|$distress|\d){_CAPITALIZED}\b(?!(?<=s) (?:$distress|are|were|have))"
-_BEFORE_HOUSE_IN_CALL = r"(?i:\b(?:address|number|outside)|@):? |\b(?:Am|An der|Im|Zum) \w+ |#"
+_BEFORE_HOUSE_IN_CALL = r"(?:$before_house|@):? |\b(?:Am|An der|Im|Zum) \w+ |#"  # Am Hang 14
+_NOT_A_STREET = r" +(?:$date|\w+s (?:$distress|are|were|have))"  # 14 Scots missing
+_BEFORE_OTHER_NUMBER = r"(?:$road\.?|$date|\bUS) "  # Route 9; March 14
+_AFTER_OTHER_NUMBER = r"[ -]?$counted(?! $street)| $date| ?(?i:block of)"  # 14 people; the 100 block of
 _NOT_A_HOME = (
     r"$venue(?:,? (?:located )?at|[,:]| -)? \(?"  # the school at 14 Mill Road
     r"|\bbetween (?:\d+ (?:\w+ ){0,3}and )?"  # between 100 and 900 Mill Road
 )
+# What follows a word such as "flat": no. 3; #B-12; C
 _FLAT = rf"\.?:? ?(?:(?i:no)\.? ?)?#?((?:[A-Za-z]-?)?{_NUMBER}|(?<= )[A-HJ-Z]\b){_ENDS}(?! $counted)"
 _BARE_FLAT = r"(?:\bin |\b(?=B\d+ L\d)|(?<=\d ))(\d{1,3}[A-H]|[BL]\d{1,3})\b"  # in 4F; B4 L2, block and lot
 _EAST_ASIAN = (
@@ -43,7 +47,7 @@ _CODE = (
     r"([#*]?[A-Z]?\d[\dA-Z#*]{2,9}(?:[ -]\d{2,4}\b){0,2}|\d(?:[ -]\d){3,7})"  # 4471#, C1942, 4 4 7 1
 )
 _MAPS = r"maps[./?]|osm\.org|openstreetmap\.|w3w\.co|what3words\.|waze\.com|plus\.codes"
-_LOCATION = (
+LOCATION = (
     r"(?<![\d.])-?\d{1,2}[.,]\d{3,}°? ?[NS]?[,;/ ] ?(?i:lo?ng?\w*[:= ]*)?"  # a latitude
     r"-?\d{1,3}[.,]\d{3,}(?:°? ?[EW]\b)?"  # and its longitude
     r"|\b\d{1,3}° ?\d{1,2}(?:\.\d+)?['′’] ?(?:[\d.]+(?:[\"″”]|'') ?)?[NSEW]?"  # degrees and minutes
@@ -53,48 +57,39 @@ _LOCATION = (
 )
 
 
-def house_numbers(text: str, is_call: bool) -> Iterator[Detail]:
+def house_numbers(text: str, is_call: bool) -> Iterator[Span]:
     """Numbers of houses and flats. The street stays: it tells a reader where, and not who."""
-    is_english = reads_as_english(text)
-    for found in compiled(_HOUSE).finditer(text):
-        start, end = found.span()
-        if precedes(r"(?:$road\.?|$date|\bUS) ", text, start):
+    language = language_of(text) if is_call else None
+    for number in spans(_HOUSE, text, "number"):
+        if number.is_after(_BEFORE_OTHER_NUMBER) or number.is_before(_AFTER_OTHER_NUMBER):
             continue
-        if follows(r"[ -]?$counted(?! $street)| $date| ?(?i:block of)", text, end):
-            continue
-        if not is_call and precedes(_NOT_A_HOME, text, start):
-            continue
-        is_year = has(r"^(?:19|20)\d\d\Z", found[0]) and precedes(r"(?i:\b(?:the|in|since)) ", text, start)
-        is_house = (follows(_STREET_AFTER, text, end) and not is_year) or precedes(
-            _STREET_BEFORE, text, start
-        )
-        if is_house or (is_call and _is_house_in_call(text, start, end, is_english)):
-            yield Detail(start, end, "number")
-    yield from details("$flat" + _FLAT, text, "number")
-    yield from details(_EAST_ASIAN, text, "number")
+        is_year = has(r"^(?:19|20)\d\d\Z", number.words) and number.is_after(r"(?i:\b(?:the|in|since)) ")
+        has_street = (number.is_before(_STREET_AFTER) and not is_year) or number.is_after(_STREET_BEFORE)
+        is_home = has_street and (is_call or not number.is_after(_NOT_A_HOME))
+        if is_home or (is_call and _is_house_in_call(number, language)):
+            yield number
+    yield from spans(rf"$flat{_FLAT}|{_EAST_ASIAN}", text, "number")
     if is_call:
-        yield from details("$flat_in_call" + _FLAT, text, "number")
-        yield from details(_BARE_FLAT, text, "number")
+        yield from spans(rf"$flat_in_call{_FLAT}|{_BARE_FLAT}", text, "number")
 
 
-def _is_house_in_call(text: str, start: int, end: int, is_english: bool) -> bool:
+def _is_house_in_call(number: Span, language: str | None) -> bool:
     """A caller often leaves out the word "street"."""
-    if follows(_STREET_AFTER_IN_CALL, text, end) or precedes(_BEFORE_HOUSE_IN_CALL, text, start):
+    if number.is_before(_STREET_AFTER_IN_CALL) or number.is_after(_BEFORE_HOUSE_IN_CALL):
         return True
-    if not is_english:  # Almirante Roa 55
-        return precedes(rf"\w,? {_CAPITALIZED} ", text, start)
-    if follows(_BARE_STREET_AFTER, text, end):
+    if language not in ("en", "fil") and number.is_after(rf"\w,? {_CAPITALIZED} "):  # Almirante Roa 55
         return True
-    is_long = end - start > 2 and not precedes(r"(?i:toll|stands)[^.]*", text, start)
-    is_last = follows(rf" (?!$distress){_WORD}(?<!s)(?:[.,]|\Z)", text, end)
-    return is_long and (is_last or precedes(r"\bat ", text, start))
+    following = compiled(rf" +(?:[NSEW]\.? )?({WORD})").match(number.text, number.end)
+    if following and not number.is_before(_NOT_A_STREET):
+        least = 1 if language and not following[1].islower() else 2
+        if name_score(following[1], language) >= least or has("[a-cA-C]", number.words):
+            return True  # 14 Orchard; 14 bellfern; 14b marsh end
+    is_long = len(number.words) > 2 and not number.is_after(r"(?i:toll|stands)[^.]*")
+    is_last = number.is_before(rf" (?!$distress){_WORD}(?<!s)(?:[.,]|\Z)")  # 618 willow.
+    return is_long and (is_last or number.is_after(r"\bat "))
 
 
-def door_codes(text: str, is_call: bool) -> Iterator[Detail]:
-    yield from details(r"(?:$lock ?(?i:code|pin|combo|combination)|$code(?i: code)?)" + _CODE, text, "code")
+def door_codes(text: str, is_call: bool) -> Iterator[Span]:
+    yield from spans(r"(?:$lock ?(?i:code|pin|combo|combination)|$code(?i: code)?)" + _CODE, text, "code")
     if is_call:
-        yield from details(r"(?<!(?i:zip) )(?<!(?i:area|post) )$code_in_call" + _CODE, text, "code")
-
-
-def locations(text: str) -> Iterator[Detail]:
-    return details(_LOCATION, text, "location")
+        yield from spans(r"(?<!(?i:zip) )(?<!(?i:area|post) )$code_in_call" + _CODE, text, "code")

@@ -7,22 +7,22 @@ from typing import Any
 from urllib.parse import unquote
 
 from tidings.privacy import contacts, homes
-from tidings.privacy.names import is_organization, names_in_call, names_someone, places
-from tidings.privacy.patterns import Detail, compiled, details, has
+from tidings.privacy.names import likely_names, sure_names
+from tidings.privacy.patterns import Span, compiled, has, spans
 
-HELP_SECTION = "help and needs"
-CALLER = "[caller]"
-_HANDLE = r"(?<![\w@])@[^\W\d]\w*(?:[.-]\w+)*|(?<![\w@])@\d+[^\W\d]\w*"
+_HELP_SECTION = "help and needs"
+_HANDLE = r"(?<![\w@])@\d*[^\W\d]\w*(?:[.-]\w+)*"
 _LINK = r"(?i)(?:https?://|\bwww\.)\S*[\w/]"
-_PRIVATE_CHAT = (
-    r"(?i)\b(?:wa\.me/|whatsapp\.(?:com|net)|t\.me/(?:\+|joinchat)|signal\.(?:me|group)/|discord\.gg/)"
-)
-_WORDS = r"[^\W\d_]+"
+_PRIVATE_CHAT = r"(?i)\b(?:wa\.me/|whatsapp\.|t\.me/(?:\+|joinchat)|signal\.(?:me|group)/|discord\.gg/)"
+_PLACE = r"$before_place (?=((?:[A-ZÀ-Þ]\w+ ?){2,4})(?!\w|['’]s))"  # in Glen Averley
+_FULL_NAME = r"\w \w|[\u3400-\u9fff]{2}"  # two words, or Chinese characters
+_OWN_RELATIVE = r"$my +(?:\w+ +)?$relative"  # my little brother
+_WORD = r"[^\W_]+"
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A text, and what is known of it. The classic methods know nothing, so its words are read too."""
+    """A text to mask, and what is known of it. A call that is not marked may still be found by its words."""
 
     text: str
     author: str | None = None
@@ -39,21 +39,17 @@ class Masker:
     def __init__(self, passages: Iterable[Passage]) -> None:
         passages = list(dict.fromkeys(passages))
         self._calls = {passage.text for passage in passages if passage.is_call}
-        self._offers = {passage.text for passage in passages if passage.section == HELP_SECTION}
+        self._offers = {passage.text for passage in passages if passage.section == _HELP_SECTION}
         texts = list(dict.fromkeys(passage.text for passage in passages))
-        self._calls.update(filter(reads_as_call, texts))
+        self._calls.update(filter(_reads_as_call, texts))
         authors = {passage.author for passage in passages if passage.author and passage.text in self._calls}
-        self._callers = {_key(author) for author in authors if not is_organization(author)}
+        self._callers = {_key(author) for author in authors if not _is_organization(author)}
         self._news = "\n".join(text for text in texts if text not in self._calls)
-        self._names = {
-            tuple(re.findall(_WORDS, shown[start:end].casefold()))
-            for shown in map(self._hide_numbers, self._calls)
-            for start, end, is_sure in names_in_call(shown)
-            if is_sure
-        }
-        self._names |= {key for key in self._callers if len(key) > 1 and all(map(str.isalpha, key))}
-        self._names -= places(self._news)
-        self._name_parts = {part for name in self._names for part in name if len(part) > 2}
+        without_numbers = map(self._hide_numbers, self._calls)
+        names = {_key(name.words) for call in without_numbers for name in sure_names(call)}
+        self._name_parts = {part for name in names for part in name.split() if len(part) > 2}
+        names |= {caller for caller in self._callers if has(r"^\D+ \D+\Z", caller)}
+        self._names = names - set(map(_key, compiled(_PLACE).findall(self._news)))
         self._shown = {text: self._hide(text) for text in texts}
 
     def text(self, text: str) -> str:
@@ -65,9 +61,9 @@ class Masker:
         return _hidden(text, self._known_names(text, False))
 
     def author(self, author: str, is_linked: bool) -> str:
-        """A chat names people by their number or address. With a link, what looks so is a public account."""
+        """An author as shown. Chat exports name people by phone number or e-mail, and have no links."""
         if _key(author) in self._callers or _key(author) in self._names:
-            return CALLER
+            return "[caller]"
         found = [*contacts.phones(author, False), *contacts.addresses(author, False)]
         return author if is_linked else _hidden(author, found)
 
@@ -76,22 +72,20 @@ class Masker:
 
     def gives_away(self, address: str) -> bool:
         """Whether a link or an id spells a caller's name, or is a private chat's."""
-        spelled = f" {' '.join(_key(unquote(address)))} "
-        known = (" ".join(key) for key in self._callers | self._names)
-        is_named = any(f" {name} " in spelled for name in known if len(name) > 2)
+        spelled = f" {_key(unquote(address))} "
+        is_named = any(f" {name} " in spelled for name in self._callers | self._names if len(name) > 2)
         return is_named or has(_PRIVATE_CHAT, address)
 
     def _hide(self, text: str) -> str:
         shown, is_call = self._hide_numbers(text), text in self._calls
-        # What the news lines name too is a place or an official, unless the call says that it is a person.
-        found = [
-            Detail(start, end, "name")
-            for start, end, is_sure in (names_in_call(shown) if is_call else ())
-            if is_sure or shown[start:end] not in self._news
-        ]
-        return _hidden(shown, [*found, *self._known_names(shown, is_call)])
+        found = list(self._known_names(shown, is_call))
+        if is_call:  # what the news lines name too is a place or an official, unless a call is sure of it
+            found += sure_names(shown)
+            found += [name for name in likely_names(shown) if name.words not in self._news]
+        return _hidden(shown, found)
 
     def _hide_numbers(self, text: str) -> str:
+        """Hides all but names. A shelter keeps its address, and a public notice its phone number."""
         is_call = text in self._calls
         is_private = is_call or has("$personal", text)
         is_help_point = not is_call and (
@@ -103,51 +97,46 @@ class Masker:
         is_public = not is_private and (is_help_point or is_notice)
         found = [*contacts.addresses(text, is_public), *homes.door_codes(text, is_call)]
         if is_private:
-            found += homes.locations(text)
+            found += spans(homes.LOCATION, text, "location")
         if is_call:
-            found += details(_LINK, text, "link")
+            found += spans(_LINK, text, "link")
         if not is_public:
             found += contacts.phones(text, is_call)
         text = _hidden(text, found)  # first, so that no part of a phone number is taken for a house's
         return text if is_help_point else _hidden(text, homes.house_numbers(text, is_call))
 
-    def _known_names(self, text: str, is_call: bool) -> Iterator[Detail]:
-        for handle in compiled(_HANDLE).finditer(text):
-            if _key(handle[0]) in self._callers or (is_call and not is_organization(handle[0])):
-                yield Detail(*handle.span(), "name")
-        words = list(re.finditer(_WORDS, text)) if self._names else []
-        folded = [word[0].casefold() for word in words]
-        for at, word in enumerate(words):
-            for length in (2, 3, 4):
-                if at + length <= len(words) and tuple(folded[at : at + length]) in self._names:
-                    yield Detail(word.start(), words[at + length - 1].end(), "name")
-            if is_call and word[0][0].isupper() and folded[at] in self._name_parts:
-                yield Detail(*word.span(), "name")
-        for tag in re.finditer(r"#(\w+)", text):
-            if any("".join(name) in tag[1].casefold() for name in self._names if len(name) > 1):
-                yield Detail(*tag.span(), "name")
+    def _known_names(self, text: str, is_call: bool) -> Iterator[Span]:
+        """Each handle, tag or run of words that spells a name from a call."""
+        for handle in spans(_HANDLE, text, "name"):
+            if _key(handle.words) in self._callers or (is_call and not _is_organization(handle.words)):
+                yield handle
+        for word in spans(_WORD, text, "name") if is_call else ():
+            if word.words[0].isupper() and word.words.lower() in self._name_parts:
+                yield word
+        for name in filter(compiled(_FULL_NAME).search, self._names):
+            spelled = r"[\W_]{0,3}".join(map(re.escape, name.split()))  # Ann Lee, ANN-LEE, #FindAnnLee
+            for found in re.finditer(rf"(?i)#\w{{0,60}}{spelled}\w*|(?<![a-z]){spelled}(?![a-z])", text):
+                yield Span(text, *found.span(), "name")
 
 
-def reads_as_call(text: str) -> bool:
+def _reads_as_call(text: str) -> bool:
     """Whether the words alone call for help, or close such a call."""
-    if has("$search", text) and not has("$news", text):
+    is_plea, is_news = has("$plea", text), has("$news", text)
+    if has("$search", text) and not is_news:
         return True
-    is_plea = has("$plea", text)
     if not is_plea and not has("$distress", text):
-        return False
-    if has(r"(?i:\b(?:my|our|mis?|minha|meu|mon|ma|mi[ao]|mein\w*|unser\w*)) (?:\w+ )?$relative", text):
-        return is_plea or not has("$news", text)
-    has_home = any(homes.house_numbers(text, False))
+        return not is_news and has(_OWN_RELATIVE, text) and any(sure_names(text))
+    if has(_OWN_RELATIVE, text):
+        return is_plea or not is_news
+    has_home, is_urgent = any(homes.house_numbers(text, False)), has(r"(?i)\b(?:trapped|sos)\b", text)
     if has("$to_everyone|$offer", text):
-        # "Trapped at 9 Mill Road, and the hotline is busy" is a call still.
-        return has_home and has(r"(?i)\b(?:trapped|sos)\b", text)
-    if is_plea and (has_home or not has("$news", text) or any(contacts.phones(text, False))):
-        return True
-    if has("$help_point", text) and not has(r"(?i)\b(?:trapped|stuck|missing|no (?:food|water))\b", text):
+        return has_home and is_urgent  # "Trapped at 9 Mill Road, and the hotline is busy" is a call still
+    has_contact = has_home or any(contacts.phones(text, is_urgent))
+    if is_plea:
+        return has_contact or not is_news
+    if is_news or (has("$help_point", text) and not has("$in_danger", text)):
         return False
-    if has("$news", text):
-        return False
-    return has_home or any(contacts.phones(text, False)) or names_someone(text)
+    return has_contact or any(sure_names(text))
 
 
 def with_masked(result: dict[str, Any]) -> dict[str, Any]:
@@ -169,15 +158,21 @@ def _quotes(part: dict[str, Any], is_call: bool) -> Iterator[tuple[dict[str, Any
                 yield from _quotes(inner, is_call)
 
 
-def _key(name: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\W_]+", name.casefold())) or (name,)
+def _is_organization(account: str) -> bool:
+    """Whether an author or a handle, such as HarlanCoSheriff, has a word that names an organization."""
+    return has("$organization", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_", " ", account))
 
 
-def _hidden(text: str, found: Iterable[Detail]) -> str:
-    """The text with each detail's kind in its place. Details that overlap become one."""
+def _key(name: str) -> str:
+    """A name's words in lower case, so that @Ann_Lee and Ann Lee are the same."""
+    return " ".join(re.findall(_WORD, name.lower())) or name
+
+
+def _hidden(text: str, found: Iterable[Span]) -> str:
+    """The text with each span's kind in its place. Spans that overlap become one."""
     parts, done = [], 0
-    for start, end, kind in sorted(found, key=lambda detail: (detail.start, -detail.end)):
-        if start >= done:
-            parts += [text[done:start], f"[{kind}]"]
-        done = max(done, end)
+    for span in sorted(found, key=lambda span: (span.start, -span.end)):
+        if span.start >= done:
+            parts += [text[done : span.start], f"[{span.kind}]"]
+        done = max(done, span.end)
     return "".join([*parts, text[done:]])

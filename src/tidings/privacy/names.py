@@ -1,158 +1,97 @@
-"""People's names, told from places by the words around them."""
+"""People's names in any case or script, told from places and officials by the words around them."""
 
-import re
-from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
-from tidings.privacy.patterns import compiled, follows, has, precedes, reads_as_english
+from tidings.privacy.patterns import Span, compiled, has, spans
+from tidings.privacy.vocabulary import WORD, language_of, name_score
 
-_WORD = r"(?<![\w#@\[/])[^\W\d_]+(?:[-'’](?!s\b)[^\W\d_]+)*(?![\w@])"
-_BETWEEN = r" (?:(?:de|del|dela|de la|da|dos|van|von|bin|al|el|[A-Z]\.) )?"
-_LANGUAGES = ("en", "es", "pt", "fr", "it", "de", "tl")
-_NO_NAME = r"$common|$distress|$counted|$date|$relative|$title|$before_name|$plea"
+_INSIDE_NAME = r" +(?:(?:$particle|[A-Z]\.) +){0,2}"  # Ana de la Cruz; Ann B. Lee
+_INTRODUCED = r"(?:$title\.?|$relative|$named) *[,:(-]? *"  # Mrs Lee; my aunt, Ann; name: Ann
+_SOUGHT = r"$before_name *[,:-]? *"  # looking for Ann
+_AGE = r" *[,،(] *\d\d?[,)s]|[,،]? +(?:(?i:aged?) \d|\d\d? ?(?:$years|$fate))"  # Ann, 81; ANN 81 TRAPPED
+_FATE = r"(?:['’]s)?(?: +$auxiliary){0,3} +$fate(?! $not_fate)"  # Ann was found, but not "found guilty"
+_DESCRIBED = rf"{_FATE}|[ ,:(-]*\[phone|['’]s $relative|(?:['’]s)? +$after_name"  # Ann and her kids
 _PLACE_WORD = r"$place|$street|$street_if_capital|$street_first|$street_ending|$organization"
-_BEFORE_PLACE = r"(?:$before_place(?: the)?|\[number\]) "
+_BEFORE_PLACE = r"(?:$before_place(?: the)?|\[number\]|$street_first(?: $particle)*|$organization) +"
+_IN_ADDRESS = r"(?:$street|(?=[A-Z])(?:$street_if_capital|$place)|\[number\])\.?,? *|$place "  # Rd, Mabry
+_AND = r" +(?i:and|&|or|y|e|et|und) +"
 
-_INTRODUCTION = r"(?:$title\.?|$relative[,:]?|$before_name ?[,:-]?) \(?"
-_INTRODUCTION_IN_LOWER_CASE = (
-    r"(?:$title\.?|(?i:name is|name:|named|know where|where is|anyone seen|missing[,:])|(?i:my) $relative)"
+# Chinese and Japanese have no spaces, so a name is the few characters beside a cue.
+_CHINESE = r"(?=$chinese_surname)((?:(?!$distress|$after_name)[\u3400-\u9fff]){2,3})"
+_JAPANESE = r"(?!$relative)([\u3400-\u9fff\u30a0-\u30ff]{2,8})"
+_UNSPACED = (
+    rf"(?:$relative|$named|$before_name)[：:，、 是叫]{{0,3}}{_CHINESE}"  # 我妈妈王秀英
+    rf"|(?<!\w){_CHINESE}(?=$fate|[，, ]*(?:[男女]|\d+岁|\[phone))"  # 刘芳失联
+    rf"|(?:$relative|$named)[のは：]{_JAPANESE}|{_JAPANESE}(?=さん|くん|ちゃん|様)"  # 母の佐藤花子; 田中さん
 )
-_AGE = r"(?:, | \(|, aged? )\d{1,2}(?:[,)]|s\b| ?(?:years?|yrs?|y/?o|años|anos|ans|anni|Jahre)\b)"
-_VERB = r"(?i:is|are|was|were|has|have|been|now|still|just|both|also|è|stat[ao]|a été|fue|foi|-)"
-_FATE = rf"(?:{_AGE}[^.]{{0,30}}?)?(?:['’]s)?(?: {_VERB}){{0,3}} $found_or_lost"
-# "Found guilty", "is home to", "rescued a dog"
-_NO_FATE = rf"{_FATE} (?:to|that|guilty|not|dead|an?|the|\d+)\b| (?i:found|rescued|located|traced)"
-_FAMILY = r"(?:['’]s)? (?i:family|& family|and family|household)\b"
-_DOING = (
-    r"(?:(?:['’]s| is) (?:back|with|been)|['’]s $relative| and (?:his|her)| has| says| rang| came home"
-    r"|(?: just)? (?:call|phon|text)ed| est| fue| foi| hat sich| ha)\b"
-)
-_MID_SENTENCE = r"[a-z][,:]? (?<!\bto )(?<!\bof )(?<!\bthe )(?<!\bfrom )"
-_AND = r" (?:and|&|y|e|et|und) "
 
 
-class Name(NamedTuple):
-    start: int
-    end: int
-    is_sure: bool  # the words around it say that it is a person's, and not only its capitals
+def sure_names(text: str) -> list[Span]:
+    """Names beside words that are said only of people: "my aunt Ann", "Ann Lee has been rescued"."""
+    found = [name for name, scores in _candidates(text) if _is_sure(name, scores)]
+    return [*found, *spans(_UNSPACED, text, "name")]
 
 
-def names_in_call(text: str) -> list[Name]:
-    """Whatever may be a name, in a call whose numbers are masked already."""
-    found, runs, is_english = {}, list(_capitalized(text)), reads_as_english(text)
-    for start, end in runs:
-        run = text[start:end]
-        is_titled = precedes(r"$title\.? ", text, start)
-        if compiled("$grammar").fullmatch(run) or (" " not in run and precedes(r"\d ", text, start)):
+def likely_names(text: str) -> list[Span]:
+    """What else may be a name, in a call whose numbers are masked already."""
+    candidates = {name: scores for name, scores in _candidates(text) if sum(scores) > 1}
+    places = set(filter(_is_place, candidates))
+    found = {name for name, scores in candidates.items() if _is_likely(name, scores)} - places
+    # The items of a list are of one kind: "in Mabry, Upper Tarrow"; "Ann and Bo Lee".
+    for first, second in pairwise(candidates):
+        between = text[first.end : second.start]
+        if first in places and compiled(rf"{_AND}|, ?").fullmatch(between) and not _has_cue(second):
+            places.add(second)
+            found.discard(second)
+        elif {first, second} & found and compiled(_AND).fullmatch(between):
+            found |= {first, second}
+    return [name for name in candidates if name in found]
+
+
+def _candidates(text: str) -> list[tuple[Span, list[int]]]:
+    """Each run of up to five words that are not everyday ones, with the words' scores."""
+    language = language_of(text)
+    runs: list[tuple[Span, list[int]]] = []
+    for word in spans(WORD, text, "name"):
+        if not (score := name_score(word.words, language)):
             continue
-        if is_titled or _is_introduced(text, start, end) or _is_described(text, start, end):
-            found[start] = Name(start, end, is_titled or (" " in run and not _is_in_address(text, start)))
-        elif not _is_place(text, start, end) and not _is_in_address(text, start):
-            # Capitals tell nothing where all is shouted, but a name often comes just before its address.
-            is_full = " " in run and (not run.isupper() or follows(r"[ ,.]*#?\[number", text, end))
-            is_proper = is_english and precedes(_MID_SENTENCE, text, start)
-            is_family = run.endswith("s") and precedes(r"\b[Tt]he ", text, start)
-            if is_full or (run.istitle() and (is_proper or is_family or follows(_DOING, text, end))):
-                found[start] = Name(start, end, False)
-    for first, second in pairwise(runs):
-        if compiled(_AND).fullmatch(text, first[1], second[0]) and found.keys() & {first[0], second[0]}:
-            found = {start: Name(start, end, False) for start, end in (first, second)} | found
-    return [*found.values(), *_in_lower_case(text)]
+        name, scores = runs[-1] if runs else (word, [])
+        if 0 < len(scores) < 5 and compiled(_INSIDE_NAME).fullmatch(text, name.end, word.start):
+            runs[-1] = replace(name, end=word.end), [*scores, score]
+        else:
+            runs.append((word, [score]))
+    return runs
 
 
-def names_someone(text: str) -> bool:
-    """Whether it names a person as a caller does: "my aunt Ann Lee", "Ann Lee has been rescued"."""
-    for start, end in _capitalized(text):
-        is_full = " " in text[start:end] and not text[start:end].isupper()
-        has_fate = follows(rf"(?! $found_or_lost){_FATE}", text, end) and not follows(_NO_FATE, text, end)
-        if _is_place(text, start, end) and not (has_fate and follows(_AGE, text, end)):
-            continue
-        if has_fate and (is_full or follows(" has been found", text, end)):
-            return True
-        if _is_introduced(text, start, end) and (is_full or follows(_AGE, text, end)):
-            return True
-    return False
+def _is_sure(name: Span, scores: list[int]) -> bool:
+    """Hill and Park are surnames too, so a title or an age outweighs them."""
+    if name.is_after(_INTRODUCED):
+        return not compiled(_PLACE_WORD).match(name.words)
+    if name.is_before(_AGE):
+        return sum(scores) > 1 and not name.is_after(_BEFORE_PLACE)
+    is_full = len(scores) > 1 and max(scores) > 1 and not has(_PLACE_WORD, name.words)
+    has_cue = name.is_after(_SOUGHT) or name.is_before(rf"(?= +$auxiliary){_FATE}")
+    return is_full and has_cue and not _is_place(name)
 
 
-def places(text: str) -> set[tuple[str, ...]]:
-    """The words of each name that follows a word such as "in"."""
-    found = compiled(r"$before_place (?=((?:[A-ZÀ-Þ]\w+ ?){2,4})(?!\w|['’]s))").findall(text)
-    return {tuple(name.casefold().split()) for name in found}
+def _is_likely(name: Span, scores: list[int]) -> bool:
+    """A lone word needs a cue, since most are places. "The Okafors" are a family, and "30 Scots" are not."""
+    if len(scores) > 1:
+        return max(scores) > 1 or _has_cue(name)
+    is_family = scores == [3] and name.words.endswith("s") and name.is_after(r"(?<!of )\b[Tt]he ")
+    return is_family or (_has_cue(name) and not name.is_after(r"\d "))
 
 
-def is_organization(account: str) -> bool:
-    """Whether an author or a handle, such as HarlanCoSheriff, has a word that names an organization."""
-    return has("$organization", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_", " ", account))
-
-
-def _is_introduced(text: str, start: int, end: int) -> bool:
-    return precedes(_INTRODUCTION, text, start) and not has(_PLACE_WORD, text[start:end].split()[0])
-
-
-def _is_described(text: str, start: int, end: int) -> bool:
-    """Whether what follows is said of people. Hill and Park are surnames too, so an age outweighs them."""
-    if follows(rf"{_AGE}|{_FAMILY}", text, end) and not precedes("$before_place ", text, start):
+def _is_place(name: Span) -> bool:
+    """Whether it is a place, an organization or an official."""
+    if name.is_after(_SOUGHT) or name.is_before(" (?i:family)"):
+        return has("$organization", name.words)
+    if name.is_after(_BEFORE_PLACE) or has("$organization|^$place", name.words):
         return True
-    if precedes(_BEFORE_PLACE, text, start):
-        return False
-    if follows(r"(?: is| has been| was) (?:missing|found|rescued)", text, end):
-        return True
-    is_contact = follows(r"[ ,:(-]*\[phone", text, end) and not _is_in_address(text, start)
-    return not has(_PLACE_WORD, text[start:end]) and (is_contact or follows(_FATE, text, end))
+    is_called_one = has(_PLACE_WORD, name.words) or name.is_before(r" +(?:$place|$street|$organization)")
+    return (is_called_one or name.is_after(_IN_ADDRESS)) and not _has_cue(name)
 
 
-def _is_place(text: str, start: int, end: int) -> bool:
-    is_called_one = has(_PLACE_WORD, text[start:end]) or follows(" (?:$place|$street|$venue)", text, end)
-    is_official = precedes("$organization ", text, start)
-    is_called_one |= " " not in text[start:end] and precedes("$place ", text, start)
-    return is_called_one or is_official or precedes(_BEFORE_PLACE, text, start)
-
-
-def _is_in_address(text: str, start: int) -> bool:
-    return precedes(
-        r"(?:$street|(?=[A-Z])(?:$street_if_capital|$place)|\[number\])\.?, |$street ", text, start
-    )
-
-
-def _capitalized(text: str) -> Iterator[tuple[int, int]]:
-    """Each run of capitalized words that are not everyday ones."""
-    start = end = 0
-    stop_words = _stop_words("en" if reads_as_english(text) else None)
-    for word in compiled(_WORD).finditer(text):
-        if not word[0][0].isupper() or len(word[0]) < 2:
-            continue
-        is_joined = bool(end) and bool(compiled(_BETWEEN).fullmatch(text, end, word.start()))
-        # Many names are also words, such as Will and Young, but a word has no capital in mid-sentence.
-        is_inside = word[0].istitle() and (is_joined or precedes(r"[a-z,] |$title\. ", text, word.start()))
-        is_word = word[0].lower() in stop_words and not is_inside
-        if is_word or (compiled(_NO_NAME).fullmatch(word[0]) and not (is_joined and _is_surname(word[0]))):
-            continue
-        if end and not is_joined:
-            yield start, end
-        start, end = start if is_joined else word.start(), word.end()
-    if end:
-        yield start, end
-
-
-def _is_surname(word: str) -> bool:
-    return word in ("White", "Black", "Green", "Day", "May", "Lane", "Way")
-
-
-def _in_lower_case(text: str) -> Iterator[Name]:
-    for found in compiled(rf"{_INTRODUCTION_IN_LOWER_CASE} (?=([a-z]{{3,}})( [a-z]{{3,}})?)").finditer(text):
-        is_name = [bool(word) and not _is_everyday(word.strip()) for word in found.groups()]
-        if is_name[0] and (is_name[1] or has(r"$title|(?i:name)", found[0])):
-            yield Name(found.start(1), found.end(2 if is_name[1] else 1), False)
-
-
-def _is_everyday(word: str) -> bool:
-    return word in _stop_words() or word.endswith(("ed", "ing")) or bool(compiled(_NO_NAME).fullmatch(word))
-
-
-@cache
-def _stop_words(language: str | None = None) -> frozenset[str]:
-    from stopwordsiso import stopwords
-
-    return frozenset(stopwords(language or _LANGUAGES))
+def _has_cue(name: Span) -> bool:
+    return name.is_after(_SOUGHT) or name.is_before(_DESCRIBED)
