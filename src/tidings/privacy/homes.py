@@ -7,7 +7,7 @@ from tidings.privacy.vocabulary import WORD, language_of, name_score
 
 _NUMBER = r"\d{1,5}(?:[/-]\d{1,4}){0,2}(?:-?[A-Za-z](?![^\W\d]))?"  # 14, 14/2, 14B
 _ENDS = r"(?![.,:]?\d|%|(?i:st|nd|rd|th)\b)"  # not 14.5, 14:30, 14% or 14th
-_HOUSE = rf"(?<![\w$£€-])(?<!\d[.,:/]){_NUMBER}{_ENDS}"
+_HOUSE = rf"(?<![\w$£€-])(?<!\d[.,:/])(?!\d{{3}}-\d{{4}}){_NUMBER}{_ENDS}"  # nor a helpline's 555-0100
 # A word of a street's name: Mill, N., St., 5th
 _WORD = r"(?:(?!$grammar|$counted)(?:[A-Z]\.|(?i:st|sta|dr|gen)\.|[^\W\d][\w'’-]{0,30}|\d+(?i:st|nd|rd|th)))"
 _CAPITALIZED = rf"(?:(?=[A-ZÀ-ÞА-Я\d]){_WORD})"
@@ -79,7 +79,7 @@ def _is_house_in_call(number: Span, language: str | None) -> bool:
         return True
     if language not in ("en", "fil") and number.is_after(rf"\w,? {_CAPITALIZED} "):  # Almirante Roa 55
         return True
-    following = compiled(rf" +(?:[NSEW]\.? )?({WORD})").match(number.text, number.end)
+    following = compiled(rf" +(?i:[NSEW]\.? )?({WORD})").match(number.text, number.end)
     if following and not number.is_before(_NOT_A_STREET):
         least = 1 if language and not following[1].islower() else 2
         if name_score(following[1], language) >= least or has("[a-cA-C]", number.words):

@@ -131,7 +131,8 @@ def _reads_as_call(text: str) -> bool:
     has_home, is_urgent = any(homes.house_numbers(text, False)), has(r"(?i)\b(?:trapped|sos)\b", text)
     if has("$to_everyone|$offer", text):
         return has_home and is_urgent  # "Trapped at 9 Mill Road, and the hotline is busy" is a call still
-    has_contact = has_home or any(contacts.phones(text, is_urgent))
+    has_pin = is_urgent and has(homes.LOCATION, text)
+    has_contact = has_home or has_pin or any(contacts.phones(text, is_urgent))
     if is_plea:
         return has_contact or not is_news
     if is_news or (has("$help_point", text) and not has("$in_danger", text)):
