@@ -46,7 +46,9 @@ def main():
     timing.show(["ROUGE-2", *results], rows)
     print()
     for result in results.values():
-        print(*(f"{result.collection}: {note}" for note in result.notes if "solver" in note), sep="\n")
+        for note in result.notes:
+            if "solver" in note:
+                print(f"{result.collection}: {note}")
     topics = read_topics(options.data / "trecis" / "topics.txt")
     known = [replace(event, category=topics.get(event.id.lower(), (None, None))[1]) for event in posts]
     known = [event for event in known if event.category]
