@@ -75,7 +75,8 @@ def row(path, posts, repeats):
             floor, _ = timing.process(sys.executable, "-c", program, path, repeats=repeats)
         except SystemExit:
             floor = "fails"
-    return path.name, f"{posts:,}", path.stat().st_size / 2**20, seconds, memory, floor
+    ratio = "-" if isinstance(floor, str) else seconds / floor
+    return path.name, f"{posts:,}", path.stat().st_size / 2**20, seconds, memory, floor, ratio
 
 
 def small_files(data, folder, count, repeats):
@@ -97,6 +98,6 @@ if __name__ == "__main__":
     plain, exported, repeats = (2_000, 200, 1) if options.quick else (1_000_000, 200_000, 3)
     with tempfile.TemporaryDirectory() as folder:
         rows = (row(*each, repeats) for each in files(options.data, Path(folder), plain, exported))
-        timing.show(("File", "Posts", "MB", "Seconds", "Peak MB", "Polars alone, seconds"), rows)
+        timing.show(("File", "Posts", "MB", "Seconds", "Peak MB", "Polars alone, seconds", "Ratio"), rows)
         rows = small_files(options.data, Path(folder), 20 if options.quick else 2_000, repeats)
         timing.show(("Input", "Seconds", "As one file, seconds", "Ratio"), rows)

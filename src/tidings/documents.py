@@ -29,7 +29,7 @@ SCHEMA = pl.Schema(
 IS_REPOST = pl.col("repost_of").is_not_null() | pl.col("reposted_by").is_not_null()
 POSTED_AT = pl.coalesce("reposted_at", "time").alias("time")  # when a document entered the stream
 DELETED = pl.Schema({"platform": pl.String(), "id": pl.String()})
-WORLDWIDE_ID = 15  # characters; an id so long names the same post in a plain table as in an export
+WORLDWIDE_ID = 15  # characters; an id this long is no row number, so it names one post in any input
 
 
 @dataclass(frozen=True)

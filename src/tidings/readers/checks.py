@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
+from typing import Any
 
 import polars as pl
 
@@ -19,24 +20,24 @@ _FAULTS_NAMED = 5  # in one file
 def checked(inputs: Iterable[Drafts], log: Log) -> Iterator[pl.DataFrame]:
     """Each input's good records. Lists of rows are checked together, since a folder may hold thousands."""
     for are_rows, group in groupby(inputs, lambda drafts: isinstance(drafts, list)):
-        for draft in [frame_of(list(chain.from_iterable(group)))] if are_rows else group:
-            if not isinstance(draft, pl.DataFrame) or draft.is_empty():
-                continue
-            name = draft[FILE][0] + " and others" * (draft[FILE][0] != draft[FILE][-1])
-            if FAULT in draft and draft[FAULT].count():
-                _count_faults(draft.drop_nulls(FAULT), name, log)
-                draft = draft.filter(pl.col(FAULT).is_null())
-            draft = _checked_text(draft, log) if "text" in draft else draft
-            yield completed(_checked_ids(_checked_times(draft, name, log), log))
+        found: Iterable[Any] = group
+        for draft in [frame_of(list(chain.from_iterable(found)))] if are_rows else found:
+            if draft.height:
+                yield completed(_checked(draft, log))
 
 
-def _count_faults(bad: pl.DataFrame, name: str, log: Log) -> None:
-    remedy = " Mend it, or read without --strict to skip it." if log.options.strict else ""
-    for row in bad.head(_FAULTS_NAMED).iter_rows(named=True):
-        log.refuse(f"{place(row)}: {row[FAULT]}.{remedy}", BAD)
-    if (more := bad.height - _FAULTS_NAMED) > 0:
-        log.warnings.append(f"{name}: {more:,} more cannot be read.")
-        log.reasons[BAD] += more
+def _checked(draft: pl.DataFrame, log: Log) -> pl.DataFrame:
+    name = draft[FILE][0] + " and others" * (draft[FILE][0] != draft[FILE][-1])
+    if FAULT in draft and draft[FAULT].count():
+        bad, draft = draft.drop_nulls(FAULT), draft.filter(pl.col(FAULT).is_null())
+        remedy = " Mend it, or read without --strict to skip it." if log.options.strict else ""
+        for row in bad.head(_FAULTS_NAMED).iter_rows(named=True):
+            log.refuse(f"{place(row)}: {row[FAULT]}.{remedy}", BAD)
+        if (more := bad.height - _FAULTS_NAMED) > 0:
+            log.warnings.append(f"{name}: {more:,} more cannot be read.")
+            log.reasons[BAD] += more
+    draft = _checked_text(draft, log) if "text" in draft else draft
+    return _checked_ids(_checked_times(draft, name, log), log)
 
 
 def _first(draft: pl.DataFrame, rows: pl.Series) -> str:

@@ -130,7 +130,7 @@ def held_records(value: Any, names: Collection[str], depth: int = 0) -> list[Any
         case {"columns": list(header), "data": list(rows)}:
             return [dict(zip(map(str, header), row, strict=False)) for row in rows if isinstance(row, list)]
     lists = {key: inner for key, inner in value.items() if _has_objects(inner)}
-    usual = next((lists[key] for key in _LIST_KEYS.split() if key in lists), None)
+    usual: list[Any] | None = next((lists[key] for key in _LIST_KEYS.split() if key in lists), None)
     if any(not isinstance(inner, list | dict) for inner in named):
         return usual if "message" in value and len(named) == 1 else None  # an API's "ok" is no post
     if usual is not None:

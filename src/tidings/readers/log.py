@@ -49,8 +49,8 @@ class Options:
     @property
     def columns(self) -> dict[str, str]:
         """The column that the user named for each field."""
-        named = ("text", "id", "time", "author", "url")
-        return {field: column for field in named if (column := getattr(self, f"{field}_column"))}
+        named = {name.removesuffix("_column"): it for name, it in vars(self).items() if "_column" in name}
+        return {field: column for field, column in named.items() if column}
 
 
 class Log:

@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -31,7 +31,7 @@ def runs(files: Iterable[Path], log: Log) -> Iterator[tuple[Sequence[Path], pl.D
         yield run, _joined(list(map(str, run)), contents, log) if shape and len(run) > 1 else None
 
 
-def _shaped(file: Path, names: Collection[str]) -> tuple[Hashable, bytes]:
+def _shaped(file: Path, names: Collection[str]) -> tuple[object, bytes]:
     """What files must share to be joined (a table's header, or the keys sought in JSON), and the content."""
     suffix, data = file.suffix.lower(), b""
     with suppress(OSError):

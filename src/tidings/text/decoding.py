@@ -6,7 +6,7 @@ from charset_normalizer import from_bytes
 
 from tidings.errors import InputError
 
-# What editors and spreadsheets save, the likeliest first. Offered more, the library takes Spanish for Polish.
+# What editors and spreadsheets save, the likeliest first. With more to choose from, the library errs.
 _USUAL = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _REST = "[\xa0-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"  # the later bytes of a UTF-8 character, in Windows-1252
 # UTF-8 taken for Windows-1252: an accent, a dash or symbol, an emoji, or two letters of another alphabet.
@@ -23,7 +23,7 @@ def decode(data: bytes, name: str = "The input", encoding: str | None = None) ->
 def decoded(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
     """As `decode`, with the encoding that was taken."""
     wanted = [re.sub("(?i)[-_]sig$", "", encoding)] if encoding else _USUAL
-    # With so small a sample, the first that fits wins. Judged by its looks, odd UTF-8 would lose to cp1252.
+    # These settings take the first encoding that fits. The default would read unusual UTF-8 as Windows-1252.
     best = from_bytes(
         data, cp_isolation=wanted, steps=1, chunk_size=1, threshold=1e9, preemptive_behaviour=False
     ).best()

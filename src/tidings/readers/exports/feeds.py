@@ -65,7 +65,7 @@ def _fields(element: Any) -> _Fields:
             continue
         if name in ("title", "summary", "content"):
             # Atom's texts are plain unless they say otherwise. RSS's are HTML, except for most titles.
-            is_html = name != "title" or re.search(r"</\w+>|&#?\w+;", text)
+            is_html = name != "title" or bool(re.search(r"</\w+>|&#?\w+;", text))
             is_html = "html" in child.get("type", "") if "atom" in space else is_html
             inner = "".join(etree.tostring(each, encoding="unicode") for each in child)
             text = (text if is_html and not inner else _as_html(child.text or "")) + inner

@@ -19,13 +19,14 @@ def read(file: InputFile) -> list[Row]:
     known, rows = file.log.archives.setdefault(str(PurePath(file.name).parent), {}), []
     for item in json_items(file.text().partition("=")[2].rstrip("; \n"), file.name, lambda _: None):
         record = load(item[0])
-        match record.get("tweet", record) if isinstance(record, dict) else None:
+        record = record.get("tweet", record) if isinstance(record, dict) else record
+        match record:
             case {"account": {"username": str(name)}}:
                 known["author"] = name
             case {"noteTweet": {"createdAt": str(time), "core": {"text": str(text)}}}:
                 known[time[11:19], text[:10]] = text
-            case {"id_str": str(), "full_text": str()} as post:
-                rows.append(_row(post, known))
+            case {"id_str": str(), "full_text": str()}:
+                rows.append(_row(record, known))
             case _:
                 rows.append({"skip": BAD})
     return rows
