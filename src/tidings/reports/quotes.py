@@ -38,12 +38,8 @@ def layout(result: Any, unmasked: bool, with_caution: bool = False) -> Report:
     # One notebook may show several briefs, so each has anchors of its own.
     digest = sha256(repr((outline.signature, [each.line.id for each in outline.lines])).encode()).hexdigest()
     values: dict[str, object] = {"outline": outline, "zone": outline.zone, "caution": caution}
-    values |= {
-        "words": phrases,
-        "anchor": f"t{digest[:6]}",
-        "charts": time_charts,
-        "most_sources": MOST_SOURCES,
-    }
+    values |= {"anchor": f"t{digest[:6]}", "most_sources": MOST_SOURCES}
+    values |= {"words": phrases, "charts": time_charts}
     return Report(title, sections, outline.signature, subtitles=subtitles, template="quotes", values=values)
 
 
