@@ -70,7 +70,7 @@ def _stem_table(examples: Sequence[Examples]) -> model.StemTable:
     # A stem has the reader's vector for its commonest word.
     lexicon = shipped().lexicon
     frequency = lexicon.zipf[:, lexicon.languages.index("en")]
-    rows = np.argsort(frequency, kind="stable")[np.sort(frequency) >= _COMMON] if language == "en" else []
+    rows = np.argsort(frequency, kind="stable")[(np.sort(frequency) >= _COMMON) & (language == "en")]
     vectors = dict(zip(stems([lexicon.words[row] for row in rows], "en"), lexicon.vectors[rows], strict=True))
     table = dict.fromkeys(learned, np.zeros_like(lexicon.vectors[0])) | vectors
     names, values = pl.Series(list(table)), np.array(list(table.values()))

@@ -36,7 +36,7 @@ def cover(selector: Selector) -> None:
         unit = selector.best(left, has @ ~covered)
         if unit is None and selector.settings["fill"]:
             covered[:] = False  # every aspect counts as new again
-            unit = selector.best(left, has.any(axis=1) if has[selector.free].any() else True)
+            unit = selector.best(left, has @ ~covered if has[selector.free].any() else True)
         if unit is None:
             return
         selector.take(unit, standing(scores, unit))
