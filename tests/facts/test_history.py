@@ -7,7 +7,7 @@ import pytest
 
 from tidings.facts import history
 from tidings.facts.history import COSTS, weigh
-from tidings.facts.testimony import REPORT
+from tidings.facts.witnesses import REPORT
 
 
 @pytest.mark.parametrize("measure", ["dead", "missing", "magnitude"])

@@ -53,7 +53,7 @@ class ValuePath:
 
 
 def weigh(measure: str, reports: Records, news: float, doubts: dict[float, float]) -> ValuePath:
-    """The cheapest path through one measure's reports, which are in time order (see `testimony.REPORT`).
+    """The cheapest path through one measure's reports, which are in time order (see `witnesses.REPORT`).
 
     `news` counts the stream's printable statements. `doubts` adds to the cost of ending on some values.
     """

@@ -11,8 +11,8 @@ from tidings.facts.figure import Claim, Figure
 from tidings.facts.heads import MAY_FALL
 from tidings.facts.history import CREDIBLE, ValuePath, weigh
 from tidings.facts.stream import Stream
-from tidings.facts.testimony import reports_by_measure, with_places
 from tidings.facts.topic import Topic
+from tidings.facts.witnesses import reports_by_measure, with_places
 from tidings.text.index import Floats, Integers, Mask
 
 _SHARPNESS = 0.7  # amid much news, a doubtful report counts for less than its chance

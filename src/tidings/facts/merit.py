@@ -14,17 +14,8 @@ if TYPE_CHECKING:
 MERITS = ("unprintable", "stale", "sound", "key")  # a key statement is sound, and states a key fact
 UNPRINTABLE, STALE, SOUND, KEY = range(4)
 _FLAGS = (
-    "printable",
-    "useful",
-    "vital",
-    "key",
-    "perishable",
-    "forecast",
-    "rumour",
-    "authority",
-    "stray",
-    "bot",
-    "call",
+    *("printable", "useful", "vital", "key", "perishable"),
+    *("forecast", "rumour", "authority", "stray", "bot", "call"),
 )
 _NEAR = (0.45, 0.8)  # between these likenesses, two statements come to count as neighbours
 _BLOCK = 512
@@ -34,23 +25,15 @@ def merits(situation: "Situation") -> Vectors:
     """For each statement, the chance of each of `MERITS`."""
     said, topic = situation.stream.statements, situation.topic
     judged = softmax(perceptron(topic.weights, "merit", np.column_stack(list(features(situation).values()))))
-    printable = (
-        topic.evidence * (1 - judged[:, UNPRINTABLE])
-        + (1 - topic.evidence) * said["printable"] * topic.relevance
-    )
+    # The judge learned from long streams, so in a short one the reader's own view counts most.
+    judged_printable, as_read = 1 - judged[:, UNPRINTABLE], said["printable"] * topic.relevance
+    printable = topic.evidence * judged_printable + (1 - topic.evidence) * as_read
     # Nothing is stale until something replaces it, or the event has moved on.
     stale = (
-        judged[:, STALE]
-        / (1 - judged[:, UNPRINTABLE] + 1e-6)
-        * np.minimum(2 * situation.age + situation.replaced, 1)
+        judged[:, STALE] / (judged_printable + 1e-6) * np.minimum(2 * situation.age + situation.replaced, 1)
     )
-    key = judged[:, KEY] / (judged[:, KEY] + judged[:, SOUND] + 1e-6)
-    shares = [
-        1 - printable,
-        printable * stale,
-        printable * (1 - stale) * (1 - key),
-        printable * (1 - stale) * key,
-    ]
+    current, key = printable * (1 - stale), judged[:, KEY] / (judged[:, KEY] + judged[:, SOUND] + 1e-6)
+    shares = 1 - printable, printable * stale, current * (1 - key), current * key
     return np.column_stack(shares).astype(np.float32).round(3)
 
 
@@ -59,6 +42,8 @@ def features(situation: "Situation") -> dict[str, Floats]:
     stream, said, topic = situation.stream, situation.stream.statements, situation.topic
     news = said["printable"] * topic.relevance
     found = {flag: said[flag] for flag in _FLAGS} | dict(zip(KINDS, said.kinds.T, strict=True))
+    news_so_far = np.cumsum(np.bincount(stream.moments, news))[stream.moments]
+    old, _, chance = (column.to_numpy() for column in situation.replacements)
     found |= {
         "doubt that it is printable": np.log(1.005 - said["printable"]),
         "relevance": topic.relevance,
@@ -68,21 +53,15 @@ def features(situation: "Situation") -> dict[str, Floats]:
         "copies": np.log(np.minimum(stream.copies, 10)),
         "age": situation.age,
         "age, if perishable": situation.age * said["perishable"],
-        "share of news after it": 1
-        - np.cumsum(np.bincount(stream.moments, news))[stream.moments] / (news.sum() + 1e-9),
+        "share of news after it": 1 - news_so_far / (news.sum() + 1e-9),
         "days before the end": np.log1p(np.minimum(stream.days[-1] - stream.days, 30)),
-        "gives a current figure": situation.gives_figure,
+        "gives a current figure": 1.0 * situation.gives_figure,
         "gives an old figure": situation.old_figure,
         "gives another event's figure": situation.misleading,
         "chance of a replacement": situation.overturned,
-        "replacements": np.log1p(
-            np.bincount(situation.replacements["old"], situation.replacements["chance"], len(stream))
-        ),
+        "replacements": np.log1p(np.bincount(old, chance, len(stream))),
     }
-    return {
-        name: np.asarray(values, dtype=np.float64)
-        for name, values in (found | situation.neighbourhood).items()
-    }
+    return found | situation.neighbourhood
 
 
 def neighbourhood(situation: "Situation") -> dict[str, Floats]:

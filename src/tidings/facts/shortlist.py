@@ -22,8 +22,8 @@ from tidings.text.units import Units
 QUOTAS = ("news", "figure", "call")
 SIZE = 2000
 SHORT = 8  # words; a shorter text is scored as if it had so many
-_LIKELY, _MAY_CALL = 0.3, 0.03
-_ALIKE = 30
+_LIKELY, _MAY_CALL = 0.3, 0.03  # the least scores of likely news or a figure, and of a possible call
+_ALIKE = 30  # so many posts with the very same score come from a template
 
 
 def words_of(texts: pl.Series) -> tuple[Integers, Integers, pl.Series]:
@@ -58,18 +58,15 @@ def scores(texts: pl.Series, query: str | None) -> pl.DataFrame:
     lexicon, weights = reader.lexicon, reader.weights["shortlist"]
     rows, codes, spelled = words_of(texts)
     words = lexicon_rows(spelled, lexicon)
-    by_word = {quota: weights[words, column] for column, quota in enumerate(QUOTAS)}
-    by_word["query"] = _answering(spelled, words, query, lexicon) if query else None
     scale = np.maximum(np.bincount(rows, minlength=len(texts)), SHORT) ** -0.5
 
-    def total(values: NDArray[Any]) -> Floats:
-        return np.bincount(rows, values[codes], len(texts)).astype(np.float64)
+    def total(by_word: NDArray[Any]) -> Floats:
+        return np.bincount(rows, by_word.astype(np.float64)[codes], len(texts)).astype(np.float64)
 
-    found = {
-        name: total(values) * scale if values is not None else scale * 0 for name, values in by_word.items()
-    }
-    lots = np.array([zlib.crc32(word.encode()) for word in spelled.to_list()], dtype=np.float64)
-    return pl.DataFrame(found | {"key": total(lots).astype(np.int64)})
+    found = {quota: total(weights[words, column]) * scale for column, quota in enumerate(QUOTAS)}
+    found["query"] = total(_answering(spelled, words, query, lexicon)) * scale if query else scale * 0
+    checksums = np.array([zlib.crc32(word.encode()) for word in spelled.to_list()])
+    return pl.DataFrame(found | {"key": total(checksums).astype(np.int64)})
 
 
 def _answering(spelled: pl.Series, words: Integers, query: str, lexicon: Lexicon) -> Floats:
@@ -93,11 +90,11 @@ def shortlist(table: pl.DataFrame, size: int, calls: int = 0) -> Integers:
     crowd = table[likely].select(pl.col("key").rank("ordinal").over("news")).to_series().to_numpy()
     news = news.copy()
     news[likely[crowd > _ALIKE]] = _LIKELY / 2
-    quotas = [
+    quotas = [  # each one's share of the size, and its values; -1 bars a text
         (0.35, news),
-        (0.15, np.where(news > _LIKELY, 1 - draws, -1)),
-        (0.1, np.where(news > _LIKELY, time, -1)),
-        (0.1, np.where(news > 0, fame, -1)),
+        (0.15, np.where(news > _LIKELY, 1 - draws, -1)),  # a fair sample of the news
+        (0.1, np.where(news > _LIKELY, time, -1)),  # the latest news
+        (0.1, np.where(news > 0, fame, -1)),  # the most copied
         (0.1, -draws),  # a fair sample, which shows what the stream is about, in any language
         (0.15, np.where(figure > _LIKELY, time, -1)),
         (0.15, np.where(figure > _LIKELY, figure - draws, -1)),

@@ -41,13 +41,13 @@ _WIDELY_SAID = 8  # times as many as deny it
 class Situation:
     stream: Stream
     open: Mask  # the statements that could become lines
-    told: Mask  # those that the reader has had
+    told: Mask  # those that the user has already had
     doubts: Mapping[str, dict[float, float]] = field(default_factory=dict)  # see `history.weigh`
     held: tuple[int, ...] = ()  # the statements that an analyst keeps as lines, which fit the budget
 
     @classmethod
     def of(cls, units: Units, earlier: Units | None = None, query: str | None = None) -> "Situation":
-        """The situation for a reader who has read `earlier`. Of many units, only a shortlist is read."""
+        """The situation for a user who has read `earlier`. Of many units, only a shortlist is read."""
         is_old = np.zeros(len(units.documents), dtype=bool)
         if earlier is not None:
             is_old = np.append(is_old, np.ones(len(earlier.documents), dtype=bool))
@@ -236,7 +236,7 @@ class Situation:
 
     @cached_property
     def known(self) -> Mask:
-        """The open statements that only repeat what the reader has had."""
+        """The open statements that only repeat what the user has had."""
         stream, known = self.stream, self.told & self.open
         new, old = self._neighbours(
             np.flatnonzero(self.open & self.is_news & ~self.is_call), np.flatnonzero(self.told)
@@ -265,7 +265,7 @@ class Situation:
         return near[self.judge.relate(np.full(len(near), row), near)[:, SAME] >= SURE]
 
     def replaces(self, row: int) -> tuple[Quote, ...]:
-        """What a statement makes out of date: first what the reader was told, and the latest first."""
+        """What a statement makes out of date: first what the user was told, and the latest first."""
         olds = self.replacements.filter(pl.col("new") == row, pl.col("chance") >= SURE)["old"].to_list()
         for measure in self.measures:
             olds += measure.replaced_by(row, self.told)
@@ -287,5 +287,5 @@ class Situation:
 
 
 def latest_figures(units: Units, earlier: Units | None = None) -> tuple[Figure, ...]:
-    """The current value of each measure, weighing `units` together with what the reader has read."""
+    """The current value of each measure, weighing `units` together with what the user has read."""
     return Situation.of(units, earlier).figures if len(units) or earlier else ()

@@ -16,14 +16,11 @@ from tidings.text.index import Floats, Mask
 
 _OWN = 0.12  # a term in this share of the news names the event
 _FEWEST_FOR_OWN = 20  # statements; among fewer, every term is in a large share
-_SUBJECT_WORDS = 4
-_MUCH_NEWS = 100
-_ALIKE = 5
-_FOCUS = 0.1
-_ALARM = 0.04
-_HARM = [
-    KINDS.index(kind) for kind in ("event", "casualties", "damage", "status", "warning", "needs", "help")
-]
+_SUBJECT_WORDS = 4  # so many of the commonest telling words stand for the stream's subject
+_MUCH_NEWS = 100  # statements; a stream with so many is like those that the judges learned from
+_ALIKE = 5  # the posts from one template count for at most so many
+_FOCUS, _ALARM = 0.1, 0.04  # the least `focus` of one event, and the least `alarm` of an emergency
+_HARM = np.isin(KINDS, ("event", "casualties", "damage", "status", "warning", "needs", "help"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +58,8 @@ class Topic:
     @cached_property
     def is_one_event(self) -> bool:
         """Whether a good part of the news holds the same few names, or the same subject."""
-        return bool(
-            len(self.statements) < _FEWEST_FOR_OWN or self.focus >= _FOCUS or self.foreign_share > 0.5
-        )
+        is_foreign = self.statements.is_readable.mean() < 0.5  # so the reader cannot tell
+        return bool(len(self.statements) < _FEWEST_FOR_OWN or self.focus >= _FOCUS or is_foreign)
 
     @cached_property
     def alarm(self) -> float:
@@ -76,11 +72,6 @@ class Topic:
     @cached_property
     def is_emergency(self) -> bool:
         return self.alarm >= _ALARM
-
-    @cached_property
-    def foreign_share(self) -> float:
-        """The share of the stream that is in languages which the reader does not know."""
-        return float(1 - self.statements.is_readable.mean())
 
     @cached_property
     def focus(self) -> float:

@@ -35,15 +35,10 @@ class Line(Quote):
     @classmethod
     def of(cls, units: Units, unit: int, quote: Quote, sources: pl.DataFrame) -> "Line":
         """A unit's quote, with the documents that say it."""
-        witnesses = sources["author"].fill_null(sources["repost_of"]).fill_null(sources["id"])
-        start, end = (units.table[name][unit] for name in ("start", "end"))
-        places = {"start": start, "end": end, "title": sources["title"][0]}
+        witnesses = sources["author"].fill_null(sources["repost_of"]).fill_null(sources["id"]).n_unique()
+        place = {name: units.table[name][unit] for name in ("start", "end")} | {"title": sources["title"][0]}
         return cls(
-            **vars(quote),
-            **places,
-            sources=tuple(sources["id"]),
-            witnesses=witnesses.n_unique(),
-            documents=sources,
+            **vars(quote), **place, sources=tuple(sources["id"]), witnesses=witnesses, documents=sources
         )
 
     @property
@@ -52,20 +47,9 @@ class Line(Quote):
         return None if self.text.lower().startswith(self.mark or "") else self.mark
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {
-            "sources": list(self.sources),
-            "witnesses": self.witnesses,
-            "start": self.start,
-            "end": self.end,
-            "title": self.title,
-            "section": self.section,
-            "aspects": list(self.aspects),
-            "replaces": [quote.to_dict() for quote in self.replaces],
-            "why": self.why,
-            "mark": self.mark,
-            "is_call": self.is_call,
-            "verified_by": self.verified_by,
-        }
+        own = {name: value for name, value in vars(self).items() if name != "documents"}
+        lists = {"sources": list(self.sources), "aspects": list(self.aspects)}
+        return own | super().to_dict() | lists | {"replaces": [quote.to_dict() for quote in self.replaces]}
 
 
 @dataclass(frozen=True)
@@ -87,7 +71,7 @@ class Brief(Result):
     lines: tuple[Line, ...]
     input: Account
     figures: tuple[Figure, ...] = ()
-    notes: tuple[str, ...] = ()  # sentences for the reader, such as why there are no lines
+    notes: tuple[str, ...] = ()  # sentences for the user, such as why there are no lines
     query: str | None = None
     category: str | None = None
     uncovered: tuple[str, ...] = ()  # the category's aspects that no line covers

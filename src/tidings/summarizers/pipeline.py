@@ -13,10 +13,11 @@ from tidings.spec import signature, spell
 from tidings.summarizers.aspects import find_category
 from tidings.summarizers.brief import Brief
 from tidings.summarizers.default.method import BRIEF, described
-from tidings.summarizers.gathering import Screen, gather, gather_on_cluster
 from tidings.summarizers.methods import resolve_method
+from tidings.summarizers.pool import Screen, gather
 from tidings.summarizers.task import Selection, Task
 from tidings.summarizers.volume import volume
+from tidings.summarizers.workers import gather_on_cluster
 from tidings.text.units import Units
 
 
@@ -36,7 +37,7 @@ def summarize(
 ) -> Brief:
     """A brief of sourced quotes, of at most `words` words.
 
-    `source` and `after` (what the reader has already read) are anything that `read` takes, and `reading`
+    `source` and `after` (what the user has already read) are anything that `read` takes, and `reading`
     holds its options. `explain` gives each line the reason why it was chosen. With `scheduler`, a Dask
     address or `Client`, workers read the files of `source`. `title` names the event. `figures` adds the
     latest figures to a classic method's lines; `brief` always has them.

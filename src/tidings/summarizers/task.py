@@ -10,7 +10,7 @@ from tidings.facts.figure import Figure
 from tidings.spec import Parameter
 from tidings.summarizers.brief import Line
 from tidings.text.index import Mask
-from tidings.text.units import Quote, Units
+from tidings.text.units import Units
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,9 @@ class Task:
     words: int
     query: str | None = None
     category: str | None = None
-    earlier: Units | None = None  # what the reader has already read
+    earlier: Units | None = None  # what the user has already read
     explain: bool = False  # whether picks should say why
-    languages: tuple[str, ...] = ()  # those that the reader prefers
+    languages: tuple[str, ...] = ()  # those that the user prefers
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,7 @@ class Pick:
     """A chosen unit, and what the method knows about it."""
 
     unit: int
-    section: str | None = None
     aspects: tuple[str, ...] = ()
-    replaces: tuple[Quote, ...] = ()
     why: str | None = None
     line: Line | None = None  # from a method that trims its quote and finds its other sources
     row: int | None = None  # of its statement, in that method's situation
@@ -48,7 +46,7 @@ class Pick:
         unit = int(self.unit)
         sources = units.sources(np.array([unit]), units.table["document"][unit], visible)
         line = Line.of(units, unit, units.quote(unit), sources)
-        return replace(line, section=self.section, aspects=self.aspects, replaces=self.replaces, why=self.why)
+        return replace(line, aspects=self.aspects, why=self.why)
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Selection:
     """The picks, in reading order and within the budget."""
 
     picks: Sequence[Pick]
-    notes: tuple[str, ...] = ()  # sentences for the reader, such as that a search stopped short
+    notes: tuple[str, ...] = ()  # sentences for the user, such as that a search stopped short
     category: str | None = None  # the category whose aspects were used
     uncovered: tuple[str, ...] = ()  # its aspects that no pick covers
     figures: tuple[Figure, ...] = ()

@@ -11,7 +11,7 @@ from tidings.facts.shortlist import shortlisted
 from tidings.facts.situation import Situation
 from tidings.facts.stream import Stream
 from tidings.progress import stage
-from tidings.summarizers.gathering import Screen, gather
+from tidings.summarizers.pool import Screen, gather
 from tidings.text.index import Integers, Mask
 from tidings.text.units import Units
 from tidings.updates.given_figures import Figures

@@ -18,7 +18,7 @@ from tidings.result import Result
 from tidings.spec import signature
 from tidings.summarizers.default.lines import title_of
 from tidings.summarizers.default.method import described
-from tidings.summarizers.gathering import Screen, gather
+from tidings.summarizers.pool import Screen, gather
 from tidings.summarizers.volume import volume
 from tidings.text.units import Units
 

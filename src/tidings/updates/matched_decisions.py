@@ -12,7 +12,7 @@ from tidings.facts.calls import Case, calls_of
 from tidings.facts.claims import Records
 from tidings.facts.measures import Measure, measure_of
 from tidings.facts.situation import Situation
-from tidings.facts.testimony import reports_by_measure
+from tidings.facts.witnesses import reports_by_measure
 from tidings.text.index import Floats, Integers, Mask
 from tidings.updates.decisions import Decision, Decisions, Kind
 

@@ -84,7 +84,7 @@ def news_of(
         picks = [briefing.pick_of(Fact(row, new_units[:0], new_units[:0])) for row in situation.held]
         is_news[list(situation.held)] = False
         task = replace(task, words=task.words - int(stream.words[list(situation.held)].sum()))
-        picks += _classic(situation, is_news, new_units, task, request.method, visible)
+        picks += _classic(briefing, is_news, task, request.method)
         notes, waiting = (), []
     figures = given.followed_by(situation.figures)
     quoted = [
@@ -108,22 +108,15 @@ def news_of(
     )
 
 
-def _classic(
-    situation: Situation, is_news: Mask, new_units: Integers, task: Task, method: str, visible: Mask | None
-) -> list[Pick]:
+def _classic(briefing: Briefing, is_news: Mask, task: Task, method: str) -> list[Pick]:
     """Another method's choice, among what is neither known nor out of date."""
+    situation = briefing.situation
     stream, units = situation.stream, situation.stream.units
-    rows = dict(zip(stream.unit.tolist(), range(len(stream)), strict=True))
-    candidates = np.union1d(np.setdiff1d(new_units, stream.unit), stream.unit[is_news])
+    candidates = np.union1d(np.setdiff1d(briefing.new_units, stream.unit), stream.unit[is_news])
     if not len(candidates) or task.words < 1:
         return []
     told = np.setdiff1d(stream.unit[situation.told], candidates)
     chosen = select(
         replace(task, units=units.take(candidates), earlier=units.take(told) if len(told) else None), method
     )
-    picks = []
-    for pick in chosen.picks:
-        row = rows.get(unit := int(candidates[pick.unit]))
-        pick = replace(pick, unit=unit, row=row, replaces=() if row is None else situation.replaces(row))
-        picks.append(replace(pick, line=pick.line_of(units, visible)))
-    return picks
+    return [briefing.pick_whole(int(candidates[pick.unit]), pick.why) for pick in chosen.picks]

@@ -14,7 +14,7 @@ from tidings.text.units import Units
 PARAMETERS = {
     "b": Parameter(0.7, "With --after: the weight of the penalty on what was read.", low=0, high=1),
     "overlap": Parameter("maxsim", "With --after: the highest or the mean cosine.", ("maxsim", "avgsim")),
-    "against": Parameter("documents", "With --after: what the reader has read.", ("documents", "summary")),
+    "against": Parameter("documents", "With --after: what the user has read.", ("documents", "summary")),
 }
 DIGITS = 9  # scores that differ by less are tied, and ties go to the earlier unit
 _UNITS_AT_ONCE = 128

@@ -26,10 +26,10 @@ _QUIET, _MANY = 5, 60  # statements of news
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """The posts of a situation, as possible lines. `wishes` is a factor on each, for what the user asked."""
+    """The posts of a situation, as possible lines."""
 
     situation: Situation
-    wishes: Floats
+    preferences: Floats  # a factor on each statement, for what the user asked
     settings: Mapping[str, Any]
     is_asked: bool  # a query or a user's model says what is wanted, so the bars are lower
 
@@ -54,7 +54,7 @@ class Candidates:
         replaced = situation.replaced if situation.is_news.sum() < _MANY else situation.old_figure
         return np.asarray(
             (situation.open & ~situation.known & ~situation.stream.is_article & said.is_readable)
-            & (self._preference > 0)
+            & (self._factor > 0)
             & (np.minimum(np.maximum(said["printable"], self._wanted), self._printable) >= bar / leniency)
             & (self._relevance >= (bar - 0.1) / leniency)
             & (self._current >= _LEAST_CURRENT)
@@ -78,7 +78,7 @@ class Candidates:
         soundness = (1 - 0.7 * np.maximum(said["rumour"], said["question"])) * (
             1 - 0.9 * situation.misleading
         )
-        factors = standing * soundness * said["polish"] * self._preference
+        factors = standing * soundness * said["polish"] * self._factor
         return np.asarray(merit * factors / (said["words"] + _OVERHEAD))
 
     @cached_property
@@ -86,28 +86,28 @@ class Candidates:
         """A term is worth the log of the current news that holds it."""
         situation, merits = self.situation, self.situation.merits
         news = merits[:, SOUND] * self._importance + self._wanted + _KEY_WORTH * merits[:, KEY]
-        support = situation.stream.statements.terms.by_term(news * self._preference)
+        support = situation.stream.statements.terms.by_term(news * self._factor)
         support -= _UNCONFIRMED * situation.topic.evidence
         return np.log1p(2 * np.maximum(support, 0.05))
 
     @cached_property
     def figure_worth(self) -> Floats:
         """Statements by figures: the worth of each figure that a statement gives."""
-        worth = np.zeros((len(self.wishes), len(self.situation.measures)))
+        worth = np.zeros((len(self.preferences), len(self.situation.measures)))
         for column, measure in enumerate(self.situation.measures):
             share = 0.1 if measure.scope else 1 if measure.name == "dead" else 0.5
             worth[measure.stating, column] = _TOLL_WORTH * share
         return worth
 
     @cached_property
-    def _preference(self) -> Floats:
+    def _factor(self) -> Floats:
         stream = self.situation.stream
-        return self.wishes * stream.trust * stream.statements.language_weights
+        return self.preferences * stream.trust * stream.statements.language_weights
 
     @cached_property
     def _wanted(self) -> Floats:
-        """Only a user's own model wishes above 1. What it calls urgent counts as printable and vital."""
-        return np.clip(2 * (self.wishes - 1), 0, 1)
+        """Only a user's own model gives a factor above 1. What it favours counts as printable and vital."""
+        return np.clip(2 * (self.preferences - 1), 0, 1)
 
     @cached_property
     def _printable(self) -> Floats:

@@ -22,7 +22,7 @@ _POOL = 3000  # the candidates that are tried first
 _AGREEMENT = 1.25  # worth grows faster than votes
 _ALONE = 0.05  # the worth of a bigram that one source uses in passing
 _STOP_WORDS = 0.5  # the share of its worth that a bigram such as "out of" keeps
-_SAID = 0.1  # the share of its worth that a bigram keeps once the reader has had it
+_SAID = 0.1  # the share of its worth that a bigram keeps once the user has had it
 _REPEAT = 0.6  # two texts say the same if they share this much of the shorter one's words
 _WELL_FILLED = 0.8  # past this share of the budget, a poor line is not added merely because it fits
 _POOR = 0.5  # a quality
@@ -38,21 +38,21 @@ _FIGURE = r"\d+(?:[.,:]\d+)*"
 def cover(
     units: Units,
     rows: Integers,
-    wishes: Floats,
+    preferences: Floats,
     words: int,
     settings: Mapping[str, Any],
     said: pl.Series | None = None,
 ) -> list[tuple[int, str]]:
     """Units within `words`, the best first, each with the reason for it.
 
-    `rows` are rising unit numbers: all sentences of articles, or all posts. `wishes` has a factor for each,
-    and 0 bars it. `said` holds tidied texts that the reader has had, the latest last.
+    `rows` are rising unit numbers: all sentences of articles, or all posts. `preferences` has a factor for
+    each, and 0 bars it. `said` holds tidied texts that the user has had, the latest last.
     """
-    if not (wishes > 0).any():
+    if not (preferences > 0).any():
         return []
     if len(rows) > _SAMPLE:
-        kept = _sample(wishes**2 / (1 + units.table["position"].to_numpy()[rows]))
-        rows, wishes = rows[kept], wishes[kept]
+        kept = _sample(preferences**2 / (1 + units.table["position"].to_numpy()[rows]))
+        rows, preferences = rows[kept], preferences[kept]
     texts, costs, count = units.table["text"][rows], units.words[rows], len(rows)
     texts = texts if said is None else pl.concat([texts, said.tail(_SAMPLE)])
     index = Index.build(texts)
@@ -62,8 +62,8 @@ def cover(
         if are_posts
         else weigh_sentences(units, rows, index.take(np.arange(count)), settings)
     )
-    # What is wished for also votes more, or the answer to a query would lose to the main story.
-    sway = np.where(wishes > 0, wishes / wishes[wishes > 0].mean(), 1)
+    # What is preferred also votes more, or the answer to a query would lose to the main story.
+    sway = np.where(preferences > 0, preferences / preferences[preferences > 0].mean(), 1)
     votes = votes.with_columns(pl.col("weight") * sway[votes["row"].to_numpy()])
     counts, pairs = index.bigrams()
     bigrams, stems = counts.sign(), index.counts.sign()
@@ -72,9 +72,9 @@ def cover(
     worth[index.is_stop[pairs].all(axis=1)] *= _STOP_WORDS
     worth[bigrams[count:].indices] *= _SAID
 
-    factors = quality * wishes * (costs <= words) * _centrality(votes, stems[:count])
-    promise = bigrams[:count] @ worth * factors / costs
-    ranked = np.argsort(-promise, kind="stable")[: np.count_nonzero(promise)]
+    factors = quality * preferences * (costs <= words) * _centrality(votes, stems[:count])
+    density = bigrams[:count] @ worth * factors / costs
+    ranked = np.argsort(-density, kind="stable")[: np.count_nonzero(density)]
     for pool in (ranked[:_POOL], ranked):  # the best may all be one text, reworded
         fresh = pool[~_is_old(index, pool, count)]
         values = bigrams[fresh].multiply(worth).multiply(factors[fresh, None]).tocsr()
@@ -140,7 +140,7 @@ def _is_repeat(shared: Floats, sizes: Integers, other_sizes: Integers) -> Mask:
 
 
 def _is_old(index: Index, pool: Integers, first_said: int) -> Mask:
-    """The candidates that repeat a text which the reader has had, with no figure that it lacked."""
+    """The candidates that repeat a text which the user has had, with no figure that it lacked."""
     stems = index.counts.sign()
     sizes, said = np.diff(stems.indptr), stems[first_said:].T
     figures = stems[pool].multiply(index.vocabulary.str.contains(r"^\d").to_numpy()).tocsr()

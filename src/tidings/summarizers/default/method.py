@@ -16,8 +16,8 @@ from tidings.summarizers.default import articles
 from tidings.summarizers.default.candidates import Candidates
 from tidings.summarizers.default.coverage import cover
 from tidings.summarizers.default.lines import fact_line, in_sections, title_of
+from tidings.summarizers.default.preferences import preferences_of, priority_model
 from tidings.summarizers.default.selection import Chooser, Fact
-from tidings.summarizers.default.wishes import priority_model, wishes_of
 from tidings.summarizers.task import Method, Pick, Selection, Task
 from tidings.text.cleaning import words_in
 from tidings.text.index import Floats, Integers, Mask
@@ -42,17 +42,17 @@ class Briefing:
     situation: Situation
     task: Task
     settings: Mapping[str, Any]
-    new_units: Integers  # those that the reader has not read, whether or not they are on the shortlist
+    new_units: Integers  # those that the user has not read, whether or not they are on the shortlist
     visible: Mask | None = None  # the documents that may be sources, where later ones are known too
 
     @cached_property
-    def wishes(self) -> Floats:
-        return wishes_of(self.situation, self.task, priority_model(self.settings["model"]))
+    def preferences(self) -> Floats:
+        return preferences_of(self.situation, self.task, priority_model(self.settings["model"]))
 
     @cached_property
     def chooser(self) -> Chooser:
         is_asked = bool(self.task.query or self.settings["model"])
-        return Chooser(Candidates(self.situation, self.wishes, self.settings, is_asked))
+        return Chooser(Candidates(self.situation, self.preferences, self.settings, is_asked))
 
     @cached_property
     def by_facts(self) -> bool:
@@ -77,7 +77,9 @@ class Briefing:
             picks += self._covering(sentences, self._room(picks), picks)
         if not picks and len(stream) <= _HANDFUL and not situation.told.any():
             fitting = np.flatnonzero((units.words[stream.unit] <= self.task.words) & (self._wanted > 0))
-            picks = [self._pick(int(unit), "It is all that there is") for unit in stream.unit[fitting[-1:]]]
+            picks = [
+                self.pick_whole(int(unit), "It is all that there is") for unit in stream.unit[fitting[-1:]]
+            ]
         return in_sections(picks, situation)
 
     def _news(self, chosen: list[Pick]) -> list[Pick]:
@@ -109,7 +111,7 @@ class Briefing:
     def _wanted(self) -> Floats:
         situation = self.situation
         return np.asarray(
-            self.wishes * situation.stream.trust * ~situation.known * (situation.replaced < SURE)
+            self.preferences * situation.stream.trust * ~situation.known * (situation.replaced < SURE)
         )
 
     @cached_property
@@ -123,30 +125,33 @@ class Briefing:
             return []
         stream = self.situation.stream
         # What is off the shortlist was not read, so nothing says that it answers a query.
-        wishes = np.full(len(stream.units), float(not self.task.query))
-        wishes[stream.unit] = self._wanted * (~self.chooser.taken if chosen else 1)
-        wishes[[*(pick.unit for pick in chosen), *stream.unit[list(self.situation.held)]]] = 0
+        preferences = np.full(len(stream.units), float(not self.task.query))
+        preferences[stream.unit] = self._wanted * (~self.chooser.taken if chosen else 1)
+        preferences[[*(pick.unit for pick in chosen), *stream.unit[list(self.situation.held)]]] = 0
         said = stream.statements.table["text"].filter(self.situation.told).to_list()
         said += [pick.text(stream.units) for pick in chosen]
         found = cover(
             stream.units,
             candidates,
-            wishes[candidates],
+            preferences[candidates],
             words,
             self.settings,
             pl.Series(said) if said else None,
         )
-        return [self._pick(unit, why) for unit, why in found]
+        return [self.pick_whole(unit, why) for unit, why in found]
 
-    def _pick(self, unit: int, why: str) -> Pick:
+    def pick_whole(self, unit: int, why: str | None) -> Pick:
+        """A unit as a line, untrimmed. It may be off the shortlist."""
         row = self._rows.get(unit)
-        replaces = () if row is None else self.situation.replaces(row)
-        pick = Pick(unit, replaces=replaces, why=why if self.task.explain else None, row=row)
-        return replace(pick, line=pick.line_of(self.situation.stream.units, self.visible))
+        pick = Pick(unit, why=why if self.task.explain else None, row=row)
+        line = pick.line_of(self.situation.stream.units, self.visible)
+        return replace(
+            pick, line=line if row is None else replace(line, replaces=self.situation.replaces(row))
+        )
 
     def notes(self) -> Iterator[str]:
         situation = self.situation
-        if self.task.query and not self.wishes[situation.open].any():
+        if self.task.query and not self.preferences[situation.open].any():
             yield "Nothing in the input answers the query."
         elif not situation.topic.is_one_event:
             yield "Little here is about one event, so no figures are given."

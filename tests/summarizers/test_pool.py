@@ -13,7 +13,7 @@ from distributed import Client, LocalCluster
 
 import tidings
 from tidings.progress import listener
-from tidings.summarizers.gathering import MANY
+from tidings.summarizers.pool import MANY
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "flood.csv"
 CALL = "A family of five is trapped in the loft at Heron Close, please send a boat"

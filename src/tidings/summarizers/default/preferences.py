@@ -1,4 +1,4 @@
-"""What the reader asked for, as a factor on each text: a query, a category, languages, their own model."""
+"""What the user asked for, as a factor on each text: a query, a category, languages, their own model."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,49 +26,42 @@ def query_match(situation: Situation, query: str) -> Floats:
     said, asked = situation.stream.statements, shipped().read([query])
     terms, wanted = said.terms, asked.terms
     if not len(wanted.ids):
-        return (
-            said.table["text"]
-            .str.to_lowercase()
-            .str.contains(query.lower(), literal=True)
-            .cast(pl.Float64)
-            .to_numpy()
-        )
+        holds = said.table["text"].str.to_lowercase().str.contains(query.lower(), literal=True)
+        return holds.to_numpy().astype(np.float64)
     matches = np.interp(terms.directions @ wanted.directions.T, _SYNONYMS, (0, 0.8))
     matches[terms.stems[:, None] == wanted.stems] = 1
     held = np.column_stack([terms.highest(column) for column in matches.T])
     # A word that most of the stream holds, as it does the event's name, tells little.
     weights = wanted.rarity * (1.1 - held.mean(axis=0)) ** 2
     by_words = held @ weights / weights.sum()
-    by_kind = said.kinds @ asked.kinds[0] * said["printable"] * asked["question"][0] * ~wanted.is_name.any()
-    by_words *= 1 - 0.6 * asked["question"][0] * asked.kinds[0].max() * (1 - said.kinds @ asked.kinds[0])
+    # A question, such as "what caused it?", also asks for a kind of news.
+    is_question, same_kind = asked["question"][0], said.kinds @ asked.kinds[0]
+    by_kind = same_kind * said["printable"] * is_question * ~wanted.is_name.any()
+    by_words *= 1 - 0.6 * is_question * asked.kinds[0].max() * (1 - same_kind)
     by_meaning = np.clip(said.meanings @ asked.meanings[0], 0, 1)
-    match = (
-        np.maximum(
-            by_words * (0.7 + 0.3 * by_meaning), 0.8 * by_kind * np.minimum(0.5 + by_words + by_meaning, 1)
-        )
-        + 0.3 * by_kind * by_words
+    match = np.maximum(
+        by_words * (0.7 + 0.3 * by_meaning), 0.8 * by_kind * np.minimum(0.5 + by_words + by_meaning, 1)
     )
-    match *= np.sqrt(np.maximum(said["printable"], ~said.is_readable))
-    return np.asarray(
-        np.where(match >= max(_ANSWERS, _NEAR_BEST * match.max()), match / max(match.max(), 1e-9), 0).round(3)
-    )
+    match = (match + 0.3 * by_kind * by_words) * np.sqrt(np.maximum(said["printable"], ~said.is_readable))
+    answers = match >= max(_ANSWERS, _NEAR_BEST * match.max())
+    return np.asarray((answers * match / max(match.max(), 1e-9)).round(3))
 
 
-def wishes_of(situation: Situation, task: Task, model: "Model | None") -> Floats:
+def preferences_of(situation: Situation, task: Task, model: "Model | None") -> Floats:
     """A factor on each statement. It is 0 for one that does not answer the query."""
     stream, said = situation.stream, situation.stream.statements
-    wishes = query_match(situation, task.query) ** 2 if task.query else np.ones(len(stream))
+    preferences = query_match(situation, task.query) ** 2 if task.query else np.ones(len(stream))
     if task.category:
-        wishes *= aspect_factors(said.table["text"], task.category)
+        preferences *= aspect_factors(said.table["text"], task.category)
     if task.languages:
         stated = stream.units.documents.table["language"].gather(stream.document)
         is_read = said.table["language"].fill_null(stated).is_in(task.languages).fill_null(False)
-        wishes *= np.where(is_read, 1, _OTHER_LANGUAGE)
+        preferences *= np.where(is_read, 1, _OTHER_LANGUAGE)
     if model:
         from tidings.summarizers.priority.event_features import priority
 
-        wishes *= priority(stream.units, stream.unit, model)
-    return wishes
+        preferences *= priority(stream.units, stream.unit, model)
+    return preferences
 
 
 def priority_model(given: "str | Model | None") -> "Model | None":
