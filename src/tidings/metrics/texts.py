@@ -31,7 +31,7 @@ class Texts:
     def changed(self, change: Callable[[str], str]) -> "Texts":
         """The same, with a function applied to each candidate and reference."""
         references = [list(map(change, group)) for group in self.references]
-        return replace(self, candidates=list(map(change, self.candidates)), references=references)
+        return Texts(list(map(change, self.candidates)), references, self.sources, self.names)
 
     def taken(self, rows: Sequence[int]) -> Self:
         sides = {name: getattr(self, name) for name in ("candidates", "references", "sources", "names")}

@@ -1,10 +1,10 @@
 """ROUGE's counts and scores: handing texts to the kernels, in chunks, on every core."""
 
+import math
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
-from itertools import pairwise
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from tidings import progress
 from tidings.errors import InputError
 from tidings.metrics import markup
 from tidings.metrics.rouge.kernels import Array, ngrams, references, subsequences
-from tidings.metrics.rouge.words import MOST_CHARACTERS, TokenIds, token_ids
+from tidings.metrics.rouge.words import MOST_CHARACTERS, token_ids
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts
 from tidings.metrics.values import Floats
@@ -21,6 +21,7 @@ from tidings.metrics.values import Floats
 MOST_ALIGNED_WORDS = 250_000  # in a text, for the variants whose time is quadratic
 _SHORT_DISTANCE = 100
 _CHUNK = 500_000  # characters: few enough for a processor's cache
+_SAMPLED_ROWS = 100
 _MOST_THREADS = 8  # encoding holds the GIL, so more would only wait
 _TOO_LONG = (
     f"The texts at {{}} are too long. A row may have {MOST_CHARACTERS:,} characters in all; "
@@ -65,59 +66,51 @@ def _layout(sizes: tuple[int, ...]) -> tuple[Array, Array]:
     return np.array(sizes), np.stack([owners, len(sizes) + np.arange(len(owners))], axis=1)
 
 
-def _count_units(found: TokenIds, pairs: Array, variants: Sequence[Variant], twins: int) -> Floats:
-    """`RougeCounts.units` of these pairs. Lsum and W align the texts that lie `twins` places further on."""
-    ids, starts, size = found.ids, found.lines[found.texts], found.size
-    units = np.empty((len(variants), len(pairs), 3))
+def _count_chunk(
+    texts: Texts, variants: Sequence[Variant], settings: ScoreSettings, aligned: Texts | None, rows: slice
+) -> RougeCounts:
+    summaries, twins = texts.summaries(rows), aligned.summaries(rows) if aligned else []
+    sizes, pairs = _layout(tuple(map(len, texts.references[rows])))
+
+    def too_long(lengths: Array) -> InputError:
+        return InputError(_TOO_LONG.format(texts.place(rows.start + pairs[lengths.argmax() // 2, 0])))
+
+    if sum(map(len, summaries)) > MOST_CHARACTERS:
+        raise too_long(np.array(list(map(len, summaries)))[pairs])
+    found = token_ids(summaries + twins, settings.tokens, settings.stem, settings.stopwords)
+    ids, lines, firsts, starts = found.ids, found.lines, found.texts, found.lines[found.texts]
+    words = (starts[1:] - starts[:-1])[pairs]
+    is_long = len(ids) > MOST_ALIGNED_WORDS and words.max() > MOST_ALIGNED_WORDS
+    if is_long and any(variant.is_quadratic for variant in variants):
+        raise too_long(words)
+    units, shared = np.empty((len(variants), len(pairs), 3)), (ids, starts, found.size, pairs)
     for row, (kind, argument) in enumerate(variants):
         if kind == "n":
-            ngrams.ngrams(ids, starts, size, pairs, int(argument), units[row])
+            ngrams.ngrams(*shared, int(argument), units[row])
         elif kind in ("s", "su"):
-            ngrams.skip_bigrams(ids, starts, size, pairs, int(argument), kind == "su", units[row])
+            ngrams.skip_bigrams(*shared, int(argument), kind == "su", units[row])
         elif kind == "l":
-            subsequences.lcs(ids, starts, size, pairs, units[row])
+            subsequences.lcs(*shared, units[row])
         else:
-            lines, firsts = found.lines, found.texts[twins:]
-            subsequences.union_lcs(ids, starts, size, pairs, lines, firsts, float(argument), units[row])
-    return units
-
-
-def _chunks(texts: Texts) -> list[slice]:
-    """Runs of rows that have about `_CHUNK` characters each."""
-    rows, lengths = len(texts.candidates), np.fromiter(map(len, texts.summaries()), np.int64)
-    sizes = np.fromiter(map(len, texts.references), np.int64)
-    lengths = lengths[:rows] + np.add.reduceat(lengths[rows:], sizes.cumsum() - sizes)
-    if lengths.max() > MOST_CHARACTERS:
-        raise InputError(_TOO_LONG.format(texts.place(int(lengths.argmax()))))
-    ends = np.flatnonzero(np.diff(lengths.cumsum() // _CHUNK)) + 1
-    return [slice(*bounds) for bounds in pairwise([0, *ends.tolist(), rows])]
+            subsequences.union_lcs(*shared, lines, firsts[len(twins) :], float(argument), units[row])
+    return RougeCounts(units, words, sizes, markup.may_be_in(found.utf8), len(lines) > len(firsts))
 
 
 def count(
     texts: Texts, variants: Sequence[Variant], settings: ScoreSettings, aligned: Texts | None = None
 ) -> RougeCounts:
     """The counts of every variant. The script's byte limit has Lsum and W align other texts: `aligned`."""
-
-    def count_chunk(rows: slice) -> RougeCounts:
-        summaries, twins = texts.summaries(rows), aligned.summaries(rows) if aligned else []
-        found = token_ids(summaries + twins, settings.tokens, settings.stem, settings.stopwords)
-        sizes, pairs = _layout(tuple(map(len, texts.references[rows])))
-        starts = found.lines[found.texts]
-        words = (starts[1:] - starts[:-1])[pairs]
-        is_long = len(found.ids) > MOST_ALIGNED_WORDS and words.max() > MOST_ALIGNED_WORDS
-        if is_long and any(variant.is_quadratic for variant in variants):
-            raise InputError(_TOO_LONG.format(texts.place(rows.start + pairs[words.argmax() // 2, 0])))
-        units = _count_units(found, pairs, variants, len(twins))
-        line_breaks = len(found.lines) > len(found.texts)
-        return RougeCounts(units, words, sizes, markup.may_be_in(found.utf8), line_breaks)
-
-    is_short = len(texts.candidates) == 1 and sum(map(len, texts.summaries())) < _CHUNK
-    if is_short or len(chunks := _chunks(texts)) == 1:
-        return count_chunk(slice(0, len(texts.candidates)))
+    count_rows, size = partial(_count_chunk, texts, variants, settings, aligned), len(texts.candidates)
+    stride = size // _SAMPLED_ROWS + 1  # measuring every text would add a tenth to the time
+    characters = stride * sum(map(len, texts.summaries(slice(0, size, stride)))) if size > 1 else 0
+    if characters < _CHUNK:
+        return count_rows(slice(0, size))
+    step = math.ceil(size * _CHUNK / characters)
+    chunks = [slice(first, first + step) for first in range(0, size, step)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # A user's function may not be safe in two threads.
     with ThreadPoolExecutor(1 if callable(settings.tokens) else min(cores, _MOST_THREADS)) as pool:
-        parts = progress.track(pool.map(count_chunk, chunks), "Scoring", len(chunks))
+        parts = progress.track(pool.map(count_rows, chunks), "Scoring", len(chunks))
         units, words, sizes, marked_up, line_breaks = zip(*parts, strict=True)
     return RougeCounts(np.hstack(units), np.vstack(words), np.hstack(sizes), any(marked_up), any(line_breaks))
 

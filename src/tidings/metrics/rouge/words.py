@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple, TypeAlias
 from unicodedata import is_normalized, normalize
 
@@ -63,11 +63,8 @@ def _encoded(texts: Sequence[str]) -> bytes:
     """UTF-8, with a byte that it never holds after each text. A lone surrogate becomes a question mark."""
     if all(map(str.isascii, texts)):  # then one call does for all
         return "\xff".join([*texts, "\0" * kernels.BLOCK]).encode("latin-1")
-    try:
-        parts = list(map(str.encode, texts))
-    except UnicodeEncodeError:
-        parts = [text.encode(errors="replace") for text in texts]
-    return b"\xff".join([*parts, bytes(kernels.BLOCK)])
+    encoded = map(str.encode, texts, repeat("utf-8"), repeat("replace"))
+    return b"\xff".join([*encoded, bytes(kernels.BLOCK)])
 
 
 def token_ids(
@@ -78,15 +75,13 @@ def token_ids(
         return _own_ids(texts, tokens)
     utf8 = _encoded(texts)
     given = np.frombuffer(utf8, np.uint8), len(texts), tokens == "whitespace", *character_tables(tokens)
-    folded, with_marks, unknown_points = kernels.fold(*given)
-    if len(unknown_points):
-        describe(unknown_points, tokens)
-        folded, with_marks, _ = kernels.fold(*given)
+    folded, composing, new_points, edges, lines, firsts = kernels.split(*given)
     # Composing letters with their accents costs as much as scoring, so only texts with marks are looked at.
-    if loose := {row for row in with_marks.tolist() if not is_normalized("NFC", texts[row])}:
+    loose = {row for row in composing.tolist() if not is_normalized("NFC", texts[row])}
+    if len(new_points) or loose:
+        describe(new_points, tokens)
         composed = [normalize("NFC", text) if row in loose else text for row, text in enumerate(texts)]
         return token_ids(composed, tokens, stem, stopwords, spell)
-    edges, lines, firsts = kernels.find_words(folded, len(texts))
     if not (stem or stopwords or spell):
         ids, size = kernels.identify(folded, edges)
         return TokenIds(ids, lines, firsts, size, (), utf8)

@@ -6,10 +6,10 @@ Text t is `ids[starts[t] : starts[t + 1]]`, and every id is below `size`. For ea
 
 import numpy as np
 
-from tidings.metrics.rouge.kernels import Array, Integer, kernel
+from tidings.metrics.rouge.kernels import Array, kernel
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_ADD, _TAKE, _FORGET = map(np.int64, range(3))
+_ADD, _TAKE, _FORGET = range(3)
 
 
 @kernel
@@ -84,7 +84,7 @@ def _link(text: Array, firsts: Array, nexts: Array) -> None:
 
 
 @kernel
-def _visit_followers(text: Array, place: int, nexts: Array, reach: int, left: Array, action: Integer) -> int:
+def _visit_followers(text: Array, place: int, nexts: Array, reach: int, left: Array, action: int) -> int:
     """For the skip-bigrams that start with one token: add to, take from or clear their counts in `left`."""
     taken = active = 0
     position = oldest = upcoming = place

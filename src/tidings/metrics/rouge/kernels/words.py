@@ -11,7 +11,8 @@ COMPOSES = 8  # added to the kind of a character that Unicode's NFC may join to 
 END = 0xFF  # follows each text; it is no byte of UTF-8
 BLOCK = 64  # bytes that may be read at once, so as many must follow the last text
 _NEWLINE, _TEXT_END, _SPACE = ord("\n"), ord("\v"), ord(" ")
-_GROWTH = 5  # no character is more than this many times longer once it is folded
+_GROWTH = 8  # no character is more than this many times longer once it is folded
+_MOST_UNKNOWN = 1 << 14
 UNSEEN, DROPPED = -2, -1  # in place of a word's new id
 _GOLDEN, _ONE, _ALL = np.uint64(0x9E3779B97F4A7C15), np.uint64(1), ~np.uint64(0)
 _EACH_BYTE, _HIGH_BITS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
@@ -21,20 +22,17 @@ _PAIR = np.uint64(0xF8 << 56)  # no byte of UTF-8 is this high
 
 @kernel
 def _decode(data: Array, at: int) -> tuple[int, int]:
-    """The code point outside ASCII that starts here, and its size."""
+    """The code point outside ASCII that starts here, and where the next one starts."""
     size = 2 + (data[at] >= 0xE0) + (data[at] >= 0xF0)
     point = data[at] & (0x7F >> size)
     for following in range(at + 1, at + size):
         point = point << 6 | data[following] & 0x3F
-    return point, size
+    return point, at + size
 
 
 @kernel
 def _fold_ascii(data: Array, as_written: bool) -> Array:
-    """The first step of `fold`, which leaves other characters as they are.
-
-    The loop has no branch, so that the compiler makes it work on many bytes at once.
-    """
+    """Lower the ASCII letters and zero the separators, in a loop without branches that can be vectorized."""
     folded = np.empty(len(data), np.uint8)
     for at in range(len(data)):
         byte = data[at]
@@ -63,45 +61,36 @@ def _copy_ascii(data: Array, blocks: Array, at: int, folded: Array, size: int) -
 
 
 @kernel
-def fold(utf8: Array, count: int, as_written: bool, kinds: Array, forms: Array) -> tuple[Array, Array, Array]:
+def _fold(data: Array, count: int, kinds: Array, forms: Array) -> tuple[Array, Array, Array]:
     """Copy `count` texts with their words in the compared form, and only zeros and line ends between those.
 
-    Also gives the texts that have a character which COMPOSES, and the UNKNOWN code points that were met. If
-    there are any of those, the caller describes them and calls again.
+    Also gives the texts that have a character which COMPOSES, and the UNKNOWN code points that were met.
     """
-    data = _fold_ascii(utf8, as_written)
     blocks, folded = data[: len(data) // 8 * 8].view(np.uint64), np.empty(_GROWTH * len(data), np.uint8)
-    composes, unknown = np.zeros(count, np.bool_), np.empty(len(data) // 2, np.int32)
+    composes, unknown = np.zeros(count, np.bool_), np.empty(_MOST_UNKNOWN, np.int32)
     at = size = text = unknown_count = 0
     after_alone = -1
-    while text < count:
-        if data[at] < 0x80:
-            length = _copy_ascii(data, blocks, at, folded, size)
-            at, size = at + length, size + length
+    while text < count and unknown_count < _MOST_UNKNOWN:
+        length = _copy_ascii(data, blocks, at, folded, size) if data[at] < 0x80 else 0
+        at, size = at + length, size + length
         if data[at] == END:
-            folded[size] = _TEXT_END
-            at, size, text = at + 1, size + 1, text + 1
+            folded[size], at, size, text = _TEXT_END, at + 1, size + 1, text + 1
             continue
-        point, width = _decode(data, at)
+        point, at = _decode(data, at)
         kind, form = kinds[point] % COMPOSES, forms[point]
         composes[text] |= kinds[point] >= COMPOSES
-        at += width
         if kind == UNKNOWN:
-            unknown[unknown_count] = point
-            unknown_count += 1
+            unknown[unknown_count], unknown_count = point, unknown_count + 1
         elif kind == MARK and size == after_alone:
             kind, size = ALONE, size - 1
         elif kind == IGNORED or (kind == MARK and (size == 0 or folded[size - 1] <= _SPACE)):
             continue
         elif kind in (SEPARATOR, ALONE):
-            folded[size] = 0
-            size += 1
+            folded[size], size = 0, size + 1
         while form:
-            folded[size] = form & np.uint64(0xFF)
-            size, form = size + 1, form >> np.uint64(8)
+            folded[size], size, form = form & np.uint64(0xFF), size + 1, form >> np.uint64(8)
         if kind == ALONE:
-            folded[size] = 0
-            after_alone = size = size + 1
+            folded[size], size, after_alone = 0, size + 1, size + 1
     end = (size // BLOCK + 2) * BLOCK
     folded[size:end] = 0
     return folded[:end], np.nonzero(composes)[0], unknown[:unknown_count]
@@ -120,8 +109,10 @@ def _bytes_from(folded: Array, least: Integer) -> Array:
 
 
 @kernel
-def find_words(folded: Array, count: int) -> tuple[Array, Array, Array]:
-    """Where each word starts and ends; the first word of each line; and the first line of each text."""
+def split(utf8: Array, count: int, as_written: bool, kinds: Array, forms: Array) -> tuple[Array, ...]:
+    """What `_fold` gives; where each word starts and ends; each line's first word; each text's first line."""
+    folded, composing, unknown = _fold(_fold_ascii(utf8, as_written), count, kinds, forms)
+    # A bit for each byte: whether a word starts or ends there, and whether a line ends there.
     all_changes, all_line_ends = _bytes_from(folded, np.int64(_SPACE)), _bytes_from(folded, np.int64(1))
     inside, found, line, text = np.uint64(0), 0, 0, 0
     for block, letters in enumerate(all_changes):
@@ -142,7 +133,7 @@ def find_words(folded: Array, count: int) -> tuple[Array, Array, Array]:
         for edge in range(np.uint64(found), np.uint64(found + count_ones(changes))):
             edges[edge], changes = BLOCK * block + trailing_zeros(changes), changes & (changes - _ONE)
         found += count_ones(all_changes[block])
-    return edges.reshape(-1, 2), lines, texts
+    return folded, composing, unknown, edges.reshape(-1, 2), lines, texts
 
 
 @kernel
