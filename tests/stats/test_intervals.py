@@ -9,10 +9,8 @@ VALUES = np.random.default_rng(5).exponential(size=(3, 60))
 
 
 def test_against_scipy():
-    found = bootstrap_mean(VALUES[0], resamples=20_000, confidence=0.9)
-    expected = scipy.stats.bootstrap(
-        VALUES[:1], np.mean, n_resamples=20_000, confidence_level=0.9, method="percentile", rng=1
-    )
+    found = bootstrap_mean(VALUES[0], resamples=20_000)
+    expected = scipy.stats.bootstrap(VALUES[:1], np.mean, n_resamples=20_000, method="percentile", rng=1)
     assert found.mean == VALUES[0].mean()
     assert found[1:] == pytest.approx(tuple(expected.confidence_interval), abs=0.01)
 
@@ -23,5 +21,5 @@ def test_a_rows_interval_does_not_depend_on_its_neighbours():
 
 def test_one_value_and_none():
     assert bootstrap_mean([0.25]) == (0.25, 0.25, 0.25)
-    with pytest.raises(UsageError, match="no values"):
+    with pytest.raises(UsageError, match="some values"):
         bootstrap_mean([])

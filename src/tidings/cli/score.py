@@ -1,63 +1,42 @@
 """`tidings score` and `tidings rouge155`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+import tidings
 from tidings.cli import score_options as shared
 from tidings.cli.functions import spec_or_function
-from tidings.cli.output import (
-    TABLE_FORMATS,
-    Output,
-    TableFormat,
-    check_output,
-    choose_format,
-    emit,
-    tell,
-    write,
-)
+from tidings.cli.options import text_option
+from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, choose_format, emit, tell, write
+from tidings.cli.overwrites import check_output
 from tidings.errors import InputError
+
+_CANDIDATES = "A file with a summary on each line, JSON lines or another table, or a folder."
+_REFERENCES = "Likewise; one or more. Leave out if the candidates' table has a reference column."
+_SENTENCES = "Where sentences end, for rouge-lsum and rouge-w: lines, auto, or a separator."
+_COMBINE = "Several references: pooled, best, best-f, mean, jackknife or jackknife-best."
 
 
 def score(
-    candidates: Annotated[
-        Path,
-        typer.Argument(
-            metavar="CANDIDATES",
-            help="A file with a summary on each line, JSON lines or another table, or a folder.",
-        ),
-    ],
-    references: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="REFERENCES...",
-            help="Likewise; one or more. Leave out if the candidates' table has a reference column.",
-        ),
-    ] = None,
+    candidates: Annotated[Path, typer.Argument(metavar="CANDIDATES", help=_CANDIDATES)],
+    references: Annotated[list[Path] | None, typer.Argument(metavar="REFERENCES", help=_REFERENCES)] = None,
     metric: shared.Metrics = None,
-    stem: Annotated[
-        bool, typer.Option("--stem/--no-stem", help="Stem English words as ROUGE-1.5.5 does.")
-    ] = False,
+    stem: Annotated[bool, typer.Option(help="Stem English words as ROUGE-1.5.5 does.")] = False,
     stemmer: shared.Stemmer = None,
     exceptions: Annotated[bool, typer.Option(help="When stemming, look up irregular forms first.")] = True,
     stopwords: Annotated[bool, typer.Option("--stopwords", help="Leave out English stop words.")] = False,
     tokens: shared.Tokens = None,
     words: Annotated[int | None, typer.Option(help="Cut every summary to this many words.")] = None,
     size: Annotated[int | None, typer.Option("--bytes", help="Cut every summary to this many bytes.")] = None,
-    sentences: Annotated[
-        str,
-        typer.Option(help="Where sentences end, for rouge-lsum and rouge-w: lines, auto, or a separator."),
-    ] = "lines",
-    combine: Annotated[
-        str, typer.Option(help="Several references: pooled, best, best-f, mean, jackknife or jackknife-best.")
-    ] = "pooled",
+    sentences: Annotated[str, typer.Option(help=_SENTENCES)] = "lines",
+    combine: Annotated[str, typer.Option(help=_COMBINE)] = "pooled",
     alpha: Annotated[float, typer.Option(help="The weight of precision in F.")] = 0.5,
     seed: Annotated[int, typer.Option(help="For the bootstrap intervals.")] = 0,
     whole: Annotated[bool, typer.Option("--whole", help="Each file is one summary.")] = False,
-    candidate_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A table's column of candidates.")
-    ] = None,
+    candidate_column: Annotated[str | None, text_option("NAME", "A table's column of candidates.")] = None,
     reference_column: shared.ReferenceColumns = None,
     id_column: shared.IdColumn = None,
     lists: shared.Lists = None,
@@ -69,8 +48,6 @@ def score(
     output: Output = None,
 ) -> None:
     """Score summaries against references: by rouge-1, rouge-2 and rouge-l, unless --metric is given."""
-    from dataclasses import replace
-
     from tidings.evaluation.pairs.columns import FileOptions
     from tidings.evaluation.pairs.files import read_pairs
     from tidings.metrics import scorer
@@ -108,9 +85,7 @@ def score(
 
 def rouge155(context: typer.Context) -> None:
     """Take ROUGE-1.5.5's flags and files, and print what it prints."""
-    from tidings.metrics.script import command
-
-    write(command.rouge155(context.args), None)
+    write(tidings.rouge155(context.args), None)
 
 
 def register(app: typer.Typer) -> None:

@@ -41,19 +41,10 @@ def planned(specs: Iterable[tuple[str, MetricSpec]], *options: Any) -> ScoringPl
     settings, reads = ScoreSettings(*options), {metric.reads for metric in metrics.values()}
     if "timelines" in reads and (len(reads) > 1 or settings.words or settings.bytes):
         raise UsageError("Timelines are scored whole, by timeline metrics alone. Leave out the rest.")
-    signed = signature(
-        ",".join(metric.spelled for metric in metrics.values()),
-        stem=settings.stem if isinstance(settings.stem, str) else bool(settings.stem),
-        stopwords=bool(settings.stopwords),
-        tokens=spelled_name(settings.tokens),
-        words=settings.words,
-        bytes=settings.bytes,
-        sentences=settings.sentences,
-        references="",
-        combine=settings.combine,
-        alpha=float(settings.alpha),
-        seed=settings.seed,
-    )
+    shown = vars(settings) | {"stopwords": bool(settings.stopwords), "alpha": float(settings.alpha)}
+    shown["stem"] = settings.stem if isinstance(settings.stem, str) else bool(settings.stem)
+    shown["tokens"] = spelled_name(settings.tokens)
+    signed = signature(",".join(metric.spelled for metric in metrics.values()), **shown)
     variants = {name: metric.variant for name, metric in metrics.items() if metric.variant}
     return ScoringPlan(metrics, settings, reads, variants, signed)
 
@@ -126,10 +117,8 @@ def score(
         notes += pitfalls.doubts(counts, shaped, variants, settings) if warn else []
         notes += pitfalls.empty_texts(counts, texts, tokens)
         scores = combined(counts, variants, settings)
-        found = {
-            name: Overlap(scores[at, 0], scores[at, 1], scores[at, 2])
-            for at, name in enumerate(plan.variants)
-        }
+        for row, name in enumerate(plan.variants):
+            found[name] = Overlap(scores[row, 0], scores[row, 1], scores[row, 2])
     for note in notes if warn else ():
         issue_warning(note)
     if len(found) < len(specs):
@@ -138,7 +127,7 @@ def score(
 
     sizes = set(map(len, texts.references)) or {1}
     span = f"{min(sizes)}-{max(sizes)}" if len(sizes) > 1 else sizes.pop()
-    signed = plan.signature.replace("|references=|", f"|references={span}|")
+    signed = plan.signature.replace("|combine=", f"|references={span}|combine=")
     return Scores(found, rows - skipped, signed, seed, texts.names or None, skipped)
 
 

@@ -9,16 +9,12 @@ _MOST_SENTENCES = 10
 
 def _means(scores: Scores) -> Table:
     several = scores.count > 1
-    shown = {
-        spec: dict(list(means.items())[:3]) for spec, means in scores.means.items()
-    }  # content's value is its recall
+    # A fourth part is the `value` of `content`, which repeats its recall.
+    shown = {spec: dict(list(means.items())[:3]) for spec, means in scores.means.items()}
     names = [name for name in _HEADINGS if any(name in means for means in shown.values())]
-    rows = []
+    rows: list[list[Cell]] = []
     for spec, means in shown.items():
-        cells: dict[str, Cell] = {
-            name: Estimate(mean, (low, high) if several else None)
-            for name, (mean, low, high) in means.items()
-        }
+        cells = {name: Estimate(each.mean, each[1:] if several else None) for name, each in means.items()}
         rows.append([spec, *map(cells.get, names)])
     note = f"Means of {scores.count:,} candidates, with 95% bootstrap intervals." if several else ""
     if scores.skipped:
@@ -38,12 +34,12 @@ def _candidates(scores: Scores) -> Table:
 def _unsupported(scores: Scores) -> list[Block]:
     sentences = sorted(scores.unsupported, key=lambda each: each["support"])
     shown = sentences if scores.itemized else sentences[:_MOST_SENTENCES]
-    blocks: list[Block] = [f"The sources do not support {counted(len(sentences), 'sentence')}:"] * bool(shown)
-    blocks += [
-        "Candidate {candidate}: “{sentence}” ({reason}). Nearest: “{nearest}”".format(**each)
-        for each in shown
-    ]
-    return blocks + ["--each lists them all."] * (len(shown) < len(sentences))
+    if not sentences:
+        return []
+    line = "Candidate {candidate}: “{sentence}” ({reason}). Nearest: “{nearest}”"
+    heading = f"The sources do not support {counted(len(sentences), 'sentence')}:"
+    ending = ["--each lists them all."] if len(shown) < len(sentences) else []
+    return [heading, *map(line.format_map, shown), *ending]
 
 
 def layout(scores: Scores) -> Report:

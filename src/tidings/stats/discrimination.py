@@ -58,9 +58,8 @@ def separate(scores: Floats, test: str = "tukey", alpha: float = 0.05) -> Separa
     between = sizes @ (means - np.nanmean(scores)).round(14) ** 2 / (systems - 1)
     first, second = np.triu_indices(systems, 1)
     gaps = (means[first] - means[second]).round(14)
-    least = _critical_t(test, alpha, systems, freedom) * np.sqrt(
-        within * (1 / sizes[first] + 1 / sizes[second])
-    )
+    errors = np.sqrt(within * (1 / sizes[first] + 1 / sizes[second]))
+    least = _critical_t(test, alpha, systems, freedom) * errors
     with np.errstate(divide="ignore", invalid="ignore"):
         f = float(between / within)
     verdicts = (np.sign(gaps) * (np.abs(gaps) > least)).astype(np.int8)
@@ -69,11 +68,6 @@ def separate(scores: Floats, test: str = "tukey", alpha: float = 0.05) -> Separa
 
 def agreement(metric: Separation, human: Separation) -> VerdictCounts:
     ours, theirs = metric.verdicts, human.verdicts
-    kinds = (
-        ours * theirs > 0,
-        (ours == 0) & (theirs == 0),
-        (ours != 0) & (theirs == 0),
-        (ours == 0) & (theirs != 0),
-        ours * theirs < 0,
-    )
-    return VerdictCounts(*(int(kind.sum()) for kind in kinds))
+    same, opposite = int((ours * theirs > 0).sum()), int((ours * theirs < 0).sum())
+    added, lost = (int(np.count_nonzero(verdicts)) - same - opposite for verdicts in (ours, theirs))
+    return VerdictCounts(same, len(ours) - same - opposite - added - lost, added, lost, opposite)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from tidings.errors import UsageError
 
+_CONFIDENCE = 0.95
 _DRAWS_AT_ONCE = 1 << 17
 
 
@@ -16,19 +17,11 @@ class Interval(NamedTuple):
     high: float
 
 
-def bootstrap_means(
-    rows: ArrayLike, seed: int = 0, resamples: int = 1000, confidence: float = 0.95
-) -> list[Interval]:
+def bootstrap_means(rows: ArrayLike, seed: int = 0, resamples: int = 1000) -> list[Interval]:
     """`bootstrap_mean` of each row of a matrix. The rows share their draws, so this costs little more."""
-    if resamples < 1 or not 0 < confidence < 1 or seed < 0:
-        raise UsageError("A bootstrap needs resamples >= 1, a confidence between 0 and 1, and a seed >= 0.")
     matrix = np.asarray(rows, dtype=np.float64)
-    size = matrix.shape[1]
-    if size == 0:
-        raise UsageError("There are no values to take the mean of.")
-    means = matrix.mean(axis=1)
-    if size == 1:
-        return [Interval(mean, mean, mean) for mean in means.tolist()]
+    if not (size := matrix.shape[1]) or resamples < 1 or seed < 0:
+        raise UsageError("A bootstrap needs some values, at least one resample, and a seed from 0.")
     generator = np.random.default_rng(seed)
     resampled = np.empty((len(matrix), resamples))
     step = max(1, _DRAWS_AT_ONCE // size)
@@ -37,13 +30,11 @@ def bootstrap_means(
         for row, row_means in zip(matrix, resampled, strict=True):
             row_means[first : first + step] = row.take(draws).mean(axis=1)
     # As np.quantile, whose first call imports all of numpy.ma.
-    ranks = [(resamples - 1) * (1 - confidence) / 2, (resamples - 1) * (1 + confidence) / 2]
+    ranks = [(resamples - 1) * (1 - _CONFIDENCE) / 2, (resamples - 1) * (1 + _CONFIDENCE) / 2]
     bounds = (np.interp(ranks, np.arange(resamples), np.sort(row)).tolist() for row in resampled)
-    return [Interval(mean, *pair) for mean, pair in zip(means.tolist(), bounds, strict=True)]
+    return [Interval(mean, *pair) for mean, pair in zip(matrix.mean(axis=1).tolist(), bounds, strict=True)]
 
 
-def bootstrap_mean(
-    values: ArrayLike, seed: int = 0, resamples: int = 1000, confidence: float = 0.95
-) -> Interval:
-    """The plain mean, and the percentile interval of the means of resamples drawn with replacement."""
-    return bootstrap_means(np.reshape(values, (1, -1)), seed, resamples, confidence)[0]
+def bootstrap_mean(values: ArrayLike, seed: int = 0, resamples: int = 1000) -> Interval:
+    """The plain mean, and the 95% percentile interval of the means of resamples drawn with replacement."""
+    return bootstrap_means(np.reshape(values, (1, -1)), seed, resamples)[0]

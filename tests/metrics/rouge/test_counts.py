@@ -7,6 +7,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tidings import InputError, score
 from tidings.metrics.rouge import counts, vocabulary
@@ -93,6 +95,33 @@ def test_subsequences(pairs):
         size = len(theirs.split())
         assert scores["rouge-l"].recall[row] == len(lcs_positions(ours.split(), theirs.split())) / size
         assert scores["rouge-lsum"].recall[row] == union_hits(ours, theirs) / size
+
+
+LINES = st.lists(st.sampled_from("aabc"), max_size=70).map(" ".join)
+TEXTS = st.lists(LINES, min_size=1, max_size=3).map("\n".join)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(TEXTS, st.lists(TEXTS.filter(str.strip), min_size=1, max_size=3))
+def test_any_texts_have_the_textbooks_pooled_recall(candidate, references):
+    metrics = ["rouge-2", "rouge-s2", "rouge-l", "rouge-lsum", "rouge-w(weight=1)"]
+    found = [scores.recall[0] for scores in score(candidate, references, metrics, warn=False).values()]
+    ours, theirs = candidate.split(), [text.split() for text in references]
+    for recall, units, argument in zip(found, (ngrams, skip_bigrams), (2, 2), strict=False):
+        bags = [units(words, argument) for words in theirs]
+        hits = sum((units(ours, argument) & bag).total() for bag in bags)
+        assert recall == hits / max(sum(bag.total() for bag in bags), 1)
+    size = sum(map(len, theirs))
+    assert found[2] == sum(len(lcs_positions(ours, words)) for words in theirs) / size
+    # W loses a run whose last token is clipped, so with a weight of 1 it is at most Lsum.
+    assert found[4] <= found[3] == sum(union_hits(candidate, text) for text in references) / size
+
+
+def test_rows_that_are_too_long_only_together_are_counted_apart(monkeypatch):
+    monkeypatch.setattr(counts, "MOST_CHARACTERS", 10)
+    assert score(["a b", "c", "d"], ["a b", ["x", "c"], "e"])["rouge-1"].recall.tolist() == [1, 0.5, 0]
+    with pytest.raises(InputError, match="row 2 are too long"):
+        score(["a", "a b c d"], ["a", "a b c d"])
 
 
 def test_threads_and_chunks_change_nothing(pairs, monkeypatch):

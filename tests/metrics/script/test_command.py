@@ -1,5 +1,6 @@
 """`rouge155` against the Perl script, byte for byte."""
 
+import contextlib
 import gzip
 import json
 import os
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 import tidings
 from tidings import TidingsError, TidingsWarning, rouge155
@@ -245,3 +248,53 @@ def test_mistakes(arguments, message, listed):
     listed([["flood", "flood"]])
     with pytest.raises(TidingsError, match=message):
         rouge155(arguments)
+
+
+QUICK = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+VALUES = st.sampled_from(["0", "1", "3", "-1", "0.5", "1e99", "nan", "inf", "", "B", "HM", "٣"]) | st.text(
+    max_size=2
+)
+ARGUMENTS = st.tuples(st.sampled_from([f"-{letter}" for letter in "nw2lbfptcr3"]), VALUES) | st.tuples(
+    st.sampled_from([f"-{letter}" for letter in "axuUmsdv"])
+)
+
+
+@QUICK
+@given(flags=st.lists(ARGUMENTS, max_size=5))
+def test_any_flags_give_numbers_or_a_clear_error(flags, listed):
+    name = listed([["the dam held\nrain", "a dam held", "rain"], ["", "flood"]])
+    with contextlib.suppress(TidingsError):
+        printed = rouge155([*(part for flag in flags for part in flag), "-z", "SPL", name])
+        assert all(line[0] in "-.X" and "nan" not in line for line in printed.splitlines())
+
+
+PIECES = [
+    *(
+        b'<EVAL ID="1">',
+        b"</EVAL>",
+        b'<INPUT-FORMAT TYPE="SPL"/>',
+        b'<P ID="a">0.0</P>',
+        b'<M ID="a">0.1</M>',
+    ),
+    *(
+        b"<PEER-ROOT>.</PEER-ROOT>",
+        b"<MODEL-ROOT>.</MODEL-ROOT>",
+        b"<M/>",
+        b"0.0 0.1",
+        b"a|b|c",
+        b"\n",
+        b"\0",
+    ),
+]
+
+
+@QUICK
+@given(
+    content=st.lists(st.sampled_from(PIECES) | st.binary(max_size=2), max_size=9).map(b"".join),
+    arguments=st.sampled_from(["-a config", "-z SPL 0.0", "-z SEE list", "-m -3 HMR -z SIMPLE list"]),
+)
+def test_any_file_gives_numbers_or_a_clear_error(content, arguments, listed):
+    listed([[content, content]])
+    Path("config").write_bytes(b'<R><EVAL ID="0">' + content + b"</EVAL></R>")
+    with contextlib.suppress(TidingsError):
+        assert "nan" not in rouge155(f"-r 2 {arguments}")

@@ -1,6 +1,6 @@
 """An English text as the `content` metric sees it: sentences, their content words, and what is denied.
 
-The word lists and the splitter are the metric's own, so that no change to a summarizer moves the ruler.
+The word lists and the splitter are the metric's own, so that no change to a summarizer changes a score.
 """
 
 import re

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -66,23 +66,27 @@ def _layout(sizes: tuple[int, ...]) -> tuple[Array, Array]:
     return np.array(sizes), np.stack([owners, len(sizes) + np.arange(len(owners))], axis=1)
 
 
-def _count_chunk(
+def _joined(parts: Iterable[RougeCounts]) -> RougeCounts:
+    units, words, sizes, marked_up, line_breaks = zip(*parts, strict=True)
+    return RougeCounts(np.hstack(units), np.vstack(words), np.hstack(sizes), any(marked_up), any(line_breaks))
+
+
+def _count_rows(
     texts: Texts, variants: Sequence[Variant], settings: ScoreSettings, aligned: Texts | None, rows: slice
 ) -> RougeCounts:
     summaries, twins = texts.summaries(rows), aligned.summaries(rows) if aligned else []
     sizes, pairs = _layout(tuple(map(len, texts.references[rows])))
-
-    def too_long(lengths: Array) -> InputError:
-        return InputError(_TOO_LONG.format(texts.place(rows.start + pairs[lengths.argmax() // 2, 0])))
-
     if sum(map(len, summaries)) > MOST_CHARACTERS:
-        raise too_long(np.array(list(map(len, summaries)))[pairs])
+        if len(sizes) == 1:
+            raise InputError(_TOO_LONG.format(texts.place(rows.start)))
+        each = range(rows.start, rows.start + len(sizes))
+        return _joined(_count_rows(texts, variants, settings, aligned, slice(row, row + 1)) for row in each)
     found = token_ids(summaries + twins, settings.tokens, settings.stem, settings.stopwords)
     ids, lines, firsts, starts = found.ids, found.lines, found.texts, found.lines[found.texts]
     words = (starts[1:] - starts[:-1])[pairs]
     is_long = len(ids) > MOST_ALIGNED_WORDS and words.max() > MOST_ALIGNED_WORDS
     if is_long and any(variant.is_quadratic for variant in variants):
-        raise too_long(words)
+        raise InputError(_TOO_LONG.format(texts.place(rows.start + pairs[words.argmax() // 2, 0])))
     units, shared = np.empty((len(variants), len(pairs), 3)), (ids, starts, found.size, pairs)
     for row, (kind, argument) in enumerate(variants):
         if kind == "n":
@@ -100,7 +104,7 @@ def count(
     texts: Texts, variants: Sequence[Variant], settings: ScoreSettings, aligned: Texts | None = None
 ) -> RougeCounts:
     """The counts of every variant. The script's byte limit has Lsum and W align other texts: `aligned`."""
-    count_rows, size = partial(_count_chunk, texts, variants, settings, aligned), len(texts.candidates)
+    count_rows, size = partial(_count_rows, texts, variants, settings, aligned), len(texts.candidates)
     stride = size // _SAMPLED_ROWS + 1  # measuring every text would add a tenth to the time
     characters = stride * sum(map(len, texts.summaries(slice(0, size, stride)))) if size > 1 else 0
     if characters < _CHUNK:
@@ -110,9 +114,7 @@ def count(
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # A user's function may not be safe in two threads.
     with ThreadPoolExecutor(1 if callable(settings.tokens) else min(cores, _MOST_THREADS)) as pool:
-        parts = progress.track(pool.map(count_rows, chunks), "Scoring", len(chunks))
-        units, words, sizes, marked_up, line_breaks = zip(*parts, strict=True)
-    return RougeCounts(np.hstack(units), np.vstack(words), np.hstack(sizes), any(marked_up), any(line_breaks))
+        return _joined(progress.track(pool.map(count_rows, chunks), "Scoring", len(chunks)))
 
 
 def combined(counts: RougeCounts, variants: Sequence[Variant], settings: ScoreSettings) -> Floats:

@@ -5,49 +5,29 @@ the standard makes one: "environmental" loses both "al" and "ment". rouge-score 
 are marked below.
 """
 
-from typing import NamedTuple
-
 _SHAPES = dict.fromkeys(range(256), "c") | dict.fromkeys(b"aeiou", "v") | {ord("y"): "y"}
 
 
-class _SuffixStep(NamedTuple):
-    """It replaces the longest of its suffixes, if what stays has at least the measure `least`."""
-
-    least: int
-    suffixes: tuple[str, ...]
-    replacements: dict[str, str]
+def _rules(listed: str) -> dict[str, str]:
+    return dict(rule.split(">") for rule in listed.split())
 
 
-def _step(least: int, rules: str) -> _SuffixStep:
-    replacements = dict(rule.split(">") for rule in rules.split())
-    return _SuffixStep(least, tuple(sorted(replacements, key=len, reverse=True)), replacements)
+def _steps(*steps: tuple[int, str]) -> list[tuple[int, tuple[str, ...], dict[str, str]]]:
+    """A step replaces the longest of its suffixes, if what stays has at least the measure `least`."""
+    return [(least, tuple(sorted(_rules(rules), key=len)[::-1]), _rules(rules)) for least, rules in steps]
 
 
-_SECOND = (
-    "ational>ate tional>tion enci>ence anci>ance izer>ize bli>ble alli>al entli>ent eli>e ousli>ous "
-    "ization>ize ation>ate ator>ate alism>al iveness>ive fulness>ful ousness>ous aliti>al iviti>ive "
-    "biliti>ble logi>log"
-)
-_THIRD = _step(1, "icate>ic ative> alize>al iciti>ic ical>ic ful> ness>")
+_SECOND = """ational>ate tional>tion enci>ence anci>ance izer>ize bli>ble alli>al entli>ent eli>e ousli>ous
+    ization>ize ation>ate ator>ate alism>al iveness>ive fulness>ful ousness>ous aliti>al iviti>ive
+    biliti>ble logi>log"""
+_THIRD = "icate>ic ative> alize>al iciti>ic ical>ic ful> ness>"
 _FOURTH = "al> ance> ence> er> ic> able> ible> ant> ement> ou> ism> ate> iti> ous> ive> ize>"
-_ROUGE_STEPS = (
-    _step(1, _SECOND),
-    _THIRD,
-    _step(2, _FOURTH),
-    _step(2, "ment>"),
-    _step(2, "ent> sion>s tion>t"),
-)
-_NLTK_STEPS = (
-    _step(1, "alli>al"),
-    _step(1, f"{_SECOND} fulli>ful"),
-    _THIRD,
-    _step(2, f"{_FOURTH} ment> ent> sion>s tion>t"),
-)
-_NLTK_IRREGULAR = _step(
-    0,
-    "skies>sky dying>die lying>lie tying>tie news>news innings>inning inning>inning outings>outing "
-    "outing>outing cannings>canning canning>canning howe>howe proceed>proceed exceed>exceed succeed>succeed",
-).replacements
+_ENT = "ent> sion>s tion>t"
+_ROUGE_STEPS = _steps((1, _SECOND), (1, _THIRD), (2, _FOURTH), (2, "ment>"), (2, _ENT))
+_NLTK_STEPS = _steps((1, "alli>al"), (1, f"{_SECOND} fulli>ful"), (1, _THIRD), (2, f"{_FOURTH} ment> {_ENT}"))
+_NLTK_IRREGULAR = _rules("""skies>sky dying>die lying>lie tying>tie news>news innings>inning inning>inning
+    outings>outing outing>outing cannings>canning canning>canning howe>howe proceed>proceed exceed>exceed
+    succeed>succeed""")
 
 
 def _shape(word: str) -> str:
@@ -62,6 +42,7 @@ def _shape(word: str) -> str:
 
 
 def _measure(word: str) -> int:
+    """Porter's m: how often a consonant follows a vowel."""
     return _shape(word).count("vc")
 
 
@@ -106,8 +87,6 @@ def porter_stem(word: str, nltk: bool = False) -> str:
             counted = suffix in ("sion", "tion") or (nltk and suffix == "logi")
             if _measure(word[: len(word) - len(suffix) + counted]) >= least:
                 word = word.removesuffix(suffix) + replacements[suffix]
-    if word.endswith("e") and (
-        (measure := _measure(word[:-1])) > 1 or (measure and not _ends_short(word[:-1], nltk))
-    ):
+    if word.endswith("e") and _measure(word[:-1]) > (1 if _ends_short(word[:-1], nltk) else 0):
         word = word[:-1]
     return word[:-1] if word.endswith("ll") and _measure(word[:-1] if nltk else word) > 1 else word

@@ -76,10 +76,11 @@ def token_ids(
     utf8 = _encoded(texts)
     given = np.frombuffer(utf8, np.uint8), len(texts), tokens == "whitespace", *character_tables(tokens)
     folded, composing, new_points, edges, lines, firsts = kernels.split(*given)
-    # Composing letters with their accents costs as much as scoring, so only texts with marks are looked at.
-    loose = {row for row in composing.tolist() if not is_normalized("NFC", texts[row])}
-    if len(new_points) or loose:
+    while len(new_points):
         describe(new_points, tokens)
+        folded, composing, new_points, edges, lines, firsts = kernels.split(*given)
+    # Composing letters with their accents costs as much as scoring, so only texts with marks are looked at.
+    if loose := {row for row in composing.tolist() if not is_normalized("NFC", texts[row])}:
         composed = [normalize("NFC", text) if row in loose else text for row, text in enumerate(texts)]
         return token_ids(composed, tokens, stem, stopwords, spell)
     if not (stem or stopwords or spell):
