@@ -12,18 +12,16 @@ METRICS = {"rouge-1": "rouge1", "rouge-2": "rouge2", "rouge-l": "rougeL", "rouge
 
 
 def rows(data, quick):
-    articles = list(json.loads((data / "summeval" / "summeval.json").read_bytes()).values())[
-        : 5 if quick else None
-    ]
+    articles = list(json.loads((data / "summeval" / "summeval.json").read_bytes()).values())
     pairs = [
         [text.replace(" . ", " .\n") for text in (system["sys_summ"], article["ref_summ"])]
-        for article in articles
+        for article in articles[: 5 if quick else None]
         for system in article["sys_summs"].values()
     ]
     candidates, references = zip(*pairs, strict=True)
     for stem in (False, True):
         theirs = RougeScorer(list(METRICS.values()), use_stemmer=stem).score_batch(references, candidates)
-        ours = tidings.score(candidates, references, METRICS, stem=stem, tokens="ascii", warn=False)
+        ours = tidings.score(candidates, references, list(METRICS), stem=stem, tokens="ascii", warn=False)
         for metric, name in METRICS.items():
             found, other = ours[metric].f, np.array([scores[name].fmeasure for scores in theirs])
             differing = np.count_nonzero(np.abs(found - other) > 1e-9)

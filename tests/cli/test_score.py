@@ -288,6 +288,7 @@ def test_tables(run):
         ({"c.txt": "H-0\t-0.3\ta\nH-2\t-0.3\tb\n", "r.txt": "a\nb"}, "lacks row 1"),
         ({"c.txt": "x", "r.jsonl": records(["the", "dam", "has", "burst"])}, "lists of words"),
         ({"c/a.html": "<p>x</p>", "r/a.txt": "x"}, "a.html: a summary must be plain text"),
+        ({"c.jsonl": records("x", {"choices": 1}), "r.txt": "x\ny"}, "item 2 holds"),
         ({"c.jsonl": records("x", 5), "r.txt": "x\ny"}, "item 2 holds 5"),
         ({"c.jsonl": '{"text": "x"}\n{"text": "cut', "r.txt": "x\ny"}, "line 2"),
     ],

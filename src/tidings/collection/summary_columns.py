@@ -60,7 +60,9 @@ def _unwrapped(value: Any) -> Any:
     """The text of a record, such as a chat model's answer with its envelope."""
     while isinstance(value := _last_answer(value), dict):
         key = next((key for key in _WRAPPERS if key in value), None)
-        value = value[key][0] if key == "choices" and value[key] else value.get(key)
+        value = value.get(key)
+        if key == "choices" and isinstance(value, list) and value:
+            value = value[0]
     return value
 
 
