@@ -9,7 +9,9 @@ import pytest
 import tidings
 from tidings.collection.events import LABELS, Collection, Event
 from tidings.collection.folder import write_folder
-from tidings.training.stages import as_forest
+from tidings.summarizers.priority.event_features import priority
+from tidings.training.examples import Examples
+from tidings.training.stages import as_forest, fit
 from tidings.training.validation import bare
 
 # An invented desk for which station life is urgent, and faults are not: unlike what the reader knows.
@@ -45,6 +47,23 @@ def test_a_trained_model_learns_the_users_priorities(tmp_path, cli):
 
 def test_one_event_is_split_by_time_and_the_report_says_so(tmp_path):
     assert "periods of time" in str(tidings.train(Collection("rail", [event("a", 400)]), tmp_path / "m"))
+
+
+def test_an_event_without_labels_is_left_out_and_named(tmp_path):
+    unlabelled = Event("later", event("d").documents)
+    training = tidings.train(Collection("rail", [*map(event, "abc"), unlabelled]), tmp_path / "m")
+    assert training.events == 3 and training.notes == ("later has no labels, and was left out.",)
+
+
+def test_a_language_without_word_vectors_is_learned_from_its_stems():
+    def spanish(name):
+        table = event(name).documents.table.select("id", text="el de la que en los " + pl.col("text"))
+        return Examples(Event(name, tidings.read(table), labels=event(name).labels))
+
+    model, unseen = fit([spanish(name) for name in "abc"]), spanish("d")
+    assert model.table.language == "es" and not model.table.vectors.any()
+    factors, is_urgent = priority(unseen.units, unseen.rows, model), unseen.targets[:, 0] == 1
+    assert factors[is_urgent].min() > factors[~is_urgent].mean()
 
 
 @pytest.mark.parametrize(

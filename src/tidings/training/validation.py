@@ -25,13 +25,13 @@ _IS_URGENT = pl.col("priority").is_in(["High", "Critical"]).fill_null(False)
 
 def validate(trials: Sequence[tuple[Examples, Model | None]]) -> dict[str, Interval]:
     """The mean of each measure, over events that are each briefed with a model or with none."""
-    is_rich = [each.labels.select(_IS_URGENT.sum()).item() >= _ENOUGH_URGENT for each, _ in trials]
+    has_enough = [each.labels.select(_IS_URGENT.sum()).item() >= _ENOUGH_URGENT for each, _ in trials]
     values: dict[str, list[float]] = {"rouge-2": [], "urgent": [], "irrelevant": []}
-    for (each, model), counts in track(zip(trials, is_rich, strict=True), "Validating", len(trials)):
+    for (each, model), enough in track(zip(trials, has_enough, strict=True), "Validating", len(trials)):
         situation = Situation.of(each.units)
         if words := reference_words(each.event):
             values["rouge-2"].append(rouge_2(each.event, _brief(each, situation, model, words)))
-        if counts or not any(is_rich):
+        if enough or not any(has_enough):
             ids = [line.id for line in _brief(each, situation, model, _WORDS)]
             if (labels := each.labels.filter(pl.col("id").is_in(ids))).height:
                 values["urgent"].append(labels.select(_IS_URGENT.mean()).item())

@@ -106,9 +106,12 @@ class Selector:
                 left -= lowered(unit)
 
     def take_in_order(self, order: Integers, why: str, most: int = 0) -> None:
-        """Take units in this order, and pass over any that does not fit. `most` caps their number."""
-        while len(order := order[self.free[order]]) and not 0 < most <= len(self.reasons):
-            self.take(int(order[0]), why)
+        """Fill the budget in this order, passing over any unit that does not fit, up to `most` units."""
+        order = order[self.free[order]]
+        for unit, words in zip(order.tolist(), self.units.words[order].tolist(), strict=True):
+            if words <= self.room and (not most or len(self.reasons) < most):
+                self.reasons[unit] = why
+                self.room -= words
 
     def selection(self) -> Selection:
         """The chosen units: by time, and then as the input has them."""
