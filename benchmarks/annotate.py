@@ -25,17 +25,6 @@ CLOCK = """() => {
 }"""
 
 
-def real_collection(data, folder):
-    trecis = data / "trecis"
-    tidings.gold.build(
-        trecis / "tweets",
-        trecis / "labels-2018-2019.json",
-        folder,
-        exclude=["fireYMM2016C", "shootingDallas2017D"],
-        judgments=trecis / "annotations",
-    )
-
-
 def unfiltered_collection(data, folder):
     """Every assessed post is a candidate, which makes events some 35 times as long."""
     trecis = data / "trecis"
@@ -90,8 +79,7 @@ def rows(data, quick):
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        real, unfiltered = Path(scratch, "real"), Path(scratch, "unfiltered")
-        real_collection(data, real)
+        real, unfiltered = timing.gold_standard(data, scratch).collection.path, Path(scratch, "unfiltered")
         yield measure(
             browser, real, "redundancy", lambda event: event["tasks"]["redundancy"]["total"], presses
         )

@@ -1,6 +1,8 @@
 """Rebuild Tables 2 to 5 of Dusart, Pinel-Sauvagnat and Hubert (2020), beside the figures that they print.
 
-tweet_paper.csv holds the cells of their Tables 2 to 4 (CC BY 4.0).
+tweet_paper.csv holds the cells of their Tables 2 to 4 (CC BY 4.0). Four cells of their Table 3 do not
+follow from its counts: Nepal's 97.7% is 96.0, Kenneth's 74.1 is 76.5, the 2019 Philippine earthquake's 58.6
+is 82.8, and the mean of the fewest words is 8.69, not 9.69. They call `lexrank` LexPageRank.
 """
 
 import tempfile

@@ -119,6 +119,9 @@ def test_flagged_words_are_stored_in_code_points(visit, address, folder):
         assert store.history()[-1].content[2:] == ("which one?", "", 2, 6)
     assert ann.text("mark.picked") == "Quay"
     assert "which one?" in ann.open("redundancy/flood/list?only=flagged").text("ol")
+    assert "⚑ which one?" in ann.open("review").text("ol.list")
+    ann.page.click("ol.list a")
+    assert ann.wait().post == "f1"
 
 
 def test_after_a_bulk_answer_work_goes_on_at_the_first_unjudged_post(visit, address, folder):

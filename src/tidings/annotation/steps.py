@@ -16,7 +16,9 @@ class ConflictError(TidingsError):
 class Steps:
     """Rows of the store, to which steps are added. Undo passes over those that `is_own` refuses."""
 
-    def __init__(self, store: Store, rows: list[Judgment], is_own: Callable[[Judgment], bool] = bool) -> None:
+    def __init__(
+        self, store: Store, rows: list[Judgment], is_own: Callable[[Judgment], bool] = lambda _: True
+    ) -> None:
         self._store, self._is_own, self.rows = store, is_own, rows
         self.current = latest(rows)
 

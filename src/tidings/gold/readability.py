@@ -1,4 +1,8 @@
-"""Seven readability formulas for English, and the counts behind them. Each gives a US school grade."""
+"""Seven readability formulas for English, and the counts behind them.
+
+Each gives a US school grade, except that Dale-Chall has its own scale, on which 9 is college. A word is
+familiar if it is a numeral or has the stem of a word on the New Dale-Chall (1995) or Revised Spache list.
+"""
 
 import re
 from collections import Counter
@@ -79,13 +83,13 @@ def count_text(posts: pl.Series) -> TextCounts:
                 words[0] = words[0].lower()  # its capital does not make it a name
                 forms.update(words)
     stem = dict(zip(forms, stems([form.lower() for form in forms], "en"), strict=True))
-    beats = {form: syllables(form) for form in forms}
-    long = [form for form in forms if beats[form] >= 3]
+    length = {form: syllables(form) for form in forms}  # in syllables
+    long = [form for form in forms if length[form] >= 3]
     lettered = [form for form in forms if any(map(str.isalpha, form))]
     return TextCounts(
         sentences,
         words=forms.total(),
-        syllables=sum(times * beats[form] for form, times in forms.items()),
+        syllables=sum(times * length[form] for form, times in forms.items()),
         letters=sum(times * sum(map(str.isalnum, form)) for form, times in forms.items()),
         polysyllables=sum(forms[form] for form in long),
         complex_words=sum(forms[form] for form in long if not form[0].isupper() and "-" not in form),

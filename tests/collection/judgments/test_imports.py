@@ -67,6 +67,12 @@ def test_files_are_annotators_and_a_corrected_file_replaces_its_own_rows(add, tm
     assert read_verdicts(tmp_path)["flood"].new == {"1"}
 
 
+def test_two_files_of_one_annotator_that_differ_are_refused(add, tmp_path):
+    with pytest.raises(InputError, match=r"second\.csv, row 3: it contradicts first\.csv, row 2"):
+        add({"annotator": "Ann"}, first="id,new\n1,yes\n", second="id,new\n2,yes\n1,no\n")
+    assert not read_verdicts(tmp_path)
+
+
 def test_a_row_with_no_time_never_replaces_one_with_a_time(add, tmp_path):
     add(Ann="id,new,judged_at\n1,yes,2001-01-01T00:00:00Z\n")
     assert add({"annotator": "ANN"}, old="id,new\n1,no\n").superseded == 1

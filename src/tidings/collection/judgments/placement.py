@@ -61,7 +61,8 @@ def _is_before(positions: dict[str, int], first: str, second: str) -> bool:
 
 def _refuse_posts_as_subevents(judgments: Sequence[Judgment], events: Sequence[Event]) -> None:
     """A table of posts whose answers were never filled in has the columns of a table of sub-events."""
-    files = {(one.subevent, one.text): one.source for one in judgments if one.task == r.SUBEVENT}
+    undated = (one for one in judgments if one.task == r.SUBEVENT and not one.time)
+    files = {(one.subevent, one.text): one.source for one in undated}
     for event in events if files else ():
         posts = event.documents.table.filter(pl.col("id").is_in([id for id, _ in files]))
         for post in files.keys() & posts.select("id", "text").rows():
