@@ -137,10 +137,9 @@ def export_paper_files(
         raise UsageError(f"Cannot make {folder}: {error.strerror}. Choose another folder.") from error
     for path, table in zip(paths, tables.values(), strict=True):
         write_text(path, table.render("csv"))
-    for kind in filter(left_out.get, left_out):
-        warnings.warn(
-            f"The paper's files cannot hold {kind}: {left_out[kind]:,} left out.", TidingsWarning, 2
-        )
+    for kind, count in left_out.items():
+        if count:
+            warnings.warn(f"The paper's files cannot hold {kind}: {count:,} left out.", TidingsWarning, 2)
     return paths
 
 

@@ -168,18 +168,7 @@ def _item_view(sheet: Worksheet, post: str | None, search: str = "", shown: int 
     if post is None:
         copies = len(sheet.posts.filtered) - len(queue) if sheet.task == r.FILTER else 0
         return view | {"post": None, "flagged": sum(bool(sheet.flag(id)) for id in queue), "copies": copies}
-    answer, flag = sheet.row(sheet.task, post), sheet.row(r.FLAG, post)
-    view["post"] = (
-        _row(sheet, post)
-        | {
-            "flag_seen": flag.number if flag else 0,
-            "note": flag.text if flag else "",  # it outlasts the flag
-            "repeats": answer.repeats if answer and states[post] else "",
-            "is_orphan": bool(answer and sheet.is_orphan(answer)),
-            "is_copy": bool(sheet.copies([post])),
-            "skipped": sum(not states[id] for id in queue[:at]),
-        }
-    )
+    view["post"] = _post_view(sheet, post) | {"skipped": sum(not states[id] for id in queue[:at])}
     if sheet.task != r.COVERAGE:
         return view | _memory_view(sheet, post, search, shown)
     subevents = [
@@ -187,6 +176,17 @@ def _item_view(sheet: Worksheet, post: str | None, search: str = "", shown: int 
         for one in sheet.subevents
     ]
     return view | {"beside": sheet.posts.compared(post, subevents)}
+
+
+def _post_view(sheet: Worksheet, post: str) -> Json:
+    answer, flag = sheet.row(sheet.task, post), sheet.row(r.FLAG, post)
+    return _row(sheet, post) | {
+        "flag_seen": flag.number if flag else 0,
+        "note": flag.text if flag else "",  # it outlasts the flag
+        "repeats": answer.repeats if answer and sheet.answer(post) else "",
+        "is_orphan": bool(answer and sheet.is_orphan(answer)),
+        "is_copy": bool(sheet.copies([post])),
+    }
 
 
 def _memory_view(sheet: Worksheet, post: str, search: str, shown: int) -> Json:
