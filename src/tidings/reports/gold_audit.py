@@ -196,9 +196,10 @@ def _statistics(audit: Audit) -> Iterator[Table]:
 
 def _one_row_an_event(title: str, events: Sequence[EventAudit]) -> Table:
     """What CSV gives."""
-    rows: list[dict[str, Cell]] = []
+    rows = []
     for event in events:
-        row = {"event": event.id, "gold": event.gold, "in_tests": event.graded} | event.findings
+        row: dict[str, Cell] = {"event": event.id, "gold": event.gold, "in_tests": event.graded}
+        row |= event.findings
         for name, text in (("all", event.all_text), ("gold", event.gold_text)):
             values = vars(text) | {formula: text.grade(formula) for formula in FORMULAS}
             row |= {re.sub("[ -]", "_", f"{name}_{key}".lower()): value for key, value in values.items()}
