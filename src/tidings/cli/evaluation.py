@@ -1,18 +1,17 @@
-"""`tidings compare` and `tidings meta`. Their parameters are named as the Python functions' are."""
+"""`tidings score`, `rouge155`, `compare` and `meta`. Parameters are named as the Python functions' are."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import tidings
-from tidings.cli import score_options as shared
 from tidings.cli.functions import spec_or_function
-from tidings.cli.options import Reading, with_reading_options
-from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, check_output, choose_format, emit, tell
-
-Names = list[str] | None
-Paths = list[Path] | None
+from tidings.cli.options import Reading, text_option, with_reading_options
+from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, choose_format, emit, tell, write
+from tidings.cli.overwrites import check_output
+from tidings.errors import InputError
 
 
 def _option(help: str, metavar: str | None = None, default: object = None) -> Any:
@@ -23,14 +22,102 @@ def _many(flag: str, metavar: str, help: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=f"{help} Repeatable.")
 
 
+_CANDIDATES = "A file with a summary on each line, JSON lines or another table, or a folder."
+_REFERENCES = "Likewise; one or more. Leave out if the candidates' table has a reference column."
+_COMBINE = "Several references: pooled, best, best-f, mean, jackknife or jackknife-best."
+_SENTENCES = "Where sentences end, for rouge-lsum and rouge-w: lines, auto, or a separator."
+_TOKENS = "unicode (default); ascii, as ROUGE-1.5.5; whitespace, as written; or my.py:function."
+_LISTS = "What a list in a reference cell is: references, or the sentences of one."
+
+Names = list[str] | None
+Paths = list[Path] | None
+Metrics = Annotated[Names, _many("--metric", "SPEC", "Such as rouge-2, content, support or my.py:function.")]
+Stemmer = Annotated[str | None, text_option("LANGUAGE", "Stem this language, such as german or de.")]
+Tokens = Annotated[str | None, typer.Option(help=_TOKENS)]
+Sources = Annotated[Path | None, text_option("FILE", "The documents that were summarized, for support.")]
+ReferenceColumns = Annotated[Names, _many("--reference-column", "NAME", "A column of references.")]
+SourceColumn = Annotated[str | None, text_option("NAME", "A table's column of sources.")]
+Lists = Annotated[str | None, typer.Option(help=_LISTS)]
+SkipEmpty = Annotated[bool, typer.Option("--skip-empty", help="Leave out and count rows with no reference.")]
+
+
 def _arguments(given: dict[str, Any]) -> dict[str, Any]:
-    """The Python function's arguments, from the command's, with the user's functions loaded."""
-    arguments = {name: value for name, value in given.items() if name not in ("format", "output", "stemmer")}
-    for name in arguments.keys() & {"methods", "metrics"}:
-        arguments[name] = list(map(spec_or_function, given[name])) if given[name] else None
-    if tokens := arguments.pop("tokens"):
-        arguments["tokens"] = shared.tokens_or_function(tokens)
-    return arguments | {"stem": given["stemmer"] or given["stem"]}
+    """The Python function's arguments, from the options that were given, with the user's functions loaded."""
+    found = {name: value for name, value in given.items() if value is not None}
+    for name in found.keys() & {"methods", "metrics"}:
+        found[name] = list(map(spec_or_function, found[name]))
+    if "tokens" in found:
+        tokens = spec_or_function(found["tokens"])
+        found["tokens"] = tokens.lower() if isinstance(tokens, str) else tokens
+    if "stemmer" in found:
+        found["stem"] = found.pop("stemmer")
+    return {name: value for name, value in found.items() if name not in ("format", "output")}
+
+
+def score(
+    candidates: Annotated[Path, typer.Argument(metavar="CANDIDATES", help=_CANDIDATES)],
+    references: Annotated[Paths, typer.Argument(metavar="REFERENCES", help=_REFERENCES)] = None,
+    metrics: Metrics = None,
+    stem: bool = _option("Stem English words as ROUGE-1.5.5 does.", default=False),
+    stemmer: Stemmer = None,
+    exceptions: bool = _option("When stemming, look up irregular forms first.", default=True),
+    stopwords: Annotated[bool, typer.Option("--stopwords", help="Leave out English stop words.")] = False,
+    tokens: Tokens = None,
+    words: int | None = _option("Cut every summary to this many words."),
+    bytes: int | None = _option("Cut every summary to this many bytes."),
+    sentences: str = _option(_SENTENCES, default="lines"),
+    combine: str = _option(_COMBINE, default="pooled"),
+    alpha: float = _option("The weight of precision in F.", default=0.5),
+    seed: int = _option("For the bootstrap intervals.", default=0),
+    whole: Annotated[bool, typer.Option("--whole", help="Each file is one summary.")] = False,
+    candidate_column: str | None = _option("A table's column of candidates.", "NAME"),
+    reference_columns: ReferenceColumns = None,
+    id_column: str | None = _option("The column that pairs the rows; none pairs by order.", "NAME"),
+    lists: Lists = None,
+    skip_empty: SkipEmpty = False,
+    sources: Sources = None,
+    source_column: SourceColumn = None,
+    each: Annotated[bool, typer.Option("--each", help="A row for each candidate, not the means.")] = False,
+    format: TableFormat = None,
+    output: Output = None,
+) -> None:
+    """Score summaries against references: by rouge-1, rouge-2 and rouge-l, unless --metric is given."""
+    from tidings.evaluation.pairs.columns import FileOptions
+    from tidings.evaluation.pairs.files import read_pairs
+    from tidings.metrics.scorer import DEFAULT_METRICS
+    from tidings.metrics.table import by_name, needs
+
+    files = [candidates, *(references or ())]
+    chosen = choose_format(format, output, TABLE_FORMATS)
+    check_output(output, [*files, *(metrics or ()), sources, tokens])
+    arguments = _arguments({"metrics": metrics or DEFAULT_METRICS, "tokens": tokens})
+    options = FileOptions(candidate_column, reference_columns or (), source_column, id_column, lists, whole)
+    pairs = read_pairs(candidates, files[1:], options, sources, needs(by_name(arguments["metrics"])))
+    for note in pairs.notes:
+        tell(note)
+    arguments |= {name: getattr(pairs, name) or None for name in ("references", "sources", "names")}
+    try:
+        scores = tidings.score(
+            pairs.candidates,
+            stem=stemmer or (stem and (exceptions or "porter")),
+            stopwords=stopwords,
+            words=words,
+            bytes=bytes,
+            sentences=sentences,
+            combine=combine.lower(),
+            alpha=alpha,
+            seed=seed,
+            skip_empty=skip_empty,
+            **arguments,
+        )
+    except InputError as error:
+        raise InputError(f"{', '.join(map(str, files))}: {error}") from error
+    emit(replace(scores, itemized=each), chosen, output)
+
+
+def rouge155(context: typer.Context) -> None:
+    """Take ROUGE-1.5.5's flags and files, and print what it prints."""
+    write(tidings.rouge155(context.args), None)
 
 
 @with_reading_options
@@ -42,14 +129,14 @@ def compare(
         Names, _many("--method", "SPEC", "A method, my.py:function, oracle, none, or (without --system) all.")
     ] = None,
     systems: Annotated[Names, _many("--system", "[NAME=]PATH", "A file or folder of summaries.")] = None,
-    metrics: shared.Metrics = None,
+    metrics: Metrics = None,
     protocol: str | None = _option("Start from score, tac, multiling, posts or tweet-paper.", "NAME"),
     words: str | None = _option("The budget: a number, collection (default), reference or paper."),
     measure: str | None = _option("f (default), recall or precision."),
     stem: bool | None = _option("Stem words before scoring (English)."),
-    stemmer: shared.Stemmer = None,
+    stemmer: Stemmer = None,
     stopwords: bool | None = _option("Leave out stop words before scoring (English)."),
-    tokens: shared.Tokens = None,
+    tokens: Tokens = None,
     sentences: str | None = _option("Where they end, for rouge-lsum and rouge-w: auto (default) or lines."),
     strip: str | None = _option("Remove from both sides: links (default), mentions (and links) or none."),
     combine: str | None = _option("Several references: pooled (default), best, best-f or mean."),
@@ -70,11 +157,11 @@ def compare(
     language: str | None = _option("One of MultiLing's languages. Default: english."),
     entrants: bool = _option("Also score the summaries that the collection holds.", default=True),
     candidate_columns: Annotated[Names, _many("--candidate-column", "NAME", "A system's column.")] = None,
-    reference_column: shared.ReferenceColumns = None,
-    lists: shared.Lists = None,
-    skip_empty: shared.SkipEmpty = False,
-    sources: shared.Sources = None,
-    source_column: shared.SourceColumn = None,
+    reference_columns: ReferenceColumns = None,
+    lists: Lists = None,
+    skip_empty: SkipEmpty = False,
+    sources: Sources = None,
+    source_column: SourceColumn = None,
     workers: int | None = _option("Threads. Default: one a core, up to 8."),
     scheduler: str | None = _option("Run the events on this Dask scheduler.", "ADDRESS"),
     format: TableFormat = None,
@@ -85,7 +172,6 @@ def compare(
     chosen = choose_format(format, output, TABLE_FORMATS)
     inputs = [*(systems or ()), *(methods or ()), *(metrics or ()), *(references or ()), sources, tokens]
     check_output(output, inputs, collection)
-    arguments["reference_columns"] = arguments.pop("reference_column")
     if references:  # then --id-column pairs the rows, and is no option for reading documents
         arguments["id_column"] = reading.pop("id_column", None)
     result = tidings.compare(**arguments)
@@ -99,7 +185,7 @@ def compare(
 
 def meta(
     data: Annotated[Path, typer.Argument(help="A table, or REALSumm, SummEval, MultiLing or TAC's folder.")],
-    metrics: shared.Metrics = None,
+    metrics: Metrics = None,
     human: Annotated[Names, _many("--human", "NAME", "A human measure; by default, all.")] = None,
     scores: Annotated[Paths, _many("--scores", "FILE", "A table of outside scores, or an AESOP run.")] = None,
     columns: Annotated[Names, _many("--column", "NAME", "A column of outside scores to judge.")] = None,
@@ -108,9 +194,9 @@ def meta(
     sets: Annotated[Names, _many("--set", "NAME", "Such as TAC's A or B; by default, each.")] = None,
     language: str | None = _option("One of MultiLing's languages. Default: english."),
     stem: bool | None = _option("For ROUGE. On, except for MultiLing's other languages."),
-    stemmer: shared.Stemmer = None,
+    stemmer: Stemmer = None,
     combine: str | None = _option("Several references: pooled, mean (SummEval's default), best or best-f."),
-    tokens: shared.Tokens = None,
+    tokens: Tokens = None,
     sentences: str | None = _option("Where they end, for rouge-lsum and -w: auto, lines or a separator."),
     baseline: str | None = _option("The metric to test the others against. Default: the first.", "NAME"),
     resamples: int = _option("For intervals and paired tests; 0 for none.", default=1000),
@@ -134,5 +220,8 @@ def meta(
 
 
 def register(app: typer.Typer) -> None:
+    app.command()(score)
+    passing_on = {"allow_extra_args": True, "ignore_unknown_options": True}
+    app.command(context_settings=passing_on, add_help_option=False)(rouge155)
     app.command()(compare)
     app.command()(meta)
