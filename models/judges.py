@@ -182,7 +182,7 @@ def merit_examples(data, event):
             else merit.STALE
             if stale
             else merit.SOUND + any(fact.stated_by([text]) for fact in facts)
-            for (_, printable, stale), text in zip(labels, stream.statements.table["text"], strict=True)
+            for (_, printable, stale), text in zip(labels, stream.statements.texts, strict=True)
         ]
     )
     is_likely = stream.statements["printable"] > 0.2

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import tidings
-from tidings.facts.calls import need_of, place_of
+from tidings.facts.call import need_of, place_of
 
 
 def calls(*texts):

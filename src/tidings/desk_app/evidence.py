@@ -72,11 +72,9 @@ def _stances_on_shortlist(snapshot: Snapshot, row: int) -> dict[int, str]:
             others = measure.rows[~agrees & is_listed].tolist()
             stances |= {other: "earlier" if other < row else "against" for other in others}
             stances |= dict.fromkeys(measure.rows[agrees & is_listed].tolist(), "for")
-    changes = situation.replacements.filter(pl.col("chance") >= SURE)
-    stances |= dict.fromkeys(changes.filter(new=row)["old"], "earlier")
-    stances |= dict.fromkeys(
-        changes.filter(old=row)["new"], "closes" if situation.is_call[row] else "against"
-    )
+    old, new = situation.reversals
+    stances |= dict.fromkeys(old[new == row].tolist(), "earlier")
+    stances |= dict.fromkeys(new[old == row].tolist(), "closes" if situation.is_call[row] else "against")
     return stances | dict.fromkeys(denials(situation.stream.statements, row), "denies")
 
 

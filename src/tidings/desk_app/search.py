@@ -11,7 +11,7 @@ from scipy import sparse
 
 from tidings.desk_app.analysis import Analysis
 from tidings.documents import POSTED_AT
-from tidings.facts.calls import LIKELY
+from tidings.facts.call import LIKELY
 from tidings.facts.heads import KINDS
 from tidings.facts.reader import shipped
 from tidings.facts.shortlist import lexicon_rows, words_of

@@ -1,30 +1,18 @@
-"""Calls for help: each once, with its place and need, and the later post that closes it, if one does."""
+"""Calls for help: the statements that make each one, and the later one that closes it."""
 
-import re
 from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
-from tidings.facts.call import Call
+from tidings.facts.call import LIKELY, Call, need_of, place_of
 from tidings.facts.stream import Stream
 from tidings.facts.topic import Topic
-from tidings.facts.words import plain, word_lists
 from tidings.text.cleaning import LINK
 from tidings.text.index import Integers
 
-LIKELY = 0.25  # a missed call costs more than a false one
-_CERTAIN = 0.98
 _ALIKE = 0.6
 MAP = r"(?i)maps|osm\.org|openstreetmap|w3w\.co|what3words|plus\.codes|waze\.|[?&]q=-?\d|-?\d+\.\d{3,},"
-_NAME = r"#?[A-ZÀ-Þ][\w'’.-]*"
-_NAMES = rf"(?:\d+[A-Za-z]? )?{_NAME}(?: (?:d[aeo]l? )?(?:{_NAME}|\d+\b(?! [a-z]|[ -]?\d)))*"
-_FLAT = r"(?i:flat|apt\.?|apartment|unit|block|blk|lot|room|no\.?) ?#?\w{1,4}"
-_PLACE = rf"(?:{_FLAT},? )?{_NAMES}(?:, (?:{_FLAT}|{_NAMES}))*"
-_ADDRESS = re.compile(rf"(?:{_FLAT},? {_NAME}|\b\d+[A-Za-z]? [A-ZÀ-Þ][a-z]+ {_NAME})")
-_AFTER_PREPOSITION = re.compile(
-    rf"\b(?:at|in|on|near|from|off|en|em|na|no|à|sa|via|rue|rua|calle) (?:the )?({_PLACE})"
-)
 
 
 @dataclass(eq=False)
@@ -41,15 +29,10 @@ class Case:
 def cases_of(stream: Stream, topic: Topic) -> list[Case]:
     """The calls in time order. Two are one only if neither has a name or a number against the other's."""
     said, terms = stream.statements, stream.statements.terms
-    is_call = said["call"] >= _CERTAIN
-    for row in np.flatnonzero(~is_call & (said["call"] >= LIKELY / 4)).tolist():
-        text = said.table["text"][row]
-        pleads = need_of(text) or _has_cue(text, word_lists()["calls"]["pleas"])
-        is_call[row] = bool(pleads and (said["call"][row] >= LIKELY or _ADDRESS.search(text)))
-    is_call &= (said["closes"] < np.minimum(said["call"], 0.6)) & (topic.relevance >= 0.1)
-    is_call |= (
-        ~said.is_readable & said.table["text"].str.contains_any(word_lists()["calls"]["cries"]).to_numpy()
+    is_call = (
+        (said["pleads"] > 0) & (said["closes"] < np.minimum(said["call"], 0.6)) & (topic.relevance >= 0.1)
     )
+    is_call |= ~said.is_readable & (said["cries"] > 0)
     closes = (said["closes"] >= LIKELY) & ~is_call
     is_name = terms.is_name & ~terms.is_mention & ~topic.is_own
     cases: list[Case] = []
@@ -112,7 +95,7 @@ def calls_of(case: Case, stream: Stream) -> list[Call]:
     """A case as the register gives it. Copies that link to different maps are different calls."""
     rows: Integers = np.array(case.rows)
     fullest = int(rows[np.argmax(np.diff(stream.statements.terms.offsets)[rows])])
-    text = stream.statements.table["text"][fullest]
+    text = stream.statements.texts[fullest]
     sources = stream.units.sources(stream.unit[rows], int(stream.document[fullest]))
     link = (
         pl.col("text")
@@ -134,21 +117,3 @@ def calls_of(case: Case, stream: Stream) -> list[Call]:
         )
         for group in groups
     ]
-
-
-def place_of(text: str) -> str | None:
-    """An address, or else the names after a word such as "at"."""
-    if (address := _ADDRESS.search(text)) and (whole := re.compile(_PLACE).match(text, address.start())):
-        place = whole[0]
-    else:
-        place = max(_AFTER_PREPOSITION.findall(text), key=len, default="")
-    return re.split(r"(?<=\w{3})\.(?: |$)", place)[0].rstrip(".") or None
-
-
-def need_of(text: str) -> str | None:
-    return ", ".join(need for need, cues in word_lists()["needs"].items() if _has_cue(text, cues)) or None
-
-
-def _has_cue(text: str, cues: list[str]) -> bool:
-    words = " ".join(["", *re.findall(r"[\w']+", plain(text)), ""])
-    return any(f" {cue}" in words for cue in cues)

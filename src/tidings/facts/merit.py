@@ -43,7 +43,7 @@ def features(situation: "Situation") -> dict[str, Floats]:
     news = said["printable"] * topic.relevance
     found = {flag: said[flag] for flag in _FLAGS} | dict(zip(KINDS, said.kinds.T, strict=True))
     news_so_far = np.cumsum(np.bincount(stream.moments, news))[stream.moments]
-    old, _, chance = (column.to_numpy() for column in situation.replacements)
+    old, _, chance = situation.replacements
     found |= {
         "doubt that it is printable": np.log(1.005 - said["printable"]),
         "relevance": topic.relevance,

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from tidings.facts.call import pleads
 from tidings.facts.claims import claims_of, token_values
 from tidings.facts.heads import FLAGS, KINDS, NOISES, NUMBER_HEADS
 from tidings.facts.lexicon import Lexicon
@@ -57,10 +58,7 @@ class Reader:
         terms = terms_of(tokens, self.lexicon, languages).take(np.arange(len(texts)))
 
         pooled, languages = pooled[judged], languages[: len(texts)]
-        names = [self.lexicon.languages[each] if each >= 0 else None for each in languages.tolist()]
-        table = pl.DataFrame(
-            {"text": texts, "language": names}, dict.fromkeys(("text", "language"), pl.String)
-        )
+        table = pl.DataFrame({"text": texts}, {"text": pl.String})
         grades, kinds, flags = (_chances(self.weights, name, pooled) for name in ("grade", "kind", "flags"))
         asks = self._are_questions(texts, tokens)
         grades[asks], flags[asks, FLAGS.index("question")] = (1, 0, 0, 0), 1
@@ -68,9 +66,14 @@ class Reader:
         columns = {
             "start": starts,
             "end": ends,
-            **pl.select(
-                words=word_cost(quotes), polish=polish(quotes), amends=quotes.str.contains(_CONTRAST)
+            "language": languages,
+            **table.select(
+                words=word_cost(quotes),
+                polish=polish(quotes),
+                amends=quotes.str.contains(_CONTRAST),
+                cries=pl.col("text").str.contains_any(word_lists()["calls"]["cries"]),
             ).to_dict(),
+            "pleads": list(map(pleads, texts, flags[:, FLAGS.index("call")].tolist())),
             "printable": 1 - grades[:, 0],
             "useful": grades[:, 2] + grades[:, 3],
             "vital": grades[:, 3],
@@ -84,7 +87,7 @@ class Reader:
         share = np.sqrt(0.5 * (languages >= 0), dtype=np.float32)[:, None]
         centroids = terms.within(starts, ends).centroids()
         return Statements(
-            table,
+            table["text"],
             {name: np.asarray(column, dtype=np.float64) for name, column in columns.items()},
             kinds=news / news.sum(axis=1, keepdims=True),
             meanings=meanings,

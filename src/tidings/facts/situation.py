@@ -12,7 +12,8 @@ import polars as pl
 
 from tidings.documents import Documents
 from tidings.facts import merit
-from tidings.facts.calls import LIKELY, Case, cases_of
+from tidings.facts.call import LIKELY
+from tidings.facts.calls import Case, cases_of
 from tidings.facts.figure import Figure
 from tidings.facts.heads import KINDS
 from tidings.facts.measures import Measure, measures_of
@@ -105,12 +106,15 @@ class Situation:
         )
 
     @cached_property
-    def replacements(self) -> pl.DataFrame:
-        """Each `old` statement, a `new` one that may overturn it, and the `chance` that it does."""
+    def replacements(self) -> tuple[Integers, Integers, Floats]:
+        """Older statements, a newer one that may overturn each, and the chance that it does."""
         said, is_news = self.stream.statements, self.is_news & ~self.is_call
         is_firm = (np.maximum(said["question"], said["rumour"]) < 0.5) | ~said.is_readable
-        old, new = self._neighbours(
-            np.flatnonzero(is_news), np.flatnonzero(is_news & is_firm), self._may_replace
+        # Only a pair with an open statement matters, or one of two that the user has had.
+        told, others = self.told & ~self.open, ~self.told & ~self.open
+        sides = (self.open, is_firm), (told, is_firm & ~others), (others, is_firm & self.open)
+        old, new = np.hstack(
+            [self._neighbours(is_news & a, is_news & b, self._may_replace) for a, b in sides]
         )
         chance = self.judge.relate(old, new)[:, REPLACES]
         # One unsourced denial does not undo what is widely said.
@@ -119,9 +123,15 @@ class Situation:
         is_alike = said.vectors[old[lone]] @ said.vectors.T > 0.6
         believers, deniers = (is_alike & ~denies).sum(axis=1), (is_alike & denies).sum(axis=1)
         chance[lone[believers > _WIDELY_SAID * np.maximum(deniers, 1)]] = 0
-        found = pl.DataFrame({"old": old, "new": new, "chance": chance})[np.flatnonzero(chance > 0.2)]
-        closed = [(row, case.closed_by, 1) for case in self.cases if case.closed_by for row in case.rows]
-        return pl.concat([found, pl.DataFrame(closed, found.schema, orient="row")]) if closed else found
+        closed = [(row, case.closed_by) for case in self.cases if case.closed_by for row in case.rows]
+        old, new = np.vstack([np.column_stack([old, new])[chance > 0.2], *closed]).T
+        return old, new, np.append(chance[chance > 0.2], np.ones(len(closed), chance.dtype))
+
+    @cached_property
+    def reversals(self) -> tuple[Integers, Integers]:
+        """The older and the newer statement of each replacement that is sure."""
+        old, new, chance = self.replacements
+        return old[chance >= SURE], new[chance >= SURE]
 
     def _may_replace(self, old: Integers, new: Integers) -> Mask:
         """Which pairs are worth judging. `old` is a column and `new` a row."""
@@ -138,22 +148,22 @@ class Situation:
         # The figures settle their own changes.
         is_counted = self._any_of([measure.rows for measure in self.measures])
         is_settled = is_counted[old] & is_counted[new] & ~is_denial
-        matters = (self.open[old] | self.open[new] | (self.told[old] & self.told[new])) & (old != new)
-        return np.asarray(is_later & matters & ~is_settled & self.judge.may_reverse(old, new))
+        return np.asarray(is_later & (old != new) & ~is_settled & self.judge.may_reverse(old, new))
 
     def _neighbours(
-        self, rows: Integers, others: Integers, allowed: Callable[[Integers, Integers], Mask] = np.not_equal
-    ) -> tuple[Integers, Integers]:
-        """Pairs of each row and the few `allowed` others that are most like it."""
+        self, these: Mask, those: Mask, allowed: Callable[[Integers, Integers], Mask] = np.not_equal
+    ) -> Integers:
+        """A column for each of `these` statements and each of the few of `those` that are most like it."""
+        rows, others = np.flatnonzero(these), np.flatnonzero(those)
         vectors, pairs = self.stream.statements.vectors, [np.zeros((2, 0), dtype=np.int64)]
-        for block in np.split(rows, range(_BLOCK, len(rows), _BLOCK)) if len(others) else ():
+        for first in range(0, len(rows) if len(others) else 0, _BLOCK):
+            block = rows[first : first + _BLOCK]
             likeness = (vectors[block] @ vectors[others].T).round(3) * allowed(block[:, None], others)
             for _ in range(_NEIGHBOURS):
                 nearest = np.arange(len(block)), likeness.argmax(axis=1)
                 pairs.append(np.stack([block, others[nearest[1]]])[:, likeness[nearest] > _NEAR])
                 likeness[nearest] = 0
-        a, b = np.hstack(pairs)
-        return a, b
+        return np.hstack(pairs)
 
     def _any_of(self, groups: Iterable[Integers | list[int]]) -> Mask:
         """The statements that are in some of these groups."""
@@ -182,26 +192,23 @@ class Situation:
     @cached_property
     def overturned(self) -> Floats:
         """The chance that another statement reverses or denies each one."""
-        old, _, chance = (column.to_numpy() for column in self.replacements)
+        old, _, chance = self.replacements
         return np.where(self.is_amended, 0, self._highest((old, chance)))
 
     @cached_property
     def is_amended(self) -> Mask:
         """Accounts of what happened in which only a detail was corrected. A brief cannot do without them."""
-        said = self.stream.statements
-        old, new, chance = (column.to_numpy() for column in self.replacements)
-        is_sure, amends = chance >= SURE, said["amends"][new] > 0
-        is_amended = self._any_of([old[is_sure & amends]]) & ~self._any_of([old[is_sure & ~amends]])
-        return np.asarray(is_amended & (self.tells_event > 0.5))
+        old, new = self.reversals
+        amends = self.stream.statements["amends"][new] > 0
+        return self._any_of([np.setdiff1d(old[amends], old[~amends])]) & (self.tells_event > 0.5)
 
     @cached_property
     def tells_event(self) -> Floats:
         """The chance that each statement says what happened. In a short stream, so does its first news."""
         said = self.stream.statements
         is_first = np.arange(len(said)) == np.argmax((said["useful"] > 0.5) & (said["forecast"] < 0.5))
-        return np.maximum(
-            said.kinds[:, KINDS.index("event")], is_first * (1 - self.topic.evidence) * said["useful"]
-        )
+        as_first = is_first * (1 - self.topic.evidence) * said["useful"]
+        return np.asarray(np.maximum(said.kinds[:, KINDS.index("event")], as_first))
 
     @cached_property
     def replaced(self) -> Floats:
@@ -238,13 +245,11 @@ class Situation:
     def known(self) -> Mask:
         """The open statements that only repeat what the user has had."""
         stream, known = self.stream, self.told & self.open
-        new, old = self._neighbours(
-            np.flatnonzero(self.open & self.is_news & ~self.is_call), np.flatnonzero(self.told)
-        )
+        new, old = self._neighbours(self.open & self.is_news & ~self.is_call, self.told)
         repeats = (self.judge.relate(old, new)[:, SAME] >= SURE) | (stream.unit[old] == stream.unit[new])
         # What was overturned is news when it holds again, and so is an order that is issued again.
-        sure = self.replacements[np.flatnonzero(self.replacements["chance"].to_numpy() >= SURE)]
-        last_overturned = self._highest((sure["new"].to_numpy(), sure["old"].to_numpy() + 1)) - 1
+        overturned, by = self.reversals
+        last_overturned = self._highest((by, overturned + 1.0)) - 1
         is_order = stream.statements.kinds[new].argmax(axis=1) == KINDS.index("warning")
         lapse = (stream.authors[old] == stream.authors[new]) & (
             stream.days[new] - stream.days[old] >= _REISSUE_DAYS
@@ -266,7 +271,7 @@ class Situation:
 
     def replaces(self, row: int) -> tuple[Quote, ...]:
         """What a statement makes out of date: first what the user was told, and the latest first."""
-        olds = self.replacements.filter(pl.col("new") == row, pl.col("chance") >= SURE)["old"].to_list()
+        olds = [int(old) for old, new in zip(*self.reversals, strict=True) if new == row]
         for measure in self.measures:
             olds += measure.replaced_by(row, self.told)
         olds = sorted(set(olds), key=lambda old: (not self.told[old], -old))
@@ -278,10 +283,8 @@ class Situation:
         for old in queue:
             if old != row and self.replaced[old] < SURE:
                 return old
-            later = self.replacements.filter(pl.col("old") == old, pl.col("chance") >= SURE)["new"].to_list()
-            later += [
-                measure.quoted for measure in self.measures if measure.outdated[measure.rows == old].any()
-            ]
+            later = [int(new) for other, new in zip(*self.reversals, strict=True) if other == old]
+            later += [each.quoted for each in self.measures if each.outdated[each.rows == old].any()]
             queue += [new for new in later if new not in queue]
         return None
 

@@ -19,12 +19,13 @@ _MAIN_LANGUAGE = 0.3  # a language with this share of the news is quoted freely
 class Statements:
     """A row for each text. `statements[name]` is a column of numbers.
 
-    Those are the `start` and `end` of the span to quote, its `words`, its `polish`, and whether it
-    `amends` a detail; and the chances that the text is `printable`, at least `useful`, `vital`, a `bot`'s or
-    `sympathy`, and each of `heads.FLAGS`.
+    Those are the `start` and `end` of the span to quote, its `words` and its `polish`; its `language` (see
+    `Lexicon.language_of`); whether it `amends` a detail, `pleads` for help, or `cries` for it in any script;
+    and the chances that it is `printable`, at least `useful`, `vital`, a `bot`'s or `sympathy`, and each of
+    `heads.FLAGS`.
     """
 
-    table: pl.DataFrame  # its `text`, and its `language`: null where the reader does not know it
+    texts: pl.Series
     columns: dict[str, Floats]
     kinds: Vectors  # the chance of each of `heads.KINDS`, if it is news
     meanings: Vectors  # rows of length 1, close where two texts say the same of whatever they name
@@ -34,23 +35,19 @@ class Statements:
     sides: Integers  # see `opposites.sides_of`
 
     def __len__(self) -> int:
-        return self.table.height
+        return len(self.sides)
 
     def __getitem__(self, column: str) -> Floats:
         return self.columns[column]
 
     @cached_property
     def is_readable(self) -> Mask:
-        return self.table["language"].is_not_null().to_numpy()
-
-    @cached_property
-    def has_claim(self) -> Mask:
-        return np.bincount(self.claims["row"], minlength=len(self)) > 0
+        return self["language"] >= 0
 
     @cached_property
     def language_weights(self) -> Floats:
         """Up to 1 for each text, and less in a language that little of the news is in."""
-        languages = self.table["language"].fill_null("").rank("dense").to_numpy()
+        languages = self["language"].astype(int) + 1
         shares = np.bincount(languages, self["printable"]) / (self["printable"].sum() + 1e-6)
         return np.asarray(np.clip(shares / _MAIN_LANGUAGE, 0.1, 1)[languages])
 
@@ -63,7 +60,7 @@ class Statements:
         claims = self.claims[places]
         claims["row"] = owners(offsets)
         return Statements(
-            self.table[rows],
+            self.texts[rows],
             {name: column[rows] for name, column in self.columns.items()},
             self.kinds[rows],
             self.meanings[rows],

@@ -81,7 +81,7 @@ class Stream:
         """A statement's trimmed words; all of them if the character `through` would be lost."""
         quote: Quote = self.quotes[row]
         is_lost = through > self.statements["end"][row]
-        return replace(quote, text=self.statements.table["text"][int(row)]) if is_lost else quote
+        return replace(quote, text=self.statements.texts[int(row)]) if is_lost else quote
 
     def ids(self, rows: Integers) -> list[str]:
         return [quote.id for quote in self.quotes[rows]]

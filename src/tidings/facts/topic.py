@@ -99,8 +99,9 @@ class Topic:
 
     def benefit_of_doubt(self, evidence: float) -> Floats:
         """The least relevance of each statement. Among a handful, only a figure must show that it belongs."""
-        said = self.statements
-        return np.asarray(0.9 * (1 - evidence) ** 2 * (1 - said["stray"]) * ~said.has_claim).round(3)
+        least = 0.9 * (1 - evidence) ** 2 * (1 - self.statements["stray"])
+        least[self.statements.claims["row"]] = 0
+        return least.round(3)
 
     @cached_property
     def features(self) -> dict[str, Floats]:

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
 from tidings.facts.calls import Case
 from tidings.facts.figure import Claim, Figure
 from tidings.facts.measures import Measure
 from tidings.facts.situation import SURE, Situation
 from tidings.facts.statements import Statements
-from tidings.text.index import Integers, Mask
+from tidings.text.index import Floats, Integers, Mask
 from tidings.text.units import Quote
 from tidings.updates.decisions import Decision
 from tidings.updates.matched_decisions import MatchedDecisions
@@ -126,12 +125,12 @@ class EditedSituation(Situation):
         ]
 
     @cached_property
-    def replacements(self) -> pl.DataFrame:
+    def replacements(self) -> tuple[Integers, Integers, Floats]:
         """A muted account overturns nothing. A struck line still does, or stale news would take its room."""
-        found, is_open = self.matched.plain.replacements, np.zeros(len(self.stream), dtype=bool)
+        (old, new, chance), is_open = self.matched.plain.replacements, np.zeros(len(self.stream), dtype=bool)
         is_open[[row for case in self.cases if case.closed_by is None for row in case.rows]] = True
-        old, new = (found[name].to_numpy() for name in ("old", "new"))
-        return found.filter((self.matched.trust[new] > 0) & ~is_open[old])
+        holds = (self.matched.trust[new] > 0) & ~is_open[old]
+        return old[holds], new[holds], chance[holds]
 
     def echoes(self, row: int, among: Mask) -> Integers:
         echoes = self.matched.echoes(row)

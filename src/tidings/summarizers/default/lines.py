@@ -111,7 +111,7 @@ def title_of(situation: Situation) -> str | None:
         return None
     terms, news = said.quoted_terms, said["printable"] * topic.relevance
     shares = terms.by_term(news) / max(news.sum(), 1e-9)
-    prose = " ".join(said.table["text"].gather(np.argsort(-news, kind="stable")[:_TEXTS_FOR_TITLE]))
+    prose = " ".join(said.texts.gather(np.argsort(-news, kind="stable")[:_TEXTS_FOR_TITLE]))
     names = {terms.spellings[term] for term in np.flatnonzero(terms.is_name & (shares >= _TITLE_SHARE))}
     spelled = Counter(name for name in _NAME.findall(prose) if names & set(plain(name).split()))
     listed = word_lists()["hazards"].split()

@@ -128,7 +128,7 @@ class Briefing:
         preferences = np.full(len(stream.units), float(not self.task.query))
         preferences[stream.unit] = self._wanted * (~self.chooser.taken if chosen else 1)
         preferences[[*(pick.unit for pick in chosen), *stream.unit[list(self.situation.held)]]] = 0
-        said = stream.statements.table["text"].filter(self.situation.told).to_list()
+        said = stream.statements.texts.filter(self.situation.told).to_list()
         said += [pick.text(stream.units) for pick in chosen]
         found = cover(
             stream.units,

@@ -26,7 +26,7 @@ def query_match(situation: Situation, query: str) -> Floats:
     said, asked = situation.stream.statements, shipped().read([query])
     terms, wanted = said.terms, asked.terms
     if not len(wanted.ids):
-        holds = said.table["text"].str.to_lowercase().str.contains(query.lower(), literal=True)
+        holds = said.texts.str.to_lowercase().str.contains(query.lower(), literal=True)
         return holds.to_numpy().astype(np.float64)
     matches = np.interp(terms.directions @ wanted.directions.T, _SYNONYMS, (0, 0.8))
     matches[terms.stems[:, None] == wanted.stems] = 1
@@ -52,10 +52,11 @@ def preferences_of(situation: Situation, task: Task, model: "Model | None") -> F
     stream, said = situation.stream, situation.stream.statements
     preferences = query_match(situation, task.query) ** 2 if task.query else np.ones(len(stream))
     if task.category:
-        preferences *= aspect_factors(said.table["text"], task.category)
+        preferences *= aspect_factors(said.texts, task.category)
     if task.languages:
         stated = stream.units.documents.table["language"].gather(stream.document)
-        is_read = said.table["language"].fill_null(stated).is_in(task.languages).fill_null(False)
+        found = np.array(shipped().lexicon.languages)[said["language"].astype(int)]
+        is_read = np.isin(np.where(said.is_readable, found, stated.fill_null("").to_list()), task.languages)
         preferences *= np.where(is_read, 1, _OTHER_LANGUAGE)
     if model:
         from tidings.summarizers.priority.event_features import priority
