@@ -71,7 +71,7 @@ def test_claims(text, claims):
     ],
 )
 def test_languages(text, language):
-    assert [*shipped().lexicon.languages, None][int(read(text)["language"][0])] == language
+    assert [*reader.shipped().lexicon.languages, None][int(read(text)["language"][0])] == language
 
 
 def test_it_cannot_tell_one_place_from_another():
