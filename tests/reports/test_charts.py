@@ -7,12 +7,11 @@ import pytest
 
 from tidings.documents import Account
 from tidings.facts.figure import Claim, Figure
-from tidings.reports.charts import bars, interval_plot, scatter
+from tidings.reports.charts import Scale, bars, interval_plot, scatter
 from tidings.reports.layout import Estimate
-from tidings.reports.outline import of_brief
-from tidings.reports.svg import Scale
-from tidings.reports.time_axis import TimeAxis, spell_span
-from tidings.reports.time_charts import figure_chart, volume_chart
+from tidings.reports.outline import outline_of
+from tidings.reports.times import spell_span
+from tidings.reports.time_charts import TimeAxis, figure_chart, volume_chart
 from tidings.summarizers.brief import Brief, Line
 from tidings.text.units import Quote
 
@@ -25,8 +24,8 @@ def hours(count):
     return START + timedelta(hours=count)
 
 
-def outline(volume=(), lines=()):
-    return of_brief(Brief("s", tuple(lines), Account(1), volume=tuple(volume)))
+def volume_svg(volume, lines=()):
+    return volume_chart(outline_of(Brief("s", tuple(lines), Account(1))).groups, volume, None, "a").svg
 
 
 def percent(element, name):
@@ -69,7 +68,7 @@ def test_charts_take_any_values_and_keep_names_as_text(values):
 
 def test_a_value_steps_up_at_its_time():
     two, six, three = (Claim(value, Quote("", "", time=hours(at))) for value, at in [(2, 0), (6, 4), (3, 8)])
-    svg = fromstring(figure_chart(Figure("dead", six, earlier=(two,), conflicts=(three,)), outline()))
+    svg = fromstring(figure_chart(Figure("dead", six, earlier=(two,), conflicts=(three,)), (), None))
     dots = [(dot.get("class"), percent(dot, "cx"), float(dot.get("cy"))) for dot in svg.iter("circle")]
     assert [dot[:2] for dot in dots] == [("rival", 100), ("dot", 0), ("dot", 50)]
     assert dots[2][2] < dots[0][2] < dots[1][2]
@@ -95,14 +94,14 @@ def test_any_span_has_a_few_ticks_and_bars():
     chance = random.Random(0)
     for _ in range(200):
         axis = TimeAxis(START, START + timedelta(minutes=int(10 ** chance.uniform(-1, 9))))
-        assert 1 <= len(axis.ticks()) <= 6
-        svg = volume_chart(outline([(axis.start, 1), (axis.end, 5)]), "a").svg
+        assert 1 <= len(axis.ticks(5)) <= 6
+        svg = volume_svg([(axis.start, 1), (axis.end, 5)])
         assert all(1 / 1.2 < percent(bar, "width") <= 100 for bar in fromstring(svg).iter("rect"))
 
 
 def test_pins_at_one_time_do_not_cover_each_other():
     lines = [Line("Shut.", str(at), time=hours(1)) for at in range(20)]
-    svg = volume_chart(outline([(START, 1), (hours(48), 1)], lines), "a").svg
+    svg = volume_svg([(START, 1), (hours(48), 1)], lines)
     heads = [(percent(head, "cx") * 2.9, float(head.get("cy"))) for head in fromstring(svg).iter("circle")]
     assert len(heads) == 20
     assert all(abs(a[0] - b[0]) > 17 or abs(a[1] - b[1]) > 17 for a, b in combinations(heads, 2))
@@ -110,7 +109,7 @@ def test_pins_at_one_time_do_not_cover_each_other():
 
 def test_every_line_has_a_link_when_the_pins_run_out_of_room():
     lines = [Line("Shut.", str(at), time=hours(at % 48)) for at in range(150)]
-    svg = fromstring(volume_chart(outline([(START, 1), (hours(48), 1)], lines), "a").svg)
+    svg = fromstring(volume_svg([(START, 1), (hours(48), 1)], lines))
     assert [link.get("href") for link in svg.iter("a")] == [f"#a-{number}" for number in range(1, 151)]
 
 

@@ -121,21 +121,46 @@ def test_no_csv_cell_is_a_formula(text, separator):
 
 def test_latex_is_a_booktabs_table():
     table = render(Report("", [SCORES]), "latex")
-    assert r"brief & \textbf{0.2712}\textsuperscript{$*$} {\scriptsize [0.2500, 0.3000]} & 1,200 \\" in table
+    assert r"brief & \textbf{0.2712}\rlap{\textsuperscript{$*$}} & 1,200 \\" in table
+    assert r" & \raisebox{2pt}{\scriptsize [0.2500, 0.3000]} &  \\" in table
     assert r"\begin{tabular}{lrr}" in table
 
 
-def test_latex_compiles_whatever_the_text(tmp_path):
+def compile_latex(report, folder, preamble=r"\documentclass{article}"):
+    """What pdfLaTeX prints, which includes the width of each table that is wider than the text."""
     engine = shutil.which("pdflatex") or pytest.skip("needs pdflatex, with the booktabs package")
-    everything = "".join(map(chr, [*range(0x250), *range(0x2010, 0x2030), 0x20AC]))
-    characters = Table("", ["all"], [[everything[at : at + 40]] for at in range(0, len(everything), 40)])
-    body = render(Report(AWKWARD[2], [*AWKWARD_REPORT.blocks, characters]), "latex")
-    document = r"\documentclass{article}\usepackage{booktabs}\begin{document}" f"\n{body}" r"\end{document}"
-    (tmp_path / "paper.tex").write_text(document, "utf-8")
+    measure = r"\ifdim\wd0>\linewidth\typeout{Too wide: \the\wd0}\fi\makebox"
+    body = render(report, "latex").replace(r"\makebox", measure)
+    document = preamble + r"\usepackage{booktabs}\begin{document}" f"\n{body}" r"\end{document}"
+    (folder / "paper.tex").write_text(document, "utf-8")
     ended = subprocess.run(
-        [engine, "-halt-on-error", "paper.tex"], cwd=tmp_path, capture_output=True, input=b""
+        [engine, "-halt-on-error", "paper.tex"], cwd=folder, capture_output=True, input=b""
     )
     assert ended.returncode == 0, ended.stdout.decode(errors="replace")[-800:]
+    return ended.stdout.decode(errors="replace")
+
+
+def test_latex_compiles_whatever_the_text(tmp_path):
+    everything = "".join(map(chr, [*range(0x250), *range(0x2010, 0x2030), 0x20AC]))
+    characters = Table("", ["all"], [[everything[at : at + 40]] for at in range(0, len(everything), 40)])
+    compile_latex(Report(AWKWARD[2], [*AWKWARD_REPORT.blocks, characters]), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("metrics", "preamble"),
+    [
+        (4, r"\documentclass{article}"),
+        (5, r"\documentclass[twocolumn]{article}"),
+        (12, r"\documentclass{article}\usepackage{graphicx}"),
+    ],
+)
+def test_a_long_and_wide_latex_table_stays_on_its_pages(tmp_path, metrics, preamble):
+    rows = [[f"system {at}", *[Estimate(0.2, (0.1, 0.3), "▲")] * metrics, 250] for at in range(60)]
+    posts = Table("Posts", ["Event", "Text"], [["flood", "The bridge is shut. " * 12]] * 20)
+    report = Report("Means", [Table("", ["System", *["ROUGE-1 F"] * metrics, "Words"], rows), posts])
+    printed = compile_latex(report, tmp_path, preamble)
+    assert [fault for fault in ("Too wide", "Overfull", "too large") if fault in printed] == []
+    assert all(f"system {at} &" in render(report, "latex") for at in range(60))
 
 
 def test_json_is_strict_and_keeps_every_character():

@@ -7,7 +7,7 @@ from tidings.facts.call import Call
 from tidings.reports import phrases
 from tidings.reports.escapes import web_address
 from tidings.reports.layout import Cell, Entry, Report, Section, Table, counted
-from tidings.reports.time_axis import in_zone
+from tidings.reports.times import in_zone, overview
 from tidings.text.units import Quote
 from tidings.updates.calls import Calls
 
@@ -29,7 +29,7 @@ def layout(register: Calls) -> Report:
     count = sum(call.status == "open" for call in register.calls)
     groups = {"Open": numbered[:count], "Resolved": numbered[count:]}
     sections = [Section(name, (), [_entry(*each, zone) for each in groups[name]]) for name in groups]
-    documents = phrases.overview(counted(register.input.read, "document"), register.volume, zone)
+    documents = overview(counted(register.input.read, "document"), register.volume, zone)
     return Report(
         f"Calls for help: {register.title}" if register.title else "Calls for help",
         [*(section for section in sections if section.entries), note],

@@ -5,8 +5,7 @@ from dataclasses import is_dataclass, replace
 from typing import Any
 
 from tidings.privacy.mask import Masker, Passage
-from tidings.reports.excerpts import Excerpt
-from tidings.reports.outline import Outline
+from tidings.reports.outline import Excerpt, Outline
 from tidings.text.units import Quote
 
 # Fields of these names are masked wherever they occur in an outline.
@@ -17,7 +16,7 @@ _LABELS = ("event", "query", "signature", "notes", "alerts", "remark", "why")  #
 def masked(outline: Outline) -> Outline:
     """The outline to forward. It equals the original if there was nothing to hide."""
     # An article may quote a call, but its author is no caller, and it keeps its link.
-    articles = {excerpt.id for each in outline.lines for excerpt in each.excerpts if excerpt.is_article}
+    articles = {excerpt.id for line in outline.lines for excerpt in line.excerpts if excerpt.is_article}
     masker = Masker(_passages(outline, articles))
 
     def hide(name: str, value: Any) -> Any:
@@ -51,11 +50,11 @@ def _credit(quote: Quote, masker: Masker, is_call: bool) -> dict[str, str | None
 def _passages(outline: Outline, articles: set[str]) -> Iterator[Passage]:
     """Every text that is shown. What a call replaces, and its other wordings, are calls too."""
     yield from (Passage(comment.text) for comment in outline.comments)
-    for each in outline.lines:
-        for quote in (each.line, *each.line.replaces, *each.excerpts):
+    for line in outline.lines:
+        for quote in (line, *line.replaces, *line.excerpts):
             author = None if quote.id in articles else quote.author
-            yield Passage(quote.text, author, each.line.is_call, each.line.section)
-        for excerpt in each.excerpts:
+            yield Passage(quote.text, author, line.is_call, line.section)
+        for excerpt in line.excerpts:
             yield from map(Passage, (excerpt.before, excerpt.after, excerpt.title or ""))
     for figure in (*outline.figures, *(figure for group in outline.groups for figure in group.figures)):
         for claim in (figure.current, *figure.earlier, *figure.conflicts):

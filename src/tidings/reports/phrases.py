@@ -1,12 +1,9 @@
-"""How reports word a time, a credit, a line's remarks and a figure. All of it is plain text."""
-
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+"""How reports word a credit, a line's remarks and a figure. All of it is plain text."""
 
 from tidings.documents import IS_REPOST
 from tidings.facts.figure import Claim, Figure
 from tidings.reports.layout import counted
-from tidings.reports.time_axis import TimeAxis, Volume, has_clock, in_zone, spell_span, spell_time
+from tidings.reports.times import when
 from tidings.summarizers.brief import Comment, Line
 from tidings.text.units import Quote
 
@@ -23,31 +20,10 @@ def shortened(text: str) -> str:
     return text if len(text) <= SHORT else text[:SHORT].rsplit(" ", 1)[0] + " …"
 
 
-def when(time: datetime | None, zone: str | None) -> str:
-    return spell_span(in_zone(time, zone), in_zone(time, zone)) if time else ""
-
-
-def overview(documents: str, volume: Volume, zone: str | None, quoted: Iterable[datetime] = ()) -> str:
-    """The line under the title: as of when, and how many documents from when."""
-    if not volume:
-        return documents
-    bulk = TimeAxis.over_bulk(volume)
-    # A long stream is counted by the hour, so a quote can be later. A date years off is a placeholder.
-    times = [*(time for time, _ in volume), *quoted]
-    last = max(time for time in times if time - bulk.end < timedelta(days=365))
-    start, end = (in_zone(time, zone) for time in bulk)
-    if bulk != TimeAxis(volume[0][0], volume[-1][0]):
-        documents += f", mostly {spell_span(start, end)}"
-    elif start != end:
-        documents += f" since {spell_time(start, start.year != end.year, has_clock(start))}"
-    place = f" ({zone})" if zone and "/" in zone else ""  # letters alone mislead: PST is Manila's too
-    return f"As of {when(last, zone)}{place} · {documents}"
-
-
 def dated(quote: Quote, zone: str | None) -> str:
-    return when(quote.time, zone) or (
-        f"reposted {when(quote.reposted_at, zone)}" if quote.reposted_at else ""
-    )
+    if quote.time:
+        return when(quote.time, zone)
+    return f"reposted {when(quote.reposted_at, zone)}" if quote.reposted_at else ""
 
 
 def credit(quote: Quote, zone: str | None, *more: str) -> list[str]:
