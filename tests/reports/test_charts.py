@@ -10,8 +10,8 @@ from tidings.facts.figure import Claim, Figure
 from tidings.reports.charts import Scale, bars, interval_plot, scatter
 from tidings.reports.layout import Estimate
 from tidings.reports.outline import outline_of
-from tidings.reports.times import spell_span
 from tidings.reports.time_charts import TimeAxis, figure_chart, volume_chart
+from tidings.reports.times import spell_span
 from tidings.summarizers.brief import Brief, Line
 from tidings.text.units import Quote
 
