@@ -163,7 +163,7 @@ def test_the_papers_files_go_in_and_come_out(data, tmp_path):
     written = tidings.annotate.export_paper_files(folder, tmp_path / "out")
     for path in written:
         ours, theirs = (file.read_text("utf-8") for file in (path, trecis / "annotations" / path.name))
-        skipped = {row for file, row, _ in imported.skipped_rows if file == path.name}
+        skipped = {one.row for one in imported.skipped_rows if one.file == path.name}
         kept = (line for row, line in enumerate(theirs.splitlines(), 1) if row not in skipped)
         assert rows(ours) == rows("\n".join(kept))
 

@@ -80,3 +80,11 @@ def test_an_import_or_its_undo_is_refused_if_the_store_has_changed_since_it_was_
     api.post("import", **file("Di.csv", b"yes"), previewed=0)
     api.post("undo-batch", 409, batch=batch)
     assert read_verdicts(folder)["flood"].new == {"f4"}
+
+
+def test_an_empty_gold_is_shown_beside_a_reference_that_repeats_itself(connect, folder):
+    (folder / "events/storm/references/mine.txt").write_text("The old bridge is shut.\nOld bridge shut.\n")
+    api = connect(folder).but(event="storm")
+    api.judge("known", "known")
+    view = api.get("gold")
+    assert (view["posts"], view["doubts"]) == ([], [])

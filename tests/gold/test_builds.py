@@ -7,8 +7,6 @@ import pytest
 import tidings
 from tidings import InputError, UsageError
 from tidings.collection.folder import read_folder
-from tidings.collection.judgments.imports import add_judgments
-from tidings.collection.judgments.incoming import read_judgments
 from tidings.collection.stages import gold_ids
 
 HEADER = ("event", "id", "priority", "types")
@@ -64,11 +62,7 @@ def test_the_rule_and_the_threshold_are_options(build, options, ids):
 
 def test_judgments_outlast_a_rebuild_and_apply_without_one(build, table):
     first = build(judgments=table("a.csv", ("id", "new"), ("6", "false")))
-    add_judgments(
-        first.collection.path,
-        first.collection,
-        read_judgments(table("b.csv", ("id", "restored"), ("5", "yes"))),
-    )
+    tidings.annotate.import_judgments(first.collection, table("b.csv", ("id", "restored"), ("5", "yes")))
     assert "9 people" in read_folder(first.collection.path).events[0].references["gold"]
     store = (first.collection.path / "judgments.sqlite").read_bytes()
     assert gold(build(priorities="medium")) == ["10"]
@@ -82,7 +76,7 @@ def test_a_gold_edited_by_hand_stays_and_is_noted(build, table):
     folder = built.collection.path
     assert read_folder(folder).notes == ()
     (folder / "events/event/references/gold.txt").write_text("My own words.")
-    add_judgments(folder, built.collection, read_judgments(table("a.csv", ("id", "new"), ("6", "false"))))
+    tidings.annotate.import_judgments(built.collection, table("a.csv", ("id", "new"), ("6", "false")))
     opened = read_folder(folder)
     assert opened["event"].references == {"gold": "My own words."}
     assert "edited by hand" in opened.notes[0]

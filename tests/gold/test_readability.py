@@ -3,8 +3,7 @@ import math
 import polars as pl
 import pytest
 
-from tidings.gold.readability import FORMULAS, TextCounts, count_text
-from tidings.gold.readability_statistics import compare_readability
+from tidings.gold.readability import FORMULAS, TextCounts, compare_readability, count_text
 
 
 def counts(*posts):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from fastapi import FastAPI
 
-from tidings.annotation import gold_routes, import_routes, task_routes, team_routes
+from tidings.annotation import import_routes, task_routes, team_routes
 from tidings.annotation.operations import CollectionOrPath
 from tidings.annotation.served import ServedCollection
 from tidings.annotation.steps import ConflictError
@@ -25,7 +25,7 @@ def create_app(collection: CollectionOrPath, access: Access) -> FastAPI:
         # A damaged store is refused now, and gold files that an older Tidings left behind catch up.
         with updating_gold(served.folder, served.collection):
             pass
-    routers = [module.routes for module in (task_routes, team_routes, import_routes, gold_routes)]
+    routers = [module.routes for module in (task_routes, team_routes, import_routes)]
     app = web_app(routers, Path(__file__).with_name("static"), access, {ConflictError: 409, StoreError: 503})
     app.state.served = served
     return app

@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 
 from tidings.annotation.highlights import marks, read_texts, split_hashtags
-from tidings.collection.events import Event
+from tidings.collection.events import UNNAMED, Event
+from tidings.collection.judgments.verdicts import Verdicts
 from tidings.documents import POSTED_AT, iso_time
 from tidings.errors import InputError
 from tidings.gold.overlap import wordings
@@ -18,8 +19,9 @@ from tidings.text.index import Index
 
 
 class CandidatePosts:
-    def __init__(self, event: Event, title: str) -> None:
-        self.event, self.id, self.title = event, event.id, title
+    def __init__(self, event: Event, collection: str) -> None:
+        self.event, self.id = event, event.id
+        self.title = event.title or (collection if event.id == UNNAMED else event.id)
         documents = event.documents.table.unique("id", keep="first", maintain_order=True)
         self._table = event.candidates.join(documents, on="id", maintain_order="left")
         self.ids: list[str] = self._table["id"].to_list()
@@ -60,6 +62,10 @@ class CandidatePosts:
         if post not in self.position:
             raise InputError(f"{post!r} is not a candidate of {self.id}.")
         return post
+
+    def unsettled(self, verdicts: Verdicts) -> int:
+        """How many items wait for a ruling. The store also has posts that a later build left out."""
+        return sum(post in self.position for _, _, post, _ in verdicts.disputed + verdicts.outdated)
 
     def most_similar(self, post: str, among: Sequence[str], least: float = 0) -> list[str]:
         """These posts in order of their TF-IDF cosine with one; of equals, the latest first."""

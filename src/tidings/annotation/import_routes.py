@@ -3,16 +3,16 @@
 import re
 import tempfile
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Response
+from fastapi import APIRouter, Response
 from pydantic import Base64Bytes, BaseModel, Field
 
 from tidings.annotation import operations
-from tidings.annotation.served import Served
+from tidings.annotation.served import Json, Sent, Served
 from tidings.annotation.steps import ConflictError
 from tidings.collection.judgments.records import by_annotator
-from tidings.collection.judgments.store import open_store
+from tidings.collection.judgments.store import open_store, read_history
 from tidings.errors import InputError, TidingsError
 
 # The page's own remedy, in place of a sentence that names one of the command's options.
@@ -41,14 +41,11 @@ class ImportRequest(BaseModel):
 
 @routes.get("/annotators")
 def annotators(served: Served) -> list[tuple[str, int]]:
-    with open_store(served.folder) as store:
-        return sorted((name, len(rows)) for name, rows in by_annotator(store.history()).items())
+    return sorted((name, len(rows)) for name, rows in by_annotator(read_history(served.folder)).items())
 
 
 @routes.post("/annotator")
-def change_annotator(
-    served: Served, name: Annotated[str, Body()], new_name: Annotated[str | None, Body()] = None
-) -> None:
+def change_annotator(served: Served, name: Sent[str], new_name: Sent[str | None] = None) -> None:
     if new_name is None:
         operations.remove_annotator(served.collection, name)
     else:
@@ -62,7 +59,7 @@ def last_batch(served: Served) -> tuple[int, int, str] | None:
 
 
 @routes.post("/undo-batch")
-def undo_batch(served: Served, batch: Annotated[tuple[int, int, str], Body(embed=True)]) -> str:
+def undo_batch(served: Served, batch: Sent[tuple[int, int, str]]) -> str:
     if last_batch(served) != batch:
         raise ConflictError
     return operations.undo(served.collection)
@@ -75,7 +72,7 @@ def export(served: Served, format: Literal["csv", "json"] = "csv", history: bool
 
 
 @routes.post("/import")
-def upload(served: Served, sent: ImportRequest) -> dict[str, Any]:
+def upload(served: Served, sent: ImportRequest) -> Json:
     options = sent.model_dump(exclude={"files", "previewed"})
     with tempfile.TemporaryDirectory() as scratch:
         paths = [_saved(file, Path(scratch, str(at))) for at, file in enumerate(sent.files)]
@@ -88,7 +85,7 @@ def upload(served: Served, sent: ImportRequest) -> dict[str, Any]:
                 raise ConflictError
             imported = operations.import_judgments(served.collection, paths, **options)
     texts = [served.events[one.event].cards.get(one.post, {}).get("text") for one in imported.changes]
-    return imported.to_dict() | {"sentences": imported.sentences(), "texts": texts}
+    return imported.to_dict() | {"sentences": imported.sentences, "texts": texts}
 
 
 def _saved(file: SentFile, folder: Path) -> Path:

@@ -10,10 +10,10 @@ from tidings.collection.folder import read_folder
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.agreement import Agreement, measure_agreement
 from tidings.collection.judgments.exports import Exported, own_table, paper_tables
-from tidings.collection.judgments.imports import Imported, add_judgments, plan_import
-from tidings.collection.judgments.incoming import Paths, read_judgments
-from tidings.collection.judgments.store import open_store
-from tidings.collection.judgments.verdicts import settle, votes_by_item
+from tidings.collection.judgments.import_files import Paths, read_judgments
+from tidings.collection.judgments.imports import Imported, plan_import, save_import
+from tidings.collection.judgments.store import read_history
+from tidings.collection.judgments.verdicts import settle
 from tidings.collection.stages import updating_gold
 from tidings.errors import InputError, TidingsWarning, UsageError, unknown
 from tidings.files import write_text
@@ -45,15 +45,14 @@ def import_judgments(
     than the stored ones replace them. With `preview`, nothing is written.
     """
     folder, events = on_disk(collection)
-    named = events[event].id if event else None
-    incoming = read_judgments(paths, annotator=annotator, event=named, day_first=day_first)
-    with open_store(folder) as store:
-        _, planned = plan_import(store.history(), events.events, incoming, overwrite=overwrite)
-    if not planned.added + planned.changed + planned.unchanged + planned.superseded:
-        raise InputError(f"Nothing could be imported into {events.name}. {planned.summary} Check the ids.")
-    if preview:
-        return replace(planned, preview=True)
-    return add_judgments(folder, events.events, incoming, overwrite=overwrite)
+    history, event = read_history(folder), events[event].id if event else ""
+    read = read_judgments(paths, r.by_annotator(history), day_first, annotator or "", event)
+    rows, imported = plan_import(history, events.events, read, overwrite)
+    if not imported.added + imported.changed + imported.unchanged + imported.superseded:
+        raise InputError(f"Nothing could be imported into {events.name}. {imported.summary} Check the ids.")
+    if not preview:
+        save_import(folder, events.events, rows)
+    return replace(imported, preview=preview)
 
 
 def rename_annotator(collection: CollectionOrPath, old: str, new: str) -> None:
@@ -62,8 +61,8 @@ def rename_annotator(collection: CollectionOrPath, old: str, new: str) -> None:
     Where both answered, the answer that reached the store last stands.
     """
     with updating_gold(*on_disk(collection)) as store:
-        history, name = store.history(), r.annotator_name(new, store.annotators())
-        work, current = _work_of(history, old), r.latest(history)
+        history, name = store.history(), store.annotator(new)
+        work, current = _rows_of(old, r.by_annotator(history)), r.latest(history)
         if name == work[0].annotator:
             raise UsageError(f"{old} and {name} are one name already: letter case does not count.")
         rows = list(map(_withdrawal, work))
@@ -78,11 +77,11 @@ def rename_annotator(collection: CollectionOrPath, old: str, new: str) -> None:
 def remove_annotator(collection: CollectionOrPath, name: str) -> None:
     """Withdraw an annotator's answers and flags."""
     with updating_gold(*on_disk(collection)) as store:
-        store.append_batch(map(_withdrawal, _work_of(store.history(), name)), f"the removal of {name}")
+        work = _rows_of(name, r.by_annotator(store.history()))
+        store.append_batch(map(_withdrawal, work), f"the removal of {name}")
 
 
-def _work_of(history: list[r.Judgment], typed: str) -> list[r.Judgment]:
-    work = r.by_annotator(history)
+def _rows_of(typed: str, work: dict[str, list[r.Judgment]]) -> list[r.Judgment]:
     if (name := r.annotator_name(typed, work)) not in work:
         raise unknown("annotator", typed, sorted(work))
     return work[name]
@@ -96,11 +95,7 @@ def _withdrawal(row: r.Judgment) -> r.Judgment:
 def undo(collection: CollectionOrPath) -> str:
     """Take back the last import, renaming or removal, and say which it was."""
     with updating_gold(*on_disk(collection)) as store:
-        if (batch := store.last_batch()) is None:
-            raise UsageError("There is no import, renaming or removal to undo.")
-        first, last, label = batch
-        store.delete_batch(first, last)
-    return f"Undid {label}."
+        return f"Undid {store.delete_last_batch()}."
 
 
 def export_judgments(
@@ -116,9 +111,7 @@ def export_judgments(
     """
     rows = _history(collection, event)
     if annotator is not None:
-        names = sorted({one.annotator for one in rows})
-        if (name := r.annotator_name(annotator, names)) not in names:
-            raise unknown("annotator", annotator, names)
+        name = _rows_of(annotator, r.grouped(rows, "annotator"))[0].annotator
         rows = [one for one in rows if one.annotator == name or one.task == r.SUBEVENT]
     return own_table(r.mergeable(rows) if history else r.latest(rows).values())
 
@@ -145,10 +138,9 @@ def export_paper_files(
 
 def agreement(collection: CollectionOrPath, *, event: str | None = None) -> Agreement:
     """Cohen's kappa for each pair of annotators, and Krippendorff's alpha for all."""
-    return measure_agreement(votes_by_item(r.standing(_history(collection, event))), event)
+    return measure_agreement(_history(collection, event), event)
 
 
 def _history(collection: CollectionOrPath, event: str | None) -> list[r.Judgment]:
     folder, events = on_disk(collection)
-    with open_store(folder) as store:
-        return store.history(event=events[event].id if event else None)
+    return read_history(folder, event=events[event].id if event else None)

@@ -1,37 +1,33 @@
-"""The API of the pages about the whole team: progress, disagreements and sub-events."""
+"""The API of the pages about the whole team: progress, disagreements, sub-events, the gold and its audit."""
 
 import datetime
 import json
-from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from tidings.annotation.served import Served, TaskRequest
+from tidings.annotation.served import Count, Json, Sent, Served, Text, WorkToWrite
 from tidings.annotation.steps import Steps
-from tidings.annotation.task_routes import Count, Json, SentAnswer, Text, as_judgment
 from tidings.annotation.worksheet import Worksheet
+from tidings.collection.events import GOLD
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.agreement import measure_agreement
-from tidings.collection.judgments.store import Store, open_store
-from tidings.collection.judgments.verdicts import Votes, settle, votes_by_item
-from tidings.collection.stages import current_stages, gold_ids, updating_gold
+from tidings.collection.judgments.store import Store, open_store, read_history
+from tidings.collection.judgments.verdicts import Votes, read_verdicts, settle, votes_by_item
+from tidings.collection.manifests import GOLD_FILE, folders_by_id, is_gold_edited
+from tidings.collection.stages import current_stages, gold_ids, judged, updating_gold
 from tidings.errors import InputError
+from tidings.gold.audits import audit
+from tidings.gold.redundancy import check_redundancy
+from tidings.reports.gold_audit import layout
+from tidings.reports.layout import Table, spell_cell
+from tidings.reports.render import render
 
 _EARLIER_SHOWN = 5
 
 routes = APIRouter()
-
-
-class RulingRequest(TaskRequest, SentAnswer):
-    pass
-
-
-class UndoRulingRequest(BaseModel):
-    annotator: str
-    event: str = ""
-    step: Count
 
 
 class SubEventRequest(BaseModel):
@@ -47,8 +43,7 @@ class SubEventRequest(BaseModel):
 @routes.get("/collection")
 def collection(served: Served) -> Json:
     """Its name, and the annotators who have worked in the app."""
-    with open_store(served.folder) as store:
-        work = r.by_annotator(store.history())
+    work = r.by_annotator(read_history(served.folder))
     in_app = [name for name, rows in work.items() if not all(one.source for one in rows)]
     return {"name": served.collection.name, "annotators": sorted(in_app)}
 
@@ -57,31 +52,28 @@ def collection(served: Served) -> Json:
 def home(served: Served, annotator: str) -> Json:
     """Each event's progress. Of other annotators it gives how much they did, never what they said."""
     with open_store(served.folder) as store:
-        history, annotator = store.history(), r.annotator_name(annotator, store.annotators())
+        history, annotator, events = store.history(), store.annotator(annotator), []
         standing = r.standing(history)
-        waiting = [item for item, votes in votes_by_item(standing).items() if votes.needs_ruling]
-        disputed = Counter(event for _, event, post, _ in waiting if served.is_candidate(event, post))
-        others: dict[tuple[str, str], dict[str, set[str]]] = defaultdict(dict)
-        for one in standing:
-            if one.annotator != annotator and not one.ruling:
-                others[one.event, one.task].setdefault(one.annotator, set()).add(one.post)
-        events = []
+        verdicts, answers = settle(standing), r.grouped(standing, "event", "task")
         for id, posts in served.events.items():
             sheets = {task: Worksheet(store, posts, task, annotator) for task in r.ANSWERS}
-            tasks = {task: _progress(sheet, others[id, task]) for task, sheet in sheets.items()}
-            counts = {"candidates": len(posts.ids), "subevents": len(sheets[r.COVERAGE].subevents)}
-            events.append(counts | {"id": id, "title": posts.title, "disputed": disputed[id], "tasks": tasks})
+            tasks = {task: _progress(sheet, answers[id, task]) for task, sheet in sheets.items()}
+            counts = {"candidates": len(posts.ids), "subevents": len(verdicts[id].subevents)}
+            counts["disputed"] = posts.unsettled(verdicts[id])
+            events.append({"id": id, "title": posts.title, "tasks": tasks, **counts})
     own = (one for one in reversed(history) if one.annotator == annotator and one.step and not one.ruling)
     last = next(({"event": one.event, "task": one.task} for one in own if one.task in r.ANSWERS), None)
     return {"events": events, "last": last}
 
 
-def _progress(sheet: Worksheet, others: dict[str, set[str]]) -> Json:
+def _progress(sheet: Worksheet, answers: list[r.Judgment]) -> Json:
+    others = r.by_annotator(one for one in answers if one.annotator != sheet.annotator)
+    queue = set(sheet.queue)
     return {
-        "done": sum(bool(sheet.state(id)) for id in sheet.queue),
-        "total": len(sheet.queue),
-        "flagged": sum(bool(sheet.flag(id)) for id in sheet.queue),
-        "others": [(name, len(posts.intersection(sheet.queue))) for name, posts in others.items()],
+        "done": sum(bool(sheet.state(id)) for id in queue),
+        "total": len(queue),
+        "flagged": sum(bool(sheet.flag(id)) for id in queue),
+        "others": [(name, len(queue & {one.post for one in rows})) for name, rows in others.items()],
     }
 
 
@@ -91,8 +83,8 @@ def review(served: Served, annotator: str, event: str = "", at: int = -1) -> Jso
     events = served.events
     with open_store(served.folder) as store:
         standing, rulings = r.standing(store.history(event=event or None)), _rulings(store, annotator, event)
-        votes = votes_by_item(standing)
-        items = _in_order(served, [item for item in votes if votes[item].divided or votes[item].ruling])
+        votes = {item: each for item, each in votes_by_item(standing).items() if each.divided or each.ruling}
+        items = _in_order(served, votes)
         waiting = [position for position, item in enumerate(items) if votes[item].needs_ruling]
         at = min(at, len(items) - 1) if at >= 0 else min(waiting, default=len(items) - 1)
         shown = _disagreement(served, store, items[at], votes[items[at]], rulings) if items else None
@@ -103,19 +95,19 @@ def review(served: Served, annotator: str, event: str = "", at: int = -1) -> Jso
         if one.task == r.FLAG and served.is_candidate(one.event, one.post)
     ]
     view = {"total": len(items), "waiting": waiting, "at": at, "item": shown, "flags": flags}
-    agreement = json.loads(measure_agreement(votes).render("json"))
+    agreement = json.loads(measure_agreement(standing).render("json"))
     return view | {"undo": undo[0] if undo else None, "agreement": agreement}
 
 
-def _in_order(served: Served, items: list[r.Item]) -> list[r.Item]:
+def _in_order(served: Served, items: Iterable[r.Item]) -> list[r.Item]:
     """The items that are about candidates, by event and time. Coverage comes last, as it needs the gold."""
-    order = list(served.events)
-
-    def place(item: r.Item) -> tuple[bool, int, int, str]:
-        task, event, post, subevent = item
-        return task == r.COVERAGE, order.index(event), served.posts(event).position[post], subevent
-
-    return sorted((item for item in items if served.is_candidate(*item[1:3])), key=place)
+    order = {id: at for at, id in enumerate(served.events)}
+    places = {
+        (task, id, post, part): (task == r.COVERAGE, order[id], served.events[id].position[post], part)
+        for task, id, post, part in items
+        if served.is_candidate(id, post)
+    }
+    return sorted(places, key=places.__getitem__)
 
 
 def _disagreement(served: Served, store: Store, item: r.Item, votes: Votes, rulings: Steps) -> Json:
@@ -148,30 +140,31 @@ def _disagreement(served: Served, store: Store, item: r.Item, votes: Votes, ruli
 
 def _rulings(store: Store, annotator: str, event: str) -> Steps:
     """The team's rulings, in one event or in all. An annotator can undo only their own."""
-    name = r.annotator_name(annotator, store.annotators())
+    name = store.annotator(annotator)
     return Steps(store, store.history(event=event or None, ruling=True), lambda one: one.annotator == name)
 
 
 @routes.post("/rule")
-def rule(served: Served, sent: RulingRequest) -> None:
-    with served.worksheet(sent, write=True) as sheet:
-        ruling = as_judgment(sheet, sent)._replace(ruling=True)
-        is_outdated = ruling.item in settle(sheet.store.history(event=sent.event))[sent.event].outdated
-        _rulings(sheet.store, sent.annotator, sent.event).save([ruling], renew=is_outdated)
+def rule(
+    work: WorkToWrite, post: Sent[str], value: Sent[str], subevent: Sent[str] = "", seen: Sent[Count] = 0
+) -> None:
+    with work as sheet:
+        ruling, id = sheet.judgment(post, subevent, value, seen=seen)._replace(ruling=True), sheet.posts.id
+        is_outdated = ruling.item in settle(sheet.store.history(event=id))[id].outdated
+        _rulings(sheet.store, sheet.annotator, id).save([ruling], renew=is_outdated)
 
 
 @routes.post("/undo-ruling")
-def undo_ruling(served: Served, sent: UndoRulingRequest) -> None:
+def undo_ruling(served: Served, annotator: Sent[str], step: Sent[Count], event: Sent[str] = "") -> None:
     with updating_gold(served.folder, served.collection) as store:
-        _rulings(store, sent.annotator, sent.event).undo(sent.step)
+        _rulings(store, annotator, event).undo(step)
 
 
 @routes.get("/subevents")
 def subevents(served: Served, event: str) -> Json:
     """An event's sub-events by date, with those that were removed."""
     posts = served.posts(event)
-    with open_store(served.folder) as store:
-        rows = r.latest(store.history(r.SUBEVENT, event=event)).values()
+    rows = r.latest(read_history(served.folder, r.SUBEVENT, event=event)).values()
     return {
         "title": posts.title,
         "span": [posts.cards[id]["time"] for id in posts.ids[:1] + posts.ids[-1:]],
@@ -188,10 +181,52 @@ def change_subevent(served: Served, sent: SubEventRequest) -> Json:
     event, date = served.posts(sent.event).id, str(sent.date or "")
     id, value = sent.id or r.subevent_id(date, sent.text), r.WITHDRAWN if sent.removed else r.LISTED
     with open_store(served.folder, write=True) as store:
-        name = r.annotator_name(sent.annotator, store.annotators())
+        name = store.annotator(sent.annotator)
         row = r.Judgment(r.SUBEVENT, event, "", id, value, name, text=sent.text, date=date, number=sent.seen)
         steps = Steps(store, store.history(r.SUBEVENT, event=event))
         if not sent.id and steps.current.get(row.key, row).content != row.content:
             raise InputError("That sub-event was added before, then reworded or removed. Change it below.")
         steps.save([row])
     return subevents(served, event)
+
+
+@routes.get("/gold")
+def gold(served: Served, event: str = "") -> Json:
+    titles = {id: posts.title for id, posts in served.events.items() if posts.ids}
+    posts = served.posts(event or next(iter(titles), ""))
+    verdicts, place = read_verdicts(served.folder)[posts.id], folders_by_id(served.folder)[posts.id]
+    current = judged(posts.event, verdicts)
+    found = check_redundancy(current, posts.index.language, verdicts)
+    doubts = {"orphaned": found.orphaned, "alike": found.remaining, "questionable": found.questionable}
+    return {
+        "event": posts.id,
+        "titles": list(titles.items()),
+        "posts": [posts.cards[id] for id in gold_ids(current.stages)],
+        "text": current.references.get(GOLD, ""),
+        "file": (place / GOLD_FILE).relative_to(served.folder).as_posix(),
+        "is_edited": is_gold_edited(place),
+        "unjudged": found.unjudged_posts,
+        "unsettled": posts.unsettled(verdicts),
+        "doubts": [
+            {"kind": kind, "post": posts.cards[pair.id], "earlier": pair.earlier_text}
+            | {"task": r.FILTER if pair.id in posts.filtered else r.REDUNDANCY}
+            for kind, pairs in doubts.items()
+            for pair in pairs
+            if pair.id in posts.position  # and not a line of a reference that was written by hand
+        ],
+    }
+
+
+@routes.get("/audit")
+def audit_page(served: Served) -> Json:
+    """The paragraphs and tables for the page, and the whole report to download."""
+    report = layout(audit(served.folder))
+    paragraphs = [block for block in report.blocks if isinstance(block, str)]
+    return {"blocks": [*paragraphs, *map(_spelled, report.tables)], "html": render(report, "html")}
+
+
+def _spelled(table: Table) -> Json:
+    rows = [
+        [spell_cell(cell, table.digits) + getattr(cell, "mark", "") for cell in row] for row in table.rows
+    ]
+    return vars(table) | {"rows": rows}

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 from tidings.annotation.candidates import CandidatePosts
-from tidings.annotation.steps import Steps
+from tidings.annotation.steps import ConflictError, Steps
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.store import Store
 from tidings.collection.judgments.verdicts import settle
 from tidings.collection.stages import current_stages, gold_ids
+from tidings.errors import InputError, unknown
 
 _LATER_SHOWN, _LATER_COSINE = 3, 0.2
+_FOR_A_COPY = {r.NEW: r.KNOWN, r.RESTORED: r.REMOVED}
 
 
 class Worksheet:
@@ -18,7 +21,7 @@ class Worksheet:
 
     def __init__(self, store: Store, posts: CandidatePosts, task: str, annotator: str) -> None:
         self.store, self.posts, self.task = store, posts, task
-        self.annotator = r.annotator_name(annotator, store.annotators())
+        self.annotator = store.annotator(annotator)
         self.subevents = settle(store.history(r.SUBEVENT, event=posts.id))[posts.id].subevents
         # What each post is judged against: every sub-event, or just the one blank.
         self.parts = [one.id for one in self.subevents] if task == r.COVERAGE else [""]
@@ -46,9 +49,9 @@ class Worksheet:
         """The annotator's last row on an item, which may be a withdrawal."""
         return self.steps.current.get((task, self.posts.id, post, part, self.annotator))
 
-    def seen(self, post: str, part: str = "") -> int:
-        """What a page must send back, to show that it knows the answer that it replaces."""
-        row = self.row(self.task, post, part)
+    def seen(self, task: str, post: str, part: str = "") -> int:
+        """What a page must send back, to show that it knows the row that it replaces."""
+        row = self.row(task, post, part)
         return row.number if row else 0
 
     def flag(self, post: str) -> r.Judgment | None:
@@ -102,3 +105,27 @@ class Worksheet:
             confirmed = [id for id in kept if id not in asked and self.gold_answer(id)]
             copies |= asked.intersection(kept) - {(confirmed or kept)[0]}
         return copies
+
+    def judgment(self, post: str, subevent: str, value: str, repeats: str = "", seen: int = 0) -> r.Judgment:
+        """An answer as a row to save, if it is one that this task can have."""
+        posts, item = self.posts, (self.task, self.posts.id, self.posts.require(post), subevent)
+        if not r.is_valid(self.task, value):
+            raise unknown("answer", value, (*r.ANSWERS[self.task], r.WITHDRAWN))
+        if subevent not in self.parts:
+            raise ConflictError if subevent else InputError("Coverage needs a sub-event.")
+        if self.task == r.FILTER and post not in posts.filtered:
+            raise InputError(f"The filter did not remove {post!r}.")
+        repeats = repeats if value == r.KNOWN else ""
+        if repeats and posts.position[posts.require(repeats)] >= posts.position[post]:
+            raise InputError("A post can only repeat an earlier one.")
+        return r.Judgment(*item, value, self.annotator, repeats=repeats, number=seen)
+
+    def answer_all(self, posts: Sequence[str], value: str) -> None:
+        """Answer what is still open on these posts. Of copies, only the first enters the gold."""
+        posts = [post for post in map(self.posts.require, posts) if not self.state(post)]
+        values = dict.fromkeys(self.copies(posts), _FOR_A_COPY.get(value, value))
+        self.steps.save(
+            self.judgment(post, part, values.get(post, value), seen=self.seen(self.task, post, part))
+            for post, part in product(posts, self.parts)
+            if not self.answer(post, part)
+        )

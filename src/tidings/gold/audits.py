@@ -12,8 +12,13 @@ from tidings.collection.judgments.verdicts import Verdicts, read_verdicts, settl
 from tidings.collection.stages import gold_ids, judged
 from tidings.errors import InputError
 from tidings.gold.coverage import Cohesion, Coverage, check_cohesion, check_coverage
-from tidings.gold.readability import TextCounts, count_text
-from tidings.gold.readability_statistics import FormulaCorrelation, GradeContrast, compare_readability
+from tidings.gold.readability import (
+    FormulaCorrelation,
+    GradeContrast,
+    TextCounts,
+    compare_readability,
+    count_text,
+)
 from tidings.gold.redundancy import NAME_ONLY, REVISED_FIGURE, STILL_ALIKE, Redundancy, check_redundancy
 from tidings.progress import track
 from tidings.result import Result

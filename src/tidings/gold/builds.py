@@ -10,17 +10,17 @@ import polars as pl
 
 from tidings.collection.events import FILTER, GOLD, LABELS, PRIORITIES, STAGES, Collection, Event
 from tidings.collection.folder import check_writable, write_folder
-from tidings.collection.judgments.imports import add_judgments, plan_import
-from tidings.collection.judgments.incoming import Paths, read_judgments
-from tidings.collection.judgments.store import open_store
+from tidings.collection.judgments.import_files import Paths, read_judgments
+from tidings.collection.judgments.imports import plan_import, save_import
+from tidings.collection.judgments.records import by_annotator
+from tidings.collection.judgments.store import read_history
 from tidings.collection.judgments.verdicts import settle
 from tidings.collection.labels import SetAside, read_labels
 from tidings.collection.stages import judged, with_stages
 from tidings.documents import Account, Documents
 from tidings.errors import UsageError
 from tidings.forks import check_fork
-from tidings.gold.label_rule import ANY, LabelRule
-from tidings.gold.labelled_posts import in_time_order, join_posts, labels_by_event
+from tidings.gold.labelled_posts import ANY, LabelRule, in_time_order, join_posts, labels_by_event
 from tidings.gold.overlap import bigrams, filter_words, find_repeats
 from tidings.gold.topics import read_topics
 from tidings.progress import stage, track
@@ -105,7 +105,6 @@ def build(
     rule = LabelRule.parse(types or "News", priorities or "High, Critical")
     check_writable(folder)
     described = read_topics(Path(topics)) if topics else {}
-    incoming = read_judgments(judgments, day_first=reading.get("day_first"))
 
     stage("Reading the labels")
     aside = SetAside()
@@ -121,8 +120,8 @@ def build(
         event = Event(id, Documents.of(table), {}, title, category, labels=table.select(LABELS.names()))
         events.append(with_stages(event, _filter(table.filter(rule.holds), threshold)))
 
-    with open_store(folder) as store:
-        history = store.history()
+    history = read_history(folder)
+    incoming = read_judgments(judgments, by_annotator(history), reading.get("day_first"))
     arriving, imported = plan_import(history, events, incoming)  # a bad file fails before anything is written
     verdicts = settle([*history, *arriving])
     if judgments:
@@ -135,7 +134,7 @@ def build(
     stage("Writing the collection")
     write_folder(collection, folder)
     if arriving:
-        add_judgments(folder, events, incoming)
+        save_import(folder, events, arriving)
 
     counts = tuple(_count(event, tables[event.id], rule) for event in events)
     if not any(event.candidates for event in counts):

@@ -1,17 +1,20 @@
-"""Seven readability formulas for English, and the counts behind them.
+"""Seven readability formulas for English, the counts behind them, and tests of the grades across events.
 
 Each gives a US school grade, except that Dale-Chall has its own scale, on which 9 is college. A word is
 familiar if it is a numeral or has the stem of a word on the New Dale-Chall (1995) or Revised Spache list.
 """
 
 import re
+import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import combinations
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from tidings.gold.syllables import syllables
@@ -20,6 +23,7 @@ from tidings.text.languages import stems
 from tidings.text.sentences import sentence_spans
 
 SHORT = 100  # the formulas were fitted on samples of this many words
+FEWEST_EVENTS = 3
 _WORD = re.compile(r"[^\W_]+(?:(?:['-]|(?<=\d)[.,:](?=\d))[^\W_]+)*")
 
 
@@ -103,3 +107,49 @@ def _familiar(name: str) -> frozenset[str]:
     """A list's words as stems, so that their regular inflections are familiar too."""
     words = (files("tidings.gold") / "words" / f"{name}.txt").read_text("utf-8").lower().split()
     return frozenset(stems(words, "en"))
+
+
+@dataclass(frozen=True)
+class FormulaCorrelation:
+    first: str
+    second: str
+    texts: int
+    r: float
+    p: float
+
+
+@dataclass(frozen=True)
+class GradeContrast:
+    """One formula's grades for all posts, against its grades for the gold."""
+
+    formula: str
+    events: int
+    all_posts: float  # mean grades
+    gold: float
+    gold_harder: int  # events
+    t: float  # Student's test for two samples
+    p: float
+    paired_t: float
+    paired_p: float
+
+
+def compare_readability(
+    pairs: Sequence[tuple[TextCounts, TextCounts]],
+) -> tuple[tuple[FormulaCorrelation, ...], tuple[GradeContrast, ...]]:
+    """From each event's counts for all posts and for the gold. What never varies gives NaN."""
+    if len(pairs) < FEWEST_EVENTS:
+        return (), ()
+    from scipy import stats
+
+    grades = {name: np.array([list(map(grade, pair)) for pair in pairs]) for name, grade in FORMULAS.items()}
+    correlations, contrasts = [], []
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        for first, second in combinations(FORMULAS, 2):
+            r, p = stats.pearsonr(grades[first].ravel(), grades[second].ravel())
+            correlations.append(FormulaCorrelation(first, second, 2 * len(pairs), float(r), float(p)))
+        for name, table in grades.items():
+            everything, gold = table.T
+            tests = map(float, (*stats.ttest_ind(gold, everything), *stats.ttest_rel(gold, everything)))
+            means = float(everything.mean()), float(gold.mean())
+            contrasts.append(GradeContrast(name, len(pairs), *means, int((gold > everything).sum()), *tests))
+    return tuple(correlations), tuple(contrasts)

@@ -6,8 +6,7 @@ from dataclasses import astuple, replace
 
 from tidings.collection.events import UNNAMED
 from tidings.gold.audits import Audit, EventAudit
-from tidings.gold.readability import FORMULAS, SHORT
-from tidings.gold.readability_statistics import FEWEST_EVENTS
+from tidings.gold.readability import FEWEST_EVENTS, FORMULAS, SHORT
 from tidings.gold.redundancy import NAME_ONLY, REVISED_FIGURE, STILL_ALIKE, PostPair
 from tidings.reports import charts
 from tidings.reports.gold_build import mean_and_deviation, percent

@@ -10,12 +10,12 @@ from tidings.reports.layout import Block, Report, Table
 
 def layout(result: Imported | Exported | Agreement) -> Report:
     if isinstance(result, Imported):
-        blocks: list[Block] = [*result.sentences()]
+        blocks: list[Block] = [*result.sentences]
         if result.superseded:
             blocks.append("To apply the older answers all the same, import again with --overwrite.")
         if result.changes:
             columns = ["Annotator", "Event", "Post", "Sub-event", "Before", "After"]
-            blocks.append(Table("Changed", columns, result.changes))
+            blocks.append(Table("Changed", columns, list(map(astuple, result.changes))))
         return Report("Import", blocks)
     if isinstance(result, Exported):
         return Report("Judgments", [Table("", result.columns, result.rows)])

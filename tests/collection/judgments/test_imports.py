@@ -5,10 +5,10 @@ import random
 import polars as pl
 import pytest
 
+import tidings
 from tidings import InputError
-from tidings.collection.events import STAGES, Event
-from tidings.collection.judgments.imports import add_judgments, plan_import
-from tidings.collection.judgments.incoming import Incoming, read_judgments
+from tidings.collection.events import STAGES, Collection, Event
+from tidings.collection.judgments.imports import plan_import
 from tidings.collection.judgments.records import Judgment, latest
 from tidings.collection.judgments.verdicts import read_verdicts
 from tidings.documents import Documents
@@ -30,8 +30,11 @@ def add(tmp_path):
     def add(options=None, **tables):
         for name, text in tables.items():
             (tmp_path / f"{name}.csv").write_text(text, "utf-8")
-        incoming = read_judgments([tmp_path / f"{name}.csv" for name in tables], **options or {})
-        return add_judgments(tmp_path, EVENTS, incoming)
+        files, collection = (
+            [tmp_path / f"{name}.csv" for name in tables],
+            Collection("c", EVENTS, path=tmp_path),
+        )
+        return tidings.annotate.import_judgments(collection, files, **options or {})
 
     return add
 
@@ -145,7 +148,7 @@ def test_the_order_of_merges_does_not_matter(seed):
     ]
     history = []
     for part in [*(chance.sample(rows, 15) for _ in range(3)), chance.sample(rows, 40)]:
-        history += plan_import(history, EVENTS, Incoming(part))[0]
+        history += plan_import(history, EVENTS, part)[0]
     assert len(history) == 40
     assert latest(history) == latest(rows)
 
@@ -166,7 +169,7 @@ def test_ids_as_pandas_and_spreadsheets_write_them(add, tmp_path):
 
 def test_rows_are_named_as_a_spreadsheet_numbers_them(add):
     table = 'Title\n\nid,new,repeats,note\n1,yes,,"a\nb\n"\n5,yes,,\n\n2,no,3,\n3,no,77,\n4,,,\n'
-    assert add(Ann=table).sentences()[2:] == [
+    assert add(Ann=table).sentences[2:] == [
         "Skipped 1 with no answer: Ann.csv, row 9.",
         "Skipped 1 for posts that are not candidates: Ann.csv, row 5.",
         "Skipped 2 whose “repeats” is not an earlier candidate: Ann.csv, rows 7–8.",

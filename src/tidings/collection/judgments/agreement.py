@@ -1,13 +1,13 @@
 """How far a collection's annotators agree. Rulings take no part: they are not independent answers."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any
 
-from tidings.collection.judgments.records import ANSWERS, COVERAGE, Item
-from tidings.collection.judgments.verdicts import Votes
+from tidings.collection.judgments.records import ANSWERS, COVERAGE, Judgment, standing
+from tidings.collection.judgments.verdicts import Votes, votes_by_item
 from tidings.result import Result
 from tidings.spec import signature
 from tidings.stats.agreement import cohen_kappa, krippendorff_alpha
@@ -44,13 +44,11 @@ class Agreement(Result):
         return asdict(self)
 
 
-def measure_agreement(items: Mapping[Item, Votes], event: str | None = None) -> Agreement:
-    """Agreement on each task. `event` names the items' event in the signature."""
-    shared = defaultdict(list)
-    for (task, *_), votes in items.items():
-        if len(votes.answers) > 1:
-            shared[task].append(votes)
-    tasks = [_task(task, shared[task]) for task in ANSWERS if task in shared]
+def measure_agreement(history: Iterable[Judgment], event: str | None = None) -> Agreement:
+    """Agreement on each task. `event` names the judgments' event in the signature."""
+    shared = [votes for votes in votes_by_item(standing(history)).values() if len(votes.answers) > 1]
+    by_task = {task: [votes for votes in shared if votes.answers[0].task == task] for task in ANSWERS}
+    tasks = [_task(task, items) for task, items in by_task.items() if items]
     return Agreement(tasks, signature("agreement", event=event or "all"))
 
 

@@ -1,43 +1,44 @@
-"""Adding judgments from elsewhere to a store. It is a union, so order and repetition are harmless."""
+"""An import: which rows of some files a store lacks. It is a union, so order and repetition are harmless."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from difflib import SequenceMatcher
 from itertools import groupby
-from os import PathLike
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
+
+import polars as pl
 
 from tidings.collection.events import Event
 from tidings.collection.judgments import records as r
-from tidings.collection.judgments.incoming import Incoming
-from tidings.collection.judgments.placement import link_to_subevents, place_in_events, refuse_copied_files
+from tidings.collection.judgments.import_files import OTHERS
 from tidings.collection.judgments.records import Judgment
 from tidings.collection.judgments.verdicts import settle
+from tidings.collection.names import folded
 from tidings.collection.stages import updating_gold
 from tidings.errors import InputError
 from tidings.result import Result
 
+_LIKENESS_OF_A_CORRECTION = 0.8
+_RANGES_NAMED = 50
 
-class SkippedRow(NamedTuple):
+
+@dataclass(frozen=True)
+class SkippedRow:
     file: str
     row: int  # as a spreadsheet numbers it; 0 in a store, which no one reads by row
     reason: str
 
 
-class ChangedAnswer(NamedTuple):
+@dataclass(frozen=True)
+class ChangedAnswer:
     annotator: str
     event: str
     post: str
     subevent: str
     before: str
     after: str
-
-
-class AnnotatorCounts(NamedTuple):
-    name: str
-    is_new: bool
-    added: int
-    changed: int
 
 
 @dataclass(frozen=True)
@@ -50,75 +51,40 @@ class Imported(Result):
     changed: int  # replaced by a later answer of the same annotator
     unchanged: int
     superseded: int  # the store had a later answer, which stays
+    skipped: Mapping[str, int]  # rows that have no place in the collection, by reason
     disputed: int  # disagreements that now wait to be settled
-    annotators: Sequence[AnnotatorCounts]
     changes: Sequence[ChangedAnswer]
-    skipped_rows: Sequence[SkippedRow]
-    superseded_rows: Sequence[SkippedRow]
-    new_but_removed: int  # answers of New on posts that the filter removed, which do not restore them
+    skipped_rows: Sequence[SkippedRow]  # the superseded too
+    notes: Sequence[str]  # the details, in words
     preview: bool = False  # nothing was written
 
-    @property
-    def skipped(self) -> Mapping[str, int]:
-        """Rows left out, by reason."""
-        return dict(Counter(row.reason for row in self.skipped_rows))
-
     def to_dict(self) -> dict[str, Any]:
-        tables = ("annotators", "changes", "skipped_rows", "superseded_rows")
-        rows = {name: [row._asdict() for row in getattr(self, name)] for name in tables}
-        return asdict(self) | rows | {"skipped": self.skipped}
+        return asdict(self)
 
     @property
-    def summary(self) -> str:
-        return " ".join(self.sentences(most_ranges=5))
-
-    def sentences(self, most_ranges: int | None = None) -> list[str]:
-        """The account in words. It names at most so many ranges of rows for each file and reason."""
+    def sentences(self) -> list[str]:
         counts = {"added": self.added, "changed": self.changed, "already there": self.unchanged}
         counts["older than the store's"] = self.superseded
         done = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count or what == "added")
-        lines = [f"{'Not yet imported' if self.preview else 'Judgments'}: {done}."]
-        for one in self.annotators:
-            whose = f"{one.name}, a new annotator" if one.is_new else f"{one.name}'s answers"
-            lines.append(f"{whose}: {one.added:,} added, {one.changed:,} changed.")
-        groups = defaultdict(list)
-        for file, row, reason in (*self.skipped_rows, *self.superseded_rows):
-            groups[file, reason].append(row)
-        for (file, reason), rows in groups.items():
-            lines.append(f"Skipped {len(rows):,} {reason}: {_where(file, rows, most_ranges)}.")
-        if self.new_but_removed:
-            lines.append(
-                f"Marked New, but removed by the filter: {self.new_but_removed:,}. "
-                "To put such a post in the gold, say so in a column named restored."
-            )
-        if self.disputed:
-            lines.append(f"Disagreements to settle: {self.disputed:,}.")
-        return lines
+        return [f"{'Not yet imported' if self.preview else 'Judgments'}: {done}.", *self.notes]
 
-
-def add_judgments(
-    folder: str | PathLike[str], events: Sequence[Event], incoming: Incoming, *, overwrite: bool = False
-) -> Imported:
-    """Add all of the judgments to the folder's store as one batch, or on an error none."""
-    with updating_gold(folder, events) as store:
-        rows, imported = plan_import(store.history(), events, incoming, overwrite=overwrite)
-        store.append_batch(rows, f"the import of {', '.join(incoming.files)}")
-    return imported
+    @property
+    def summary(self) -> str:
+        return " ".join(self.sentences)
 
 
 def plan_import(
-    history: Sequence[Judgment], events: Sequence[Event], incoming: Incoming, *, overwrite: bool = False
+    history: Sequence[Judgment], events: Sequence[Event], read: Sequence[Judgment], overwrite: bool = False
 ) -> tuple[list[Judgment], Imported]:
     """The rows that a store with this history lacks, and the account of adding them. Nothing is written.
 
     With `overwrite`, an answer that is older than the store's replaces it all the same.
     """
-    arrived, skipped = place_in_events(incoming.judgments, events)
-    known = r.by_annotator(history)
-    refuse_copied_files(arrived, incoming.file_annotators, known)
+    _refuse_posts_as_subevents(read, events)
+    arrived, unplaced = _place_in_events(read, events)
     spellings = {one.annotator.casefold(): one.annotator for one in reversed([*history, *arrived])}
     arrived = [one._replace(annotator=spellings[one.annotator.casefold()]) for one in arrived]
-    arrived = list(link_to_subevents(history, arrived))
+    arrived = list(_link_to_subevents(history, arrived))
 
     rows, offered = _missing(history, arrived), r.latest(arrived)
     before, after = r.latest(history), r.latest([*history, *rows])
@@ -126,29 +92,111 @@ def plan_import(
     if overwrite:
         rows += (one._replace(time=r.time_after(after[one.key])) for one in older)
         after, older = r.latest([*history, *rows]), []
-
     added = [after[key] for key in offered if key not in before]
     changed = [after[key] for key in offered if key in before and before[key].content != after[key].content]
-    gains, changes = (Counter(one.key[-1] for one in part) for part in (added, changed))
+
+    skipped_rows = _by_row([*unplaced, *((one, "older than the stored answer") for one in older)])
+    notes = [*_whose_answers(added, changed, history), *_skipped_in_words(skipped_rows)]
     verdicts = settle(after.values())
     filtered = {(event.id, id) for event in events for id in event.candidates.drop_nulls("overlap")["id"]}
     marked_new = {(one.event, one.post) for one in offered.values() if one.value == r.NEW}
-    names = filter(None, gains + changes)
-    return rows, Imported(
-        added=len(added),
-        changed=len(changed),
-        unchanged=len(offered) - len(added) - len(changed) - len(older),
-        superseded=len(older),
-        disputed=sum(len(event.disputed) for event in verdicts.values()),
-        annotators=[AnnotatorCounts(name, name not in known, gains[name], changes[name]) for name in names],
-        changes=[
-            ChangedAnswer(one.annotator, *one.item[1:], _in_words(before[one.key]), _in_words(one))
-            for one in changed
-        ],
-        skipped_rows=_by_row(skipped),
-        superseded_rows=_by_row((one, "older than the stored answer") for one in older),
-        new_but_removed=sum(post not in verdicts[event].restored for event, post in filtered & marked_new),
-    )
+    if count := sum(post not in verdicts[event].restored for event, post in filtered & marked_new):
+        remedy = "To put such a post in the gold, say so in a column named restored."
+        notes.append(f"Marked New, but removed by the filter: {count:,}. {remedy}")
+    if disputed := sum(len(event.disputed) for event in verdicts.values()):
+        notes.append(f"Disagreements to settle: {disputed:,}.")
+    changes = [_change(before[one.key], one) for one in changed]
+    counts = len(added), len(changed), len(offered) - len(added + changed + older), len(older)
+    skipped = dict(Counter(row.reason for row in _by_row(unplaced)))
+    return rows, Imported(*counts, skipped, disputed, changes, skipped_rows, notes)
+
+
+def save_import(folder: Path, events: Sequence[Event], rows: Sequence[Judgment]) -> None:
+    """Add the rows of a plan to the folder's store, as one batch."""
+    with updating_gold(folder, events) as store:
+        files = dict.fromkeys(one.source or "another copy" for one in rows)
+        store.append_batch(rows, f"the import of {', '.join(files)}")
+
+
+def _refuse_posts_as_subevents(judgments: Sequence[Judgment], events: Sequence[Event]) -> None:
+    """A table of posts whose answers were never filled in has the columns of a table of sub-events."""
+    undated = (one for one in judgments if one.task == r.SUBEVENT and not one.time)
+    files = {(one.subevent, one.text): one.source for one in undated}
+    for event in events if files else ():
+        posts = event.documents.table.filter(pl.col("id").is_in([id for id, _ in files]))
+        for post in files.keys() & posts.select("id", "text").rows():
+            raise InputError(f"{files[post]} lists posts, but no answers. Fill in a column named new.")
+
+
+def _place_in_events(
+    judgments: Sequence[Judgment], events: Sequence[Event]
+) -> tuple[list[Judgment], list[tuple[Judgment, str]]]:
+    """Each judgment in its event, or in all where its post is a candidate; and why the rest have no place."""
+    spellings = {folded(event.id): event.id for event in events} | {event.id: event.id for event in events}
+    order = {event.id: {id: at for at, id in enumerate(event.candidates["id"])} for event in events}
+    posts = {id for event in events for id in event.documents.table["id"]}
+
+    def is_in_order(one: Judgment, position: dict[str, int]) -> bool:
+        return not one.repeats or (one.repeats in position and position[one.repeats] < position[one.post])
+
+    placed: list[Judgment] = []
+    skipped = [(one, "with no answer") for one in judgments if not one.task]
+    for one in (one for one in judgments if one.task):
+        named = spellings.get(one.event) or spellings.get(folded(one.event))
+        homes = [id for id in ([named] if named else order) if not one.post or one.post in order[id]]
+        if one.event and not named:
+            skipped.append((one, f"for an event that is not in the collection ({one.event})"))
+        elif one.post and one.post not in posts:
+            skipped.append((one, "for posts that are not in the collection"))
+        elif not homes:
+            skipped.append((one, "for posts that are not candidates"))
+        elif fitting := [id for id in homes if is_in_order(one, order[id])]:
+            placed += (one._replace(event=id) for id in fitting)
+        else:
+            skipped.append((one, "whose “repeats” is not an earlier candidate"))
+    return placed, skipped
+
+
+def _link_to_subevents(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> Iterator[Judgment]:
+    """The judgments, with `OTHERS` replaced by each sub-event that its annotator can have seen.
+
+    Those are the ones imported with it; or else those already answered; or else any that came from a file.
+    """
+    listed = ([one for one in side if one.task == r.SUBEVENT] for side in (history, arrived))
+    ours, theirs = (r.grouped(side, "event", "subevent") for side in listed)
+    for key in filter(ours.__contains__, theirs):
+        _check_same_subevent(ours[key], theirs[key])
+    answered = r.grouped(history, "task", "event", "post", "annotator")
+    given = {one.key for one in arrived}
+    for one in arrived:
+        key = one.event, one.subevent
+        if one.task != r.COVERAGE or key in ours or key in theirs:
+            yield one
+            continue
+        imported, stored = (
+            [rows[0] for rows in side.values() if rows[0].event == one.event and rows[0].source]
+            for side in (theirs, ours)
+        )
+        seen = imported or answered[one.task, one.event, one.post, one.annotator] or stored
+        if one.subevent != OTHERS or not seen:
+            lacks = "no sub-events" if one.subevent == OTHERS else f"no sub-event {one.subevent!r}"
+            remedy = "Import the tables of sub-events together with it."
+            raise InputError(f"{one.source} judges coverage in {one.event}, which has {lacks}. {remedy}")
+        answers = (one._replace(subevent=id) for id in sorted({row.subevent for row in seen}))
+        yield from (answer for answer in answers if answer.key not in given)
+
+
+def _check_same_subevent(stored: Sequence[Judgment], arrived: Sequence[Judgment]) -> None:
+    """Answers point at a sub-event's id, so the id may take a correction but not another sub-event."""
+    first = stored[0]
+    if first.subevent == r.subevent_id(first.date, first.text):
+        return
+    texts = ((old.text[:500], new.text[:500]) for old in stored for new in arrived)
+    if all(SequenceMatcher(None, *pair, False).ratio() < _LIKENESS_OF_A_CORRECTION for pair in texts):
+        raise InputError(
+            f"{arrived[0].source or 'The other store'}: in {first.event}, the id {first.subevent!r} is "
+            f"already that of {first.text!r}. Give the new sub-event another id, or reword the old one."
+        )
 
 
 def _missing(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> list[Judgment]:
@@ -165,10 +213,21 @@ def _missing(history: Sequence[Judgment], arrived: Sequence[Judgment]) -> list[J
     return [one for one in distinct.values() if (one.key, one.time, one.content) not in stored]
 
 
-def _in_words(one: Judgment) -> str:
-    if one.text and one.value != r.WITHDRAWN:
-        return f"{one.date} {one.text}".strip()
-    return f"{one.value}, repeats {one.repeats}" if one.repeats else one.value
+def _change(old: Judgment, new: Judgment) -> ChangedAnswer:
+    def in_words(one: Judgment) -> str:
+        if one.text and one.value != r.WITHDRAWN:
+            return f"{one.date} {one.text}".strip()
+        return f"{one.value}, repeats {one.repeats}" if one.repeats else one.value
+
+    return ChangedAnswer(new.annotator, new.event, new.post, new.subevent, in_words(old), in_words(new))
+
+
+def _whose_answers(added: list[Judgment], changed: list[Judgment], old: Sequence[Judgment]) -> Iterator[str]:
+    gains, changes = (Counter(one.key[-1] for one in part) for part in (added, changed))
+    known = r.by_annotator(old)
+    for name in filter(None, gains + changes):
+        whose = f"{name}'s answers" if name in known else f"{name}, a new annotator"
+        yield f"{whose}: {gains[name]:,} added, {changes[name]:,} changed."
 
 
 def _by_row(skipped: Iterable[tuple[Judgment, str]]) -> list[SkippedRow]:
@@ -177,7 +236,15 @@ def _by_row(skipped: Iterable[tuple[Judgment, str]]) -> list[SkippedRow]:
     return [*dict.fromkeys(row for row in rows if row.row), *(row for row in rows if not row.row)]
 
 
-def _where(file: str, rows: Sequence[int], most_ranges: int | None = None) -> str:
+def _skipped_in_words(skipped: Sequence[SkippedRow]) -> Iterator[str]:
+    groups = defaultdict(list)
+    for one in skipped:
+        groups[one.file, one.reason].append(one.row)
+    for (file, reason), rows in groups.items():
+        yield f"Skipped {len(rows):,} {reason}: {_where(file, rows)}."
+
+
+def _where(file: str, rows: Sequence[int]) -> str:
     """Such as `Ann.csv, rows 3, 7–9`."""
     if not all(rows):
         return "another copy's store"
@@ -185,5 +252,5 @@ def _where(file: str, rows: Sequence[int], most_ranges: int | None = None) -> st
     for _, run in groupby(enumerate(sorted(rows)), key=lambda pair: pair[1] - pair[0]):
         first, *others = (row for _, row in run)
         ranges.append(f"{first}–{others[-1]}" if others else str(first))
-    more = " and more" if ranges[:most_ranges] != ranges else ""
-    return f"{file}, {'rows' if len(rows) > 1 else 'row'} {', '.join(ranges[:most_ranges])}{more}"
+    more = " and more" if len(ranges) > _RANGES_NAMED else ""
+    return f"{file}, {'rows' if len(rows) > 1 else 'row'} {', '.join(ranges[:_RANGES_NAMED])}{more}"

@@ -2,9 +2,11 @@
 
 import hashlib
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple, TypeAlias
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeAlias
 
 from tidings.errors import InputError
 
@@ -39,7 +41,7 @@ class Judgment(NamedTuple):
     end: int | None = None
     time: str = ""  # UTC, of fixed width. A file's row may have none, and then gives way to any that has
     source: str = ""  # the file that it was imported from
-    number: int = 0  # its place in this store; until it is stored, its row in its file
+    number: int = 0  # its place in this store; before that, its row in its file, or the row that it replaces
     step: int = 0  # the action in the app that made it; an undo has the negative of the step that it undid
 
     @property
@@ -78,13 +80,17 @@ def standing(history: Iterable[Judgment]) -> list[Judgment]:
     return [judgment for judgment in latest(history).values() if judgment.value != WITHDRAWN]
 
 
+def grouped(judgments: Iterable[Judgment], *fields: str) -> dict[Any, list[Judgment]]:
+    """The judgments by the value of one field, or by the tuple of several. Any other key has none."""
+    groups, key = defaultdict(list), attrgetter(*fields)
+    for judgment in judgments:
+        groups[key(judgment)].append(judgment)
+    return groups
+
+
 def by_annotator(history: Iterable[Judgment]) -> dict[str, list[Judgment]]:
     """Each annotator's standing answers and flags, without the team's rulings and sub-events."""
-    found: dict[str, list[Judgment]] = {}
-    for judgment in standing(history):
-        if not judgment.ruling and judgment.task != SUBEVENT:
-            found.setdefault(judgment.annotator, []).append(judgment)
-    return found
+    return grouped((one for one in standing(history) if not one.ruling and one.task != SUBEVENT), "annotator")
 
 
 def mergeable(history: Sequence[Judgment]) -> list[Judgment]:

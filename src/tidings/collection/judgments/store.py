@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 from os import PathLike
 from pathlib import Path
 
-from tidings.collection.judgments.records import FILTER, KNOWN, REDUNDANCY, RESTORED, Judgment
+from tidings.collection.judgments.records import FILTER, KNOWN, REDUNDANCY, RESTORED, Judgment, annotator_name
 from tidings.collection.manifests import check_version
-from tidings.errors import InputError, TidingsError
+from tidings.errors import InputError, TidingsError, UsageError
 
 STORE = "judgments.sqlite"
 VERSION = 1
@@ -57,8 +57,10 @@ class Store:
         query = f"SELECT {_COLUMNS} FROM judgments WHERE {test} ORDER BY number"
         return list(map(Judgment._make, self._connection.execute(query, values)))
 
-    def annotators(self) -> list[str]:
-        return [name for (name,) in self._connection.execute("SELECT DISTINCT annotator FROM judgments")]
+    def annotator(self, typed: str) -> str:
+        """A name as the store spells it, if it is there."""
+        known = self._connection.execute("SELECT DISTINCT annotator FROM judgments").fetchall()
+        return annotator_name(typed, (name for (name,) in known))
 
     def next_number(self) -> int:
         (last,) = self._connection.execute("SELECT max(number) FROM judgments").fetchone()
@@ -85,10 +87,14 @@ class Store:
             return None
         return next(self._connection.execute("SELECT first, last, label FROM batches ORDER BY 1 DESC"), None)
 
-    def delete_batch(self, first: int, last: int) -> None:
-        """Delete rows outright: a withdrawal would outrank the same rows if they were imported again."""
+    def delete_last_batch(self) -> str:
+        """Return its label. A withdrawal would not do: it would outrank the same rows if they came again."""
+        if (batch := self.last_batch()) is None:
+            raise UsageError("There is no import, renaming or removal to undo.")
+        first, last, label = batch
         self._connection.execute("DELETE FROM judgments WHERE number BETWEEN ? AND ?", (first, last))
         self._connection.execute("DELETE FROM batches WHERE first = ?", (first,))
+        return label
 
 
 @contextmanager
@@ -115,6 +121,11 @@ def open_store(path: str | PathLike[str], *, write: bool = False) -> Iterator[St
         if isinstance(error, sqlite3.OperationalError):
             remedy = "Check that the folder is writable, the disk has room, and no other program holds it"
         raise StoreError(f"Cannot {'write' if write else 'read'} {file}: {error}. {remedy}.") from error
+
+
+def read_history(path: str | PathLike[str], *tasks: str, event: str | None = None) -> list[Judgment]:
+    with open_store(path) as store:
+        return store.history(*tasks, event=event)
 
 
 def _create_or_check(connection: sqlite3.Connection, file: Path) -> None:

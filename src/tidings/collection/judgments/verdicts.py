@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from os import PathLike
 
 from tidings.collection.judgments import records as r
-from tidings.collection.judgments.store import open_store
+from tidings.collection.judgments.store import read_history
 
 
 @dataclass(frozen=True)
@@ -97,5 +97,4 @@ def settle(history: Iterable[r.Judgment]) -> Mapping[str, Verdicts]:
 
 def read_verdicts(folder: str | PathLike[str]) -> Mapping[str, Verdicts]:
     """The verdicts in a collection's folder, by event."""
-    with open_store(folder) as store:
-        return settle(store.history())
+    return settle(read_history(folder))

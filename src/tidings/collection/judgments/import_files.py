@@ -2,16 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
 
 import polars as pl
 
 from tidings.collection.judgments import records as r
-from tidings.collection.judgments.store import STORE, VERSION, open_store
+from tidings.collection.judgments.store import STORE, VERSION, read_history
 from tidings.collection.manifests import check_version
+from tidings.collection.plain_files import visible
 from tidings.errors import InputError
 from tidings.readers.ids import tidy_ids
 from tidings.readers.tables import read_table
@@ -48,50 +48,57 @@ _SYNONYMS |= {"the whole": r.WHOLE, "partial": r.PARTLY, "partially": r.PARTLY, 
 _FORMULA_GUARD = re.compile(r"""(^|[;\t\n])'(?=[ "]*[=+\-@＝＋－＠])""")
 _ID_IN_A_LIST = re.compile(r"""[^][,;'"\s][^][,;'"]*""")
 _DATE_AND_TIME = re.compile(r"(\d{4}-\d\d-\d\d)? (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z)?")
-
-
-@dataclass(frozen=True)
-class Incoming:
-    """Judgments that are not yet tied to a collection: an event may be empty, and a sub-event `OTHERS`."""
-
-    judgments: list[r.Judgment]  # a row that has no answer is one with no task
-    files: list[str] = field(default_factory=list)
-    file_annotators: set[str] = field(default_factory=set)  # names that were taken from a file's name
+# What browsers and file managers add to the name of a second copy.
+_COPY_MARK = re.compile(r"(?i)^copy of |(?: ?\(\d{1,2}\)|[ -]+\(?copy(?: \d+)?\)?)+$")
+_NUMBERED = re.compile(r"[ _-]\d{1,2}$")  # a copy only if the rest is a known name: "coder 2" is usual
 
 
 def read_judgments(
-    paths: Paths, *, annotator: str | None = None, event: str | None = None, day_first: bool | None = None
-) -> Incoming:
+    paths: Paths, known: Collection[str], day_first: bool | None, annotator: str = "", event: str = ""
+) -> list[r.Judgment]:
     """Read files, folders of files, stores and other collections. A table's columns tell what it holds.
 
-    Rows that name no annotator are `annotator`'s, or else go under their file's name. Rows that name no
-    event are in `event`, or else wherever their post is.
+    Rows that name no annotator are `annotator`'s, or else go under their file's name; `known` has the names
+    in use. Rows that name no event are in `event`. A row with no answer gives a judgment with no task.
     """
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-    files = [file for path in paths for file in _files(Path(path))]
-    judgments, file_annotators = [], set()
-    for file in files:
+    judgments, named_by = [], {}
+    for file in (file for path in paths for file in _files(Path(path))):
         if _is_store(file):
             judgments += _read_store(file)
             continue
-        name = annotator or file.name.rsplit(".", 1)[0][: r.LONGEST_NAME]
-        if not annotator:
-            file_annotators.add(r.annotator_name(name))
-        judgments += _read_sheet(file, name, day_first)
-    joined = [one._replace(event=one.event or event or "") for one in _join_subevents(judgments)]
-    return Incoming(joined, [file.name for file in files], file_annotators)
+        name = r.annotator_name(annotator or file.name.rsplit(".", 1)[0][: r.LONGEST_NAME])
+        judgments += (rows := list(_read_sheet(file, name, day_first)))
+        if not annotator and any(one.annotator == name and one.post for one in rows):
+            named_by[name] = file.name
+    _refuse_copies(named_by, known)
+    judgments = [one._replace(event=one.event or event) for one in _join_subevents(judgments)]
+    for source in (one.source for one in judgments if one.task == r.SUBEVENT and not one.event):
+        remedy = "Add a column named event, or import it together with the table that has one."
+        raise InputError(f"{source} does not say which event its sub-events are in. {remedy}")
+    return judgments
+
+
+def _refuse_copies(named_by: dict[str, str], known: Collection[str]) -> None:
+    """Refuse a new annotator named by a file like `Ann (1).csv`: it may be Ann's, or another person's."""
+    names = {name.casefold() for name in (*known, *named_by)}
+    for name in sorted(named_by.keys() - known):
+        unnumbered = _NUMBERED.sub("", name)
+        is_numbered = unnumbered != name and unnumbered.casefold() in names
+        if (original := unnumbered if is_numbered else _COPY_MARK.sub("", name)) != name:
+            raise InputError(
+                f"{named_by[name]} is named like a second copy of a file, so it is not clear whose answers "
+                f"it holds: {original}'s, or someone else's. Rename it, or say whose with --annotator."
+            )
 
 
 def _files(path: Path) -> list[Path]:
     if (path / STORE).is_file():
         return [path / STORE]
-    if not path.is_dir():
-        return [path]
-    ignored = (".", "~$", "readme", "licen", "thumbs.db")
-    found = sorted(file for file in path.iterdir() if not file.name.lower().startswith(ignored))
-    if not found or (path / "events").is_dir():
+    found = [file for file in visible(path) if not file.name.lower().startswith(("readme", "licen"))]
+    if path.is_dir() and (not found or (path / "events").is_dir()):
         raise InputError(f"{path} holds no judgments. Name a table, or a collection that was annotated.")
-    return found
+    return found or [path]
 
 
 def _is_store(file: Path) -> bool:
@@ -102,8 +109,7 @@ def _is_store(file: Path) -> bool:
 
 
 def _read_store(file: Path) -> list[r.Judgment]:
-    with open_store(file) as store:
-        history = store.history()
+    history = read_history(file)
     for one in history:
         texts = (*one.item, one.value, one.annotator, one.repeats, one.text, one.date, one.time, one.source)
         is_valid = all(isinstance(text, str) for text in texts) and r.is_valid(one.task, one.value)
