@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from tidings.privacy.names import WORD, language_of, name_score
 from tidings.privacy.patterns import Span, compiled, has, spans
-from tidings.privacy.vocabulary import WORD, language_of, name_score
 
 _NUMBER = r"\d{1,5}(?:[/-]\d{1,4}){0,2}(?:-?[A-Za-z](?![^\W\d]))?"  # 14, 14/2, 14B
 _ENDS = r"(?![.,:]?\d|%|(?i:st|nd|rd|th)\b)"  # not 14.5, 14:30, 14% or 14th

@@ -47,15 +47,15 @@ def compiled(rule: str) -> re.Pattern[str]:
 
 
 def _any_of(name: str) -> str:
-    phrases = sorted((phrase.strip() for phrase in _lists()[name].split(",")), key=len, reverse=True)
-    spelled = "|".join(map(re.escape, phrases))
-    spelled = (
-        spelled.replace(r"\*", r"\w{0,12}").replace(r"\?", r"\w").replace("'", "['’]?").replace(r"\ ", r"\s+")
-    )
-    # A phrase is whole words. But a digit may touch it, as in "Apt3", and so may the Arabic "and" (U+0648).
-    # Chinese has no spaces to look for.
+    """A phrase is whole words. But a digit may touch it, as in "Apt3", and so may Arabic's "and" (U+0648)."""
     start = "" if name.endswith("_ending") else rf"(?<![^\W\d{UNSPACED_RANGES}])\u0648?"
-    return rf"{start}(?i:{spelled})(?:(?<=[{UNSPACED_RANGES}])|(?![^\W\d]))"
+    phrases = sorted((phrase.strip() for phrase in _lists()[name].split(",")), key=len, reverse=True)
+    unspaced = [phrase for phrase in phrases if has(f"[{UNSPACED_RANGES}]", phrase)]  # no space ends these
+    spaced = "|".join(re.escape(phrase) for phrase in phrases if phrase not in unspaced)
+    for written, meant in (r"\*", r"\w{0,12}"), (r"\?", r"\w"), ("'", "['’]?"), (r"\ ", r"\s+"):
+        spaced = spaced.replace(written, meant)
+    choices = [rf"(?i:{spaced})(?![^\W\d])", *unspaced] if spaced else unspaced
+    return f"{start}(?:{'|'.join(choices)})"
 
 
 @cache
