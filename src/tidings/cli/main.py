@@ -52,7 +52,9 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
-            build_app(owns_process=arguments is None)(arguments, prog_name="tidings")
+            build_app(owns_process=arguments is None and "--help" not in sys.argv)(
+                arguments, prog_name="tidings"
+            )
     except TidingsError as error:
         tell(f"error: {error}")
         sys.exit(2)

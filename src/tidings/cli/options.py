@@ -1,6 +1,7 @@
 """The options of the commands that read posts or articles, and of those that serve a web app."""
 
 import inspect
+import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -8,12 +9,12 @@ from typing import Annotated, Any
 
 import typer
 
-from tidings.live.address import Address
+import tidings
 
 
-def _parse_input(argument: str) -> Path | Address:
+def _parse_input(argument: str) -> "Path | tidings.Address":
     """A path or an address, so that an argument is never taken for a post's text."""
-    return Address(argument) if argument.lower().startswith(("http://", "https://")) else Path(argument)
+    return tidings.Address(argument) if re.match("(?i)https?://", argument) else Path(argument)
 
 
 def text_option(metavar: str, help: str) -> Any:
@@ -35,16 +36,14 @@ AllowHosts = Annotated[
     list[str] | None, typer.Option("--allow-host", metavar="NAME", help="Another name of this machine.")
 ]
 
+DAY_FIRST = typer.Option("--day-first/--month-first", help="How to read a date like 03/04/2025.")
 _READING_OPTIONS = {
     "strict": (bool, typer.Option("--strict", help="Stop at a bad record; do not skip it.")),
     **{
         f"{name}_column": (str, text_option("NAME", f"The column that holds the {name}."))
         for name in ("text", "id", "time", "author", "url")
     },
-    "day_first": (
-        bool,
-        typer.Option("--day-first/--month-first", help="How to read a date like 03/04/2025."),
-    ),
+    "day_first": (bool, DAY_FIRST),
     "zone": (str, text_option("NAME", "The zone of times that give none, and of a report. Default: UTC.")),
     "sheet": (str, text_option("NAME", "The one sheet of a workbook to read.")),
     "encoding": (str, text_option("NAME", "An encoding other than UTF-8, UTF-16 and Windows-1252.")),

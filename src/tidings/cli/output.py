@@ -13,7 +13,6 @@ from tidings.cli.overwrites import check_output as check_output
 from tidings.errors import UsageError, unknown
 from tidings.files import replacing
 from tidings.reports.escapes import for_terminal, one_line
-from tidings.reports.layout import counted
 from tidings.result import Result
 
 if TYPE_CHECKING:
@@ -26,9 +25,8 @@ _EXTENSIONS |= {f".{name}": name for name in (*TABLE_FORMATS, "docx")}
 _OTHER_PROGRAMS = (".pdf", ".doc", ".odt", ".xls", ".xlsx", ".ods", ".png", ".parquet", ".gz", ".zip")
 
 TableFormat = Annotated[str | None, typer.Option(help="text, markdown, json, html, csv or latex.")]
-Output = Annotated[
-    Path | None, typer.Option("--output", "-o", help="Write to this file. Its extension implies the format.")
-]
+OUTPUT = typer.Option("--output", "-o", help="Write to this file. Its extension implies the format.")
+Output = Annotated[Path | None, OUTPUT]
 
 
 def show_progress(doing: str, done: int, total: int | None) -> None:
@@ -57,7 +55,7 @@ def tell_account(account: "Account") -> None:
         tell(note)
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in account.reasons.items())
     skipped = f"; skipped {account.skipped:,} ({reasons})" if reasons else ""
-    tell(f"Read {counted(account.read, 'document')}{skipped}.")
+    tell(f"Read {account.read:,} document{'s' * (account.read != 1)}{skipped}.")
 
 
 def choose_format(format: str | None, output: Path | None, formats: tuple[str, ...] = PROSE_FORMATS) -> str:
@@ -75,13 +73,10 @@ def choose_format(format: str | None, output: Path | None, formats: tuple[str, .
     return chosen
 
 
-def write(text: str | Iterable[str], output: Path | None) -> None:
-    """Write UTF-8 to the file, or else to standard output. All has arrived when this returns."""
-    blocks = [text] if isinstance(text, str) else text
-    _write_bytes((block.encode("utf-8", "replace") for block in blocks), output)
-
-
-def _write_bytes(blocks: Iterable[bytes], output: Path | None) -> None:
+def write(content: str | bytes | Iterable[str], output: Path | None) -> None:
+    """Write to the file, or else to standard output, with text as UTF-8. All has arrived on return."""
+    parts = [content] if isinstance(content, str | bytes) else content
+    blocks = (part if isinstance(part, bytes) else part.encode("utf-8", "replace") for part in parts)
     show_status("")
     raise_on_ctrl_c()
     if output and str(output) != "-":
@@ -99,7 +94,4 @@ def _write_bytes(blocks: Iterable[bytes], output: Path | None) -> None:
 
 def emit(result: Result, format: str, output: Path | None, unmasked: bool = False) -> None:
     """Write a result in the format that `choose_format` gave."""
-    if format == "docx":
-        _write_bytes([result.to_docx(unmasked)], output)
-    else:
-        write(result.render(format, unmasked), output)
+    write(result.to_docx(unmasked) if format == "docx" else result.render(format, unmasked), output)
