@@ -1,14 +1,5 @@
-"""Building and auditing references."""
+"""Building and auditing references. The public names are in __init__.pyi."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from tidings.lazy_names import on_first_use
-
-if TYPE_CHECKING:
-    from tidings.gold.audits import audit as audit
-    from tidings.gold.builds import build as build
-    from tidings.gold.exports import export as export
-else:
-    _HOMES = {"build": "builds", "audit": "audits", "export": "exports"}
-    __all__ = [*_HOMES]
-    __getattr__, __dir__ = on_first_use(__name__, _HOMES)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

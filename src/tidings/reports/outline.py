@@ -123,7 +123,8 @@ def _numbered(lines: Sequence[Line], first: int) -> Iterator[NumberedLine]:
         replaces = [old for old in line.replaces if old not in quoted]
         replaces.sort(key=lambda old: len(old.text) > SHORT)
         quoted.update(replaces)
-        yield NumberedLine(**vars(line) | {"replaces": replaces}, number=number, excerpts=_excerpts(line))
+        fields = vars(replace(line, replaces=tuple(replaces)))
+        yield NumberedLine(**fields, number=number, excerpts=_excerpts(line))
 
 
 def _excerpts(line: Line) -> tuple[Excerpt, ...]:
