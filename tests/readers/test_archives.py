@@ -104,6 +104,7 @@ def test_input_past_a_limit_is_refused(file, monkeypatch, tmp_path):
 def test_a_bomb_is_refused_before_any_of_it_is_parsed(file, monkeypatch, pack, row):
     monkeypatch.setattr(limits, "BLOCK_BYTES", limits.MB)
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 10 * limits.MB)
+    monkeypatch.setattr(limits, "UNPACKED_RATIO", 10)  # in step with the block, since gzip reads ahead
     small, large = (b"text\n" + row * (size // len(row)) for size in (100_000, 9 * limits.MB))
     assert len(read(file("small", pack(small)))) == 100_000 // len(row)
     monkeypatch.delattr(records.RecordReader, "from_table")

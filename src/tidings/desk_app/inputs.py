@@ -15,9 +15,8 @@ from tidings.desk_app.watched_path import WatchedPath
 from tidings.documents import Account, Documents, Outage, iso_time
 from tidings.errors import InputError, TidingsError, UsageError
 from tidings.live.address import Address
-from tidings.readers.inputs import items
 from tidings.readers.paths import STANDARD_INPUT
-from tidings.readers.reader import read
+from tidings.readers.reader import inputs_in, read
 from tidings.updates.batch import rows_for
 from tidings.updates.state import PENDING, open_state
 from tidings.updates.state_rows import document_keys
@@ -73,7 +72,7 @@ class Inputs:
         with open_state(self.state) as state:
             pasted = state.followed()
         once = []
-        for item in () if source is None else items(source):
+        for item in () if source is None else inputs_in(source):
             if isinstance(item, PathLike) and _can_be_watched(path := Path(item).expanduser()):
                 self.by_name[str(path)] = added = Input(
                     str(path), WatchedPath(path, self.state, self.reading)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tidings.readers.schema import Row
+from tidings.readers.drafts import Row
 from tidings.readers.times import plain_date
 
 _OPENING = re.compile(r"\s*(\S.{0,250})(\n\s*)(\S.*)(?:\n|$)")

@@ -7,10 +7,10 @@ from typing import Any
 import polars as pl
 
 from tidings.readers import limits
+from tidings.readers.drafts import BAD, DRAFT, FAULT, FILE, FLAGS, LINE, RECORD, Drafts, Row
 from tidings.readers.frames import blank_to_null, changed, frame_of, selected
 from tidings.readers.ids import tidy_ids
 from tidings.readers.log import Log
-from tidings.readers.schema import BAD, FAULT, FILE, Drafts, completed, place
 from tidings.readers.times import parse_times
 
 _GARBLED = "â€[™œ\u009d“”¦˜]|Ã[©¨¤¶¼±³¡§£ª]|ðŸ"  # UTF-8 that was once taken for Windows-1252
@@ -24,6 +24,20 @@ def checked(inputs: Iterable[Drafts], log: Log) -> Iterator[pl.DataFrame]:
         for draft in [frame_of(list(chain.from_iterable(found)))] if are_rows else found:
             if draft.height:
                 yield completed(_checked(draft, log))
+
+
+def completed(draft: pl.DataFrame) -> pl.DataFrame:
+    """The draft with exactly the columns of `DRAFT`. A flag that is not set is false."""
+    columns = {name: pl.lit(False if name in FLAGS else None, kind) for name, kind in DRAFT.items()}
+    for name in DRAFT.keys() & draft.columns:
+        columns[name] = pl.col(name).fill_null(False) if name in FLAGS else pl.col(name).cast(DRAFT[name])
+    return draft.with_columns(**columns)[list(DRAFT)]
+
+
+def place(row: Row) -> str:
+    """Where a record is, for a message."""
+    numbers = {"line": row.get(LINE), "record": row.get(RECORD)}
+    return ", ".join([row[FILE], *(f"{unit} {number}" for unit, number in numbers.items() if number)])
 
 
 def _checked(draft: pl.DataFrame, log: Log) -> pl.DataFrame:
@@ -64,7 +78,6 @@ def _checked_text(draft: pl.DataFrame, log: Log) -> pl.DataFrame:
 
 
 def _checked_times(draft: pl.DataFrame, name: str, log: Log) -> pl.DataFrame:
-    """The draft with its times parsed. Its `zone` is each row's own; `received` is a server's time for it."""
     options = log.options
     if not options.include_private and "private" in draft and "time" in draft:
         # The user is not asked about the dates of posts that will be left out.

@@ -10,7 +10,7 @@ import polars as pl
 
 from tidings.errors import InputError
 from tidings.readers import limits
-from tidings.readers.schema import FAULT, LINE, PLACE
+from tidings.readers.drafts import FAULT, LINE, PLACE
 
 HEADER_ROWS = 50  # how far down a header may be
 _REPEATED = " (repeated)"

@@ -12,9 +12,9 @@ import polars as pl
 
 from tidings.readers import limits
 from tidings.readers.columns import HEADER_ROWS, Header, find_header, header_names, without_empty_rows
+from tidings.readers.drafts import FAULT
 from tidings.readers.frames import with_lines
 from tidings.readers.input_file import InputFile
-from tidings.readers.schema import FAULT
 
 _Parsed = tuple[pl.DataFrame, bytes, int]  # the whole rows, the start of one that is left open, and its line
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
 import polars as pl
@@ -9,14 +10,15 @@ import polars as pl
 from tidings.errors import InputError
 from tidings.readers import limits, workbooks
 from tidings.readers.articles import article
+from tidings.readers.checks import place
 from tidings.readers.columns import Header
 from tidings.readers.delimited import Dialect, delimited_frames, sniff
+from tidings.readers.drafts import FAULT, FILE, Drafts
 from tidings.readers.exports.table import BINARY_FILES, TEXT_FILES, FileFormat, table_export
 from tidings.readers.frames import with_lines
 from tidings.readers.input_file import InputFile
 from tidings.readers.json_records import is_json, json_batches
 from tidings.readers.records import RecordReader
-from tidings.readers.schema import FAULT, FILE, Drafts, place
 
 _DECLARED = re.compile(r"""(?i)<(?:\?xml|meta)[^>]+(?:encoding|charset)=["']?(?!utf|iso-8859-1\b)([\w-]+)""")
 # Files that people bring and that would be misread, or refused without a remedy: what each opens with.
@@ -75,9 +77,9 @@ def _by_own_reader(file: InputFile, formats: Sequence[FileFormat], opening: str)
 def _from_text(file: InputFile, reader: RecordReader) -> Drafts:
     name, log = file.name, file.log
     if is_json(file):
-        return reader.from_json(file.prefetched(json_batches(file, reader.unpack)))
-    if _is_table(dialect := sniff(file.opening, reader.names), file, reader):
-        return _table(file.prefetched(delimited_frames(file, dialect)), dialect.header, reader)
+        return reader.from_json(_prefetched(json_batches(file, reader.unpack), file))
+    if _is_table(dialect := sniff(file.opening, log.names), file, reader):
+        return _table(_prefetched(delimited_frames(file, dialect), file), dialect.header, reader)
     if file.opening.lstrip().startswith("<?xml"):
         raise InputError(f"{name} is XML, but not RSS, Atom or CAP. Export it as CSV or JSON.")
     if log.options.kind == "post":
@@ -86,6 +88,18 @@ def _from_text(file: InputFile, reader: RecordReader) -> Drafts:
         return lines.filter(pl.col("text").str.contains(r"\S"))
     log.describe(name, "plain text, as one article (--kind post takes each line as a post)")
     return [article(file.text(limits.RECORD_BYTES)) | {"id": file.id, FILE: name}]
+
+
+def _prefetched(frames: Iterator[pl.DataFrame], file: InputFile) -> Iterator[pl.DataFrame]:
+    """The frames. A large file's next block is parsed while the caller works on this one."""
+    if len(file.head) < limits.BLOCK_BYTES:
+        yield from frames
+        return
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, frames, None)
+        while (frame := coming.result()) is not None:
+            coming = pool.submit(next, frames, None)
+            yield frame
 
 
 def _check_is_text(file: InputFile, head: str) -> None:
@@ -124,7 +138,7 @@ def _table(blocks: Iterable[pl.DataFrame], header: Header, reader: RecordReader)
 
 def _sheets(file: InputFile, reader: RecordReader) -> Iterator[pl.DataFrame]:
     """The drafts of the sheet with the most of the usual column names, and of any other sheet of posts."""
-    if not (sheets := list(workbooks.sheets(file, reader.names))):
+    if not (sheets := list(workbooks.sheets(file, file.log.names))):
         raise InputError(f"{file.name} is empty. Check the export that made it.")
     most = max(header.known for _, header, _ in sheets)
     for title, header, rows in sheets:

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from tidings.readers.columns import header_names
-from tidings.readers.schema import FAULT, FLAGS, LINE, RECORD, Row
+from tidings.readers.drafts import FAULT, FLAGS, LINE, RECORD, Row
 
 _MANY_ROWS = 5_000
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -12,9 +12,9 @@ import polars as pl
 from tidings.errors import InputError
 from tidings.readers import limits
 from tidings.readers.columns import normal
+from tidings.readers.drafts import FAULT, LINE, PLACE, RECORD
 from tidings.readers.frames import changed, with_lines
 from tidings.readers.input_file import InputFile
-from tidings.readers.schema import FAULT, LINE, PLACE, RECORD
 
 JSON = "#json"  # the column of a batch that has each record's text; the others say where it is
 _BATCH = pl.Schema({JSON: pl.String(), LINE: pl.Int64(), RECORD: pl.Int64(), FAULT: pl.String()})

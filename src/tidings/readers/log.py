@@ -7,8 +7,10 @@ from typing import Any
 
 from tidings.documents import Account, Outage
 from tidings.errors import InputError, UsageError, unknown
-from tidings.readers.schema import KINDS, PRIVATE
+from tidings.readers.columns import normal
+from tidings.readers.drafts import KINDS, PRIVATE
 from tidings.readers.times import time_zone
+from tidings.readers.usual_columns import ALL_NAMES, TEXT_NAMES
 
 _MOST_WARNINGS = 20
 
@@ -59,6 +61,9 @@ class Log:
     def __init__(self, options: Options, visits: dict[str, Any]) -> None:
         self.options = options
         self.visits = visits  # how far each address has been read
+        # The normal names of every column that could be read, and of those that could be the text.
+        self.names = ALL_NAMES | set(map(normal, options.columns.values()))
+        self.text_names = TEXT_NAMES | {normal(options.text_column or "text")}
         self.reasons: Counter[str] = Counter()
         self.formats: dict[str, dict[str, None]] = {}  # the inputs that each description fits
         self.warnings: list[str] = []

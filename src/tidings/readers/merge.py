@@ -3,9 +3,9 @@
 import polars as pl
 
 from tidings.documents import IS_REPOST, POSTED_AT, WORLDWIDE_ID, is_deleted
+from tidings.readers.drafts import DELETED, DUPLICATE, NO_TEXT, ORPHAN, PRIVATE
 from tidings.readers.ids import numbered, with_made_up_ids
 from tidings.readers.log import Log
-from tidings.readers.schema import DELETED, DUPLICATE, NO_TEXT, ORPHAN, PRIVATE
 
 _ROW = "#row"
 

@@ -1,38 +1,45 @@
 """`read`: anything that holds posts or articles, as one table of documents.
 
-Each input becomes drafts (`formats`), which are checked an input at a time (`checks`), and then cleaned
-(`texts`) and merged (`merge`) all together.
+A file is unpacked (`input_file`) and its format is told (`formats`). Its records become drafts (`drafts`),
+which are checked an input at a time (`checks`), and then cleaned (`texts`) and merged (`merge`) all together.
 """
 
 import io
 import os
+import re
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from tidings.documents import SCHEMA, Documents
-from tidings.errors import InputError, UsageError
+from tidings.errors import InputError, TidingsWarning, UsageError
 from tidings.forks import check_fork
 from tidings.live.address import Address
-from tidings.progress import track
-from tidings.readers import inputs, limits, small_files
-from tidings.readers.archives import open_files
-from tidings.readers.checks import checked
+from tidings.readers import limits
+from tidings.readers.checks import checked, completed
+from tidings.readers.drafts import FILE, LINE, RECORD
+from tidings.readers.folders import drafts_at, drafts_of
 from tidings.readers.formats import drafts_in
-from tidings.readers.frames import numbered_frame, strings
+from tidings.readers.frames import is_frame, numbered_frame, strings
+from tidings.readers.input_file import open_files
 from tidings.readers.json_records import batches, entries_of
 from tidings.readers.log import Log, Options
 from tidings.readers.merge import merged
-from tidings.readers.paths import list_files
 from tidings.readers.records import RecordReader
-from tidings.readers.schema import FILE, LINE, RECORD, Drafts, completed
 from tidings.readers.texts import cleaned
 
 if TYPE_CHECKING:
     from tidings.live.visit import Visit
+
+_SUFFIX = r"\.(?:csv|tsv|txt|md|json|jsonl|ndjson|parquet|xlsx?|ods|xml|rss|atom|html?|gz|zst|bz2|xz|zip)"
+_FILE_NAME = re.compile(rf"(?!.*https?://)(?!.*[.!?] ).+{_SUFFIX}", re.IGNORECASE)
+_FITS_A_PATH = re.compile("[^\n\0]{1,1000}")
+_ONE_WORD = re.compile(r"-|(?=.*[A-Za-z0-9])[!-~]+|\S*[/\\]\S*")
+_SORTS = {os.PathLike: "path", Address: "address", Documents: "documents", Mapping: "record"}
 
 
 def read(
@@ -63,7 +70,7 @@ def read(
     log = Log(Options.of(strict=strict, **options), dict(visits or {}))
     if isinstance(source, Documents) and (not posted or "posted" in source.table.columns):
         return source
-    items = inputs.items(source)
+    items = inputs_in(source)
     log.may_be_empty = visits is not None and any(isinstance(item, Address) for item in items)
     with limits.nesting("The input"):
         drafts = list(_drafts(items, "article" if isinstance(source, str) else None, log))
@@ -81,7 +88,7 @@ def read(
 def _drafts(items: list[Any], kind_of_texts: str | None, log: Log) -> Iterator[pl.DataFrame]:
     """The checked drafts of each input, in order. Neighbours of one sort are read together."""
     start = 1
-    for sort, group in groupby(items, inputs.sort_of):
+    for sort, group in groupby(items, _sort_of):
         run = list(group)
         if sort == "text":
             texts = strings([item if isinstance(item, str) else "" for item in run]).to_frame("text")
@@ -96,9 +103,9 @@ def _drafts(items: list[Any], kind_of_texts: str | None, log: Log) -> Iterator[p
             frames = (reader.from_frame(numbered_frame(item, reader.name)) for item in run)
             yield from checked((frame.drop(RECORD).rename({LINE: RECORD}) for frame in frames), log)
         elif sort == "path":
-            yield from checked(_in_files(run, log), log)
+            yield from checked(drafts_at(run, log), log)
         elif sort == "stream":
-            yield from checked((drafts for item in run for drafts in _in_file(item, log)), log)
+            yield from checked((drafts for item in run for drafts in drafts_of(item, log)), log)
         elif sort == "address":
             from tidings.live.fetch import visit_all
 
@@ -138,28 +145,71 @@ def _fetched(visit: "Visit", log: Log) -> list[pl.DataFrame]:
     return drafts
 
 
-def _in_files(paths: list[Path], log: Log) -> Iterator[Drafts]:
-    files, named = list_files(paths), set(map(Path, paths))
-    for run, together in small_files.runs(track(files, "Reading", len(files)), log):
-        if together is not None:
-            yield together
-        else:
-            yield from (drafts for file in run for drafts in _in_file(file, log, file not in named))
+def inputs_in(source: Any) -> list[Any]:
+    """The inputs in a source, with each string that names a file made a `Path`.
+
+    The strings of a list are all paths or all posts, so that no post can open a file by what it says.
+    """
+    if isinstance(source, str):
+        # A lone string is taken for a path readily: an article is seldom one word.
+        tests = (os.path.lexists, _ONE_WORD.fullmatch, _FILE_NAME.fullmatch, _is_plainly_path)
+        is_path = _FITS_A_PATH.fullmatch(source) and any(test(source) for test in tests)
+        return [Path(source) if is_path else source]
+    listed = list(_flattened(source))
+    texts = [item for item in listed if isinstance(item, str)]
+    may_be_paths = all(_is_plainly_path(text) or _is_bare_name(text) for text in texts)
+    if may_be_paths and any(map(_is_plainly_path, texts)):
+        return [Path(item) if isinstance(item, str) else item for item in listed]
+    for text in texts[:100]:
+        if os.path.lexists(text) and (_is_bare_name(text) or _is_plainly_path(text)):
+            message = f"{text!r} is read as a post. To read that file or folder, give it as a pathlib.Path."
+            warnings.warn(message, TidingsWarning, 3)
+    return listed
 
 
-def _in_file(path: Path | IO[Any], log: Log, in_folder: bool = False) -> Iterator[Drafts]:
-    """A file that was named must be read. One that only lies in a folder or an archive may be skipped."""
+def _sort_of(item: Any) -> str | None:
+    """What kind of input an item is; None for a list, and for anything that cannot be read."""
+    if isinstance(item, str) or item is None or isinstance(item, float) or type(item).__name__ == "NAType":
+        return "text"  # or what pandas has for a missing one
+    for kind, sort in _SORTS.items():
+        if isinstance(item, kind):
+            return sort
+    if is_frame(item):
+        return "frame"
+    if hasattr(item, "report") and hasattr(item, "to_dict"):  # a brief, an update or a timeline
+        return "record"
+    return "stream" if hasattr(item, "read") else None
 
-    def skip(error: InputError, allowed: bool) -> None:
-        if not allowed or isinstance(error, limits.LimitError):
-            raise error
-        log.refuse(str(error), "unreadable files")
 
-    try:
-        for file in open_files(path, log):
-            try:
-                yield from () if in_folder and file.is_state else drafts_in(file)
-            except InputError as error:
-                skip(error, file.in_archive)
-    except InputError as error:
-        skip(error, in_folder)
+def _flattened(source: Any) -> Iterator[Any]:
+    if _sort_of(source) not in (None, "text"):
+        yield source
+    elif isinstance(source, bytes) or not isinstance(source, Iterable):
+        kind = type(source).__name__
+        raise UsageError(f"Cannot read {kind!r}. Give a path, a text, dicts, a frame, or a list of those.")
+    else:
+        for item in sorted(source, key=str) if isinstance(source, set | frozenset) else source:
+            if _sort_of(item):
+                yield item
+            elif hasattr(item, "_asdict"):  # a named tuple
+                yield item._asdict()
+            elif isinstance(item, tuple) and len(item) > 1:
+                raise UsageError(f"The row {item!r:.60} has no column names. Give each row as a dict.")
+            else:
+                yield from _flattened(item)
+
+
+def _is_plainly_path(text: str) -> bool:
+    """Whether a string is a file's name with its extension, or a name in a folder that exists."""
+    if not _FITS_A_PATH.fullmatch(text) or not re.search(r"\w|\*\.", text):
+        return False
+    folder = os.path.dirname(text)  # noqa: PTH120 (Path drops the slash of `articles/` and `./articles`)
+    if _FILE_NAME.fullmatch(text) and (" " not in text or folder):
+        return True
+    is_in_folder = bool(folder.strip("/")) and os.path.lexists(os.path.expanduser(folder))  # noqa: PTH111
+    return is_in_folder or (bool(folder or _FILE_NAME.fullmatch(text)) and os.path.lexists(text))
+
+
+def _is_bare_name(text: str) -> bool:
+    """Whether a string is a word that happens to name something in the working folder."""
+    return bool(_FITS_A_PATH.fullmatch(text)) and text[0].isalnum() and os.path.lexists(text)

@@ -8,12 +8,11 @@ import polars as pl
 from tidings.errors import InputError
 from tidings.readers import usual_columns
 from tidings.readers.columns import Header, listing, matching, normal
-from tidings.readers.exports.export import Export
+from tidings.readers.drafts import FAULT, FILE, LINE, PLACE, RECORD, Export
 from tidings.readers.exports.table import exports, table_export
 from tidings.readers.frames import as_text, changed, selected, stripped
 from tidings.readers.json_records import JSON, batches, fields, held_records, leaves, sample, unpacked
 from tidings.readers.log import Log
-from tidings.readers.schema import FAULT, FILE, LINE, PLACE, RECORD
 
 _RECORDS_SEEN, _KEYS_SEEN = 16, 250  # how many records of a large batch are looked at in Python, and for what
 _MOST_WRAPPERS = 3
@@ -24,12 +23,9 @@ class RecordReader:
 
     def __init__(self, name: str, log: Log) -> None:
         self.name, self.log = name, log
-        # The normal names of every column that could be read, and of those that could be the text.
-        self.names = usual_columns.ALL_NAMES | set(map(normal, log.options.columns.values()))
-        self.text_names = usual_columns.TEXT_NAMES | {normal(log.options.text_column or "text")}
 
     def has_text(self, header: Header) -> bool:
-        return any(normal(cell) in self.text_names for cell in header.cells)
+        return any(normal(cell) in self.log.text_names for cell in header.cells)
 
     def from_frame(self, frame: pl.DataFrame) -> pl.DataFrame:
         """A frame with nested columns is read as the JSON that it came from, and any other as a table."""
@@ -67,9 +63,9 @@ class RecordReader:
             if export.unpack and (records := export.unpack(value)) is not None:
                 self.log.may_be_empty |= export.may_be_empty
                 return records
-        if any(export.fits_record(value) for export in exports()):
+        if any(export.fits(value) for export in exports()):
             return None
-        records = held_records(value, self.text_names)
+        records = held_records(value, self.log.text_names)
         return records and [{"text": each} if isinstance(each, str) else each for each in records]
 
     def _by_format(self, batch: pl.DataFrame, depth: int) -> Iterator[pl.DataFrame]:
@@ -77,13 +73,14 @@ class RecordReader:
         untried = list(exports())
         while batch.height:
             seen = sample(batch, _RECORDS_SEEN if batch.height > 2 * _KEYS_SEEN else _KEYS_SEEN)
-            if export := next((each for each in untried if any(map(each.fits_record, seen))), None):
+            if export := next((each for each in untried if any(map(each.fits, seen))), None):
                 untried.remove(export)
                 keys = leaves(seen) if self.log.options.columns else {}
                 named = self._named(keys)
                 paths = {column: keys[column] for column in named.values()} | export.paths
                 frame = fields(batch, paths, export.lists)
-                taken = frame.select(export.has_marks() | pl.col(FAULT).is_not_null()).to_series()
+                marked = (pl.all_horizontal(pl.col(mark.split()).is_not_null()) for mark in export.marks)
+                taken = frame.select(pl.any_horizontal(*marked, pl.col(FAULT).is_not_null())).to_series()
                 yield self._exported(export, frame.filter(taken), named)
                 batch = batch.filter(~taken)
             else:

@@ -10,15 +10,14 @@ import polars as pl
 from tidings.errors import InputError
 from tidings.forks import check_fork
 from tidings.readers import limits, workbooks
-from tidings.readers.archives import open_files
 from tidings.readers.columns import listing, matching, normal, refuse_repeated
 from tidings.readers.delimited import delimited_frames, sniff
+from tidings.readers.drafts import FAULT, LINE, PLACE
 from tidings.readers.frames import is_frame, numbered_frame, stripped
-from tidings.readers.input_file import InputFile
+from tidings.readers.input_file import InputFile, open_files
 from tidings.readers.json_records import fields, held_records, is_json, json_batches, leaves, sample
 from tidings.readers.log import Log, Options
 from tidings.readers.paths import list_files
-from tidings.readers.schema import FAULT, LINE, PLACE
 
 
 def read_table(

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 import polars as pl
 
 from tidings.documents import IS_REPOST
+from tidings.readers.drafts import NO_TEXT
 from tidings.readers.exports.x import time_of
 from tidings.readers.frames import blank_to_null, changed, selected
 from tidings.readers.markup import decode_entities
-from tidings.readers.schema import NO_TEXT
 
 _NAME = r"[A-Za-z0-9_]+(?:[.@-][A-Za-z0-9_]+)*"
 # In a chain the words are the last name's. After a comment, `RT @name` stays: it says whose words follow.

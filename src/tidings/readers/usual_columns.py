@@ -7,10 +7,9 @@ from collections.abc import Collection, Mapping
 import polars as pl
 
 from tidings.readers.columns import matching, normal, refuse_repeated
-from tidings.readers.exports.export import reason
+from tidings.readers.drafts import DELETED, FAULT, KINDS, PLACE, reason
 from tidings.readers.frames import as_text, blank_to_null, changed
 from tidings.readers.markup import html_text
-from tidings.readers.schema import DELETED, FAULT, KINDS, PLACE
 
 # The best name comes first. Case, spaces and punctuation do not count.
 _NAMES = {

@@ -8,13 +8,12 @@ import polars as pl
 
 from tidings.errors import InputError, unknown
 from tidings.readers import limits
-from tidings.readers.archives import ZIP, opened_zip
 from tidings.readers.columns import HEADER_ROWS, Header, find_header, header_names, without_empty_rows
 from tidings.readers.frames import numbered_frame, with_lines
-from tidings.readers.input_file import InputFile
+from tidings.readers.input_file import InputFile, opened_zip
 
-WORKBOOK = (ZIP, b"\xd0\xcf\x11\xe0")
-PARQUET = b"PAR1"
+_ZIP = b"PK\x03\x04"
+WORKBOOK, PARQUET = (_ZIP, b"\xd0\xcf\x11\xe0"), b"PAR1"  # what such files open with
 _LONG_NUMBER = "^[0-9]{16,}$"
 _XLSX_CELL = rb'c r="([A-Z]{1,3})([0-9]{1,12})"[^/>]*>'
 _XLSX_FAR_CELL = rb'c r="(?:[A-Z]{2,3}[0-9]{1,12}|[A-Z][0-9]{7,12})"[^/>]*>'
@@ -34,7 +33,7 @@ def sheets(file: InputFile, names: Collection[str]) -> Iterator[tuple[str, Heade
     import fastexcel
 
     only = file.log.options.sheet
-    if file.head.startswith(ZIP) and _grid_size(file) > limits.SHEET_CELLS:
+    if file.head.startswith(_ZIP) and _grid_size(file) > limits.SHEET_CELLS:
         raise limits.LimitError(f"{file.name} spans over {limits.SHEET_CELLS:,} cells. Save it as CSV.")
     try:
         book = fastexcel.read_excel(file.data)

@@ -14,11 +14,11 @@ from tidings.cluster import connect
 from tidings.documents import DELETED, POSTED_AT, WORLDWIDE_ID, Account, Documents, is_deleted
 from tidings.errors import InputError, UsageError
 from tidings.progress import track
+from tidings.readers.drafts import DELETED as WITHDRAWN
+from tidings.readers.drafts import DUPLICATE
 from tidings.readers.ids import is_made_up
 from tidings.readers.paths import list_files
 from tidings.readers.reader import read
-from tidings.readers.schema import DELETED as WITHDRAWN
-from tidings.readers.schema import DUPLICATE
 from tidings.summarizers.pool import MANY, Screen, fewer_articles, listed
 
 _MOST_NOTES = 20

@@ -5,8 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from tidings.readers.exports.export import Columns, Export, first, objects, on_platform, reason
-from tidings.readers.schema import NOT_A_POST
+from tidings.readers.drafts import NOT_A_POST, Columns, Export, first, objects, on_platform, reason
 
 _POST, _REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
 _FACETS = objects(index=pl.Struct({"byteStart": pl.Int64, "byteEnd": pl.Int64}), features=objects("uri"))

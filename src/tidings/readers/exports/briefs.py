@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from tidings.readers.exports.export import in_python
-from tidings.readers.schema import Row
+from tidings.readers.drafts import Row, in_python
 
 _KEYS = ("id", "text", "time", "reposted_at", "author", "url", "title")
 _AS_READ = {"kind": "post", "clean": True, "excerpt": True}

@@ -6,10 +6,9 @@ from typing import Any
 
 from lxml import etree
 
-from tidings.readers.archives import explained
-from tidings.readers.input_file import InputFile
+from tidings.readers.drafts import NOT_A_POST, Row
+from tidings.readers.input_file import InputFile, explained
 from tidings.readers.markup import html_text
-from tidings.readers.schema import NOT_A_POST, Row
 
 _ENDED = re.compile(r"(?i)\b(?:cancel|lifted|ended|expired|no longer|all.clear|annul|aufgehoben|entwarnung)")
 # Weather services keep the style of the teleprinter, in which three dots stand for other punctuation and a

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from tidings.readers.exports.export import Columns, Export
+from tidings.readers.drafts import Columns, Export
 
 
 def _columns() -> Columns:

@@ -11,10 +11,10 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from tidings.readers.drafts import FAULT, RECORD, Row
 from tidings.readers.exports import cap
 from tidings.readers.input_file import InputFile
 from tidings.readers.markup import html_text
-from tidings.readers.schema import FAULT, RECORD, Row
 
 _Fields = dict[str, Any]  # of an entry or a feed, under feedparser's names; the texts are HTML
 _ATOM, _LANGUAGE = "{http://www.w3.org/2005/Atom}", "{http://www.w3.org/XML/1998/namespace}lang"

@@ -5,9 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from tidings.readers.exports.export import Columns, Export, first, in_python
+from tidings.readers.drafts import NOT_A_POST, ORPHAN, Columns, Export, Row, first, in_python
 from tidings.readers.markup import html_text
-from tidings.readers.schema import NOT_A_POST, ORPHAN, Row
 
 
 def _columns() -> Columns:

@@ -4,8 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from tidings.readers.exports.export import in_python
-from tidings.readers.schema import DELETED, NOT_A_POST, Row
+from tidings.readers.drafts import DELETED, NOT_A_POST, Row, in_python
 
 _BY_THE_APP = re.compile(
     r"Reacted \S+ to your message ?|Liked a message"

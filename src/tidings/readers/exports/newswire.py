@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from html import unescape
 
+from tidings.readers.drafts import Row
 from tidings.readers.input_file import InputFile
-from tidings.readers.schema import Row
 
 _DOCUMENT = re.compile(r"(?is)<doc[\s>].*?(?=<doc[\s>]|\Z)")
 

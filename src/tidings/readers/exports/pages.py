@@ -8,9 +8,9 @@ from lxml.html import tostring
 
 from tidings.errors import InputError
 from tidings.readers import limits
+from tidings.readers.drafts import Row
 from tidings.readers.input_file import InputFile
 from tidings.readers.markup import NOT_THE_WRITERS, html_text
-from tidings.readers.schema import Row
 
 _PUBLISHED = "//meta[@property='article:published_time' or @itemprop='datePublished']/@content"
 _PUBLISHED_IN_SCRIPT = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')

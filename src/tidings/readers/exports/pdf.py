@@ -13,8 +13,8 @@ from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as character_at
 
 from tidings.errors import InputError
 from tidings.readers.articles import report_of
+from tidings.readers.drafts import Row
 from tidings.readers.input_file import InputFile
-from tidings.readers.schema import Row
 
 _EDGE = 3  # how many lines at the top or the bottom of a page may be running heads
 _PAGE_NUMBER = r"(?i)\W*(?:page ?)?{}(?: ?(?:of|/) ?\d+)?\W*"

@@ -4,8 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from tidings.readers.exports.export import Columns, Export, is_true, objects, reason
-from tidings.readers.schema import DELETED
+from tidings.readers.drafts import DELETED, Columns, Export, is_true, objects, reason
 
 _GONE = r"(?i)^\s*\[ ?(?:removed|deleted)(?: by \w+)? ?\]\s*$"
 _PARENTS = objects("id", "title", "selftext", "author", "permalink", "created_utc")

@@ -5,7 +5,8 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from tidings.readers.exports.export import Export
+from tidings.readers.columns import normal
+from tidings.readers.drafts import Export
 
 
 class FileFormat(NamedTuple):
@@ -57,4 +58,6 @@ def exports() -> tuple[Export, ...]:
 
 def table_export(columns: Collection[str]) -> Export | None:
     """The export that a table with this header comes from, if it is a known one."""
-    return next((export for export in exports() if export.fits_table(columns)), None)
+    present = set(map(normal, columns))
+    marks = ((export, mark) for export in exports() if export.tabular for mark in export.marks)
+    return next((export for export, mark in marks if present.issuperset(map(normal, mark.split()))), None)

@@ -3,8 +3,7 @@
 import re
 from typing import Any
 
-from tidings.readers.exports.export import in_python
-from tidings.readers.schema import NOT_A_POST, Row
+from tidings.readers.drafts import NOT_A_POST, Row, in_python
 
 
 def _messages(export: Any) -> list[Row] | None:

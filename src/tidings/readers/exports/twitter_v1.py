@@ -2,9 +2,8 @@
 
 import polars as pl
 
-from tidings.readers.exports.export import Columns, Export, first, is_true
+from tidings.readers.drafts import NOT_A_POST, Columns, Export, first, is_true
 from tidings.readers.exports.x import Tweet, tweet_columns
-from tidings.readers.schema import NOT_A_POST
 
 
 def _tweet(at: str) -> Tweet:

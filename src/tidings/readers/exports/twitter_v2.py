@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from tidings.readers.exports.export import Columns, Export, is_true, objects
+from tidings.readers.drafts import Columns, Export, is_true, objects
 from tidings.readers.exports.x import Tweet, tweet_columns
 
 _KEYS = ("id", "text", "note_tweet", "created_at", "lang")

@@ -3,9 +3,9 @@
 import re
 from hashlib import blake2b
 
+from tidings.readers.drafts import DELETED, LINE, NOT_A_POST, Drafts, Row
 from tidings.readers.frames import frame_of
 from tidings.readers.input_file import InputFile
-from tidings.readers.schema import DELETED, LINE, NOT_A_POST, Drafts, Row
 
 _DAY = r"\d{1,4}\u200f?[./-] ?\d{1,2}\u200f?[./-] ?\d{1,4}"
 _AM = r"[Aa]\.?\s?[Mm]\.?|vorm\.|上午|凌晨|清晨|午前|오전|ص"

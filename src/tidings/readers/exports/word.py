@@ -6,10 +6,9 @@ from typing import Any
 from lxml import etree
 
 from tidings.readers import limits
-from tidings.readers.archives import opened_zip
 from tidings.readers.articles import report_of
-from tidings.readers.input_file import InputFile
-from tidings.readers.schema import Row
+from tidings.readers.drafts import Row
+from tidings.readers.input_file import InputFile, opened_zip
 
 _BODY = "word/document.xml"
 # Text that was struck out, hidden or moved, and the copy of a text box that is kept for older programs.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from tidings.readers.exports.export import Columns, on_platform
+from tidings.readers.drafts import Columns, on_platform
 
 _FIRST_TIMED_ID, _ID_EPOCH_MS = 30_000_000_000_000, 1_288_834_974_657
 

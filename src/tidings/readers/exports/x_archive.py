@@ -4,9 +4,9 @@ import re
 from pathlib import PurePath
 from typing import Any
 
+from tidings.readers.drafts import BAD, Row
 from tidings.readers.input_file import InputFile
 from tidings.readers.json_records import json_items, load
-from tidings.readers.schema import BAD, Row
 
 _POSTS = ("tweet", "tweets", "community_tweet")
 

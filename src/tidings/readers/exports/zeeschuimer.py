@@ -2,9 +2,8 @@
 
 import polars as pl
 
-from tidings.readers.exports.export import Columns, Export, first, is_true, reason
+from tidings.readers.drafts import DELETED, Columns, Export, first, is_true, reason
 from tidings.readers.exports.x import Tweet, tweet_columns
-from tidings.readers.schema import DELETED
 
 _USER = "core.user_results.result"
 

@@ -1,16 +1,50 @@
-"""An export in JSON or in a table: how to know its records, and where in them each field is."""
+"""What a format makes of a record: a draft, which is a document before it is checked, cleaned and merged."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import polars as pl
 
-from tidings.readers.columns import normal
-from tidings.readers.schema import DRAFT, FLAGS, Row
+from tidings.documents import SCHEMA
 
-Columns = dict[str, pl.Expr]
+# What a format can say about a record. It gives flags as booleans, and all else, even times, as text.
+DRAFT = SCHEMA | {
+    "posted": pl.String(),  # the record's own text, where `text` is that of the post that it repeats
+    "written": SCHEMA["time"],  # the original's time: a draft's `time` is the record's own
+    "received": SCHEMA["time"],  # a server's time for the record, in case the writer's clock is wrong
+    "edited": SCHEMA["time"],  # of several versions, the last is kept
+    "zone": pl.String(),  # of this record's times, where they give none
+    "key": pl.String(),  # records with the same key are the same post
+    "link": pl.String(),  # a `url` that is built from an id, and so is dropped if the id is damaged
+    "deletes": pl.String(),  # the id of a post, on the same platform, that this record withdraws
+    "skip": pl.String(),  # why the record is no document
+    "private": pl.Boolean(),
+    "capped": pl.Boolean(),  # this export cuts a long post without a sign
+    "clean": pl.Boolean(),  # it was read before, so its text must not be decoded again
+    "excerpt": pl.Boolean(),  # a line of a brief, which keeps the id of its document
+}
+FLAGS = [name for name, kind in DRAFT.items() if kind == pl.Boolean]
+KINDS = ("post", "article")
+
+# Columns that say where a record is, for messages: RECORD counts those on one line, and FAULT says why it
+# cannot be read.
+FILE, LINE, RECORD, FAULT = "#file", "#line", "#record", "#fault"
+PLACE = (LINE, RECORD, FAULT)
+
+# Why a record is left out, as the account words it after a number.
+BAD = "unreadable"
+DELETED = "deleted"
+PRIVATE = "private"
+DUPLICATE = "repeated"
+NO_TEXT = "without text"
+NOT_A_POST = "not posts"
+ORPHAN = "reposts of absent posts"
+
+Row = dict[str, Any]  # one draft that is made in Python; any column may be absent
+Columns = dict[str, pl.Expr]  # drafts that are made in Polars
+Drafts = pl.DataFrame | list[Row]
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,9 +53,7 @@ class Export:
 
     name: str  # as the account gives it
     marks: tuple[str, ...]  # a record is this export's if it has all the space-separated paths of one mark
-    # A draft's columns (see `schema`; and `checks` for `link`, `zone` and `received`), as expressions in
-    # which each path is a column of strings. Only the paths that they name are parsed.
-    columns: Callable[[], Columns]
+    columns: Callable[[], Columns]  # each path is a column of strings; only those named here are parsed
     lists: Mapping[str, pl.DataType] = field(default_factory=dict)  # the type of each path that is a list
     tabular: bool = False  # whether it also comes as a table, with the paths for its header
     unpack: Callable[[Any], list[Any] | None] | None = None  # the records in a page; None for other JSON
@@ -33,38 +65,23 @@ class Export:
         used = [name for column in self.columns().values() for name in column.meta.root_names()]
         return {path: _keys(path) for path in (*" ".join(self.marks).split(), *self.lists, *used) if path}
 
-    @cached_property
-    def _top_keys(self) -> list[set[str]]:
-        return [{_keys(path)[0] for path in mark.split()} for mark in self.marks]
-
-    def fits_record(self, record: Any) -> bool:
-        return isinstance(record, dict) and any(
-            keys <= record.keys() and all(_value_at(record, path) is not None for path in mark.split())
-            for mark, keys in zip(self.marks, self._top_keys, strict=True)
-        )
-
-    def fits_table(self, columns: Collection[str]) -> bool:
-        present = set(map(normal, columns)) if self.tabular else set()
-        return any(present.issuperset(map(normal, mark.split())) for mark in self.marks)
-
-    def has_marks(self) -> pl.Expr:
-        """Which parsed records are this export's."""
-        return pl.any_horizontal(pl.all_horizontal(pl.col(mark.split()).is_not_null()) for mark in self.marks)
+    def fits(self, record: Any) -> bool:
+        return any(all(_has(record, path) for path in mark.split()) for mark in self.marks)
 
 
 def _keys(path: str) -> tuple[str, ...]:
     return tuple(path.split("/" if "/" in path else "."))
 
 
-def _value_at(value: Any, path: str) -> Any:
+def _has(value: Any, path: str) -> bool:
     for key in _keys(path):
         value = value.get(key) if isinstance(value, dict) else None
-    return value
+    return value is not None
 
 
 def in_python(name: str, rows: Callable[[Any], list[Row] | None], may_be_empty: bool = False) -> Export:
     """An export whose drafts a function makes from a whole JSON value. It gives None for other JSON."""
-    mark = f"#{normal(name)}"
+    mark = f"#{rows.__module__}".replace(".", "_")
 
     def unpack(value: Any) -> list[Any] | None:
         found = rows(value)

@@ -1,20 +1,24 @@
-"""Small files of one shape, joined so that they are parsed as one. Each call of Polars has a fixed cost."""
+"""Many files: those that may be skipped, and small ones of one shape, which are joined and parsed as one."""
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, groupby
 from pathlib import Path
+from typing import IO, Any
 
 import polars as pl
 
+from tidings.errors import InputError
+from tidings.progress import track
+from tidings.readers import limits
 from tidings.readers.columns import normal
+from tidings.readers.drafts import FAULT, FILE, LINE, Drafts
 from tidings.readers.formats import drafts_in
-from tidings.readers.input_file import InputFile
+from tidings.readers.input_file import InputFile, open_files
 from tidings.readers.log import Log
-from tidings.readers.records import RecordReader
-from tidings.readers.schema import FAULT, FILE, LINE
+from tidings.readers.paths import list_files
 
 _SMALL_BYTES, _MOST_FILES = 100_000, 1000
 _SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
@@ -22,13 +26,36 @@ _KEY = re.compile(rb'"([\w .-]{1,40})" ?:')
 _NOTE_BELOW = re.compile(rb'\n\n[^"\n]+\n+$')
 
 
-def runs(files: Iterable[Path], log: Log) -> Iterator[tuple[Sequence[Path], pl.DataFrame | None]]:
-    """The files in order, in runs of one shape, each with its drafts if it could be read as one file."""
-    names = RecordReader("", log).names
-    loaded = ((number // _MOST_FILES, *_shaped(file, names), file) for number, file in enumerate(files))
+def drafts_at(paths: list[Path], log: Log) -> Iterator[Drafts]:
+    """The drafts in files and folders. Each call of Polars has a fixed cost, so small files share theirs."""
+    files, named = list_files(paths), set(map(Path, paths))
+    numbered = enumerate(track(files, "Reading", len(files)))
+    loaded = ((number // _MOST_FILES, *_shaped(file, log.names), file) for number, file in numbered)
     for (_, shape), group in groupby(loaded, lambda each: each[:2]):
         *_, contents, run = zip(*group, strict=True)
-        yield run, _joined(list(map(str, run)), contents, log) if shape and len(run) > 1 else None
+        if shape and len(run) > 1 and (together := _joined(list(map(str, run)), contents, log)) is not None:
+            yield together
+        else:
+            yield from (drafts for file in run for drafts in drafts_of(file, log, file not in named))
+
+
+def drafts_of(path: Path | IO[Any], log: Log, in_folder: bool = False) -> Iterator[Drafts]:
+    """A file that was named must be read. One that only lies in a folder or an archive may be skipped."""
+
+    def skip(error: InputError, allowed: bool) -> None:
+        if not allowed or isinstance(error, limits.LimitError):
+            raise error
+        log.refuse(str(error), "unreadable files")
+
+    try:
+        for file in open_files(path, log):
+            is_state = file.head.startswith(b"SQLite format") and file.head[68:72] == b"TIDU"  # of `update`
+            try:
+                yield from () if in_folder and is_state else drafts_in(file)
+            except InputError as error:
+                skip(error, file.in_archive)
+    except InputError as error:
+        skip(error, in_folder)
 
 
 def _shaped(file: Path, names: Collection[str]) -> tuple[object, bytes]:
