@@ -1,13 +1,23 @@
-"""`tidings gold build`, `audit` and `export`."""
+"""The commands that make and use a labelled collection: `gold`, `annotate` and `train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
 import tidings
-from tidings.cli.options import Inputs, Reading, text_option, with_reading_options
-from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, choose_format, emit, tell, tell_account
+from tidings.cli import options
+from tidings.cli.options import text_option
+from tidings.cli.output import (
+    TABLE_FORMATS,
+    Output,
+    TableFormat,
+    choose_format,
+    emit,
+    tell,
+    tell_account,
+    write,
+)
 from tidings.cli.overwrites import check_apart, check_output
 from tidings.errors import UsageError
 
@@ -16,6 +26,8 @@ Names = list[str] | None
 
 _TYPE = Option("--type", metavar="NAME", help="A candidate's type, or any. Repeatable. Default: News.")
 _PRIORITY = Option("--priority", metavar="NAME", help="The same, for its priority. Default: High, Critical.")
+_IMPORT = Option("--import", "--merge", metavar="PATH", help="Add judgments, sub-events or a copy's work.")
+_DAY_FIRST = Option("--day-first/--month-first", help="How to read a date like 03/04/2025.")
 
 
 def register(app: Typer) -> None:
@@ -23,12 +35,14 @@ def register(app: Typer) -> None:
     for command in (build, audit, export):
         gold.command()(command)
     app.add_typer(gold, name="gold")
+    app.command()(annotate)
+    app.command()(train)
 
 
-@with_reading_options
+@options.with_reading_options
 def build(
-    posts: Inputs,
-    reading: Reading,
+    posts: options.Inputs,
+    reading: options.Reading,
     labels: Annotated[list[Path], Option(help="A file of labels, or a folder of them. Repeatable.")],
     output: Annotated[Path, Option("--output", "-o", help="The collection's folder.")],
     exclude: Annotated[Names, text_option("BATCH", "Leave out a batch or an event. Repeatable.")] = None,
@@ -47,8 +61,6 @@ def build(
     format, inputs = choose_format(format, report, TABLE_FORMATS), [*posts, *labels, *(judgments or ())]
     check_output(report, [*inputs, topics], output)
     check_apart(output, inputs)
-    if malformed := [pair for pair in rename or () if "=" not in pair]:
-        raise UsageError(f"--rename takes OLD=NEW, such as urgent=Critical, not {malformed[0]!r}.")
     built = tidings.gold.build(
         posts,
         labels,
@@ -58,7 +70,7 @@ def build(
         types=types,
         priorities=priorities,
         threshold=threshold if filter else None,
-        rename=dict(pair.rsplit("=", 1) for pair in rename or ()),
+        rename=dict(map(_old_and_new, rename or ())),
         merge_batches=merge_batches,
         topics=topics,
         **reading,
@@ -67,6 +79,13 @@ def build(
     for note in (*built.notes, f"Wrote the collection to {output}."):
         tell(note)
     emit(built, format, report)
+
+
+def _old_and_new(pair: str) -> tuple[str, str]:
+    old, equals, new = pair.rpartition("=")
+    if not equals:
+        raise UsageError(f"--rename takes OLD=NEW, such as urgent=Critical or Anne=Ann, not {pair!r}.")
+    return old, new
 
 
 def audit(collection: CollectionPath, format: TableFormat = None, output: Output = None) -> None:
@@ -88,3 +107,85 @@ def export(
     check_output(ids, collection=collection)
     tidings.gold.export(collection, ids=ids, cohesive=cohesive)
     tell(f"Wrote {' and '.join(str(path) for path in (ids, cohesive) if path)}.")
+
+
+def annotate(
+    collection: CollectionPath,
+    port: options.Port = 8765,
+    host: options.Host = "127.0.0.1",
+    token: options.Token = None,
+    allow_hosts: options.AllowHosts = None,
+    imports: Annotated[list[Path] | None, _IMPORT] = None,
+    preview: Annotated[bool, Option("--preview", help="Only say what the import would change.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Let older answers replace stored ones.")] = False,
+    rename: Annotated[str | None, text_option("OLD=NEW", "Rename an annotator, or merge two.")] = None,
+    remove: Annotated[str | None, text_option("NAME", "Withdraw an annotator's answers.")] = None,
+    undo: Annotated[bool, Option("--undo", help="Take back the last import, renaming or removal.")] = False,
+    export: Annotated[Path | None, text_option("FILE", "Write the judgments as .csv or .json.")] = None,
+    history: Annotated[bool, Option("--history", help="Export replaced judgments too.")] = False,
+    export_paper: Annotated[Path | None, text_option("FOLDER", "Write the tweet paper's four files.")] = None,
+    agreement: Annotated[bool, Option("--agreement", help="Report kappa and alpha.")] = False,
+    annotator: Annotated[str | None, text_option("NAME", "Whose rows to export, or to import.")] = None,
+    event: Annotated[str | None, text_option("ID", "The one event to report, or to import into.")] = None,
+    day_first: Annotated[bool | None, _DAY_FIRST] = None,
+    format: TableFormat = None,
+    output: Output = None,
+) -> None:
+    """Judge redundancy and coverage in the browser.
+
+    With --import, --rename, --remove, --undo, --export, --export-paper or --agreement, do that instead.
+    """
+    jobs: dict[str, object] = {"--import": imports, "--rename": rename, "--remove": remove, "--undo": undo}
+    jobs |= {"--export": export, "--export-paper": export_paper, "--agreement": agreement}
+    if len(given := [name for name, value in jobs.items() if value]) > 1:
+        raise UsageError(f"Give {' and '.join(given)} one at a time.")
+    if (preview or overwrite) and not imports:
+        raise UsageError("--preview and --overwrite go with --import.")
+    check_output(export or output, imports or (), collection)
+    library = tidings.annotate
+    if imports:
+        format = choose_format(format, output)
+        how: dict[str, Any] = {"day_first": day_first, "overwrite": overwrite, "preview": preview}
+        imported = library.import_judgments(collection, imports, annotator=annotator, event=event, **how)
+        emit(imported, format, output)
+    elif rename:
+        old, new = _old_and_new(rename)
+        library.rename_annotator(collection, old, new)
+        tell(f"{old}'s answers are now {new}'s. --undo takes this back.")
+    elif remove:
+        library.remove_annotator(collection, remove)
+        tell(f"{remove}'s answers no longer count. --undo takes this back.")
+    elif undo:
+        tell(library.undo(collection))
+    elif export:
+        format = choose_format(format or export.suffix[1:] or "csv", export, ("csv", "json"))
+        exported = library.export_judgments(collection, annotator=annotator, event=event, history=history)
+        emit(exported, format, export)
+        tell(f"Rows exported: {len(exported.rows):,}.")
+    elif export_paper:
+        check_apart(export_paper, [collection / "events"])
+        for path in library.export_paper_files(collection, export_paper, event=event):
+            write(f"{path}\n", None)
+    elif agreement:
+        format = choose_format(format, output, TABLE_FORMATS)
+        emit(library.agreement(collection, event=event), format, output)
+    elif annotator or event or history or format or output:
+        raise UsageError("That option goes with --import, --export or --agreement. The app asks your name.")
+    else:
+        library(collection, port, host=host, token=token, allow_hosts=allow_hosts or (), ready=_announce)
+
+
+def _announce(address: str) -> None:
+    write(f"{address}\n", None)
+    tell("Open that address in a browser. Each judgment is saved at once; Ctrl-C stops the app.")
+
+
+def train(
+    collection: Annotated[Path, Argument(help="A collection with labels, from `gold build`.")],
+    model: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="Where to write the model.")],
+    format: TableFormat = None,
+) -> None:
+    """Fit the salience model on your own labels, and report how well it does."""
+    check_output(model, collection=collection)
+    chosen = choose_format(format, None, TABLE_FORMATS)
+    emit(tidings.train(collection, model), chosen, None)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from tidings import TidingsError, __version__, progress
-from tidings.cli import analyst, annotate, evaluation, gold, train
+from tidings.cli import analyst, evaluation, gold
 from tidings.cli.interrupts import set_up_ctrl_c
 from tidings.cli.output import show_progress, show_status, tell
 
@@ -38,7 +38,7 @@ def build_app(owns_process: bool = False) -> typer.Typer:
             atexit.register(gc.freeze)
             set_up_ctrl_c(context.invoked_subcommand)
 
-    for module in (analyst, evaluation, gold, annotate, train):  # the order of `--help`
+    for module in (analyst, evaluation, gold):  # the order of `--help`
         module.register(app)
     return app
 
