@@ -1,11 +1,12 @@
-"""`summarize` as a whole process: start-up, beside apricot, a million posts, and awkward shapes."""
+"""Whole processes: start-up, beside apricot, a million posts, awkward shapes, and timelines."""
 
 import sys
 import tempfile
 from pathlib import Path
 
 import polars as pl
-from timing import TIDINGS, parser, process, real_articles, real_posts, show
+from streams import open_events, tweets
+from timing import TIDINGS, parser, process, real_articles, real_posts, show, spliced
 
 FLOOR = r"""
 import sys, polars as pl
@@ -46,7 +47,19 @@ def sizes(posts, folder):
         (seconds, peak), theirs = process(TIDINGS, "summarize", path), python(program, path)
         times.append(seconds)
         yield f"{count:,} distinct posts", seconds, peak, peer, theirs, seconds / theirs
-    yield "The same", seconds, peak, "a tenth of them", times[1], seconds / times[1]
+    seconds, peak = process(TIDINGS, "summarize", path, "--words", 2000)
+    yield "The same, 2,000 words", seconds, peak, "a tenth, 250 words", times[1], seconds / times[1]
+
+
+def timelines(data, most, folder):
+    """One event's posts, spread evenly over 200 hours."""
+    event, path = tweets(open_events(data)["nepalEarthquake2015"], most).table, folder / "event.csv"
+    for count in (most // 50, most // 5, most):
+        time = pl.datetime(2020, 1, 1) + pl.duration(seconds=pl.int_range(count) * 200 * 3600 // count)
+        spliced(event, count).sort("time").with_columns(time=time).write_csv(path)
+        seconds, peak = process(TIDINGS, "timeline", path, "--every", "1h")
+        once = process(TIDINGS, "summarize", path)[0]
+        yield f"`timeline`, 200 periods, {count:,} posts", seconds, peak, "`summarize`", once, seconds / once
 
 
 def shapes(posts, data, folder):
@@ -71,7 +84,9 @@ def main():
     options = parser(__doc__).parse_args()
     posts = real_posts(options.data, 10_000 if options.quick else 1_000_000)
     with tempfile.TemporaryDirectory() as name:
-        parts = start_up(posts, Path(name)), sizes(posts, Path(name)), shapes(posts, options.data, Path(name))
+        folder = Path(name)
+        parts = start_up(posts, folder), sizes(posts, folder), shapes(posts, options.data, folder)
+        parts += (timelines(options.data, posts.height // 10, folder),)
         columns = ["Work", "Seconds", "Peak MB", "Beside", "Its seconds", "Our time over its"]
         show(columns, (row for part in parts for row in part))
 

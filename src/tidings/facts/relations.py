@@ -14,7 +14,7 @@ from tidings.facts.statements import Statements
 from tidings.text.index import Floats, Integers, Mask
 
 _TERMS = 20  # of a text, that are compared
-_PAIRS_AT_ONCE = 500
+_PAIRS_AT_ONCE = 256
 _SYNONYMS = (0.45, 0.8)  # between these cosines, one word comes to stand for another
 _OWN_WORD = 0.25  # the weight of a word that names the event, which a reader takes for granted
 _FLAGS = (

@@ -1,59 +1,61 @@
-"""A stream replayed period by period. It is read once, and each period weighs what an update would recall."""
+"""A stream replayed period by period. It is read once, and a period recalls only what bears on it."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from tidings.documents import Documents
 from tidings.facts.shortlist import scores, shortlist
 from tidings.facts.situation import Situation
+from tidings.facts.statements import Statements
 from tidings.facts.stream import Stream
-from tidings.text.index import Integers
+from tidings.text.index import Integers, Mask
 from tidings.text.units import Units
 from tidings.updates.given_figures import Figures
 from tidings.updates.news import News, Request, news_of
-from tidings.updates.state import RECALLED
 
-_READ_A_WORD = 2  # of a period's budget: how many of its units are read
-_FEWEST_READ = 150
+_LATEST, _NEAREST = 50, 3
 
 
-def replay(documents: Documents, periods: Integers, request: Request) -> Iterator[News]:
-    """The news of each period. `periods` has each document's, counting from 0."""
-    units, given = Units.of(documents), Figures()
-    if not len(units):
-        yield from [News((), given)] * (int(periods.max()) + 1)
-        return
+def read_by_period(units: Units, periods: Integers, size: int, query: str | None) -> Stream:
+    """Read about `size` units of each period. `periods` has each document's."""
     first = periods[units.table["document"].to_numpy()]
-    by_period = np.split(
-        np.argsort(first, kind="stable"), np.cumsum(np.bincount(first, minlength=periods.max() + 1))[:-1]
-    )
-    held_in = periods[units.occurrences["document"].to_numpy()]
-    held = units.occurrences["unit"].to_numpy()
+    held, held_in = units.occurrences["unit"].to_numpy(), periods[units.occurrences["document"].to_numpy()]
     early_copies = np.bincount(held[held_in <= first[held]], minlength=len(units))
-    ranks = scores(units.table["text"], request.query).with_columns(
-        time=units.table["time"], fame=early_copies
-    )
-    size = max(_READ_A_WORD * request.words, _FEWEST_READ)
-    stream = Stream.of(units, np.concatenate([rows[shortlist(ranks[rows], size)] for rows in by_period]))
-    made_in = periods[stream.document]
+    ranks = scores(units.table["text"], query)
+    ranks = ranks.with_columns(time=units.table["time"], fame=early_copies, period=first).with_row_index()
+    listed = [part["index"].to_numpy()[shortlist(part, size)] for part in ranks.partition_by("period")]
+    return Stream.of(units, np.concatenate(listed))
 
-    sorts = np.full(len(stream), "", dtype=object)
-    told = np.zeros(len(stream), dtype=bool)
-    copies = np.zeros(len(units), dtype=np.int64)
-    for period, new_units in enumerate(by_period):
-        copies += np.bincount(held[held_in == period], minlength=len(units))
-        is_open = made_in == period
-        if not is_open.any():
-            yield News((), Figures(given.current))
-            continue
-        recalled = [np.flatnonzero(sorts == sort)[-count:] for sort, count in RECALLED.items()]
-        rows = np.unique(np.concatenate([*recalled, np.flatnonzero(is_open | told)]))
-        so_far = replace(stream.take(rows), copies=np.maximum(copies[stream.unit[rows]], 1))
+
+def replay(stream: Stream, periods: Integers, request: Request) -> Iterator[tuple[int, News]]:
+    """The number and the news of each period that has any statement."""
+    units, given = stream.units, Figures()
+    made_in, first = periods[stream.document], periods[units.table["document"].to_numpy()]
+    told, by_sort = np.zeros(len(stream), dtype=bool), defaultdict[str | None, list[int]](list)
+    for period in np.unique(made_in).tolist():
+        is_open, is_visible = made_in == period, periods <= period
+        rows = _recalled(stream.statements, is_open, told, by_sort)
+        so_far = replace(
+            stream.take(rows), copies=np.maximum(units.holders(is_visible)[stream.unit[rows]], 1)
+        )
         situation = Situation(so_far, is_open[rows], told[rows], given.doubts())
-        asked = replace(request, lines_only=period < len(by_period) - 1)
-        news = news_of(situation, new_units, given, asked, periods <= period)
-        sorts[rows] = [new or old for new, old in zip(situation.sorts, sorts[rows], strict=True)]
+        news = news_of(situation, np.flatnonzero(first == period), given, request, is_visible)
+        for at in np.flatnonzero(situation.open).tolist():
+            by_sort[situation.sorts[at]].append(rows[at])
         told[rows[list(news.told)]], given = True, news.figures
-        yield news
+        yield period, news
+
+
+def _recalled(
+    said: Statements, is_open: Mask, told: Mask, by_sort: Mapping[str | None, list[int]]
+) -> Integers:
+    """A period's statements, the latest of each sort, the figures told, and the nearest lines and calls."""
+    kept, claiming = is_open.copy(), said.claims["row"]
+    kept[[row for sort, rows in by_sort.items() if sort for row in rows[-_LATEST:]]] = True
+    kept[claiming[told[claiming]]] = True
+    for old in (np.flatnonzero(told), np.array(by_sort.get("call", []), dtype=int)):
+        likeness = said.vectors[is_open] @ said.vectors[old].T
+        kept[old[np.argsort(-likeness, axis=1, kind="stable")[:, :_NEAREST]]] = True
+    return np.flatnonzero(kept)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, timedelta
 from typing import Any, ClassVar
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import polars as pl
@@ -14,18 +14,23 @@ from tidings import progress
 from tidings.documents import POSTED_AT, Account, Documents, iso_time
 from tidings.errors import InputError, UsageError
 from tidings.facts.figure import Figure
+from tidings.facts.situation import Situation
 from tidings.privacy.mask import with_masked
 from tidings.readers.reader import read
-from tidings.readers.times import parse_times
+from tidings.readers.times import time_zone
 from tidings.result import Result
 from tidings.summarizers.brief import Line
+from tidings.summarizers.default.lines import title_of
 from tidings.summarizers.pipeline import language_codes
 from tidings.summarizers.volume import volume
 from tidings.text.index import Integers
+from tidings.text.units import Units
 from tidings.updates.news import Request
-from tidings.updates.replay import replay
+from tidings.updates.replay import read_by_period, replay
 
 MOST_PERIODS = 5000
+# Of a day, so many units are read for each word of the budget. A shorter period has less news to find.
+_READ_A_WORD, _FEWEST_READ = 2, 50
 _UNITS = {
     "m": "m|mins?|minutes?",
     "h": "h|hrs?|hours?|hourly",
@@ -108,27 +113,42 @@ def timeline(
     `every` is a length such as `30m`, `6h`, `1d`, `1w` or `1mo`. `reading` holds the options of `read`;
     days begin at midnight in its `zone`, or else in UTC.
     """
-    request = Request(words, method, query, explain, language_codes(languages))
+    request = Request(words, method, query, explain, language_codes(languages), lines_only=True)
     every, zone = parse_length(every), reading.get("zone")
     documents = read(source, **reading)
     dated = documents.table.filter(POSTED_AT.is_not_null())
-    numbers, spans = _cut(dated, every, zone or "UTC")
-    told = progress.track(replay(Documents.of(dated), numbers, request), "Summarizing periods", len(spans))
-    periods = []
-    for (start, end), count, news in zip(spans, np.bincount(numbers).tolist(), told, strict=True):
-        if news:
+    if dated.is_empty():
+        raise InputError(
+            "A timeline needs times, and no document has one. Name their column with --time-column, or "
+            "run `tidings summarize`, which needs none."
+        )
+    numbers, spans = _cut(dated, every, zone)
+    units, counts = Units.of(Documents.of(dated)), np.bincount(numbers).tolist()
+    periods, figures = [], tuple[Figure, ...]()
+    if len(units):
+        days = (spans[0][1] - spans[0][0]) / timedelta(days=1)
+        stream = read_by_period(
+            units, numbers, max(int(_READ_A_WORD * words * days**0.5), _FEWEST_READ), query
+        )
+        for at, news in progress.track(replay(stream, numbers, request), "Summarizing periods", len(spans)):
+            (start, end), figures = spans[at], news.figures.current
             lines = tuple(sorted(news.lines, key=lambda line: line.time or line.reposted_at or start))
-            periods.append(Period(start, end, count, lines, news.figures.changed, news.figures.withdrawn))
+            if news:
+                periods.append(
+                    Period(start, end, counts[at], lines, news.figures.changed, news.figures.withdrawn)
+                )
+        everything = np.ones(len(stream), dtype=bool)
+        title = title or title_of(Situation(stream, everything, ~everything))
     return Timeline(
         signature=request.signature(every=every, zone=zone or "UTC"),
         periods=tuple(periods),
-        figures=news.figures.current,
+        figures=figures,
         input=documents.account,
         quiet=len(spans) - len(periods),
         undated=len(documents) - dated.height,
         query=query,
         volume=volume(documents.table.select(POSTED_AT).to_series()),
-        title=title or news.title,
+        title=title,
         zone=zone,
     )
 
@@ -144,30 +164,21 @@ def parse_length(every: str | timedelta) -> str:
     )
 
 
-def _cut(dated: pl.DataFrame, every: str, zone: str) -> tuple[Integers, list[tuple[datetime, datetime]]]:
+def _cut(
+    dated: pl.DataFrame, every: str, zone: str | None
+) -> tuple[Integers, list[tuple[datetime, datetime]]]:
     """Each document's period, and the start and end of each period that has any, in time order."""
-    if dated.is_empty():
-        raise InputError(
-            "A timeline needs times, and no document has one. Name their column with --time-column, or "
-            "run `tidings summarize`, which needs none."
-        )
-    local, clocks = _local_time(zone)
-    dated = dated.with_columns(start=local.dt.truncate(every))
-    dated = dated.with_columns(end=pl.col("start").dt.offset_by(every))
-    if (count := dated["start"].n_unique()) > MOST_PERIODS:
+    clocks = time_zone(zone)
+    if isinstance(clocks, ZoneInfo):
+        local = POSTED_AT.dt.convert_time_zone(clocks.key)
+    else:
+        local = POSTED_AT + clocks.utcoffset(None)  # Polars has no zone for an offset such as +05:30
+    starts = dated.select(local.dt.replace_time_zone(None).dt.truncate(every)).to_series()
+    firsts = starts.unique().sort()
+    if (count := len(firsts)) > MOST_PERIODS:
         raise UsageError(
             f"Periods of {every} would make {count:,} updates; the most is {MOST_PERIODS:,}. Raise --every."
         )
-    spans = dated.select("start", "end").unique().sort("start").iter_rows()
-    numbers = (dated["start"].rank("dense") - 1).cast(pl.Int64).to_numpy()
+    spans = zip(firsts, firsts.dt.offset_by(every), strict=True)
+    numbers = (starts.rank("dense").cast(pl.Int64) - 1).to_numpy()
     return numbers, [(start.replace(tzinfo=clocks), end.replace(tzinfo=clocks)) for start, end in spans]
-
-
-def _local_time(zone: str) -> tuple[pl.Expr, tzinfo]:
-    """What clocks show in a named zone, or at an offset such as +05:30."""
-    midnight = parse_times(pl.Series(["2000-01-01 00:00"]), zone=zone)[0]
-    try:
-        return POSTED_AT.dt.convert_time_zone(ZoneInfo(zone).key).dt.replace_time_zone(None), ZoneInfo(zone)
-    except ZoneInfoNotFoundError:
-        offset = datetime(2000, 1, 1, tzinfo=UTC) - midnight
-        return (POSTED_AT + offset).dt.replace_time_zone(None), timezone(offset)
