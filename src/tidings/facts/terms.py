@@ -71,7 +71,9 @@ class Terms:
 
     def within(self, starts: NDArray[Any], ends: NDArray[Any]) -> "Terms":
         """The terms in one span of each text."""
-        kept = (self.starts >= starts[self.texts]) & (self.starts < ends[self.texts])
+        return self.keep((self.starts >= starts[self.texts]) & (self.starts < ends[self.texts]))
+
+    def keep(self, kept: Mask) -> "Terms":
         offsets = offsets_of(kept.astype(int))[self.offsets]
         return replace(self, offsets=offsets, ids=self.ids[kept], starts=self.starts[kept])
 
