@@ -8,7 +8,7 @@ from nlpstats.correlations import bootstrap
 from timing import parser, seconds, show
 
 import tidings
-from tidings.collection.rated.formats import open_ratings
+from tidings.evaluation.rated.formats import open_ratings
 from tidings.stats.correlations import COEFFICIENTS, LEVELS, draw, interval
 
 

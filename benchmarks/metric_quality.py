@@ -5,8 +5,8 @@ from dataclasses import replace
 from timing import parser, show
 
 import tidings
-from tidings.collection.rated.formats import open_ratings
-from tidings.evaluation.meta_evaluation.metric_values import metric_values
+from tidings.evaluation.meta_evaluation.meta import metric_values
+from tidings.evaluation.rated.formats import open_ratings
 
 METRICS = [
     *("rouge-1", "rouge-2", "rouge-l", "rouge-su4", "be", "rouge-mix"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from timing import parser, show
 
 import tidings
-from tidings.collection.rated.formats import open_ratings
+from tidings.evaluation.rated.formats import open_ratings
 
 
 def copied_pairs(summary, source):

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from tidings.collection.key_facts import KeyFact
-from tidings.documents import Documents
+from tidings.documents import Account, Documents
 from tidings.errors import InputError, unknown
 
 GOLD = "gold"  # the name of the reference that `gold build` makes
@@ -50,6 +50,14 @@ class Event:
     def candidates(self) -> pl.DataFrame:
         """Its stages, or an empty table of them if `gold build` did not make it."""
         return STAGES.to_frame() if self.stages is None else self.stages
+
+
+def documents_of(rows: Sequence[Mapping[str, Any]], kind: str, language: str = "en") -> Documents:
+    """From rows of `id`, `text`, and perhaps `title` and the day as `time`. Blank ones are counted."""
+    kept = [{**row, "kind": kind, "language": language} for row in rows if row["text"].strip()]
+    documents = Documents.of(pl.DataFrame(kept or {"text": []}, infer_schema_length=None))
+    reasons = {"with no text": len(rows) - len(kept)} if len(kept) < len(rows) else {}
+    return replace(documents, account=Account(len(kept), reasons))
 
 
 def skipped(events: Iterable[Event]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from os import PathLike
 
 from tidings.errors import InputError
+from tidings.readers.tables import read_table
 
 _COLUMNS = {"fact": ("description", "key fact"), "vital": (), "pattern": ("regex", "regular expression")}
 _YES, _NO = ("yes", "y", "true", "1", "1.0", "x", "vital"), ("no", "n", "false", "0", "0.0", "")
@@ -23,21 +24,24 @@ class KeyFact:
         return any(re.search(self.pattern, line, re.IGNORECASE) for line in lines)
 
 
+def is_yes(cell: str | None, what: str) -> bool:
+    """What a cell of yes or no says. An empty one says no."""
+    if (answer := (cell or "").lower()) not in _YES + _NO:
+        raise InputError(f"{what} is {cell!r}. Write yes or no.")
+    return answer in _YES
+
+
 def read_key_facts(path: str | PathLike[str]) -> list[KeyFact]:
     """The rows of a table with the columns `fact`, `pattern` and, optionally, `vital`."""
-    from tidings.readers.tables import read_table
-
     table = read_table(path, _COLUMNS, required=("fact", "pattern"))
     facts = []
     for line, fact, vital, pattern in table.select("line", *_COLUMNS).fill_null("").iter_rows():
         place = f"{path}, line {line}"
-        if vital.lower() not in _YES + _NO:
-            raise InputError(f"{place}: vital is {vital!r}. Write yes or no.")
         try:
             matches_nothing = re.search(pattern, "")
         except (re.error, OverflowError, RecursionError) as error:
             raise InputError(f"{place}: the pattern is no regular expression ({error}). Mend it.") from error
         if matches_nothing:
             raise InputError(f"{place}: the pattern {pattern!r} would match any summary. Ask for some words.")
-        facts.append(KeyFact(fact or pattern, vital.lower() in _YES, pattern))
+        facts.append(KeyFact(fact or pattern, is_yes(vital, f"{place}: vital"), pattern))
     return facts

@@ -46,11 +46,25 @@ def plain_text(data: bytes, name: str) -> str:
     return re.sub(r"\r+\n", "\n", text) if has_both else text.replace("\r", "\n")
 
 
-def file_text(path: Path) -> str:
+def _bytes(path: Path) -> bytes:
     try:
-        return plain_text(path.read_bytes(), str(path))
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def file_text(path: Path) -> str:
+    return plain_text(_bytes(path), str(path))
+
+
+def read_text(path: Path, legacy: str = "cp1252") -> str:
+    """A file of a public set. Each set is in UTF-8 but for a few files, in its `legacy` encoding."""
+    data = _bytes(path)
+    try:
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode(legacy, "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def summary_text(path: Path) -> str:

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tidings.evaluation.comparison.comparison import Comparison
-from tidings.evaluation.comparison.notices import some
+from tidings.evaluation.arguments import some
+from tidings.evaluation.comparison.comparison import Comparison, Standings
 from tidings.evaluation.comparison.outcomes import HUMANS, ORACLE, Item
-from tidings.evaluation.comparison.standings import Standings
 from tidings.reports.charts import interval_plot
 from tidings.reports.layout import Block, Cell, Chart, Estimate, Report, SideBySide, Table, counted
 

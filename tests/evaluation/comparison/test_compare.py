@@ -239,6 +239,15 @@ def test_key_facts_are_averaged_over_the_events_that_have_them(tmp_path):
     assert "on key-facts" in tidings.compare(tmp_path / "floods", [], metrics="key-facts").verdict
 
 
+def test_the_oracles_text_has_its_score_on_the_first_metric():
+    collection = one(key_facts=[KeyFact("Ducks", False, "ducks")])
+    best = tidings.compare(collection, "oracle", words=6).events[0].outcomes["oracle"].to_dict()
+    own = tidings.score([best["text"]], [list(collection["Alder"].references.values())], "rouge-1")[
+        "rouge-1"
+    ].f[0]
+    assert best["scores"]["rouge-1"]["f"] == own > 0 and best["scores"]["key-facts"]["value"] == 1
+
+
 def test_the_oracle_is_the_best_extract_and_no_rival(collection):
     result = tidings.compare(collection, ["oracle", "lead", "random"], words=16, draws=5)
     for each, scored in zip(collection, result.events, strict=True):
@@ -347,6 +356,9 @@ def test_a_system_may_be_a_table(collection, tmp_path):
     assert len(result.failures) == 5 and "named for no event, such as Oak" in result.notes[0]
     table.write_text("event,summary\nBirch,Rain\nBirch,Snow\n")
     with pytest.raises(tidings.InputError, match="two summaries of Birch"):
+        tidings.compare(collection, systems=table)
+    table.write_text("summary\nRain\n")
+    with pytest.raises(tidings.InputError, match="no file or row with the id of an event"):
         tidings.compare(collection, systems=table)
 
 

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -99,7 +100,7 @@ def test_dicts_empty_rows_and_the_oracle():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"systems": {"s": GOOD[1:]}}, "11 candidates and 12 references"),
+        ({"systems": {"s": GOOD[1:]}}, "s has 11 summaries and the references has 12"),
         ({"systems": {}}, "nothing to compare"),
         ({"systems": {"s": GOOD}, "methods": "lead"}, "need a collection"),
         ({"systems": {"s": GOOD}, "methods": "oracle"}, "sources"),
@@ -115,3 +116,19 @@ def test_the_oracles_own_lines_bring_no_note_on_rouge_l():
     texts = ["The dam held. Two roads are shut."]
     result = tidings.compare(references=texts, systems={"ours": texts}, sources=texts, methods=["oracle"])
     assert "several lines" not in " ".join(result.render("text").split())
+
+
+def test_sources_without_ids_are_not_guessed_to_follow_either_order(tmp_path):
+    (tmp_path / "gold.csv").write_text("id,gold\na,dam held\nb,rain\n")
+    (tmp_path / "mine.csv").write_text("id,summary\nb,rain\na,dam\n")
+    (tmp_path / "sources.txt").write_text("The dam held.\nRain.\n")
+    files = {"references": "gold.csv", "systems": "mine.csv", "sources": "sources.txt"}
+    with pytest.raises(tidings.InputError, match=r"sources\.txt has no ids"):
+        tidings.compare(methods="oracle", **{role: tmp_path / name for role, name in files.items()})
+
+
+def test_lists_arrays_and_files_may_be_mixed(tmp_path):
+    (tmp_path / "poor.txt").write_text("\n".join(POOR))
+    mixed = {"poor": tmp_path / "poor.txt", "good": np.array(GOOD)}
+    result = tidings.compare(references=[(text,) for text in REFERENCES], systems=mixed)
+    assert result.tests == tidings.compare(references=REFERENCES, systems={"poor": POOR, "good": GOOD}).tests

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from html import unescape
 from pathlib import Path
 
-from tidings.collection.events import Collection, Event
-from tidings.collection.public.documents import documents_of, read_text
+from tidings.collection.events import Collection, Event, documents_of
+from tidings.collection.plain_files import read_text
 from tidings.errors import InputError
 
 _SUMMARIES = "Test_Summaries"

@@ -7,8 +7,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from tidings.collection.events import Collection, Event
-from tidings.collection.public.documents import documents_of, read_text
+from tidings.collection.events import Collection, Event, documents_of
+from tidings.collection.plain_files import read_text
 from tidings.errors import InputError, unknown
 from tidings.readers.times import plain_date
 

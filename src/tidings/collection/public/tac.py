@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from tidings.collection.events import Collection, Event
-from tidings.collection.public.documents import documents_of, read_text
+from tidings.collection.events import Collection, Event, documents_of
+from tidings.collection.plain_files import read_text
 from tidings.errors import InputError
 from tidings.readers.exports.newswire import attribute, element, plain, story
 

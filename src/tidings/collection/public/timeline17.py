@@ -13,8 +13,8 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from tidings.collection.events import Collection, Event
-from tidings.collection.public.documents import documents_of, read_text
+from tidings.collection.events import Collection, Event, documents_of
+from tidings.collection.plain_files import read_text
 from tidings.documents import Documents
 from tidings.errors import InputError
 

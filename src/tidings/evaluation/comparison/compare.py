@@ -1,31 +1,30 @@
-"""`tidings.compare`: settle who is compared on what, score them, and gather the result."""
+"""`tidings.compare`: settle who is compared on what, score them, and say what a reader must know."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tidings.collection.events import Collection
 from tidings.collection.public.formats import open_collection
 from tidings.errors import UsageError
-from tidings.evaluation.choices import listed
-from tidings.evaluation.comparison.comparison import Comparison
-from tidings.evaluation.comparison.entrants import (
-    by_distinct_name,
-    chosen_baseline,
-    described,
-    named_methods,
-    training_events,
-)
+from tidings.evaluation.arguments import listed, some
+from tidings.evaluation.comparison.comparison import Comparison, Standings
+from tidings.evaluation.comparison.entrants import Entrant, described, lineup, named_methods, training_events
 from tidings.evaluation.comparison.events import judged_events, score_events, with_key_facts
-from tidings.evaluation.comparison.notices import notices
-from tidings.evaluation.comparison.outcomes import ORACLE, scored
-from tidings.evaluation.comparison.predictions import prediction_items, read_predictions
+from tidings.evaluation.comparison.outcomes import ORACLE
+from tidings.evaluation.comparison.predictions import read_predictions, score_predictions
 from tidings.evaluation.comparison.protocol import Protocol
-from tidings.evaluation.comparison.standings import Standings
 from tidings.evaluation.pairs.columns import FileOptions
+from tidings.metrics.rouge.pitfalls import WHOLE_L, has_several_lines
 from tidings.progress import stage
 from tidings.spec import signature
+
+_TOO_LONG = 1.02  # ways of counting words differ by about this much
+_MUCH_NOT_ASCII = 0.05
+_NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
 
 
 def compare(
@@ -80,28 +79,78 @@ def compare(
         if events or language or reading or not only_oracle or rules.specs != rules.metrics:
             raise UsageError("Methods, events, key facts and reading options need a collection.")
         title, given = read_predictions(references, systems, sources, columns, rules, bool(runners))
-        everyone = by_distinct_name([*((name, None) for name, _ in given), *runners], rules)
-        baseline = None if all_pairs else chosen_baseline(everyone, baseline)
-        stage("Scoring")
-        items, notes = prediction_items(dict(given), rules, bool(runners), skip_empty)
-        unit, items = "item", scored(items, rules)
+        everyone, baseline = lineup(runners, [name for name, _ in given], rules, baseline, all_pairs)
+        items, notes = score_predictions(dict(given), rules, bool(runners), skip_empty)
     else:
         opened = open_collection(collection, language, reading)
         judged, names, notes = judged_events(opened, listed(events), systems, columns[0], entrants)
-        title, unit, rules = opened.name, "event", with_key_facts(rules, judged)
-        everyone = by_distinct_name([*runners, *((name, None) for name in names)], rules)
-        baseline = None if all_pairs else chosen_baseline(everyone, baseline)
+        title, rules = opened.name, with_key_facts(rules, judged)
+        everyone, baseline = lineup(runners, names, rules, baseline, all_pairs)
         items = score_events(opened, judged, everyone, rules, workers, scheduler)
     stage("Testing differences")
     tasks = {"initial": [it for it in items if not it.after], "update": [it for it in items if it.after]}
     result = Comparison(
         signature("compare", collection=title, events=len(items), **rules.spelled(), baseline=baseline),
         title,
-        unit,
+        "item" if collection is None else "event",
         rules,
         {name: described(entrant) for name, entrant in everyone.items()},
         baseline,
         [Standings.of(task, own, rules, baseline) for task, own in tasks.items() if own],
         {name: seen for name, entrant in everyone.items() if (seen := training_events(entrant, items))},
     )
-    return replace(result, notes=(*notes, *notices(result, everyone)))
+    return replace(result, notes=(*notes, *_caveats(result, everyone)))
+
+
+def _caveats(result: Comparison, entrants: Mapping[str, Entrant]) -> Iterator[str]:
+    """What a reader of the table must know to trust it."""
+    items, protocol, unit = result.events, result.protocol, result.unit
+    for system, seen in result.trained_on.items():
+        yield (
+            f"The model of {system} was trained on {len(seen):,} of these events ({some(seen)}). "
+            "Its scores here are too high: do not report them."
+        )
+    outsiders = [name for name, entrant in entrants.items() if not isinstance(entrant, str)]
+    limits = {item: item.budget * _TOO_LONG for item in items if item.budget}
+    long = Counter(name for name in outsiders for item in limits if item.outcomes[name].words > limits[item])
+    if long and not (protocol.truncate or protocol.truncate_references):
+        named = some([f"{name} ({count:,})" for name, count in long.items()])
+        yield f"Some summaries over their budget were scored whole: {named}. --truncate cuts them."
+    if protocol.jackknife and (lone := [item.id for item in items if len(item.references) < 2]):
+        yield f"Not jackknifed, for having one reference: {some(lone)}."
+    references = [text for item in items for text in item.references.values()]
+    letters = "".join(filter(str.isalpha, "".join(references))) if protocol.tokens == "ascii" else ""
+    if sum(not letter.isascii() for letter in letters) > _MUCH_NOT_ASCII * len(letters):
+        yield "ASCII tokens drop much of these references, so the scores mislead. Use --tokens unicode."
+    summaries = [each.texts[0] for item in items for name, each in item.outcomes.items() if name != ORACLE]
+    metrics = set(map(str.lower, protocol.metrics))
+    if "rouge-l" in metrics and "rouge-lsum" not in metrics and has_several_lines(references + summaries):
+        yield WHOLE_L
+    if len(items) == 1:
+        yield f"One {unit} gives no interval and no test."
+    yield from _systems_notes(result)
+    for part in result.parts:  # with few items or many tests, even a win on every item is not significant
+        size = len(part.events)
+        family = len(part.tests) // len(part.metrics) if protocol.correction in ("holm", "bonferroni") else 1
+        smallest = family * max(2.0 ** (1 - size), 1 / (protocol.resamples + 1))
+        if protocol.test == "permutation" and part.tests and size > 1 and smallest >= protocol.level:
+            yield (
+                f"No difference can be marked: with {size:,} {unit}s, the smallest permutation p here is "
+                f"{min(smallest, 1):.3g}. Use more {unit}s or resamples, fewer systems, or --test t."
+            )
+
+
+def _systems_notes(result: Comparison) -> Iterator[str]:
+    """The notes on single summaries, once for all that differ only in their numbers."""
+    kinds = defaultdict(list)
+    for item in result.events:
+        for system, outcome in item.outcomes.items():
+            for note in outcome.notes:
+                kinds[_NUMBER.sub("", note)].append((system, item.id, note))
+    for found in kinds.values():
+        systems, ids, notes = (list(dict.fromkeys(column)) for column in zip(*found, strict=True))
+        if len(ids) > 1:
+            where = f", on {len(ids):,} {result.unit}s" + (f", such as {ids[0]}" if len(notes) > 1 else "")
+        else:
+            where = f", on {result.unit} {ids[0]}" if len(result.events) > 1 else ""
+        yield f"{some(systems)}{where}: {notes[0]}"

@@ -56,22 +56,25 @@ def named_methods(methods: Any, fill: bool) -> list[tuple[str, Entrant]]:
     return [pair for at, pair in enumerate(named) if pair not in named[:at]]
 
 
-def by_distinct_name(named: Sequence[tuple[str, Entrant]], protocol: Protocol) -> dict[str, Entrant]:
-    if not named:
+def lineup(
+    methods: Sequence[tuple[str, Entrant]],
+    given: Sequence[str],
+    protocol: Protocol,
+    asked: str | None,
+    all_pairs: bool,
+) -> tuple[dict[str, Entrant], str | None]:
+    """Everyone by name, and the baseline: the one asked for, `random`, or else the first."""
+    everyone = dict(methods) | dict.fromkeys(given)
+    if not everyone:
         raise UsageError("There is nothing to compare. Give a method or a system.")
-    for name, count in Counter(name for name, _ in named).items():
+    for name, count in Counter([*(name for name, _ in methods), *given]).items():
         if count > 1 or (protocol.jackknife and name == HUMANS):
             raise UsageError(f"Two systems are named {name!r}. Name them apart: NAME=PATH, or in a dict.")
-    return dict(named)
-
-
-def chosen_baseline(entrants: Mapping[str, Entrant], asked: str | None) -> str | None:
-    """The system that the others are tested against: the one asked for, `random`, or else the first."""
-    names = [name for name in entrants if name != ORACLE]
+    names = [name for name in everyone if name != ORACLE]
     if asked is not None and asked not in names:
         raise unknown("baseline", asked, names)
-    randoms = [name for name in names if described(entrants[name]).startswith("random(")]
-    return asked or next(iter(randoms + names), None)
+    randoms = [name for name in names if described(everyone[name]).startswith("random(")]
+    return everyone, None if all_pairs else asked or next(iter(randoms + names), None)
 
 
 def named_systems(systems: Any) -> list[tuple[str, Any]]:
@@ -111,7 +114,10 @@ def read_system(source: Any, ids: Sequence[str], options: FileOptions) -> tuple[
         return {id: as_text(text) for id, text in source.items() if text is not None}, []
     if not (isinstance(source, str | PathLike) and (path := Path(source)).exists()):
         raise InputError(f"A system must be a folder or a table of summaries: {source!s:.200} is not.")
-    rows = _folder_rows(path, ids) if path.is_dir() else _table_rows(path, options)
+    rows: Iterable[tuple[str, str | None]] = _folder_rows(path, ids)
+    if not path.is_dir():
+        table = read_pairs(path, [], options, reads=())
+        rows = zip(table.names, table.candidates, strict=False)  # none, if it has no ids
     summaries, unused, known = dict[str, str](), [], set(ids)
     for name, text in rows:
         if name in summaries:
@@ -121,7 +127,7 @@ def read_system(source: Any, ids: Sequence[str], options: FileOptions) -> tuple[
         else:
             unused.append(name)
     if not summaries:
-        raise InputError(f"{path} has no file or row that is named for an event, such as {ids[0]}.")
+        raise InputError(f"{path} has no file or row with the id of an event, such as {ids[0]}.")
     return summaries, unused
 
 
@@ -132,10 +138,3 @@ def _folder_rows(folder: Path, ids: Sequence[str]) -> Iterable[tuple[str, str | 
         stems = (path.name.rsplit(".", cut)[0] for cut in range(path.name.count(".") + 1))
         id = next(filter(None, (known.get(stem) or known.get(stem.lower()) for stem in stems)), None)
         yield (id, summary_text(path).strip()) if id and path.is_file() else (path.name, None)
-
-
-def _table_rows(path: Path, options: FileOptions) -> Iterable[tuple[str, str | None]]:
-    rows = read_pairs(path, [], options, reads=())
-    if rows.names is None:
-        raise InputError(f"{path} has no id column. Give a table of id and summary, or a folder of files.")
-    return zip(rows.names, rows.candidates, strict=True)

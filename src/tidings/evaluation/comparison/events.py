@@ -16,10 +16,17 @@ from tidings.cluster import connect
 from tidings.collection.events import Collection, Event
 from tidings.documents import Documents
 from tidings.errors import InputError, TidingsError, UsageError, unknown
+from tidings.evaluation.arguments import some
 from tidings.evaluation.comparison.entrants import Entrant, as_text, named_systems, read_system
-from tidings.evaluation.comparison.notices import some
-from tidings.evaluation.comparison.oracle import oracle
-from tidings.evaluation.comparison.outcomes import ORACLE, Item, Outcome, lengths, outside_summary, scored
+from tidings.evaluation.comparison.outcomes import (
+    ORACLE,
+    Item,
+    Outcome,
+    add_scores,
+    lengths,
+    oracle,
+    outside_summary,
+)
 from tidings.evaluation.comparison.protocol import KEY_FACTS, VITAL_FACTS, Protocol
 from tidings.evaluation.pairs.columns import FileOptions
 from tidings.metrics.table import needs
@@ -103,7 +110,7 @@ class EventJob:
     def __call__(self) -> Item:
         silenced = progress.listener.set(None)  # the bar counts events, not the methods' own steps
         try:
-            return scored([self._item()], self.protocol)[0]
+            return self._item()
         except TidingsError as error:
             raise type(error)(f"Event {self.event.id}: {error}") from error
         finally:
@@ -116,16 +123,19 @@ class EventJob:
         task = self._task() if specs or protocol.words == "paper" else None
         budget = self._budget(task)
         sources = event.documents.table["text"].to_list() if "sources" in needs(protocol.specs) else ()
-        item = Item(event.id, event.references, budget, sources, event.key_facts, event.title, event.after)
+        item = Item(
+            event.id, dict(event.references), budget, sources, event.key_facts, event.title, event.after
+        )
         for name, entrant in self.entrants.items():
             if not (task and isinstance(entrant, str)):
                 item.outcomes[name] = self._outside(name, budget)
             elif entrant != ORACLE:
                 item.outcomes[name] = self._method(entrant, replace(task, words=budget))
+        add_scores([item], protocol)
         if task and ORACLE in specs:
             extracts = [text for name in specs if name != ORACLE for text in item.outcomes[name].texts]
             item.outcomes[ORACLE] = oracle(item, task.units.table["text"].to_list(), extracts, protocol)
-        return item
+        return replace(item, sources=())  # so that a worker does not send them back
 
     def _task(self) -> Task:
         earlier = None if self.earlier is None else Units.of(self.earlier)

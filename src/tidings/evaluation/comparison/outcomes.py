@@ -1,7 +1,7 @@
-"""Each system's summary of each item, and its scores under a protocol."""
+"""Each system's summary of each item, its scores under a protocol, and the oracle's best extract."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, TypeAlias
@@ -13,33 +13,36 @@ from tidings.collection.key_facts import KeyFact
 from tidings.errors import InputError, unknown
 from tidings.evaluation.comparison.protocol import FACT_METRICS, KEY_FACTS, Protocol
 from tidings.metrics import markup
-from tidings.metrics.jackknife import leave_one_out
 from tidings.metrics.scorer import score
 from tidings.metrics.table import resolve
+from tidings.readers.frames import strings
 from tidings.text.cleaning import LINK, MENTION, tidy, word_cost
 
 HUMANS = "references"  # with jackknifing, the row of each reference against the others
 ORACLE = "oracle"
 ScoreColumns: TypeAlias = dict[str, dict[str, list[float]]]  # by metric, then measure: a score for each text
 _STRIPPED = {"links": [LINK], "mentions": [LINK, MENTION], "none": []}
+_ORACLE_SHORTLIST = 150
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Outcome:
-    """One system on one item. `random` has a text for each draw. `scored` fills in the last three fields."""
+    """One system on one item. `random` has a text for each draw. `add_scores` fills in the last three."""
 
     texts: Sequence[str] = ("",)
     failure: str | None = None  # then every score is 0
     notes: tuple[str, ...] = ()
     words: float = 0
-    scores: ScoreColumns = field(default_factory=dict, repr=False)  # of the whole batch that it was scored in
+    scores: ScoreColumns = field(default_factory=dict)  # of the whole batch that it was scored in
     start: int = 0  # the place of its first text in that batch
 
     def draws(self, metric: str, measure: str) -> list[float]:
         """The score of each text; NaN if the item lacks the references or key facts that the metric needs."""
-        if metric not in self.scores:
-            return [float("nan")]
-        own = measured(self.scores[metric], measure)[self.start : self.start + len(self.texts)]
+        if not (columns := self.scores.get(metric)):
+            return [np.nan]
+        if measure not in columns and list(columns) != ["value"]:
+            raise unknown("measure", measure, columns)
+        own = columns[measure if measure in columns else "value"][self.start : self.start + len(self.texts)]
         return [0.0] * len(own) if self.failure else own
 
     def to_dict(self) -> dict[str, Any]:
@@ -49,12 +52,12 @@ class Outcome:
         return {"text": self.texts[0], "words": self.words, "scores": means, **remarks}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Item:
     """An event of a collection or a row of prediction files, with what its summaries are judged by."""
 
     id: str
-    references: Mapping[str, str]
+    references: dict[str, str]
     budget: int | None
     sources: Sequence[str] = ()
     key_facts: Sequence[KeyFact] = ()
@@ -70,28 +73,16 @@ class Item:
         return heading | {"systems": {name: outcome.to_dict() for name, outcome in self.outcomes.items()}}
 
 
-def measured(columns: Mapping[str, list[float]], measure: str) -> list[float]:
-    """The measure's column, or the only column of a metric that is one number."""
-    if measure not in columns and list(columns) != ["value"]:
-        raise unknown("measure", measure, columns)
-    return columns[measure if measure in columns else "value"]
-
-
-def _frame(texts: Iterable[str]) -> pl.DataFrame:
-    """Polars refuses a lone surrogate, which JSON can hold."""
-    return pl.DataFrame({"text": [text.encode(errors="replace").decode() for text in texts]}, {"text": str})
-
-
 def lengths(texts: Iterable[str]) -> list[int]:
     """Each text's words, counted as a budget counts them."""
+    tidied = strings(list(texts)).to_frame("text").select(text=tidy(pl.col("text")))
     words = pl.when(pl.col("text") != "").then(word_cost(pl.col("text"))).otherwise(0)
-    return _frame(texts).select(text=tidy(pl.col("text"))).select(words).to_series().to_list()
+    return tidied.select(words).to_series().to_list()
 
 
 def _stripped(texts: Iterable[str], protocol: Protocol) -> dict[str, str]:
     """Each text without the links and mentions that the protocol removes."""
-    distinct = list(dict.fromkeys(texts))
-    column = _frame(distinct)["text"]
+    column = strings(distinct := list(dict.fromkeys(texts)))
     for pattern in _STRIPPED[protocol.strip]:
         column = column.str.replace_all(pattern, " ")
     return dict(zip(distinct, column.to_list(), strict=True))
@@ -117,81 +108,109 @@ def outside_summary(text: str, budget: int | None, protocol: Protocol) -> Outcom
     return Outcome([cut], None if cut.strip() else "empty", tuple(filter(changes.get, changes)))
 
 
-def _references(item: Item, protocol: Protocol) -> list[str]:
-    if not (protocol.truncate_references and item.budget):
-        return list(item.references.values())
-    return [_first_words(markup.with_line_breaks(text), item.budget) for text in item.references.values()]
+def _score_texts(items: Sequence[Item], texts: Sequence[str], protocol: Protocol) -> ScoreColumns:
+    """Each text's scores on the item beside it, in one batch.
 
-
-def score_rows(
-    rows: Sequence[tuple[Item, str]], protocol: Protocol, against: Sequence[Sequence[str]] = ()
-) -> ScoreColumns:
-    """Each text's scores, by the metrics that its item has the means for. `against` gives other references.
-
-    The first item speaks for all: prediction files' rows are alike, and events are scored one at a time.
+    The first item says which metrics apply: prediction files' rows are alike, and events come one at a time.
     """
-    first, found, specs = rows[0][0], ScoreColumns(), {}
-    for name, spec in protocol.metrics.items():
-        if name in FACT_METRICS:
-            if facts := [fact for fact in first.key_facts if fact.vital or name == KEY_FACTS]:
-                found[name] = {"value": [fmean(fact.stated_by(text) for fact in facts) for _, text in rows]}
-        elif first.references or resolve(spec).reads in ("sources", "nothing"):
-            specs[name] = spec
-    if not specs:
-        return found
-    items, texts = zip(*rows, strict=True)
-    own = {item: _references(item, protocol) for item in dict.fromkeys(items)}
-    stripped = _stripped([*texts, *(text for group in own.values() for text in group)], protocol)
+    first, found = items[0], ScoreColumns()
+    specs = {
+        name: spec
+        for name, spec in protocol.specs.items()
+        if first.references or resolve(spec).reads in ("sources", "nothing")
+    }
+    stripped = _stripped([*texts, *(text for item in items for text in item.references.values())], protocol)
     jackknifed = "jackknife" if protocol.combine == "pooled" else "jackknife-best"
-    scores = score(
+    scores = specs and score(
         [stripped[text] for text in texts],
-        [[stripped[text] for text in group] for group in against or [own[item] for item in items]],
+        [[stripped[text] for text in item.references.values()] for item in items],
         specs,
         sources=[item.sources for item in items],
         stem=protocol.stem,
         stopwords=protocol.stopwords,
         tokens=protocol.tokens,
-        combine=jackknifed if protocol.jackknife and not against else protocol.combine,
+        combine=jackknifed if protocol.jackknife else protocol.combine,
         sentences=protocol.sentences,
         names=[item.id for item in items],
         warn=False,
     )
-    for name in specs:
-        found[name] = {measure: column.tolist() for measure, column in scores[name].columns().items()}
+    for name in protocol.metrics:
+        facts = [fact for fact in first.key_facts if fact.vital or name == KEY_FACTS]
+        if name in specs:
+            found[name] = {measure: column.tolist() for measure, column in scores[name].columns().items()}
+        elif name in FACT_METRICS and facts:
+            found[name] = {"value": [fmean(fact.stated_by(text) for fact in facts) for text in texts]}
     return found
 
 
-def _best_extracts(oracle: Outcome, measure: str) -> Outcome:
-    """For each metric, the scores of the best of the oracle's texts. It keeps the best on the first."""
-    scores, best_texts = ScoreColumns(), []
-    for metric, columns in oracle.scores.items():
-        best = int(np.argmax(oracle.draws(metric, measure)))
-        scores[metric] = {key: [oracle.draws(metric, key)[best]] for key in columns}
-        best_texts.append(oracle.texts[best])
-    texts = best_texts[:1] or oracle.texts[:1]
-    return Outcome(texts, oracle.failure, words=fmean(lengths(texts)), scores=scores)
-
-
-def scored(items: Sequence[Item], protocol: Protocol) -> list[Item]:
-    """The items with every outcome's words and scores, which come from one batch."""
+def add_scores(items: Sequence[Item], protocol: Protocol) -> None:
+    """Fill in the words and scores of every outcome. With jackknifing, add the references' own."""
     stripped = _stripped((text for item in items for text in item.references.values()), protocol)
     for item in items:
         for name, text in item.references.items():
             if not any(map(str.isalnum, stripped[text])):
                 raise InputError(f"Reference {name} has no words at {item.id}. Fill it in, or remove it.")
-    rows = [(item, text) for item in items for outcome in item.outcomes.values() for text in outcome.texts]
-    scores, words = score_rows(rows, protocol), lengths(text for _, text in rows)
-    results, start = [], 0
+            if protocol.truncate_references and item.budget:
+                item.references[name] = _first_words(markup.with_line_breaks(text), item.budget)
+    outcomes = [(item, outcome) for item in items for outcome in item.outcomes.values()]
+    owners = [item for item, outcome in outcomes for _ in outcome.texts]
+    texts = [text for _, outcome in outcomes for text in outcome.texts]
+    scores, words, start = _score_texts(owners, texts, protocol) if texts else {}, lengths(texts), 0
+    for _, outcome in outcomes:
+        end = start + len(outcome.texts)
+        outcome.words, outcome.scores, outcome.start = fmean(words[start:end]), scores, start
+        start = end
     for item in items:
-        outcomes = {}
-        for system, each in item.outcomes.items():
-            end = start + len(each.texts)
-            outcomes[system] = replace(each, words=fmean(words[start:end]), scores=scores, start=start)
-            start = end
-        if ORACLE in outcomes:
-            outcomes[ORACLE] = _best_extracts(outcomes[ORACLE], protocol.measure)
-        if protocol.jackknife and len(people := _references(item, protocol)) > 1:
-            theirs = score_rows([(item, text) for text in people], protocol, leave_one_out(people))
-            outcomes[HUMANS] = Outcome([""] * len(people), words=fmean(lengths(people)), scores=theirs)
-        results.append(replace(item, sources=(), outcomes=outcomes))
-    return results
+        if protocol.jackknife and len(people := list(item.references.values())) > 1:
+            others = (
+                {name: text for name, text in item.references.items() if name != own}
+                for own in item.references
+            )
+            rest = [replace(item, references=references) for references in others]
+            theirs = _score_texts(rest, people, replace(protocol, jackknife=False))
+            item.outcomes[HUMANS] = Outcome([""] * len(people), words=fmean(lengths(people)), scores=theirs)
+
+
+def _tried(item: Item, texts: Sequence[str], protocol: Protocol) -> Outcome:
+    return Outcome(texts, scores=_score_texts([item] * len(texts), texts, protocol))
+
+
+def _greedy(item: Item, units: Sequence[str], metric: str, protocol: Protocol) -> Iterator[str]:
+    """Add the unit that gains most on the metric: by plain gain, then by gain per word."""
+    protocol = replace(protocol, metrics={metric: protocol.metrics.get(metric, metric)}, sentences="lines")
+    if not (
+        units and (singly := _tried(item, units, protocol)).scores
+    ):  # the item lacks what the metric needs
+        return
+    alone = singly.draws(metric, protocol.measure)
+    costs, budget = np.maximum(lengths(units), 1), item.budget or np.inf
+    for weights in (np.ones(len(units)), 1 / costs):
+        shortlist = np.argsort(-weights * alone * (costs <= budget), kind="stable")[
+            :_ORACLE_SHORTLIST
+        ].tolist()
+        chosen: list[int] = []
+        text, reached = "", 0.0
+        while left := [at for at in shortlist if at not in chosen and costs[[*chosen, at]].sum() <= budget]:
+            texts = ["\n".join(units[unit] for unit in sorted([*chosen, at])) for at in left]
+            values = np.array(_tried(item, texts, protocol).draws(metric, protocol.measure))
+            best = int(((values - reached) * weights[left]).argmax())
+            if values[best] <= reached:
+                break
+            chosen.append(left[best])
+            text, reached = texts[best], values[best]
+        yield text
+
+
+def oracle(item: Item, units: Sequence[str], extracts: Sequence[str], protocol: Protocol) -> Outcome:
+    """Each metric's best of the greedy extracts and the methods' `extracts`, and the first metric's text."""
+    quick = [name for name, spec in protocol.metrics.items() if name in FACT_METRICS or resolve(spec).variant]
+    found = [text for metric in quick or ["rouge-2"] for text in _greedy(item, units, metric, protocol)]
+    texts = list(filter(None, dict.fromkeys([*found, *extracts]))) or [""]
+    tried = _tried(item, texts, protocol)
+    scores, best_texts = ScoreColumns(), []
+    for metric, columns in tried.scores.items():
+        best = int(np.argmax(tried.draws(metric, protocol.measure)))
+        scores[metric] = {measure: [column[best]] for measure, column in columns.items()}
+        best_texts.append(texts[best])
+    text = (best_texts or texts)[0]
+    return Outcome([text], None if text else "empty", words=fmean(lengths([text])), scores=scores)

@@ -1,11 +1,11 @@
 """How summaries are made, scored and tested, and the settings of the published evaluations."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from numbers import Integral, Real
-from typing import Any, Literal, get_args, get_origin
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from tidings.errors import UsageError, unknown
+from tidings.errors import UsageError
+from tidings.evaluation.arguments import checked, chosen
 from tidings.metrics.functions import spelled_name
 from tidings.metrics.rouge.words import Tokens
 from tidings.metrics.scorer import planned
@@ -14,7 +14,6 @@ from tidings.metrics.table import MetricSpec, by_name, resolve
 KEY_FACTS, VITAL_FACTS = FACT_METRICS = ("key-facts", "vital-facts")
 _DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-su4")
 _BUDGETS = ("collection", "reference", "paper")
-_LEAST = {"draws": 1, "resamples": 1, "seed": 0}
 _MOST_RESAMPLES = 10_000_000
 
 PROTOCOLS: dict[str, dict[str, Any]] = {
@@ -70,34 +69,17 @@ class Protocol:
     @classmethod
     def of(cls, name: str | None, changes: Mapping[str, Any]) -> "Protocol":
         """A named protocol, or the default, with some settings changed. None leaves a setting as it is."""
-        if name and name.lower() not in PROTOCOLS:
-            raise unknown("protocol", name, PROTOCOLS)
-        settings = dict(PROTOCOLS[name.lower()] if name else {})
-        for key, value in changes.items():
-            if key not in (valid := [field.name for field in fields(cls)]):
-                raise unknown("setting of compare", key, valid)
-            if value is not None:
-                settings[key] = value.lower() if isinstance(value, str) and key != "metrics" else value
-        settings["metrics"] = by_name(settings.get("metrics", _DEFAULT_METRICS))
-        if str(settings.get("words")).isdecimal():
-            settings["words"] = int(settings["words"])
-        return cls(**settings)._checked()
-
-    def _checked(self) -> "Protocol":
-        for field in fields(self):
-            name, value, least = field.name, getattr(self, field.name), _LEAST.get(field.name)
-            if get_origin(field.type) is Literal and value not in get_args(field.type):
-                raise unknown(f"value of {name}", str(value), get_args(field.type))
-            if field.type is bool and value not in (True, False):
-                raise UsageError(f"{name} must be True or False, not {value!r}.")
-            if least is not None and not (isinstance(value, Integral) and int(value) >= least):
-                raise UsageError(f"{name} must be a whole number from {least}, not {value!r}.")
-        if self.resamples > _MOST_RESAMPLES:
-            raise UsageError(f"resamples must be at most {_MOST_RESAMPLES:,}.")
-        if self.words not in _BUDGETS and not (isinstance(self.words, int) and self.words > 0):
-            raise UsageError(f"words must be a number from 1, or {', '.join(_BUDGETS)}; not {self.words!r}.")
-        if not (isinstance(self.level, Real) and 0 < self.level < 1):
-            raise UsageError(f"level must be between 0 and 1, such as 0.05, not {self.level!r}.")
+        preset = PROTOCOLS[chosen("protocol", name, list(PROTOCOLS))[0]] if name else {}
+        given = preset | {key: value for key, value in changes.items() if value is not None}
+        given["metrics"] = by_name(given.get("metrics", _DEFAULT_METRICS))
+        given |= {key: value.lower() for key, value in given.items() if isinstance(value, str)}
+        if str(words := given.get("words", "collection")).isdecimal() and int(words):
+            given["words"] = int(words)
+        elif words not in _BUDGETS:
+            raise UsageError(f"words must be a number from 1, or {', '.join(_BUDGETS)}; not {words!r}.")
+        self = cls(**checked(cls.__annotations__, **given))
+        if not (self.draws and 0 < self.resamples <= _MOST_RESAMPLES):
+            raise UsageError(f"draws must be at least 1, and resamples from 1 to {_MOST_RESAMPLES:,}.")
         if self.jackknife and self.combine not in ("pooled", "best"):
             raise UsageError("Jackknifing needs the references combined as pooled or best.")
         if self.specs or not self.metrics:  # `score` checks its own settings, here before any work is done

@@ -1,32 +1,37 @@
 """`tidings.meta`: settle what to judge, score it, and judge it on each set, case and human measure."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
-from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
 
-from tidings.collection.rated.formats import open_ratings
-from tidings.collection.rated.ratings import CASES, NO_MODELS
-from tidings.errors import InputError, UsageError, unknown
-from tidings.evaluation.choices import Names, chosen, listed
-from tidings.evaluation.meta_evaluation.metric_values import metric_values
+from tidings.errors import InputError, unknown
+from tidings.evaluation.arguments import Names, checked, chosen, listed
 from tidings.evaluation.meta_evaluation.panels import Correlation, Panel, Procedure, judge
+from tidings.evaluation.rated.formats import open_ratings
+from tidings.evaluation.rated.ratings import CASES, NO_MODELS, Rated, Ratings
 from tidings.metrics.functions import spelled_name
+from tidings.metrics.jackknife import leave_one_out
 from tidings.metrics.rouge.words import Tokens
-from tidings.metrics.table import MetricSpecs, by_name, resolve
+from tidings.metrics.scorer import score
+from tidings.metrics.table import MetricSpec, MetricSpecs, by_name, resolve
+from tidings.metrics.values import Floats
 from tidings.progress import track
 from tidings.result import Result
 from tidings.spec import signature
-from tidings.stats.correlations import COEFFICIENTS, LEVELS, RESAMPLED, draw
-from tidings.stats.discrimination import PAIR_TESTS
+from tidings.stats.correlations import COEFFICIENTS, LEVELS, draw
 
 _AESOP_RUNS = ("rouge-mix", "term-pyramid", "term-pyramid(bigrams=true)")
 _DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-su4", *_AESOP_RUNS)
 _PARTS = ("recall", "precision", "f")
 _COMBINATIONS = ("pooled", "mean", "best", "best-f")  # the All Peers case does the jackknifing
+_NEEDED = {
+    "units": "people's content units; see pyramid(units=FILE)",
+    "sources": "the documents that were summarized, in a column `source` beside `topic`",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +126,9 @@ def meta(
     """
     specs = by_name(_DEFAULT_METRICS if metrics is None else metrics)
     spelled = " ".join(resolve(spec).spelled for spec in specs.values())
-    how = _checked(Procedure("", resamples, resample, confidence, seed, test, significance))
+    how = Procedure("", resamples, resample, confidence, seed, test, significance)
+    how = Procedure(**checked(Procedure.__annotations__, **how._asdict()))
+    draw((1, 1), how.resamples, how.resample)  # which refuses too many, here before any work is done
     parts = chosen("part", parts or "recall", _PARTS)
     ratings = open_ratings(data, listed(human), scores, language)
     all_sets = sorted({each.topic[0] for each in ratings.summaries})
@@ -166,12 +173,50 @@ def meta(
     return MetaEvaluation(ratings.name, panels, how, signature("meta", **settings), tuple(notes))
 
 
-def _checked(how: Procedure) -> Procedure:
-    for name, share in (("confidence", how.confidence), ("significance", how.significance)):
-        if not (isinstance(share, Real) and 0 < share < 1):
-            raise UsageError(f"{name} must be between 0 and 1, not {share!r}.")
-    if not (isinstance(how.resamples, Integral) and isinstance(how.seed, Integral)):
-        raise UsageError("resamples and seed must be whole numbers.")
-    resample = chosen("thing to resample", str(how.resample), RESAMPLED)[0]
-    draw((1, 1), how.resamples, resample, how.seed)  # which checks their ranges
-    return how._replace(resample=resample, test=chosen("test", str(how.test), PAIR_TESTS)[0])
+def _folds(ratings: Ratings, rated: Rated, case: str, evidence: str) -> list[list[str]]:
+    """The sets of texts that a summary is scored against. Its score is the mean over those not empty."""
+    if evidence == "nothing":
+        return [[""]]
+    if evidence == "sources":
+        return [[source]] if (source := ratings.sources.get(rated.topic)) else []
+    references = (ratings.units if evidence == "units" else ratings.references).get(rated.topic, {})
+    if case == NO_MODELS:
+        return [] if rated.is_model else [list(references.values())]
+    if rated.is_model:
+        return [[text for name, text in references.items() if name != rated.system]]
+    return leave_one_out(list(references.values()))
+
+
+def metric_values(
+    ratings: Ratings, cases: Sequence[str], metrics: MetricSpecs, parts: Sequence[str], **options: Any
+) -> dict[str, dict[str, Floats]]:
+    """By metric and case, a value for each summary: NaN where it cannot be scored."""
+    groups: dict[str, dict[str, MetricSpec]] = defaultdict(dict)  # by what they compare a summary with
+    for name, spec in by_name(metrics).items():
+        uses_units = (resolved := resolve(spec)).name == "pyramid" and not resolved.arguments["units"]
+        groups["units" if uses_units else resolved.reads][name] = spec
+    values, count = {}, len(ratings.summaries)
+    for evidence, specs in groups.items():
+        # All cases go in one batch, so that no text is embedded or parsed twice.
+        rows = [
+            (at * count + number, text, fold, f"{rated.system} on {rated.topic[1]}")
+            for at, case in enumerate(cases)
+            for number, rated in enumerate(ratings.summaries)
+            if (text := rated.units if evidence == "units" else rated.text) is not None
+            for fold in filter(None, _folds(ratings, rated, case, evidence))
+        ]
+        if not rows:
+            needed = _NEEDED.get(evidence, "summaries and references")
+            raise InputError(f"{ratings.name} lacks what {next(iter(specs))} needs: {needed}.")
+        owners, candidates, references, names = zip(*rows, strict=True)
+        scores = score(candidates, references, specs, names=names, warn=evidence != "units", **options)
+        folds = np.bincount(owners, minlength=len(cases) * count)
+        for name in specs:
+            columns = scores[name].columns()
+            for part in [part for part in parts if part in columns] or ["value"]:
+                # A metric's value goes under its bare name. That of `content` is also its recall.
+                is_value = "value" in columns and part in ("value", "recall")
+                totals = np.bincount(owners, columns["value" if is_value else part], len(folds))
+                means = np.where(folds, totals / np.maximum(folds, 1), np.nan).reshape(len(cases), count)
+                values[name if is_value else f"{name} {part}"] = dict(zip(cases, means, strict=True))
+    return values

@@ -1,12 +1,12 @@
 """Judging metrics against one human measure, on matrices of systems by topics."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tidings.collection.rated.ratings import ALL_PEERS, Ratings
 from tidings.errors import InputError
+from tidings.evaluation.rated.ratings import ALL_PEERS, Ratings
 from tidings.stats import correlations as stats
 from tidings.stats.correlations import Floats
 from tidings.stats.discrimination import agreement, separate
@@ -21,10 +21,10 @@ class Procedure(NamedTuple):
 
     baseline: str
     resamples: int
-    resample: str
+    resample: Literal["both", "systems", "topics"]
     confidence: float
     seed: int
-    test: str
+    test: Literal["tukey", "bonferroni", "lsd"]
     significance: float
 
 

@@ -4,12 +4,24 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tidings.collection.summary_columns import reference_columns, summary_columns
 from tidings.errors import InputError, unknown
 from tidings.evaluation.pairs.sheet import TEXT, SummarySheet
-from tidings.metrics.texts import warn
+from tidings.metrics.texts import Groups, warn
 from tidings.readers.columns import listing, matching, normal
 
+_CANDIDATES = (
+    *("candidate", "prediction", "hypothesis", "system summary", "generated summary", "predicted summary"),
+    *("candidate summary", "model summary", "machine summary", "system output", "model output", "generated"),
+    *("generated text", "generation", "candidates", "predictions", "decoded", "pred", "hyp", "output"),
+    *("response", "completion", "summary text"),
+)
+_REFERENCES = [
+    re.compile(rf"(?:{stem})(?:summary|text)?(?:(?P<several>s|summaries)|(?P<numbered>\d+|[a-h]))?")
+    for stem in ("ref|reference", "gold|groundtruth", "target", "highlight", "human(?=summar)", "abstract")
+]
+_USUAL = ("summary", "text", "reference", "references", "ref", "refs", "target", "gold", "highlights")
+# For `read_table`, which finds the header by the names that it is given, and gives each a column.
+HEADINGS: dict[str, Sequence[str]] = dict.fromkeys((*_CANDIDATES, *_USUAL), ())
 _SYSTEMS = ("system", "system_id", "system_name", "model", "model_id", "model_name", "summarizer_id")
 _SOURCES = re.compile(r"(source|src|article|document|doc|input|context|dialogue|body|content|text)(text)?s?")
 _BESIDE_SUMMARIES = re.compile(r"title|headline|prompt|instruction|question|query|topic|id|url|date|time")
@@ -39,10 +51,26 @@ class FileOptions:
         return list(filter(None, named))
 
 
+def reference_columns(columns: Sequence[str]) -> list[str]:
+    """Those under the best of the usual names. A column of lists already holds the single reference."""
+    for pattern in _REFERENCES:
+        if found := {column: match for column in columns if (match := pattern.fullmatch(normal(column)))}:
+            lists = any(match["several"] for match in found.values())
+            return [column for column, match in found.items() if match.lastgroup or not lists]
+    return []
+
+
+def summary_columns(columns: Sequence[str], candidate: str | None = None) -> tuple[str | None, list[str]]:
+    """The candidates' column and the references'. Beside a system's output, `summary` is the reference."""
+    candidate = candidate or next(iter(matching(columns, (*_CANDIDATES, "summary", "text"))), None)
+    others = [column for column in columns if column != candidate]
+    return candidate, reference_columns(others) or matching(others, ["summary"])
+
+
 def _found(sheet: SummarySheet, role: str, names: Sequence[str]) -> list[str]:
     if not names or not all(matching(sheet.columns, [name]) for name in names):
         raise InputError(
-            f"{sheet.path} has no {' or '.join(map(repr, names)) or role} column with text in it. "
+            f"{sheet.name} has no {' or '.join(map(repr, names)) or role} column with text in it. "
             f"Name the right one with --{role}-column; it has: {listing(sheet.columns)}."
         )
     return matching(sheet.columns, names)
@@ -60,7 +88,7 @@ def refuse_rivals(sheet: SummarySheet, role: str, chosen: str, taken: Sequence[s
     ]
     if rivals:
         doubt = f"the {role}s may be in {chosen} or in {listing(rivals)}"
-        raise InputError(f"{sheet.path}: {doubt}. Name one with --{role}-column.")
+        raise InputError(f"{sheet.name}: {doubt}. Name one with --{role}-column.")
 
 
 def candidate_column(sheet: SummarySheet, options: FileOptions) -> str:
@@ -73,20 +101,20 @@ def candidate_column(sheet: SummarySheet, options: FileOptions) -> str:
         refuse_rivals(sheet, "candidate", column, matching(sheet.columns, options.headings))
     if guess in ("candidates", "predictions") and sheet.holds_lists(column):
         raise InputError(
-            f"{sheet.path} has lists under {column}, which may each be several summaries. Keep one a row; "
+            f"{sheet.name} has lists under {column}, which may each be several summaries. Keep one a row; "
             f"or if each list is one summary's sentences, give --candidate-column {column}."
         )
     for name in matching(sheet.columns, _SYSTEMS):
         systems = list(dict.fromkeys(str(cell) for cell in sheet.columns[name] if cell is not None))
         if name != column and len(systems) > 1 and sheet.words(name) < _PROSE:
-            warn(f"{sheet.path} holds several systems ({listing(systems)}), and the means are over them all.")
+            warn(f"{sheet.name} holds several systems ({listing(systems)}), and the means are over them all.")
     return column
 
 
-def references_columns(sheet: SummarySheet, options: FileOptions, candidate: str | None) -> list[str]:
+def _references_columns(sheet: SummarySheet, options: FileOptions, candidate: str | None) -> list[str]:
     """`candidate` is the candidates' column, where this sheet holds both sides."""
     if candidate == TEXT:
-        raise InputError(f"Name the references after {sheet.path}, or give one table with both columns.")
+        raise InputError(f"Name the references after {sheet.name}, or give one table with both columns.")
     if TEXT in (names := list(sheet.columns)):
         return [TEXT]
     if options.reference_columns or candidate:
@@ -114,27 +142,32 @@ def source_columns(
     return found if documents else found[:1]
 
 
-def references(sheet: SummarySheet, columns: list[str], lists: str | None, split: bool) -> list[list[str]]:
-    """Each row's references. `split` says that the candidates came as lists of sentences."""
+def references(
+    sheet: SummarySheet, options: FileOptions, ours: SummarySheet, candidate: str
+) -> tuple[list[str], Groups]:
+    """The sheet's columns of references, and each row's texts in them. `ours` holds the candidates."""
+    columns = _references_columns(sheet, options, candidate if sheet is ours else None)
     rows: list[list[str]] = [[] for _ in range(len(sheet))]
     for column in columns:
-        joined = sheet.holds_lists(column) and _lists_are(sheet, column, lists, split) == "sentences"
+        joined = sheet.holds_lists(column) and _are_sentences(
+            sheet, column, options.lists, ours.holds_lists(candidate)
+        )
         for row, group in zip(rows, sheet.texts(column), strict=True):
             row += filter(None, ["\n".join(group)] if joined else group)  # a cell may be empty
-    return rows
+    return columns, rows
 
 
-def _lists_are(sheet: SummarySheet, column: str, said: str | None, split: bool) -> str:
-    """Whether a column's lists are "references" or "sentences"."""
+def _are_sentences(sheet: SummarySheet, column: str, said: str | None, split: bool) -> bool:
+    """Whether each list is one reference's sentences. `split` says that the candidates came as such lists."""
     groups = sheet.texts(column)
     are_words = all(text.isascii() and len(text.split()) < 2 for group in groups for text in group)
     if are_words and max(map(len, groups)) >= _LEAST_TOKENS:
-        raise InputError(f"{sheet.path} gives its references as lists of words. Join each into one text.")
+        raise InputError(f"{sheet.name} gives its references as lists of words. Join each into one text.")
     if said or normal(column) == "highlights":
-        return said or "sentences"
+        return said != "references"
     if _SEVERAL.fullmatch(normal(column)) or (column == TEXT and not split):
-        return "references"
+        return False
     raise InputError(
-        f"{sheet.path} has lists{f' under {column}' * (column != TEXT)}. Give --lists sentences if each is "
+        f"{sheet.name} has lists{f' under {column}' * (column != TEXT)}. Give --lists sentences if each is "
         "the sentences of one reference, or --lists references if it is several references."
     )

@@ -74,7 +74,7 @@ def pair_rows(ours: SummarySheet, theirs: SummarySheet, id_column: str | None, c
     """By an id, or by a shared column other than `candidates` that tells the rows apart; or else by order."""
     if ours.form == theirs.form == "folder":
         return Pairing(_by_file_names(ours, theirs), "name", ours.columns["file"])
-    counts = f"{ours.path} has {len(ours):,} summaries and {theirs.path} has {len(theirs):,}"
+    counts = f"{ours.name} has {len(ours):,} summaries and {theirs.name} has {len(theirs):,}"
     our_ids, their_ids = id_columns(ours, id_column), id_columns(theirs, id_column)
     if id_column != "none":
         our_ids, their_ids = our_ids or _holding(ours, their_ids), their_ids or _holding(theirs, our_ids)
@@ -90,7 +90,7 @@ def pair_rows(ours: SummarySheet, theirs: SummarySheet, id_column: str | None, c
             _refuse_unordered(ours, our_ids, theirs)
             _refuse_unordered(theirs, their_ids, ours)
     if len(ours) != len(theirs):
-        raise InputError(f"{counts}. They must match line for line. If each is one summary, give --whole.")
+        raise InputError(f"{counts}. They must match row for row. If a file is one summary, give --whole.")
     names = next(iter([*our_ids.values(), *their_ids.values()]), ())
     return Pairing([[row] for row in range(len(ours))], "order", names)
 
@@ -109,7 +109,7 @@ def _by_columns(ours: SummarySheet, theirs: SummarySheet, tried: list[tuple[str,
     best = [name for name in found if distinct[name] == max(distinct.values())]
     if rivals := [name for name in best if found[name] != found[best[0]]]:
         raise InputError(
-            f"The columns {best[0]} and {rivals[0]} pair the rows of {ours.path} and {theirs.path} in "
+            f"The columns {best[0]} and {rivals[0]} pair the rows of {ours.name} and {theirs.name} in "
             "different ways. Name the right one with --id-column."
         )
     return Pairing(found[best[0]], best[0], ()) if best else None
@@ -128,7 +128,7 @@ def _refuse_differing(our_ids: Ids, their_ids: Ids, counts: str) -> None:
 def _refuse_unordered(sheet: SummarySheet, ids: Ids, other: SummarySheet) -> None:
     """Refuse to pair by order a folder, or a sheet whose ids number its rows in another order."""
     if sheet.form == "folder":
-        raise InputError(f"{sheet.path} is a folder, and {other.path} has no ids to pair with its files.")
+        raise InputError(f"{sheet.name} is a folder, and {other.name} has no ids to pair with its files.")
     for name, cells in sheet.columns.items():
         # Without ids, any column of numbers may be one: the index that pandas saves has no name.
         if name in ids or (not ids and all(str(cell).isdecimal() for cell in cells)):
@@ -136,7 +136,7 @@ def _refuse_unordered(sheet: SummarySheet, ids: Ids, other: SummarySheet) -> Non
             numbers = [int(end[0]) if end else -1 for end in ends]
             if numbers != sorted(numbers) and _are_row_numbers(list(map(str, sorted(numbers)))):
                 raise InputError(
-                    f"{sheet.path} is not in the order of its {name}, and {other.path} has no ids. "
+                    f"{sheet.name} is not in the order of its {name}, and {other.name} has no ids. "
                     f"Sort the rows, or give both files ids. If the order is right, {_BY_ORDER}"
                 )
 
@@ -155,11 +155,11 @@ def _by_file_names(ours: SummarySheet, theirs: SummarySheet) -> list[list[int]]:
         if name:
             rows[places[name]].append(row)
         else:
-            strays.append(theirs.path / entry)
-    unmatched = [ours.path / name for name, group in zip(files, rows, strict=True) if not group] + strays
+            strays.append(f"{theirs.name}/{entry}")
+    unmatched = [f"{ours.name}/{name}" for name, group in zip(files, rows, strict=True) if not group] + strays
     if unmatched and not (rows := _by_shared_part(files, entries)):
         raise InputError(
-            f"{ours.path} has {len(files):,} files and {theirs.path} has {len(entries):,}. "
+            f"{ours.name} has {len(files):,} files and {theirs.name} has {len(entries):,}. "
             f"{len(unmatched):,} have no match by name, such as {unmatched[0]}. "
             "For a.txt, name the references a.txt, or a.1.txt, a.2.txt and so on."
         )

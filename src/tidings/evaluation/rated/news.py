@@ -11,9 +11,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from tidings.collection.public.documents import read_text
-from tidings.collection.rated.ratings import Rated, Ratings, Topic
+from tidings.collection.plain_files import read_text
 from tidings.errors import InputError
+from tidings.evaluation.rated.ratings import Rated, Ratings, Topic
 
 _PYRAMID = "litepyramid_recall"
 _QUALITIES = ("relevance", "coherence", "consistency", "fluency")

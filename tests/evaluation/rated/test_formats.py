@@ -5,8 +5,8 @@ import math
 
 import pytest
 
-from tidings.collection.rated.formats import open_ratings
 from tidings.errors import TidingsError
+from tidings.evaluation.rated.formats import open_ratings
 
 HEADER = "topic,system,summary,reference,human\n"
 
@@ -109,7 +109,8 @@ def test_tac_s_manual_files_with_aesop_s_table_and_a_run(tmp_path):
 
 def test_tac_2008_has_one_column_fewer(tmp_path):
     ratings = open_ratings(write(tmp_path, {"manual.peer": "D0801-B 3 0.5 5 0 A 0.4 1 2\n"}))
-    assert ratings.summaries[0].values == {"pyramid": 0.5, "responsiveness": 2, "linguistic_quality": 1}
+    scores = {name: ratings.summaries[0].value(name, "no-models") for name in ratings.measures}
+    assert scores == {"pyramid": 0.5, "responsiveness": 2, "linguistic_quality": 1}
     with pytest.raises(TidingsError, match="line 2"):
         open_ratings(write(tmp_path, {"manual.peer": "\nD0801-B 3 0.5\n"}))
 

@@ -1,9 +1,7 @@
 """Opening any rated data: a public set as it is distributed, or a table of the user's own."""
 
 import os
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +10,12 @@ import polars as pl
 from tidings.collection.plain_files import folder_files
 from tidings.collection.public import multiling
 from tidings.collection.public.formats import recognised
-from tidings.collection.rated import news, nist, table
-from tidings.collection.rated.ratings import Rated, Ratings
-from tidings.collection.rated.score_cells import mean_scores, with_scores
 from tidings.errors import InputError, UsageError
+from tidings.evaluation.rated import news, nist, table
+from tidings.evaluation.rated.ratings import Ratings
 from tidings.forks import check_fork
+from tidings.readers.columns import matching
 from tidings.readers.frames import is_frame
-from tidings.readers.tables import read_table
 
 _MARKS: dict[str, Callable[[Path], bool]] = {
     "REALSumm": news.is_realsumm,
@@ -40,8 +37,11 @@ def open_ratings(
         ratings = data if isinstance(data, Ratings) else _read(*_named(data), human, language)
         if not ratings.summaries:
             raise InputError(f"{ratings.name} has no rated summaries.")
-        for outside in scores:
-            ratings = _with_outside_scores(ratings, *_named(outside))
+        for outside, source in map(_named, scores):
+            is_run = isinstance(outside, Path) and outside.is_file() and nist.is_run(outside)
+            ratings = (
+                nist.with_run(ratings, outside) if is_run else table.with_scores(ratings, outside, source)
+            )
     except OSError as error:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
     return ratings
@@ -84,23 +84,12 @@ def _multiling_grades(folder: Path, files: Sequence[Path], language: str | None)
     events, name = multiling.read(folder, files, language), multiling.language_name(language)
     if not (paths := [path for path in files if path.name.lower() == f"{name}grades.csv"]):
         raise InputError(f"{folder} has no {name}Grades.csv. Unpack PublishedEvaluation under it.")
-    grades, rows = read_table(paths[0], dict.fromkeys(("topic", "peer", *_GRADES), ())), defaultdict(list)
-    for row in with_scores(grades, _GRADES, paths[0]).to_dicts():
-        rows[row["topic"], row["peer"]].append(row)
+    summaries = table.read(paths[0], str(paths[0]), _GRADES).summaries
     texts = {(event.id, system): text for event in events for system, text in event.systems.items()}
-    rated = [Rated(("", key[0]), key[1], texts.get(key), mean_scores(rows[key], _GRADES)) for key in rows]
+    for rated in summaries:
+        rated.text = texts.get((rated.topic[1], rated.system))
+        rated.values = {
+            name: rated.values[column] for column in rated.values for name in matching(_GRADES, [column])
+        }
     references = {("", event.id): event.references for event in events}
-    return Ratings(events.name, rated, references, _GRADES, stem=name == "english", notes=events.notes)
-
-
-def _with_outside_scores(ratings: Ratings, data: Any, source: str) -> Ratings:
-    """Add a table of topic, system and scores, or an AESOP run, to the ratings' summaries."""
-    if isinstance(data, Path) and data.is_file() and nist.is_run(data):
-        columns, unmatched = [data.name], nist.add_run(data, ratings.summaries)
-    else:
-        columns, unmatched = table.add_scores(data, source, ratings)
-    for column in columns:
-        if column in (*ratings.measures, *ratings.columns, *ratings.more_columns):
-            raise InputError(f"{source}: there are already scores named {column!r}. Rename these.")
-    notes = [f"Rows of {source} that name no rated summary: {unmatched:,}."] if unmatched else []
-    return replace(ratings, columns=[*ratings.columns, *columns], notes=(*ratings.notes, *notes))
+    return Ratings(events.name, summaries, references, _GRADES, stem=name == "english", notes=events.notes)
