@@ -96,8 +96,8 @@ def test_a_pin_never_breaks_the_budget_and_waits_for_room(desk):
 
 
 def test_a_post_from_beyond_the_shortlist_can_be_pinned(start, flood, monkeypatch):
-    monkeypatch.setattr("tidings.desk_app.analysis.SIZE", 20)
-    monkeypatch.setattr("tidings.desk_app.analysis._MORE_CALLS", 0)
+    monkeypatch.setattr("tidings.desk_app.snapshot.SIZE", 20)
+    monkeypatch.setattr("tidings.desk_app.snapshot._MORE_CALLS", 0)
     desk = start(flood)
     screen = desk.decide("pin", "third umbrella")
     assert says([each["text"] for each in screen["joining"] + screen["lines"]], "third umbrella")

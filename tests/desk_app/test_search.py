@@ -42,7 +42,7 @@ def test_words_find_what_a_plain_scan_does(start, flood):
 
 def test_posts_beyond_the_shortlist_get_their_kinds_too(start, flood, monkeypatch):
     whole = found(start(flood), kind="warning")
-    monkeypatch.setattr("tidings.desk_app.analysis.SIZE", 10)
+    monkeypatch.setattr("tidings.desk_app.snapshot.SIZE", 10)
     desk = start()
     desk.until(lambda _: not desk.get("search", kind="warning")["unsorted"])
     assert whole

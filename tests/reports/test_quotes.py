@@ -15,7 +15,7 @@ from tidings.documents import Account, Documents
 from tidings.facts.figure import Claim, Figure
 from tidings.summarizers.brief import Brief, Line
 from tidings.text.units import Quote
-from tidings.updates.update import Update
+from tidings.updates.news import Update
 
 FORMATS = ["text", "markdown", "html", "notebook", "docx"]
 TIME = datetime(2025, 3, 14, 22, 5, tzinfo=UTC)

@@ -11,13 +11,12 @@ from urllib.parse import urlsplit
 
 import polars as pl
 
-from tidings.desk_app.watched_path import WatchedPath
-from tidings.documents import Account, Documents, Outage, iso_time
+from tidings.desk_app.watched_path import WatchedPath, read_bytes
+from tidings.documents import Account, Documents, Outage
 from tidings.errors import InputError, TidingsError, UsageError
 from tidings.live.address import Address
 from tidings.readers.paths import STANDARD_INPUT
 from tidings.readers.reader import inputs_in, read
-from tidings.updates.batch import rows_for
 from tidings.updates.state import PENDING, open_state
 from tidings.updates.state_rows import document_keys
 from tidings.updates.stored_forms import Json
@@ -51,7 +50,7 @@ class Input:
             "is_live": self.source is not None,
             "is_address": self.is_address,
             "is_removable": bool(self.numbers),
-            "last_success": iso_time(self.last_success),
+            "last_success": self.last_success,
             "problem": self.problem,
             "read": self.account.read,
             "reasons": {reason: count for reason, count in {**self.account.reasons, **more}.items() if count},
@@ -74,9 +73,8 @@ class Inputs:
         once = []
         for item in () if source is None else inputs_in(source):
             if isinstance(item, PathLike) and _can_be_watched(path := Path(item).expanduser()):
-                self.by_name[str(path)] = added = Input(
-                    str(path), WatchedPath(path, self.state, self.reading)
-                )
+                added = Input(str(path), WatchedPath(path, self.state, self.reading))
+                self.by_name[added.name] = added
                 self._look_at(added)
                 if added.problem:
                     raise InputError(added.problem)
@@ -87,13 +85,16 @@ class Inputs:
                 once.append(item)
         if once:
             documents = read(source if isinstance(source, str) else once, **self.reading)
-            self.add("What the desk was given", documents)
+            self._add("What the desk was given", documents)
             yield documents.account
         for name in pasted:
             keyless = Input(name, problem="Its key is not kept, so paste the address again.")
             self.by_name.setdefault(name, keyless if "***" in name else Input(name, Address(name)))
 
-    def add(self, name: str, documents: Documents) -> int:
+    def drop(self, name: str, content: bytes) -> int:
+        return self._add(name, read_bytes(name, content, self.reading))
+
+    def _add(self, name: str, documents: Documents) -> int:
         """Take documents that will not change. Counts the new ones."""
         count = self._take(added := Input(name), documents)
         if count or name not in self.by_name:
@@ -163,7 +164,7 @@ class Inputs:
         with open_state(self.state) as state:
             if len(new := state.unseen(documents)):
                 start = state.next_number()
-                state.add(rows := rows_for(state, new)[2].with_columns(waiting=PENDING))
+                state.add(rows := state.rows_for(new)[2].with_columns(waiting=PENDING))
                 kept = int(new.table["id"].is_in(rows["id"].implode()).sum())
                 if each.source is None:
                     each.numbers = range(start, start + rows.height)

@@ -1,15 +1,15 @@
-"""What the desk's screen shows of a snapshot, as JSON. Nothing here is masked: the analyst sees all."""
+"""What the desk's screen shows of a snapshot. Nothing here is masked: the analyst sees all."""
 
 from collections.abc import Iterator
 
 from tidings.desk_app.search import KINDS_OF_POST
 from tidings.desk_app.snapshot import Snapshot, notes_of
-from tidings.documents import iso_time
+from tidings.facts.call import Call
 from tidings.reports.escapes import web_address
 from tidings.reports.phrases import amount, figure_name, figure_value, withdrawal
-from tidings.text.cleaning import words_in
-from tidings.text.units import Quote
+from tidings.summarizers.brief import Line
 from tidings.updates.decisions import Decision
+from tidings.updates.edited_news import alerts
 from tidings.updates.news import News
 from tidings.updates.state import HELD_OVER
 from tidings.updates.stored_forms import Json
@@ -17,31 +17,26 @@ from tidings.updates.stored_forms import Json
 
 def screen(snapshot: Snapshot) -> Json:
     analysis, decisions, whole, since = snapshot.analysis, snapshot.decisions, snapshot.whole, snapshot.since
-    unread = analysis.unread(decisions)
+    # A pin from beyond the shortlist shows at once, and takes its place when the analysis has read it.
+    joining = analysis.unread(decisions) & {pin.statement or 0 for pin in decisions.of("pin")}
+    made = (each for each in decisions.standing if each.kind not in ("undo", "withdraw"))
     return {
         "version": snapshot.version,
         "title": snapshot.title,
         "documents": analysis.documents.height,
         "pending": analysis.documents["is_pending"].sum(),
-        "latest": iso_time(analysis.documents["time"].sort(nulls_last=False)[-1]),
+        "latest": analysis.documents["time"].max(),
         "budget": snapshot.request.words,
-        "words": sum(words_in(line.text) for line in whole.lines),
+        "words": whole.update.words,
         "figures": list(_figures(snapshot)),
-        "lines": _lines(snapshot, whole),
-        # A pin from beyond the shortlist shows at once, and takes its place when the analysis has read it.
-        "joining": [
-            post(analysis.numbered(pin.statement) or {})
-            for pin in decisions.of("pin")
-            if pin.statement in unread
-        ],
-        "new": None if snapshot.is_first else _lines(snapshot, since),
-        "withdrawn": [withdrawal(figure) for figure in since.figures.withdrawn],
+        "lines": list(_lines(snapshot, whole)),
+        "joining": [post(analysis.numbered(number) or {}) for number in sorted(joining)],
+        "new": None if snapshot.is_first else list(_lines(snapshot, since)),
+        "withdrawn": [withdrawal(figure) for figure in since.update.withdrawn],
         "calls": list(_calls(snapshot)),
         "alerts": list(_alerts(snapshot)),
-        "notes": notes_of(whole),
-        "decisions": [
-            described(snapshot, each) for each in decisions.standing if each.kind not in ("undo", "withdraw")
-        ],
+        "notes": notes_of(whole.update),
+        "decisions": [described(snapshot, each) for each in made],
         "handovers": snapshot.handovers,
         "kinds": KINDS_OF_POST,
     }
@@ -49,46 +44,33 @@ def screen(snapshot: Snapshot) -> Json:
 
 def post(row: Json) -> Json:
     """One of the state's rows. Its `statement` is what a decision on its words names."""
-    times = {name: iso_time(row[name]) for name in ("time", "reposted_at")}
-    links = {name: web_address(row[name]) for name in ("url", "map")}
-    credits = {name: row[name] for name in ("number", "text", "author", "reposted_by", "title")}
-    is_repost = bool(row["repost_of"] or row["reposted_by"])
-    return {"statement": row["first"], "is_repost": is_repost, **credits, **times, **links}
+    return row | {"statement": row["first"], "url": web_address(row["url"]), "map": web_address(row["map"])}
 
 
-def _quote(quote: Quote) -> Json:
-    return Quote.to_dict(quote) | {"url": web_address(quote.url)}
+def _quote(quote: Line | Call, statement: int) -> Json:
+    own = {name: value for name, value in vars(quote).items() if name != "documents"}
+    return own | {"statement": statement, "url": web_address(quote.url), "sources": len(quote.sources)}
 
 
-def _lines(snapshot: Snapshot, news: News) -> list[Json]:
-    matched, lines = snapshot.edited.matched, []
-    verified = dict(matched.on_statements("verify"))
-    overtaken = {alert.decision.number for alert in snapshot.edited.overtaken}
-    for row, line in zip(news.rows, news.lines, strict=True):
+def _lines(snapshot: Snapshot, news: News) -> Iterator[Json]:
+    analysis, edited = snapshot.analysis, snapshot.edited
+    verified, overtaken = dict(edited.on_statements("verify")), [alert.decision for alert in alerts(edited)]
+    for row, line in zip(news.rows, news.update.lines, strict=True):
         row = row or 0  # every unit of an analysis is on its shortlist
-        decided = {each.kind: each.number for each in (matched.kept.get(row), verified.get(row)) if each}
-        lines.append(
-            _quote(line)
-            | {name: getattr(line, name) for name in ("section", "mark", "witnesses", "verified_by")}
-            | {
-                "statement": snapshot.analysis.quoted["first"][row],
-                "sources": len(line.sources),
-                "replaces": [_quote(quote) for quote in line.replaces[:1]],
-                "decided": decided,
-                "is_overtaken": bool(overtaken & set(decided.values())),
-                "is_held_over": snapshot.analysis.quoted["waiting"][row] == HELD_OVER,
-                "is_told": bool(snapshot.analysis.since.told[row]),
-            }
-        )
-    return lines
+        decided = [each for each in (edited.kept.get(row), verified.get(row)) if each]
+        yield _quote(line, analysis.quoted["first"][row]) | {
+            "decided": {each.kind: each.number for each in decided},
+            "is_overtaken": any(each in overtaken for each in decided),
+            "is_held_over": analysis.quoted["waiting"][row] == HELD_OVER,
+            "is_told": bool(analysis.since.told[row]),
+        }
 
 
 def _figures(snapshot: Snapshot) -> Iterator[Json]:
-    matched = snapshot.edited.matched
-    given = {(old.name, old.scope): old for old in snapshot.analysis.batch.given.current}
-    for measure, figure in zip(snapshot.edited.measures, snapshot.whole.figures.current, strict=True):
-        old = given.get((figure.name, figure.scope))
-        verdicts = (matched.on_measure(measure), snapshot.decisions.values.get((measure.name, measure.size)))
+    edited, given = snapshot.edited, {(old.name, old.scope): old for old in snapshot.analysis.batch.given}
+    for measure, figure in zip(edited.measures, edited.figures, strict=True):
+        old, claims = given.get((figure.name, figure.scope)), (*figure.earlier, figure.current)
+        verdicts = (edited.on_measure(measure), snapshot.decisions.values.get((measure.name, measure.size)))
         yield {
             **{name: getattr(figure, name) for name in ("scope", "status", "qualifier", "verified_by")},
             "measure": figure.name,
@@ -96,10 +78,7 @@ def _figures(snapshot: Snapshot) -> Iterator[Json]:
             "amount": amount(figure.value, figure.unit),
             "size": measure.size,
             "statement": snapshot.analysis.quoted["first"][measure.quoted],
-            "history": [
-                (iso_time(each.quote.time or each.quote.reposted_at), each.value)
-                for each in (*figure.earlier, figure.current)
-            ],
+            "history": [(each.quote.time or each.quote.reposted_at, each.value) for each in claims],
             "conflicts": [amount(claim.value) for claim in figure.conflicts],
             "sources": len(figure.current.sources),
             "was": figure_value(old) if old and old.value != figure.value else None,
@@ -110,28 +89,22 @@ def _figures(snapshot: Snapshot) -> Iterator[Json]:
 
 def _calls(snapshot: Snapshot) -> Iterator[Json]:
     """The latest first, without those of muted accounts."""
-    matched, analysis = snapshot.edited.matched, snapshot.analysis
-    for (case, _), calls in zip(reversed(matched.cases), reversed(analysis.calls), strict=True):
-        for number, call in calls if matched.trust[case.rows].any() else ():
-            verdict = matched.on_call(call.sources)
-            closing = call.closed_by if case.closed_by is not None else None
-            yield _quote(call) | {
-                "statement": number,
-                "place": call.place,
-                "need": call.need,
-                "sources": len(call.sources),
+    edited = snapshot.edited
+    for case, calls in zip(reversed(edited.cases), reversed(snapshot.analysis.calls), strict=True):
+        for number, call in calls if edited.trust[case.rows].any() else ():
+            verdict, closing = edited.on_call(call), call.closed_by if case.closed_by is not None else None
+            yield _quote(call, number) | {
                 "is_open": verdict.kind == "reopen" if verdict else not closing,
                 "closed_by": verdict.author if verdict else closing and (closing.author or "a later post"),
             }
 
 
 def _alerts(snapshot: Snapshot) -> Iterator[Json]:
-    analysis = snapshot.analysis
-    for alert in snapshot.edited.alerts:
-        later = post(analysis.quoted.row(alert.later, named=True))
+    for alert in (each for each in alerts(snapshot.edited) if not each.is_cleared):
+        later = post(snapshot.analysis.quoted.row(alert.later, named=True))
         yield {"text": alert.text, "decision": described(snapshot, alert.decision), "later": later}
     for decision in snapshot.decisions.of("pin", "verify"):
-        if not analysis.numbered(decision.statement):
+        if not snapshot.analysis.numbered(decision.statement):
             text = f"A post that {decision.author} had checked or pinned was deleted by its author."
             yield {"text": text, "decision": described(snapshot, decision), "later": None}
 

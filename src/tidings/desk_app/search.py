@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from tidings.desk_app.analysis import Analysis
 from tidings.documents import POSTED_AT
 from tidings.facts.call import LIKELY
 from tidings.facts.heads import KINDS
@@ -38,26 +37,18 @@ class SearchQuery:
 
 
 class Search:
-    """Scores are arrays with a value for each of the analysis's wordings."""
+    """Scores are arrays with a value for each wording."""
 
-    def __init__(self, analysis: Analysis, kinds: dict[int, str | None]) -> None:
+    def __init__(self, rows: pl.DataFrame, wordings: pl.DataFrame, kinds: dict[int, str]) -> None:
         """`kinds` has the kind of news of each wording that has been read so far, and is added to."""
-        self._firsts, self._kinds, texts = analysis.wordings["first"], kinds, analysis.wordings["text"]
-        kinds |= zip(analysis.quoted["first"], _kinds_of(analysis.stream.statements), strict=True)
-        self.unread = analysis.wordings.filter(~pl.col("first").is_in(list(kinds))).sort(
-            "news", descending=True
-        )
+        self._firsts, self._kinds, texts = wordings["first"], kinds, wordings["text"]
+        self.unread = wordings.filter(~pl.col("first").is_in(list(kinds))).sort("news", descending=True)
         self._plain = _plain(texts)
-        self._rows = analysis.rows.with_row_index("row").select(
-            "row",
-            POSTED_AT,
-            wording=pl.col("first").rank("dense") - 1,
-            names=pl.concat_str(
-                "author", "reposted_by", separator="\n", ignore_nulls=True
-            ).str.to_lowercase(),
-            is_first=pl.col("number") == pl.col("first"),
+        names = pl.concat_str("author", "reposted_by", separator="\n", ignore_nulls=True).str.to_lowercase()
+        rows = rows.select(
+            "number", "first", POSTED_AT, names=names, wording=pl.col("first").rank("dense") - 1
         )
-        self._rows = self._rows.sort("time", "row", descending=True, nulls_last=True)
+        self._rows = rows.with_row_index("row").sort("time", "row", descending=True, nulls_last=True)
         holders, words, self._spelled = words_of(texts)
         shape, lexicon = (len(texts), len(self._spelled)), shipped().lexicon
         self._holds = sparse.csc_array((np.ones(len(words), dtype=bool), (holders, words)), shape)
@@ -65,16 +56,20 @@ class Search:
         self._known = np.flatnonzero((known > 0) & ~self._spelled.str.contains("^[0-9]").to_numpy())
         self._meanings = lexicon.meanings(known[self._known])
 
+    def learn(self, firsts: pl.Series, said: Statements) -> None:
+        """Note the kind of news of these wordings, which have been read."""
+        is_call = said["call"] >= LIKELY
+        kinds = np.where(is_call, "calls", np.array(KINDS)[said.kinds.argmax(axis=1)])
+        self._kinds |= zip(firsts, np.where(is_call | (said["printable"] >= 0.5), kinds, ""), strict=True)
+        self.unread = self.unread.filter(~pl.col("first").is_in(firsts.implode()))
+
     def read_some(self) -> None:
         """Learn the kinds of a few more posts from beyond the shortlist, the likeliest news first."""
         if (batch := self.unread.head(_BATCH)).height:
-            self._kinds |= zip(
-                batch["first"], _kinds_of(shipped().read(batch["text"].to_list())), strict=True
-            )
-            self.unread = self.unread.slice(_BATCH)
+            self.learn(batch["first"], shipped().read(batch["text"].to_list()))
 
     def find(self, query: SearchQuery) -> pl.Series:
-        """Places in the analysis's rows, one for each wording: the best first by meaning, else the latest."""
+        """Places in the rows, one for each wording: the best first by meaning, else the latest."""
         scores = self.by_meaning(query.text) if query.by == "meaning" else np.zeros(1)
         scores = scores * (scores >= _ANSWERS * scores.max()) if scores.any() else self._by_words(query.text)
         if query.kind:
@@ -88,7 +83,7 @@ class Search:
         if query.end:
             tests.append(pl.col("time") <= query.end)
         rows = self._rows.with_columns(score=pl.Series(scores).gather(self._rows["wording"]))
-        rows = rows.filter(pl.col("score") > 0, *(tests or [pl.col("is_first")]))
+        rows = rows.filter(pl.col("score") > 0, *(tests or [pl.col("number") == pl.col("first")]))
         rows = rows.filter(pl.col("wording").is_last_distinct()) if tests else rows
         return rows.sort("score", descending=True, maintain_order=True)["row"]
 
@@ -123,9 +118,3 @@ def _plain(texts: pl.Series) -> pl.Series:
     """In lower case, and without the accents of Latin, Greek and Cyrillic letters."""
     decomposed = texts.str.to_lowercase().str.normalize("NFKD")
     return decomposed.str.replace_all("[\u0300-\u036f]", "").str.replace_all("’", "'")
-
-
-def _kinds_of(said: Statements) -> list[str | None]:
-    kinds = np.where(said["call"] >= LIKELY, KINDS_OF_POST.index("calls"), said.kinds.argmax(axis=1))
-    is_news = (said["printable"] >= 0.5) | (said["call"] >= LIKELY)
-    return [KINDS_OF_POST[kind] if is_kept else None for kind, is_kept in zip(kinds, is_news, strict=True)]

@@ -9,8 +9,7 @@ from os import PathLike
 from typing import Any
 
 from tidings.desk_app.desk import Desk
-from tidings.desk_app.inputs import Input, Inputs
-from tidings.desk_app.snapshot import DeskOptions
+from tidings.desk_app.inputs import Input
 from tidings.documents import Account
 from tidings.errors import require_extra
 from tidings.summarizers.pipeline import check_budget
@@ -59,16 +58,15 @@ def serving(
     from tidings.desk_app.routes import create_app
 
     check_budget(words)
-    served = Desk(state_path(state), DeskOptions(words, title, reading.get("zone")))
-    inputs, access = Inputs(served.path, reading), Access.on(host, token, allow_hosts)
-    with in_background(create_app(served, inputs, access), host, port, access.token) as address:
-        for account in inputs.start(source):
+    served, access = Desk(state_path(state), words, title, reading), Access.on(host, token, allow_hosts)
+    with in_background(create_app(served, access), host, port, access.token) as address:
+        for account in served.inputs.start(source):
             on_read(account)
         served.refresh()
         with (
-            _repeated(inputs.visit_addresses, poll),
-            _repeated(partial(_keep_up, served, inputs), PAUSE),
-            _repeated(lambda: served.latest and served.latest.search.read_some(), PAUSE / 10),
+            _repeated(served.inputs.visit_addresses, poll),
+            _repeated(partial(_keep_up, served), PAUSE),
+            _repeated(lambda: served.latest and served.latest.analysis.search.read_some(), PAUSE / 10),
         ):
             yield address
 
@@ -92,9 +90,9 @@ def _repeated(job: Callable[[], object], pause: float) -> Iterator[None]:
         thread.join(3)  # it may be waiting for a server or another run, and the state survives its death
 
 
-def _keep_up(served: Desk, inputs: Inputs) -> None:
+def _keep_up(served: Desk) -> None:
     """After a failure of any kind the state is listed as an input that is down, so that the page says so."""
-    name = str(served.path)
+    name, inputs = str(served.path), served.inputs
     try:
         inputs.look_at_files()
         served.refresh()

@@ -1,10 +1,10 @@
 """A file or a folder that the desk watches: what has been added to it since the last look."""
 
-import tempfile
+import io
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
@@ -74,15 +74,6 @@ class WatchedPath:
 
 
 def read_bytes(name: str, content: bytes, reading: Mapping[str, Any]) -> Documents:
-    """Read some bytes by way of a file, since a name's extension helps to tell its format."""
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, PurePath(name.replace("\0", "")).name[-60:].lstrip(".") or "file")
-        file.write_bytes(content)
-        prefix = str(file).removesuffix(file.name)
-        try:
-            documents = read(file, **reading)
-        except InputError as error:
-            raise InputError(str(error).replace(prefix, "")) from error
-    notes = tuple(note.replace(prefix, "") for note in documents.account.notes)
-    table = documents.table.with_columns(documents.table["id"].str.strip_prefix(prefix))
-    return replace(documents, table=table, account=replace(documents.account, notes=notes))
+    file = io.BytesIO(content)
+    file.name = PurePath(name).name or "file"  # its extension helps to tell its format
+    return read(file, **reading)

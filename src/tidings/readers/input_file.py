@@ -104,6 +104,8 @@ def open_files(path: Path | IO[Any], log: Log, name: str = "the stream") -> Iter
         with explained(str(path)), path.open("rb") as stream:
             yield from _unpacked(str(path), stream, log)
     else:
+        if isinstance(path, io.BytesIO):  # an upload may have been given its file's name
+            name = getattr(path, "name", name)
         with explained(name):
             content = path.read()
         data = content.encode("utf-8", "replace") if isinstance(content, str) else content

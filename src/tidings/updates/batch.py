@@ -14,10 +14,9 @@ from tidings.progress import stage
 from tidings.summarizers.pool import Screen, gather
 from tidings.text.index import Integers, Mask
 from tidings.text.units import Units
-from tidings.updates.given_figures import Figures
-from tidings.updates.news import News
+from tidings.updates.news import Figures, News, doubts
 from tidings.updates.state import HELD_OVER, PENDING, State
-from tidings.updates.state_rows import rows_of, units_of, wordings
+from tidings.updates.state_rows import units_of
 
 # A pending row is as new to the reader as a document of this batch.
 _IS_OLD = pl.col("waiting").ne_missing(PENDING)
@@ -36,7 +35,7 @@ class Batch:
     @classmethod
     def of(cls, state: State, new: Documents, query: str | None, more: bool) -> "Batch":
         """Put documents that the state has not seen into it."""
-        units, copied, added = rows_for(state, new)
+        units, copied, added = state.rows_for(new)
         recalled = state.recalled(copied, unshown=more)
         state.add(added)
         if recalled.height:
@@ -77,7 +76,7 @@ class Batch:
         is_new = ~self._documents(_IS_OLD)[stream.document]
         is_open = np.where(stream.is_reissue, is_new, np.isin(stream.unit, self.new_units))
         is_open |= self._documents(_IS_HELD_OVER)[stream.document]
-        return Situation(stream, is_open & ~told, told, self.given.doubts())
+        return Situation(stream, is_open & ~told, told, doubts(self.given))
 
     def save(self, state: State, situation: Situation, news: News, last: int) -> None:
         """Note that the reader has had this news, which weighed the state's rows up to the `last`."""
@@ -91,7 +90,7 @@ class Batch:
             waiting += set(self.recalled.filter(_IS_HELD_OVER)["number"]) - set(told)
         sorts = [(sort, number) for sort, number in zip(situation.sorts, numbers, strict=True) if sort]
         state.mark(told, waiting, sorts, last)
-        state.set_figures(news.figures)
+        state.set_figures(news.update.figures)
 
     def _numbers(self, documents: Integers, units: Integers) -> list[int]:
         """The state's row for each of some units, in these documents."""
@@ -107,12 +106,3 @@ class Batch:
         new = found.join(added, on=keys, how="left", nulls_equal=True, maintain_order="left")["number"]
         old = self.recalled["number"]
         return [old[at] if at < len(old) else each for at, each in zip(documents.tolist(), new, strict=True)]
-
-
-def rows_for(state: State, new: Documents) -> tuple[Units, pl.DataFrame, pl.DataFrame]:
-    """New documents' units, the stored rows that some are copies of, and the rows to add."""
-    stage("Collapsing copies")
-    units = Units.of(new)
-    digests = wordings(units)
-    copied = state.rows_with("wording", digests)
-    return units, copied, rows_of(units, digests, copied, state.next_number())

@@ -23,9 +23,7 @@ class Decision:
     author: str
     statement: int | None = None  # its row of the state; for a figure, a statement that gives the value
     subject: str | None = None  # a measure, an account, a section, or the words of a note or title
-    value: float | None = (
-        None  # a figure's size, the budget, another decision, or the line that a quote displaces
-    )
+    value: float | None = None  # a figure's size, the budget, another decision, or a displaced quote
     lines: Sequence[int] = ()  # the statements of the section `subject`, in their new order
     number: int = 0  # its place in the log, from 1
     time: str = ""
@@ -38,7 +36,8 @@ class Decision:
 
 @dataclass(frozen=True)
 class Decisions:
-    log: tuple[Decision, ...] = ()
+    log: tuple[Decision, ...]
+    sent: int = 0  # how long the log was at the last handover
 
     @cached_property
     def standing(self) -> tuple[Decision, ...]:
@@ -57,13 +56,9 @@ class Decisions:
     def last(self, kind: Kind) -> Decision | None:
         return next(reversed(self.of(kind)), None)
 
-    def to_undo(self, author: str) -> Decision | None:
-        own = (each for each in reversed(self.standing) if each.author == author and each.kind != "undo")
-        return next(own, None)
-
-    def comments(self, after: int) -> tuple[Comment, ...]:
-        """The notes, and the withdrawals of notes, for a reader last told when the log was `after` long."""
-        sent, notes = Decisions(self.log[:after]).of("note"), self.of("note")
+    def comments(self) -> tuple[Comment, ...]:
+        """The notes, and the withdrawals of notes, that the reader has not had."""
+        sent, notes = Decisions(self.log[: self.sent]).of("note"), self.of("note")
         worded = [(f"Withdrawn: {each.subject}", each) for each in sent if each not in notes]
         worded += [(str(each.subject), each) for each in notes if each not in sent]
         return tuple(Comment(text, each.author, datetime.fromisoformat(each.time)) for text, each in worded)
@@ -71,7 +66,7 @@ class Decisions:
     @property
     def statements(self) -> list[int]:
         """The statements that must be read for these decisions to apply."""
-        return sorted({*(each.statement for each in self.standing if each.statement is not None)})
+        return sorted({each.statement for each in self.standing if each.statement is not None})
 
     @cached_property
     def accounts(self) -> dict[str | None, Decision]:
@@ -84,3 +79,8 @@ class Decisions:
         last = {(each.subject, each.value): each for each in self.of("reject", "choose")}
         chosen = {each.subject: each for each in self.of("choose")}
         return {key: each for key, each in last.items() if each.kind == "reject" or each is chosen[key[0]]}
+
+    @cached_property
+    def choices(self) -> dict[str | None, Decision]:
+        """The chosen value of each measure that has one."""
+        return {each.subject: each for each in self.values.values() if each.kind == "choose"}

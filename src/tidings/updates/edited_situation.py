@@ -1,140 +1,162 @@
-"""A situation in which an analyst's decisions count. The desk and `update` both choose lines from one."""
+"""A situation in which an analyst's decisions count. The desk and `update` both choose lines from one.
 
-from collections.abc import Iterator
-from copy import copy
-from dataclasses import dataclass, replace
-from functools import cached_property
+A decision names a row of the state by its `number`. Here, a `row` is a statement of the stream.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 import numpy as np
+import polars as pl
 
-from tidings.facts.calls import Case
+from tidings.facts.call import Call
+from tidings.facts.calls import Case, calls_of
+from tidings.facts.claims import Records
 from tidings.facts.figure import Claim, Figure
-from tidings.facts.measures import Measure
+from tidings.facts.measures import Measure, measure_of
 from tidings.facts.situation import SURE, Situation
-from tidings.facts.statements import Statements
+from tidings.facts.witnesses import reports_by_measure
 from tidings.text.index import Floats, Integers, Mask
 from tidings.text.units import Quote
-from tidings.updates.decisions import Decision
-from tidings.updates.matched_decisions import MatchedDecisions
+from tidings.updates.decisions import Decision, Decisions, Kind
+
+Found = TypeVar("Found")
 
 # The slow cached properties that no decision changes. They are copied from the plain situation.
 _UNCHANGED = ("topic", "judge", "is_call", "is_news", "age", "known", "misleading", "neighbourhood")
-_DENIES = 0.5  # the likeness from which a denial is taken to be of a statement
+_TRUST = {"trust": 3.0, "mute": 0.0}  # a trusted account weighs as much as three others
+_CHOSEN = -1e6  # a cost so low that no reports outweigh it
 
 
-@dataclass(frozen=True)
-class Alert:
-    """A decision that a later statement goes against."""
-
-    decision: Decision
-    later: int
-    text: str  # it quotes no post, so it needs no masking
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
 class EditedSituation(Situation):
-    matched: MatchedDecisions
+    def __init__(
+        self,
+        plain: Situation,
+        decisions: Decisions,
+        stored: pl.DataFrame,
+        words: int,
+        memory: dict[Hashable, Any],
+    ) -> None:
+        """`stored` has the state's row for each of the stream's first documents, and `words` is the budget.
 
-    @classmethod
-    def by(cls, matched: MatchedDecisions) -> "EditedSituation":
-        plain = matched.plain
-        stream = replace(plain.stream, trust=np.where(matched.barred, 0, np.maximum(matched.trust, 1)))
-        edited = cls(stream, matched.open, plain.told, plain.doubts, matched=matched)
-        # A cached property keeps its value among the instance's attributes.
-        vars(edited).update({name: getattr(plain, name) for name in _UNCHANGED})
-        return edited
+        `memory` may be shared by all that have one stream, so that an edit repeats only what it bears on.
+        """
+        self.plain, self.decisions, self.memory = plain, decisions, memory
+        self.numbers, self.ids = stored["number"].to_numpy(), stored["id"]
+        factors = {name: _TRUST[each.kind] for name, each in decisions.accounts.items()}
+        authors = plain.stream.units.documents.table["author"][plain.stream.document]
+        self.trust = authors.replace_strict(factors, default=1.0, return_dtype=pl.Float64).to_numpy()
+        # A frozen dataclass keeps its fields, like its cached properties, among the instance's attributes.
+        own = vars(self)
+        own |= {name: getattr(plain, name) for name in ("told", "doubts", *_UNCHANGED)}
+        own["stream"] = replace(plain.stream, trust=np.where(self.barred, 0, np.maximum(self.trust, 1)))
+        own["open"] = self._still_open()
+        own["held"] = self._held(words)
+        for row, decision in self.on_statements("quote"):
+            self.open[self.rows(decision.value)] &= row not in self.held
+        self.open[list(self.held)] = True
 
-    def holding(self, words: int, withdrawn: list[int]) -> "EditedSituation":
-        """The same, with room held for what fits in `words`: withdrawals, pins, then other kept lines."""
-        matched, held, is_open = self.matched, [], self.open.copy()
-        kept = sorted(filter(self._is_due, matched.kept), key=lambda row: matched.kept[row].kind != "pin")
-        for row in (*withdrawn, *kept):
-            if self.stream.words[row] <= words:
+    def once(self, key: Hashable, work: Callable[[], Found]) -> Found:
+        if key not in self.memory:
+            self.memory[key] = work()
+        found: Found = self.memory[key]
+        return found
+
+    def rows(self, number: float | None) -> list[int]:
+        """The statements that have the words of one of the state's rows, the latest first."""
+
+        def find() -> list[int]:
+            stream = self.plain.stream
+            units, documents = (stream.units.occurrences[name].to_numpy() for name in ("unit", "document"))
+            own = units[np.isin(documents, np.flatnonzero(self.numbers == number))]
+            return list(map(int, np.flatnonzero(np.isin(stream.unit, own))[::-1]))
+
+        return self.once(("rows", number), find)
+
+    def on_statements(self, *kinds: Kind) -> list[tuple[int, Decision]]:
+        """Decisions of these kinds, oldest first, each with its statement."""
+        decisions = (each for each in self.decisions.of(*kinds) if not each.is_on_figure)
+        return [(row, each) for each in decisions for row in self.rows(each.statement)[:1]]
+
+    def same_as(self, row: int) -> Integers:
+        """The statements that say the same as this one, whatever has been decided about them."""
+        return self.once(("echoes", self.plain, row), lambda: self.plain.echoes(row, self.plain.is_news))
+
+    # Lines
+
+    @cached_property
+    def kept(self) -> dict[int, Decision]:
+        """The pins, chosen quotes and verified lines that no later decision displaces."""
+        kept: dict[int, Decision] = {}
+        for row, decision in self.on_statements("pin", "quote", "verify", "strike"):
+            # A chosen quote displaces another, and takes over its pin.
+            before = [kept.pop(each) for each in (row, *self.rows(decision.value)[:1]) if each in kept]
+            if decision.kind != "strike":
+                kept[row] = next((each for each in before if each.kind == "pin"), decision)
+        return kept
+
+    @cached_property
+    def pins(self) -> list[int]:
+        return [row for row, decision in self.kept.items() if decision.kind == "pin"]
+
+    @cached_property
+    def barred(self) -> Mask:
+        """What is struck in any wording, is by a muted account, or gives a rejected value. A pin never is."""
+        barred = np.zeros(len(self.trust), dtype=bool)
+        for row, decision in self.on_statements("strike"):
+            barred[[*self.rows(decision.statement), *self.same_as(row)]] = True
+        barred[list(self.kept)] = False
+        barred[self.trust == 0] = True
+        for (measure, size), decision in self.decisions.values.items():
+            barred[self._giving(measure, size)] |= decision.kind == "reject"
+        barred[self.pins] = False
+        return barred
+
+    @cached_property
+    def retracted(self) -> list[int]:
+        """The lines that the reader has had, and that were struck since."""
+        struck = {row for row, each in self.on_statements("strike") if each.number > self.decisions.sent}
+        return sorted(row for row in struck if self.told[row] and self.barred[row])
+
+    def _giving(self, measure: str | None, size: float | None) -> Integers:
+        """The statements that give a value of a measure."""
+        claims = self.plain.stream.statements.claims
+        gives = (claims["measure"] == measure) & (claims["size"] == size) & (claims["denied"] < 0.5)
+        return claims["row"][gives]
+
+    def _still_open(self) -> Mask:
+        """The statements that could still become lines. None brings back the figure of a struck line."""
+        is_open, claims = self.plain.open & ~self.barred, self.plain.stream.statements.claims
+        struck = [row for row, _ in self.on_statements("strike") if self.barred[row]]
+        for measure, size in claims[np.isin(claims["row"], struck)][["measure", "size"]].tolist():
+            is_open[np.setdiff1d(self._giving(measure, size), list(self.kept)).astype(int)] = False
+        is_open[self.closed] = False
+        return is_open
+
+    def _held(self, words: int) -> tuple[int, ...]:
+        """What fits in `words`: retractions, then pins, then other kept lines that are still news."""
+        due = [*self.retracted, *(row for row in self.pins if not self.told[row])]
+        is_current = ~(self.told | self.barred | self.known) & (self.replaced < SURE)
+        others = (row for row in self.kept if row not in self.pins and is_current[row])
+        held, costs = [], self.stream.words
+        for row in (*due, *(row for row in others if self.open[[row, *self.same_as(row)]].any())):
+            if costs[row] <= words:
                 held.append(row)
-                words -= self.stream.words[row]
-        for row, decision in matched.on_statements("quote"):
-            is_open[matched.rows(decision.value)] &= row not in held
-        is_open[held] = True
-        holding = copy(self)
-        vars(holding).update(open=is_open, held=tuple(held))
-        return holding
-
-    def _is_due(self, row: int) -> bool:
-        """A pin is told once, whatever has happened since. Another kept line must still be news."""
-        if self.told[row] or self.matched.barred[row]:
-            return False
-        is_new = self.open[[row, *self.matched.echoes(row)]].any() and not self.known[row]
-        return self.matched.kept[row].kind == "pin" or bool(is_new and self.replaced[row] < SURE)
-
-    @cached_property
-    def measures(self) -> list[Measure]:
-        return [self._on_this_stream(measure) for measure in self.matched.measures()]
-
-    def _on_this_stream(self, measure: Measure) -> Measure:
-        """The measure on the edited stream, in which it avoids quoting a struck statement."""
-        key = (measure, self.matched.barred[measure.rows].tobytes())
-        return self.matched.once(key, lambda: replace(measure, stream=self.stream))
-
-    @cached_property
-    def overruled(self) -> dict[str, tuple[Decision, Measure]]:
-        """By measure: a choice of a value that is not the best supported, and the measure without it."""
-        choices = {
-            each.subject: each for each in self.matched.decisions.values.values() if each.kind == "choose"
-        }
-        return {
-            each.name: (choices[each.name], self._on_this_stream(each))
-            for each in (self.matched.measures(choices=False) if choices else ())
-            if each.name in choices and not each.scope and each.size != choices[each.name].value
-        }
-
-    @cached_property
-    def figures(self) -> tuple[Figure, ...]:
-        return tuple(map(self._figure, self.measures))
-
-    def _figure(self, measure: Measure) -> Figure:
-        figure, verdict = self.matched.once(measure, measure.figure), self.matched.on_measure(measure)
-        if measure.name in self.overruled and not measure.scope:
-            # The reports did not move to this value, so it has no history, and their own value disputes it.
-            reports = self.overruled[measure.name][1]
-            rival = self.matched.once(reports, reports.figure).current
-            figure = replace(figure, status="disputed", earlier=(), conflicts=(rival,))
-        return replace(
-            figure,
-            current=self._shown(figure.current),
-            earlier=tuple(map(self._shown, figure.earlier)),
-            conflicts=tuple(map(self._shown, figure.conflicts)),
-            verified_by=verdict.author if verdict else None,
-        )
-
-    def _shown(self, claim: Claim) -> Claim:
-        """A struck post is still a witness, but is quoted only where there is no other."""
-        quotes = tuple(quote for quote in claim.quotes if quote.id not in self._hidden) or claim.quotes[:1]
-        return replace(claim, quote=quotes[0], quotes=quotes)
-
-    @cached_property
-    def _hidden(self) -> set[str]:
-        """The ids of barred statements, but for those that the reader was told and may need corrected."""
-        return set(self.stream.ids(np.flatnonzero(self.matched.barred & ~self.told)))
-
-    @cached_property
-    def cases(self) -> list[Case]:
-        """A call that the analyst closed has no closing post, so it is marked as closed by itself."""
-        return [
-            replace(case, closed_by=case.rows[0]) if is_closed and case.closed_by is None else case
-            for case, is_closed in self.matched.cases
-        ]
+                words -= costs[row]
+        return tuple(held)
 
     @cached_property
     def replacements(self) -> tuple[Integers, Integers, Floats]:
         """A muted account overturns nothing. A struck line still does, or stale news would take its room."""
-        (old, new, chance), is_open = self.matched.plain.replacements, np.zeros(len(self.stream), dtype=bool)
-        is_open[[row for case in self.cases if case.closed_by is None for row in case.rows]] = True
-        holds = (self.matched.trust[new] > 0) & ~is_open[old]
+        old, new, chance = self.plain.replacements
+        holds = (self.trust[new] > 0) & (~self.is_call[old] | np.isin(old, self.closed))
         return old[holds], new[holds], chance[holds]
 
     def echoes(self, row: int, among: Mask) -> Integers:
-        echoes = self.matched.echoes(row)
-        return np.asarray(echoes[(among[echoes] | self.is_call[row]) & ~self.matched.barred[echoes]])
+        echoes = self.same_as(row)
+        return np.asarray(echoes[(among[echoes] | self.is_call[row]) & ~self.barred[echoes]])
 
     def replaces(self, row: int) -> tuple[Quote, ...]:
         """A value that only the analyst's choice makes current replaces no report."""
@@ -143,53 +165,105 @@ class EditedSituation(Situation):
         return tuple(quote for quote in super().replaces(row) if quote.id not in self._hidden)
 
     @cached_property
-    def alerts(self) -> list[Alert]:
-        """The decisions that are overtaken, unless the analyst has seen that and cleared the alert."""
-        seen = {each.value: each.latest for each in self.matched.decisions.of("keep")}
-        return [
-            alert
-            for alert in self.overtaken
-            if self.matched.is_after(alert.later, seen.get(alert.decision.number, 0))
-        ]
+    def _hidden(self) -> set[str]:
+        """The ids of barred statements, but for those that the reader was told and may need corrected."""
+        return set(self.stream.ids(np.flatnonzero(self.barred & ~self.told)))
+
+    # Figures
 
     @cached_property
-    def overtaken(self) -> list[Alert]:
-        """An alert for each kept line, and each chosen or verified value, that later news overtakes."""
-        alerts = []
-        for row, decision in self.matched.kept.items():
-            later = self.successor(row) if self.replaced[row] >= SURE else None
-            denied_by = (each for each in denials(self.stream.statements, row) if each > row)
-            if later := later or next((each for each in denied_by if not self.matched.barred[each]), None):
-                alerts.append(Alert(decision, later, f"A later post overtakes a line that {_did(decision)}."))
-        return [*alerts, *self._overtaken_values()]
+    def measures(self) -> list[Measure]:
+        return self._measures({name: each.value for name, each in self.decisions.choices.items()})
 
-    def _overtaken_values(self) -> Iterator[Alert]:
-        """Only the latest decision on a measure counts: verifying its new value settles the matter."""
-        matched = self.matched
-        last = {each.subject: each for each in matched.decisions.of("choose", "verify") if each.is_on_figure}
-        for measure in matched.measures(choices=False) if last else ():
-            decision = last.get(measure.name)
-            if not decision or measure.scope or measure.size == decision.value:
-                continue
-            # The analyst has already overruled whatever the state held at the time.
-            rows = measure.rows[measure.sizes == measure.size].tolist()
-            if newer := [row for row in rows if matched.is_after(row, decision.latest)]:
-                text = f"The reports now give {self.spelled(measure)}, not the value that {_did(decision)}."
-                yield Alert(decision, measure.quoted if measure.quoted in newer else newer[0], text)
+    @cached_property
+    def reported(self) -> dict[str | None, Measure]:
+        """The whole event's measures, each with the value that its reports best support."""
+        return {measure.name: measure for measure in self._measures({}) if not measure.scope}
 
-    def spelled(self, measure: Measure) -> str:
-        """A measure's value in words, such as "300 acres for area burned"."""
-        figure = self.matched.once(measure, measure.figure)
-        return f"{figure.value:,.12g} {figure.unit}".strip() + f" for {figure.name.replace('_', ' ')}"
+    @cached_property
+    def overruled(self) -> dict[str | None, Decision]:
+        """By measure: a choice of a value that is not the best supported."""
+        choices = ((name, each) for name, each in self.decisions.choices.items() if name in self.reported)
+        return {name: each for name, each in choices if each.value != self.reported[name].size}
 
+    def _measures(self, chosen: dict[str | None, float | None]) -> list[Measure]:
+        by_measure, found = (
+            self.once("reports", lambda: reports_by_measure(self.plain.stream, self.topic)),
+            [],
+        )
+        rejected = [key for key, each in self.decisions.values.items() if each.kind == "reject"]
+        for name, reports in by_measure.items() if self.topic.is_one_event else ():
+            is_rejected = np.isin(
+                reports["size"], [size or 0 for measure, size in rejected if measure == name]
+            )
+            trust = self.trust[reports["row"]] * ~is_rejected
+            key = (name, chosen.get(name), trust.tobytes(), self.barred[reports["row"]].tobytes())
+            found += self.once(key, partial(self._weigh, reports, trust, chosen.get(name)))
+        return found
 
-def denials(said: Statements, row: int) -> list[int]:
-    """The statements that deny this one. The situation looks for none of a call, which may be a rumour."""
-    denies = said["denial"] > 0.5
-    return (
-        [] if denies[row] else np.flatnonzero(denies & (said.vectors @ said.vectors[row] > _DENIES)).tolist()
-    )
+    def _weigh(self, reports: Records, trust: Floats, chosen: float | None) -> list[Measure]:
+        """A report with no trust, being rejected or muted, counts as never made."""
+        doubts = self.doubts.get(reports["measure"][0], {})
+        reports, trust = reports[trust > 0], trust[trust > 0]
+        reports["witness"] *= trust
+        reports["denial"] *= trust
+        if chosen is not None:
+            # Even a rumour's value can be chosen, so its latest report is given the weight of a plain one.
+            latest = np.flatnonzero((reports["size"] == chosen) & (reports["denied"] < 0.5))[-1:]
+            reports[["witness", "of_whole", "whole", "place"]][latest] = (1, 1, 1, "")
+            doubts = {chosen: _CHOSEN}
+        return measure_of(reports, self.stream, self.topic, doubts) if len(reports) else []
 
+    @cached_property
+    def figures(self) -> tuple[Figure, ...]:
+        return tuple(map(self._figure, self.measures))
 
-def _did(decision: Decision) -> str:
-    return f"{decision.author} " + {"pin": "pinned", "verify": "verified"}.get(decision.kind, "chose")
+    def _figure(self, measure: Measure) -> Figure:
+        figure, verdict = self.once(measure, measure.figure), self.on_measure(measure)
+        if measure.name in self.overruled and not measure.scope:
+            # The reports did not move to this value, so it has no history, and their own value disputes it.
+            rival = self.reported[measure.name].figure().current
+            figure = replace(figure, status="disputed", earlier=(), conflicts=(rival,))
+        others = {name: tuple(map(self._shown, getattr(figure, name))) for name in ("earlier", "conflicts")}
+        verifier = verdict.author if verdict else None
+        return replace(figure, current=self._shown(figure.current), verified_by=verifier, **others)
+
+    def _shown(self, claim: Claim) -> Claim:
+        """A struck post is still a witness, but is quoted only where there is no other."""
+        quotes = tuple(quote for quote in claim.quotes if quote.id not in self._hidden) or claim.quotes[:1]
+        return replace(claim, quote=quotes[0], quotes=quotes)
+
+    def on_measure(self, measure: Measure) -> Decision | None:
+        """The decision that verifies a measure's present value."""
+        key, verdicts = (measure.name, measure.size, None), reversed(self.decisions.of("verify"))
+        return next((each for each in verdicts if (each.subject, each.value, measure.scope) == key), None)
+
+    # Calls for help
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """One that the analyst closed or muted has no closing post, so it is marked as closed by itself."""
+        decided, cases = {row for row, _ in self.on_statements("close", "reopen")}, []
+        for case in self.plain.cases:
+            calls = self.once(case, partial(calls_of, case, self.stream)) if decided & {*case.rows} else []
+            kinds, closed_by = {each and each.kind for each in map(self.on_call, calls)}, case.closed_by
+            if closed_by is not None and ("reopen" in kinds or not self.trust[closed_by]):
+                closed_by = None
+            if closed_by is None and (kinds == {"close"} or not self.trust[case.rows].any()):
+                closed_by = case.rows[0]
+            cases.append(case if closed_by == case.closed_by else replace(case, closed_by=closed_by))
+        return cases
+
+    @cached_property
+    def closed(self) -> list[int]:
+        """The statements of the calls that are closed."""
+        return [row for case in self.cases if case.closed_by is not None for row in case.rows]
+
+    def on_call(self, call: Call) -> Decision | None:
+        """The last decision to close or reopen a call."""
+        return next((decision for id, decision in reversed(self._on_calls) if id in call.sources), None)
+
+    @cached_property
+    def _on_calls(self) -> list[tuple[str, Decision]]:
+        decisions = self.decisions.of("close", "reopen")
+        return [(id, each) for each in decisions for id in self.ids.filter(self.numbers == each.statement)]

@@ -2,20 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
+import polars as pl
 
+from tidings.documents import Account
+from tidings.facts.figure import Figure
 from tidings.facts.situation import SURE, Situation
+from tidings.privacy.mask import with_masked
 from tidings.spec import Value, signature, spell
-from tidings.summarizers.brief import Comment, Line
+from tidings.summarizers.brief import Brief
 from tidings.summarizers.default.lines import title_of
 from tidings.summarizers.default.method import Briefing, described
 from tidings.summarizers.default.selection import Fact
 from tidings.summarizers.methods import resolve_method
 from tidings.summarizers.pipeline import check_budget, select
 from tidings.summarizers.task import Pick, Task
+from tidings.summarizers.volume import volume
 from tidings.text.index import Integers, Mask
-from tidings.updates.given_figures import Figures
+
+Figures = tuple[Figure, ...]
+
+# In plain reports: the head start of the value that the reader has, and the handicap of one that it replaced.
+_HELD, _SWING = 0.08, 0.12
+_HELD_MAGNITUDE = 1.0  # agencies go on differing, though the quake has not changed
 
 
 @dataclass(frozen=True)
@@ -41,25 +52,69 @@ class Request:
 
 
 @dataclass(frozen=True)
-class News:
-    lines: tuple[Line, ...]
-    figures: Figures
-    told: Sequence[int] = ()  # the statements that the reader now has
-    unread: Sequence[int] = ()  # the units that are lines, though they were not on the shortlist
-    waiting: Sequence[int] = ()  # the important statements that did not fit
-    notes: tuple[str, ...] = ()
+class Update(Brief):
+    """A brief of what is new. `figures` has all the latest figures, and `changed` those that are news."""
+
+    report: ClassVar[str] = "update"
+
+    changed: Figures = ()
+    withdrawn: Figures = ()  # the whole event's figures that were given, and are no longer supported
+    new: int = 0  # documents that no earlier call had read
     left_out: int = 0  # new posts and sentences that were not chosen
     too_long: int = 0  # those of them that are news, and longer than the whole budget
-    title: str | None = None
-    rows: tuple[int | None, ...] = ()  # each line's statement, where it was on the shortlist
-    comments: tuple[Comment, ...] = ()
-    alerts: tuple[str, ...] = ()  # sentences on the analyst's decisions, which the reader must see
-    weighed_all: bool = True  # false under a query or another method, which cannot say what is important
+    alerts: tuple[str, ...] = ()  # told even with no news: an address that is down, a decision overtaken
 
-    def __bool__(self) -> bool:
-        return bool(
-            self.lines or self.figures.changed or self.figures.withdrawn or self.comments or self.alerts
-        )
+    @classmethod
+    def of_figures(cls, given: Figures, latest: Figures) -> "Update":
+        """The latest figures alone, for a reader who has the `given` ones."""
+        believed = {(old.name, old.scope, old.unit, old.value) for old in given}
+        changed = tuple(new for new in latest if (new.name, new.scope, new.unit, new.value) not in believed)
+        named = {figure.name for figure in latest}
+        withdrawn = tuple(old for old in given if old.scope is None and old.name not in named)
+        return cls("", (), Account(), latest, changed=changed, withdrawn=withdrawn)
+
+    def headed(self, times: pl.Series, outages: Sequence[str], **heading: Any) -> "Update":
+        """Ready for its reader. `times` has the time of each new document, and `heading` has other fields."""
+        is_quiet = not (self.has_news or self.alerts or outages or self.too_long)
+        notes = ("There is nothing new.", *self.notes) if is_quiet else self.notes
+        alerts = (*outages, *self.alerts)
+        return replace(self, notes=notes, alerts=alerts, new=len(times), volume=volume(times), **heading)
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self.lines or self.changed or self.withdrawn or self.comments)
+
+    def to_dict(self) -> dict[str, Any]:
+        update = super().to_dict() | {
+            "figures": [figure.to_dict() | {"changed": figure in self.changed} for figure in self.figures],
+            "withdrawn": [figure.to_dict() for figure in self.withdrawn],
+            "new": self.new,
+            "left_out": self.left_out,
+            "alerts": list(self.alerts),
+        }
+        return with_masked(update)
+
+
+@dataclass(frozen=True)
+class News:
+    """An update, and what a state must remember once the reader has it."""
+
+    update: Update
+    rows: Sequence[int | None]  # each line's statement, where it was on the shortlist
+    unread: Sequence[int]  # the units of the other lines
+    told: Sequence[int]  # the statements that the reader then has
+    waiting: Sequence[int]  # the important statements that did not fit
+    weighed_all: bool  # false under a query or another method, which cannot say what is important
+
+
+def doubts(given: Figures) -> dict[str, dict[float, float]]:
+    """So that no figure swings to and fro, the given value wins a close call, and an older one loses."""
+    return {
+        figure.name: dict.fromkeys((claim.value for claim in figure.earlier), _SWING)
+        | {figure.value: -(_HELD_MAGNITUDE if figure.name == "magnitude" else _HELD)}
+        for figure in given
+        if figure.scope is None
+    }
 
 
 def news_of(
@@ -86,26 +141,20 @@ def news_of(
         task = replace(task, words=task.words - int(stream.words[list(situation.held)].sum()))
         picks += _classic(briefing, is_news, task, request.method)
         notes, waiting = (), []
-    figures = given.followed_by(situation.figures)
-    quoted = [
-        measure.quoted
-        for measure, figure in zip(situation.measures, figures.current, strict=True)
-        if figure in figures.changed
-    ]
-    told = [*(pick.row for pick in picks if pick.row is not None), *quoted]
-    return News(
+    update = replace(
+        Update.of_figures(given, situation.figures),
         lines=tuple(pick.line_of(stream.units) for pick in picks),
-        figures=figures,
-        rows=tuple(pick.row for pick in picks),
-        told=told,
-        unread=[pick.unit for pick in picks if pick.row is None],
-        waiting=sorted({*waiting} - {*told}),
         notes=notes,
         left_out=max(len(new_units) - len(picks), 0),
         too_long=int((is_news & (stream.words > request.words)).sum()),
         title=None if request.lines_only else title_of(situation),
-        weighed_all=name == "brief" and not request.query,
     )
+    figures = zip(situation.measures, update.figures, strict=True)
+    told = [pick.row for pick in picks if pick.row is not None]
+    told += [measure.quoted for measure, figure in figures if figure in update.changed]
+    rows, unread = [pick.row for pick in picks], [pick.unit for pick in picks if pick.row is None]
+    weighed_all = name == "brief" and not request.query
+    return News(update, rows, unread, told, sorted({*waiting} - {*told}), weighed_all)
 
 
 def _classic(briefing: Briefing, is_news: Mask, task: Task, method: str) -> list[Pick]:

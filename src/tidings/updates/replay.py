@@ -12,8 +12,7 @@ from tidings.facts.statements import Statements
 from tidings.facts.stream import Stream
 from tidings.text.index import Integers, Mask
 from tidings.text.units import Units
-from tidings.updates.given_figures import Figures
-from tidings.updates.news import News, Request, news_of
+from tidings.updates.news import Figures, Request, Update, doubts, news_of
 
 _LATEST, _NEAREST = 50, 3
 
@@ -29,7 +28,7 @@ def read_by_period(units: Units, periods: Integers, size: int, query: str | None
     return Stream.of(units, np.concatenate(listed))
 
 
-def replay(stream: Stream, periods: Integers, request: Request) -> Iterator[tuple[int, News]]:
+def replay(stream: Stream, periods: Integers, request: Request) -> Iterator[tuple[int, Update]]:
     """The number and the news of each period that has any statement."""
     units, given = stream.units, Figures()
     made_in, first = periods[stream.document], periods[units.table["document"].to_numpy()]
@@ -40,12 +39,12 @@ def replay(stream: Stream, periods: Integers, request: Request) -> Iterator[tupl
         so_far = replace(
             stream.take(rows), copies=np.maximum(units.holders(is_visible)[stream.unit[rows]], 1)
         )
-        situation = Situation(so_far, is_open[rows], told[rows], given.doubts())
+        situation = Situation(so_far, is_open[rows], told[rows], doubts(given))
         news = news_of(situation, np.flatnonzero(first == period), given, request, is_visible)
         for at in np.flatnonzero(situation.open).tolist():
             by_sort[situation.sorts[at]].append(rows[at])
-        told[rows[list(news.told)]], given = True, news.figures
-        yield period, news
+        told[rows[list(news.told)]], given = True, news.update.figures
+        yield period, news.update
 
 
 def _recalled(

@@ -12,12 +12,16 @@ from typing import Any
 import polars as pl
 
 from tidings.documents import DELETED, Documents, is_deleted, iso_time
+from tidings.errors import UsageError
 from tidings.facts.heads import MEASURES
+from tidings.progress import stage
+from tidings.summarizers.brief import Brief
+from tidings.text.units import Units
 from tidings.updates.decisions import Decision, Decisions
-from tidings.updates.given_figures import Figures
+from tidings.updates.news import Figures
 from tidings.updates.state_file import explained, transaction
-from tidings.updates.state_rows import COLUMNS, document_keys
-from tidings.updates.stored_forms import Json, figure_from, quotes_in, without
+from tidings.updates.state_rows import COLUMNS, document_keys, rows_of, wordings
+from tidings.updates.stored_forms import Json, brief_from, figure_from, quotes_in, stored_form, without
 
 # How many of the latest statements of each sort are weighed with the new ones.
 RECALLED = {"news": 1000, "call": 1000} | dict.fromkeys(MEASURES, 300)
@@ -60,13 +64,20 @@ class State:
         return Documents(table.filter(is_new), documents.account)
 
     def next_number(self) -> int:
-        """The next row's number. A deleted row's is never used again, since a decision may name it."""
-        used = self._values("SELECT latest FROM deleted ORDER BY rowid DESC LIMIT 1")
-        return int(max([*used, *self._values("SELECT coalesce(max(number), 0) FROM statements")])) + 1
+        return int(self._values("SELECT latest + 1 FROM numbering")[0])
+
+    def rows_for(self, new: Documents) -> tuple[Units, pl.DataFrame, pl.DataFrame]:
+        """New documents' units, the stored rows that some are copies of, and the rows to `add`."""
+        stage("Collapsing copies")
+        units = Units.of(new)
+        digests = wordings(units)
+        copied = self.rows_with("wording", digests)
+        return units, copied, rows_of(units, digests, copied, self.next_number())
 
     def add(self, rows: pl.DataFrame) -> None:
         stored, blanks = rows.with_columns(pl.col(_TIMES).dt.epoch("us")), ", ".join("?" * len(COLUMNS))
         self._for_each(f"INSERT INTO statements ({_NAMES}) VALUES ({blanks})", stored.iter_rows())
+        self._query("UPDATE numbering SET latest = latest + ?", rows.height)
 
     def mark(self, shown: list[int], waiting: list[int], sorts: list[tuple[str, int]], last: int) -> None:
         """Note the rows that the reader now has, those held over, and the sorts of those worth recalling.
@@ -89,7 +100,7 @@ class State:
 
     def recalled(self, also: pl.DataFrame, unshown: bool) -> pl.DataFrame:
         """The rows that bear on what is new, each with its copies, in the order in which they came."""
-        claims = (claim for figure in self.figures().current for claim in (figure.current, *figure.earlier))
+        claims = (claim for figure in self.figures() for claim in (figure.current, *figure.earlier))
         cited = [id for claim in claims for id in claim.sources[:10]]
         latest = "measure = ? ORDER BY time DESC, number DESC LIMIT ?"
         tables = [
@@ -112,28 +123,25 @@ class State:
 
     def forget(self, numbers: range, keys: list[int]) -> None:
         """Take out pending rows, and the keys of their documents, as if they had never been read."""
-        self._query("INSERT OR REPLACE INTO deleted VALUES ('', '', ?)", self.next_number() - 1)
         self._query(f"DELETE FROM seen WHERE key {_AMONG}", keys)
         self._remove(self.rows_with("number", numbers))
 
     def _delete(self, deleted: pl.DataFrame) -> None:
         """Erase the posts that some notices name. The notices are kept, in case their posts come later."""
-        notices = deleted.fill_null("").with_columns(latest=self.next_number() - 1)
-        self._for_each("INSERT OR IGNORE INTO deleted VALUES (?, ?, ?)", notices.iter_rows())
+        self._for_each("INSERT OR IGNORE INTO deleted VALUES (?, ?)", deleted.fill_null("").iter_rows())
         named = deleted["id"].to_list()
         erased = self.rows(f"id {_AMONG} OR repost_of {_AMONG}", named, named).filter(is_deleted(deleted))
         if erased.is_empty():
             return
         self._remove(erased)
         ids, words = set(erased["id"]), " ".join(erased["text"]).lower()
-        given = (figure_from(without(figure.to_dict(), ids)) for figure in self.figures().current)
-        self.set_figures(Figures(tuple(given)))
+        self.set_figures(tuple(figure_from(without(figure.to_dict(), ids)) for figure in self.figures()))
         handovers = self._query("SELECT number, cited, json_extract(content, '$.title') FROM handovers")
         for number, cited, title in handovers:
             # A title is made of the posts' words, so it goes with the last post that has one of them.
             is_lost = any(not self._has_word(word) for word in (title or "").split() if word.lower() in words)
             if is_lost or ids.intersection(json.loads(cited)):
-                content = without(self.handover(number) or {}, ids) | {"title": None if is_lost else title}
+                content = without(self._handed_over(number), ids) | {"title": None if is_lost else title}
                 self._query("UPDATE handovers SET content = ? WHERE number = ?", json.dumps(content), number)
 
     def _has_word(self, word: str) -> bool:
@@ -153,37 +161,44 @@ class State:
     def figures(self) -> Figures:
         """Those that the reader was last given."""
         stored = self._values("SELECT figure FROM figures WHERE NOT lapsed ORDER BY number")
-        return Figures(tuple(figure_from(json.loads(each)) for each in stored))
+        return tuple(figure_from(json.loads(each)) for each in stored)
 
     def set_figures(self, figures: Figures) -> None:
         self._query("DELETE FROM figures")
-        for figure in figures.current:
+        for figure in figures:
             self._query("INSERT INTO figures (figure, lapsed) VALUES (?, 0)", json.dumps(figure.to_dict()))
 
     def decisions(self) -> Decisions:
-        log = (Decision(*row) for row in self._query("SELECT * FROM decisions ORDER BY number"))
-        return Decisions(tuple(replace(each, lines=tuple(json.loads(str(each.lines)))) for each in log))
+        rows = self._query("SELECT * FROM decisions ORDER BY number")
+        log = tuple(Decision(*row[:5], tuple(json.loads(row[5])), *row[6:]) for row in rows)
+        return Decisions(log, *self._values("SELECT decisions FROM handovers ORDER BY number DESC LIMIT 1"))
 
     def decide(self, decision: Decision) -> None:
         (count,) = self._values("SELECT count(*) FROM decisions")
         decision = replace(decision, number=count + 1, time=_now(), latest=self.next_number() - 1)
         self._query("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *astuple(decision))
 
-    def handovers(self, most: int = -1) -> list[Json]:
+    def handovers(self) -> list[Json]:
         """The latest first, without their contents. `decisions` counts those that had been made by then."""
         names = ("number", "time", "author", "lines", "decisions")
-        rows = self._query(f"SELECT {', '.join(names)} FROM handovers ORDER BY number DESC LIMIT ?", most)
+        rows = self._query(f"SELECT {', '.join(names)} FROM handovers ORDER BY number DESC")
         return [dict(zip(names, row, strict=True)) for row in rows]
 
-    def handover(self, number: int) -> Json | None:
-        """The stored form of the brief that was handed over."""
-        contents = self._values("SELECT content FROM handovers WHERE number = ?", number)
-        return json.loads(contents[0]) if contents else None
+    def handover(self, number: int) -> Brief:
+        stored = self._handed_over(number)
+        sources = {id for line in stored["lines"] for id in line["sources"]}
+        return brief_from(stored, self.rows_with("id", sources).sort("number"))
 
-    def add_handover(self, author: str | None, content: Json) -> None:
+    def _handed_over(self, number: int) -> Json:
+        if not (contents := self._values("SELECT content FROM handovers WHERE number = ?", number)):
+            raise UsageError(f"There is no handover {number}.")
+        return dict(json.loads(contents[0]))
+
+    def add_handover(self, author: str | None, brief: Brief) -> None:
         """`author` is None for a call of `update`."""
+        content = stored_form(brief)
         cited = sorted({quote["id"] for quote in quotes_in(content)})
-        row = (_now(), author, len(content["lines"]), len(self.decisions().log), cited, json.dumps(content))
+        row = (_now(), author, len(brief.lines), len(self.decisions().log), cited, json.dumps(content))
         self._query("INSERT INTO handovers VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
 
     def visits(self) -> Json:

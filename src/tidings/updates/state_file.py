@@ -1,10 +1,9 @@
 """The state's file: versioned SQLite, held by one run at a time, and changed wholly or not at all."""
 
 import sqlite3
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -13,9 +12,9 @@ from tidings.progress import stage
 
 VERSION = 2
 PATIENCE = 1800.0  # seconds to wait for another run
-_APPLICATION = b"TIDU"
+_APPLICATION = int.from_bytes(b"TIDU")
 _SCHEMA = (
-    f"PRAGMA application_id = {int.from_bytes(_APPLICATION)}",
+    f"PRAGMA application_id = {_APPLICATION}",
     # Digests of the documents that have been read.
     "CREATE TABLE seen (key INTEGER PRIMARY KEY)",
     # A row for each copy of a post or sentence. `first` is the number of its first copy, which alone has a
@@ -35,10 +34,10 @@ _SCHEMA = (
 _MIGRATION = (
     "DROP TABLE IF EXISTS terms",
     "DROP INDEX IF EXISTS by_id",
-    *(
-        f"ALTER TABLE statements ADD COLUMN {each}"
-        for each in ("reposted_at INTEGER", "language TEXT", "waiting INTEGER", "map TEXT")
-    ),
+    "ALTER TABLE statements ADD COLUMN reposted_at INTEGER",
+    "ALTER TABLE statements ADD COLUMN language TEXT",
+    "ALTER TABLE statements ADD COLUMN waiting INTEGER",
+    "ALTER TABLE statements ADD COLUMN map TEXT",
     "CREATE INDEX by_id ON statements (id)",
     "CREATE INDEX by_original ON statements (repost_of) WHERE repost_of IS NOT NULL",
     "CREATE INDEX by_waiting ON statements (waiting) WHERE waiting IS NOT NULL",
@@ -48,14 +47,14 @@ _MIGRATION = (
     """UPDATE figures SET figure = json_set(figure, '$.status', CASE
         WHEN json_array_length(figure, '$.conflicts') THEN 'disputed'
         WHEN json_array_length(figure, '$.sources') > 1 THEN 'firm' ELSE 'single-source' END)""",
-    # `latest` is the number of the last statement when the notice came.
-    """CREATE TABLE deleted (
-        platform TEXT NOT NULL, id TEXT NOT NULL, latest INTEGER NOT NULL, PRIMARY KEY (id, platform))""",
+    # The highest number so far. A deleted row's is never used again, since a decision may name it.
+    "CREATE TABLE numbering AS SELECT coalesce(max(number), 0) AS latest FROM statements",
+    "CREATE TABLE deleted (platform TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (id, platform))",
     # The columns are the fields of a `Decision`.
     """CREATE TABLE decisions (
         kind TEXT NOT NULL, author TEXT NOT NULL, statement INTEGER, subject TEXT, value REAL,
         lines TEXT NOT NULL, number INTEGER PRIMARY KEY, time TEXT NOT NULL, latest INTEGER NOT NULL)""",
-    # `content` is a brief's JSON form, and `cited` lists the ids of its quotes.
+    # `content` is a brief's stored form, and `cited` lists the ids of its quotes.
     """CREATE TABLE handovers (
         number INTEGER PRIMARY KEY, time TEXT NOT NULL, author TEXT, lines INTEGER NOT NULL,
         decisions INTEGER NOT NULL, cited TEXT NOT NULL, content TEXT NOT NULL)""",
@@ -63,28 +62,24 @@ _MIGRATION = (
     "CREATE TABLE addresses (name TEXT PRIMARY KEY, visit TEXT NOT NULL, is_followed INTEGER NOT NULL)",
     "PRAGMA user_version = 2",
 )
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-# Closing a file drops every lock that the process has on it, so threads take turns before they look at it.
-_turns: dict[Path, threading.Lock] = {}
+_NO_STATE = "{} is not a state of `tidings update`, and was left alone. Name a state, or a new file."
 
 
 def state_path(state: str | PathLike[str]) -> Path:
     if not isinstance(state, str | PathLike) or not str(state):
         raise UsageError(f"The state must be a file's path, such as event.state, not {state!r}.")
-    return Path(state).expanduser()
+    if (path := Path(state).expanduser()).exists() and not path.is_file():
+        raise UsageError(f"The state {path} is not a file. Name a file, such as event.state.")
+    return path
 
 
 @contextmanager
 def transaction(path: Path) -> Iterator[sqlite3.Connection]:
     """Lock the state, making or migrating it if need be. Changes are saved only if the block ends well."""
-    turn = _turns.setdefault(path.resolve(), threading.Lock())
-    _wait(path, lambda: turn.acquire(timeout=0.2))
-    with ExitStack() as held:
-        held.callback(turn.release)
-        _check_header(path)
+    with explained(path):
+        database = sqlite3.connect(path.resolve(), timeout=0.2, isolation_level=None)
+    with closing(database):
         with explained(path):
-            database = sqlite3.connect(path.resolve(), timeout=0.2, isolation_level=None)
-            held.callback(database.close)
             _prepare(database, path)
         yield database
         with explained(path):
@@ -97,7 +92,10 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_NOTADB:
+            raise InputError(_NO_STATE.format(path)) from error
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR):
             raise InputError(
                 f"The state {path} is damaged ({error}). Restore a copy, or name a new file to start afresh."
             ) from error
@@ -107,65 +105,38 @@ def explained(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _check_header(path: Path) -> None:
-    """Refuse another kind of file before SQLite opens it, which could itself change a database."""
-    if not path.exists():
-        return
-    if not path.is_file():
-        raise UsageError(f"The state {path} is not a file. Name a file, such as event.state.")
-    try:
-        with path.open("rb") as file:
-            header = file.read(100)
-    except OSError as error:
-        raise UsageError(f"Cannot read the state {path}: {error.strerror}.") from error
-    # A run that died while making the file may have left the header blank, which its journal undoes.
-    if not any(header) and Path(f"{path.resolve()}-journal").exists():
-        return
-    if header and not (header.startswith(b"SQLite format 3\0") and header[68:72] == _APPLICATION):
-        raise InputError(
-            f"{path} is not a state of `tidings update`, and was left alone. Name a new file, or one that "
-            "an earlier update made."
-        )
-    _check_version(path, int.from_bytes(header[60:64]))
-
-
-def _check_version(path: Path, version: int) -> None:
+def _prepare(database: sqlite3.Connection, path: Path) -> None:
+    """Begin the transaction, on tables of the present format."""
+    _begin(database, path)
+    (application,) = database.execute("PRAGMA application_id").fetchone()
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if application != _APPLICATION and path.stat().st_size:
+        raise InputError(_NO_STATE.format(path))
     if version > VERSION:
         raise InputError(
             f"The state {path} has format {version}, and this Tidings reads up to {VERSION}. Upgrade Tidings."
         )
-
-
-def _prepare(database: sqlite3.Connection, path: Path) -> None:
-    """Begin the transaction, on tables of the present format."""
-    _wait(path, lambda: _begin(database))
-    (version,) = database.execute("PRAGMA user_version").fetchone()
-    _check_version(path, version)
     for statement in {0: (*_SCHEMA, *_MIGRATION), 1: _MIGRATION}.get(version, ()):
         database.execute(statement)
     if version == 0:
         # Saved apart, so that the header is on disk before a large first run spills its pages.
         database.commit()
-        _wait(path, lambda: _begin(database))
+        _begin(database, path)
     database.execute("PRAGMA secure_delete = ON")  # a deleted post's words must leave the file
     database.execute("PRAGMA cache_size = -65536")
 
 
-def _begin(database: sqlite3.Connection) -> bool:
-    # Exclusive from the start, so that nothing can block the commit once the reader has the lines.
-    try:
-        database.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-            raise
-        return False
-    return True
-
-
-def _wait(path: Path, attempt: Callable[[], bool]) -> None:
-    """Repeat a short attempt to take a lock until it succeeds. One long wait would not hear Ctrl-C."""
+def _begin(database: sqlite3.Connection, path: Path) -> None:
+    """Take the lock, in short attempts: one long wait would not hear Ctrl-C."""
     deadline = time.monotonic() + PATIENCE
-    while not attempt():
+    while True:
+        try:
+            # Exclusive from the start, so that nothing can block the commit once the reader has the lines.
+            database.execute("BEGIN EXCLUSIVE")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
         stage("Waiting for another update")
         if time.monotonic() > deadline:
             raise UsageError(

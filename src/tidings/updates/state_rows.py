@@ -11,18 +11,8 @@ from tidings.text.cleaning import LINK
 from tidings.text.copies import copy_groups, wording
 from tidings.text.units import Units
 
-_CREDITS = (
-    "id",
-    "time",
-    "author",
-    "url",
-    "repost_of",
-    "reposted_by",
-    "reposted_at",
-    "platform",
-    "title",
-    "language",
-)
+_REPOST = ("repost_of", "reposted_by", "reposted_at")
+_CREDITS = ("id", "time", "author", "url", "platform", "title", "language", *_REPOST)
 # Tidying takes links out, and this one may be all that says where a call for help is.
 _LINKS = pl.when(pl.col("text").str.contains(MAP), kind="post").then("text").str.extract_all(LINK)
 _MAP_LINK = _LINKS.list.eval(pl.element().filter(pl.element().str.contains(MAP))).list.first()
@@ -52,12 +42,8 @@ def document_keys(documents: pl.DataFrame) -> pl.DataFrame:
         return _digests(documents.select(pl.concat_str(spelled, separator="\x1f")).to_series())
 
     time = POSTED_AT.dt.epoch("us")
-    return pl.DataFrame(
-        {
-            "by_id": key(pl.col("id"), time // 86_400_000_000),
-            "by_credit": key(pl.col("author"), pl.col("reposted_by"), time),
-        }
-    )
+    by_id = key(pl.col("id"), time // 86_400_000_000)
+    return pl.DataFrame({"by_id": by_id, "by_credit": key(pl.col("author"), pl.col("reposted_by"), time)})
 
 
 def wordings(units: Units) -> pl.Series:
@@ -96,7 +82,8 @@ def rows_of(units: Units, wording: pl.Series, stored: pl.DataFrame, start: int) 
 def units_of(rows: pl.DataFrame, new: Documents) -> Units:
     """The units of stored rows, then of new documents. A stored sentence keeps its place in its article."""
     rows = rows.with_columns(pl.concat_str("text", "map", separator=" ", ignore_nulls=True))
-    units = Units.of(Documents(pl.concat([Documents.of(rows).table, new.table]), new.account))
+    # Picking a few rows is many times quicker from a table that is in one chunk.
+    units = Units.of(Documents(pl.concat([Documents.of(rows).table, new.table]).rechunk(), new.account))
     stored = rows.select(_PLACE).with_row_index("document")
     places = units.table.select("document").join(stored, on="document", how="left", maintain_order="left")
     table = units.table.with_columns(

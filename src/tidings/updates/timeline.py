@@ -131,12 +131,10 @@ def timeline(
             units, numbers, max(int(_READ_A_WORD * words * days**0.5), _FEWEST_READ), query
         )
         for at, news in progress.track(replay(stream, numbers, request), "Summarizing periods", len(spans)):
-            (start, end), figures = spans[at], news.figures.current
+            (start, end), figures = spans[at], news.figures
             lines = tuple(sorted(news.lines, key=lambda line: line.time or line.reposted_at or start))
-            if news:
-                periods.append(
-                    Period(start, end, counts[at], lines, news.figures.changed, news.figures.withdrawn)
-                )
+            if news.has_news:
+                periods.append(Period(start, end, counts[at], lines, news.changed, news.withdrawn))
         everything = np.ones(len(stream), dtype=bool)
         title = title or title_of(Situation(stream, everything, ~everything))
     return Timeline(

@@ -1,75 +1,23 @@
 """`update`: only what is new since the last call."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from os import PathLike
-from typing import Any, ClassVar
+from typing import Any
 
 import polars as pl
 
 from tidings.documents import POSTED_AT, Documents
-from tidings.facts.figure import Figure
-from tidings.privacy.mask import with_masked
 from tidings.progress import stage
 from tidings.readers.reader import read
-from tidings.summarizers.brief import Brief
 from tidings.summarizers.pipeline import language_codes
-from tidings.summarizers.volume import volume
 from tidings.updates.batch import Batch
 from tidings.updates.edited_news import edited_news
 from tidings.updates.edited_situation import EditedSituation
-from tidings.updates.matched_decisions import MatchedDecisions
-from tidings.updates.news import News, Request, news_of
+from tidings.updates.news import Request, Update, news_of
 from tidings.updates.state import PENDING, State, open_state
 from tidings.updates.state_file import state_path
-from tidings.updates.stored_forms import ERASED, stored_form
-
-
-@dataclass(frozen=True)
-class Update(Brief):
-    """A brief of what is new. `figures` has all the latest figures, and `changed` those that are news."""
-
-    report: ClassVar[str] = "update"
-
-    changed: tuple[Figure, ...] = ()
-    withdrawn: tuple[Figure, ...] = ()  # given before, and no longer supported
-    new: int = 0  # documents that no earlier call had read
-    left_out: int = 0  # new posts and sentences that were not chosen
-    too_long: int = 0  # those of them that are longer than the whole budget
-    alerts: tuple[str, ...] = ()  # told even with no news: an address that is down, a decision overtaken
-
-    @classmethod
-    def of(cls, news: News, times: pl.Series, outages: Sequence[str], **heading: Any) -> "Update":
-        """`times` has the time of each new document, and `heading` the fields that are not from the news."""
-        return cls(
-            lines=news.lines,
-            figures=news.figures.current,
-            changed=news.figures.changed,
-            withdrawn=news.figures.withdrawn,
-            comments=news.comments,
-            notes=news.notes if news or outages or news.too_long else ("There is nothing new.", *news.notes),
-            alerts=(*outages, *news.alerts),
-            left_out=news.left_out,
-            too_long=news.too_long,
-            new=len(times),
-            volume=volume(times),
-            **heading,
-        )
-
-    @property
-    def has_news(self) -> bool:
-        return bool(self.lines or self.changed or self.withdrawn or self.comments)
-
-    def to_dict(self) -> dict[str, Any]:
-        figures = [figure.to_dict() | {"changed": figure in self.changed} for figure in self.figures]
-        update = super().to_dict() | {
-            "figures": figures,
-            "withdrawn": [figure.to_dict() for figure in self.withdrawn],
-            "new": self.new,
-            "left_out": self.left_out,
-            "alerts": list(self.alerts),
-        }
-        return with_masked(update)
+from tidings.updates.stored_forms import ERASED
 
 
 def update(
@@ -104,8 +52,7 @@ def update(
         news = _news(held, new, request, more, is_due=bool(waiting.height or documents.deleted.height))
         held.set_visits(documents.visits, visits)
         pending = waiting.filter(waiting=PENDING).unique(["id", "platform"], maintain_order=True)
-        result = Update.of(
-            replace(news, notes=(*_on_what_is_left(news, words), *news.notes)),
+        result = replace(news, notes=(*_on_what_is_left(news, words), *news.notes)).headed(
             pl.concat(each.select(POSTED_AT) for each in (pending, new.table)).to_series(),
             [str(outage) for outage in documents.account.down],
             signature=request.signature(more=more),
@@ -116,37 +63,36 @@ def update(
             is_edited=bool(held.decisions().standing),
         )
         if result.has_news:
-            held.add_handover(None, stored_form(result))
+            held.add_handover(None, result)
         if deliver:
             deliver(result)
     return result
 
 
-def _news(state: State, new: Documents, request: Request, more: bool, is_due: bool) -> News:
+def _news(state: State, new: Documents, request: Request, more: bool, is_due: bool) -> Update:
     """Add new documents to the state, and mark their news as told. With `is_due`, old rows may have some."""
     given, decisions = state.figures(), state.decisions()
-    after = next((each["decisions"] for each in state.handovers(most=1)), 0)
-    cites_deleted = any(figure.current.quote.text == ERASED for figure in given.current)
-    if not (len(new) or more or is_due or cites_deleted or len(decisions.log) > after):
-        return News((), given)
+    cites_deleted = any(figure.current.quote.text == ERASED for figure in given)
+    if not (len(new) or more or is_due or cites_deleted or len(decisions.log) > decisions.sent):
+        return Update.of_figures(given, given)
     batch = Batch.of(state, new, request.query, more)
     if not len(batch.units):
-        state.set_figures(figures := given.followed_by(()))
-        return News((), figures, comments=decisions.comments(after))
+        state.set_figures(())
+        return replace(Update.of_figures(given, ()), comments=decisions.comments())
     stage("Choosing lines")
     situation = batch.situation(batch.stream(decisions.statements, request.query))
     if decisions.log:
-        matched = MatchedDecisions(situation, decisions, batch.recalled["number"].to_numpy())
-        news = edited_news(EditedSituation.by(matched), batch.new_units, given, request, after)
+        edited = EditedSituation(situation, decisions, batch.recalled, request.words, memory={})
+        news = edited_news(edited, batch.new_units, given, request)
     else:
         news = news_of(situation, batch.new_units, given, request)
     batch.save(state, situation, news, state.next_number())
-    return news
+    return news.update
 
 
-def _on_what_is_left(news: News, words: int) -> Iterator[str]:
+def _on_what_is_left(news: Update, words: int) -> list[str]:
     if news.too_long and not news.lines:
-        yield f"What is new does not fit in {words} words. To see it, raise --words and add --more."
-    elif news.left_out and news.lines:
-        others = "post or sentence" if news.left_out == 1 else "posts or sentences"
-        yield f"Left out: {news.left_out:,} other {others}. --more gives the next best that are still news."
+        return [f"What is new does not fit in {words} words. To see it, raise --words and add --more."]
+    others = "post or sentence" if news.left_out == 1 else "posts or sentences"
+    note = f"Left out: {news.left_out:,} other {others}. --more gives the next best that are still news."
+    return [note] if news.left_out and news.lines else []

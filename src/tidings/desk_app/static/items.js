@@ -159,6 +159,7 @@ export function postItem(list, post) {
   const { statement } = post;
   const { line, order } = (list === "pane" && state.subject) || {};
   const last = standing(["pin", "strike"], (each) => each.statement === statement);
+  const hasCopies = post.others?.length > 0;
   const lines = order?.map((each) => (each === line.statement ? statement : each));
   const actions = [
     line && post.stance === "for" && statement !== line.statement && ["Q", "Use this quote", { kind: "quote", statement, value: line.statement, subject: line.section, lines }],
@@ -170,11 +171,11 @@ export function postItem(list, post) {
   return item(
     ["post", post.stance, last?.kind === "strike" && "dropped"].filter(Boolean).join("."),
     `${list}-${post.number}`,
-    { actions, subject: behind(statement, post.text), copies: post.copies > 1 && { path: "copies", query: { statement }, heading: post.text } },
+    { actions, subject: behind(statement, post.text), copies: hasCopies && { path: "copies", query: { statement }, heading: post.text } },
     post.stance && h("p.stance", {}, capitalized([STANCES[post.stance], post.amount].filter(Boolean).join(" · "))),
     quoted(post.text),
-    credit(post, post.title, post.is_repost && (post.reposted_by ? `reposted by ${post.reposted_by}` : "repost"), ...marks, outward(post.map, "map")),
-    post.copies > 1 && copiesLine(post),
+    credit(post, post.title, post.reposted_by ? `reposted by ${post.reposted_by}` : post.repost_of && "repost", ...marks, outward(post.map, "map")),
+    hasCopies && copiesLine(post),
   );
 }
 

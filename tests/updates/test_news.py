@@ -1,12 +1,10 @@
 import json
 from datetime import UTC, datetime
 
-from tidings.documents import Account
 from tidings.facts.figure import Claim, Figure
 from tidings.text.units import Quote
-from tidings.updates.given_figures import Figures
+from tidings.updates.news import Update
 from tidings.updates.stored_forms import figure_from
-from tidings.updates.update import Update
 
 
 def claim(value, hour):
@@ -21,13 +19,12 @@ def test_a_figure_comes_back_from_its_json():
 
 
 def test_the_same_value_from_another_source_is_no_change():
-    given = Figures().followed_by([Figure("dead", claim(5, 1))])
-    assert given.changed == given.current
-    assert given.followed_by([Figure("dead", claim(5, 2))]).changed == ()
+    given = Update.of_figures((), (Figure("dead", claim(5, 1)),))
+    assert given.changed == given.figures
+    assert Update.of_figures(given.figures, (Figure("dead", claim(5, 2)),)).changed == ()
 
 
 def test_a_figure_that_loses_its_support_is_withdrawn_once():
-    lapsed = Figures().followed_by([Figure("dead", claim(70, 1))]).followed_by([])
-    update = Update("", (), Account(), withdrawn=lapsed.withdrawn)
+    update = Update.of_figures((Figure("dead", claim(70, 1)),), ())
     assert update.has_news and "Dead: 70 is no longer well supported" in str(update)
-    assert lapsed.followed_by([]).withdrawn == ()
+    assert Update.of_figures(update.figures, ()).withdrawn == ()
