@@ -82,6 +82,7 @@ def score(
     output: Output = None,
 ) -> None:
     """Score summaries against references: by rouge-1, rouge-2 and rouge-l, unless --metric is given."""
+    arguments = _arguments(locals())
     from tidings.evaluation.pairs.columns import FileOptions
     from tidings.evaluation.pairs.files import read_pairs
     from tidings.metrics.scorer import DEFAULT_METRICS
@@ -90,26 +91,18 @@ def score(
     files = [candidates, *(references or ())]
     chosen = choose_format(format, output, TABLE_FORMATS)
     check_output(output, [*files, *(metrics or ()), sources, tokens])
-    arguments = _arguments({"metrics": metrics or DEFAULT_METRICS, "tokens": tokens})
-    options = FileOptions(candidate_column, reference_columns or (), source_column, id_column, lists, whole)
-    pairs = read_pairs(candidates, files[1:], options, sources, needs(by_name(arguments["metrics"])))
+    given = {name: arguments.pop(name) for name in FileOptions.__annotations__ if name in arguments}
+    reads = needs(by_name(arguments.get("metrics", DEFAULT_METRICS)))
+    pairs = read_pairs(candidates, files[1:], FileOptions(**given), sources, reads)
     for note in pairs.notes:
         tell(note)
-    arguments |= {name: getattr(pairs, name) or None for name in ("references", "sources", "names")}
+    del arguments["each"], arguments["exceptions"]
+    arguments |= {"stem": stemmer or (stem and (exceptions or "porter")), "combine": combine.lower()}
+    arguments |= {
+        side: getattr(pairs, side) or None for side in ("candidates", "references", "sources", "names")
+    }
     try:
-        scores = tidings.score(
-            pairs.candidates,
-            stem=stemmer or (stem and (exceptions or "porter")),
-            stopwords=stopwords,
-            words=words,
-            bytes=bytes,
-            sentences=sentences,
-            combine=combine.lower(),
-            alpha=alpha,
-            seed=seed,
-            skip_empty=skip_empty,
-            **arguments,
-        )
+        scores = tidings.score(**arguments)
     except InputError as error:
         raise InputError(f"{', '.join(map(str, files))}: {error}") from error
     emit(replace(scores, itemized=each), chosen, output)

@@ -1,5 +1,6 @@
 """A collection in memory: events, each with its documents and what a summary of them is judged against."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -50,6 +51,11 @@ class Event:
     def candidates(self) -> pl.DataFrame:
         """Its stages, or an empty table of them if `gold build` did not make it."""
         return STAGES.to_frame() if self.stages is None else self.stages
+
+
+def folded(name: str) -> str:
+    """A name without what typing varies: letter case and width, spacing, and a closing full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(". ")
 
 
 def documents_of(rows: Sequence[Mapping[str, Any]], kind: str, language: str = "en") -> Documents:

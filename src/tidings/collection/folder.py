@@ -3,7 +3,7 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from os import PathLike
@@ -14,15 +14,15 @@ import polars as pl
 
 from tidings.collection import manifests
 from tidings.collection.events import LABELS, STAGES, Collection, Event, skipped
-from tidings.collection.judged_texts import check_judged_texts
-from tidings.collection.judgments.store import STORE
+from tidings.collection.judgments.records import standing
+from tidings.collection.judgments.store import STORE, open_store
 from tidings.collection.judgments.verdicts import read_verdicts
 from tidings.collection.key_facts import read_key_facts
 from tidings.collection.labels import read_event_labels
 from tidings.collection.manifests import DETAILS, MANIFEST, STAGES_FILE, is_folder, is_unedited, read_details
 from tidings.collection.plain_files import summary_text, visible
 from tidings.collection.stages import judged
-from tidings.documents import IS_REPOST, SCHEMA, Documents
+from tidings.documents import IS_REPOST, SCHEMA, WORLDWIDE_ID, Documents
 from tidings.errors import InputError, UsageError
 from tidings.files import write_text
 from tidings.forks import check_fork
@@ -80,7 +80,7 @@ def write_folder(collection: Collection, path: str | PathLike[str]) -> None:
     manifest: dict[str, Any] = {"version": manifests.VERSION, "name": collection.name}
     manifest |= {"order": [event.id for event in collection], "settings": dict(collection.settings)}
     held = map(_read_event, manifests.event_folders(folder))
-    if is_folder(folder) and (absent := check_judged_texts(folder, held, collection)):
+    if is_folder(folder) and (absent := _absent_judged_posts(folder, held, collection)):
         manifest["absent"] = absent
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -222,3 +222,40 @@ def _carry_over(old: Path, new: Path | None) -> None:
             raise UsageError(f"Rebuilding would lose your changes in {path}. Move it, or build elsewhere.")
         (new / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(path, new / name)
+
+
+def _absent_judged_posts(
+    folder: Path, old: Iterable[Event], new: Iterable[Event]
+) -> dict[str, dict[str, str]]:
+    """Refuse new events in which a judged id has other words, and return the judged posts that they lack.
+
+    Judgments name posts by id, which may be a row number. The manifest keeps those lacking as `absent`, so
+    that an id cannot come back later with another text.
+    """
+    with open_store(folder) as store:
+        judged = {(one.event, id) for one in standing(store.history()) for id in (one.post, one.repeats)}
+    if not judged:
+        return {}
+    absent = manifests.read_manifest(folder).get("absent", {})
+    before = {(event, post): absent[event][post] for event in absent for post in absent[event]}
+    after = _digests(new, judged)
+    lacking: dict[str, dict[str, str]] = {}
+    for (event, post), words in (before | _digests(old, judged)).items():
+        if (event, post) not in after:
+            lacking.setdefault(event, {})[post] = words
+        elif after[event, post] != words:
+            raise UsageError(
+                f"Post {post} of {event} has been judged, and the input gives its id to another text. "
+                f"Give each post the id that it has in {folder}, or build into a new folder."
+            )
+    return lacking
+
+
+def _digests(events: Iterable[Event], wanted: set[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """A platform's long id is left out: it names one post for good, though exports may cut its text."""
+    return {
+        (event.id, id): manifests.digest(re.sub(r"https?://\S+|\W", "", text).casefold().encode())
+        for event in events
+        for id, text in event.documents.table.select("id", "text").iter_rows()
+        if (event.id, id) in wanted and len(id.encode()) < WORLDWIDE_ID
+    }

@@ -13,11 +13,12 @@ from typing import Any
 import polars as pl
 
 from tidings.collection.events import LABELS, PRIORITIES
+from tidings.collection.plain_files import as_distributed, file_text, has_key
 from tidings.errors import InputError, TidingsWarning
+from tidings.readers.frames import is_frame
 from tidings.readers.ids import tidy_ids
 from tidings.readers.paths import list_files
 from tidings.readers.tables import read_table
-from tidings.text.decoding import decode
 
 TYPES = (
     *("GoodsServices", "SearchAndRescue", "InformationWanted", "Volunteer", "Donations", "MovePeople"),
@@ -82,7 +83,11 @@ def read_labels(source: Any, aside: SetAside, rename: Mapping[str, str] | None =
     `rename` maps a user's own priorities and types to ours.
     """
     sources = source if isinstance(source, list | tuple) else [source]
-    files = [file for each in sources for file in (list_files([each]) if _is_path(each) else [each])]
+    files = [
+        file
+        for each in sources
+        for file in (list_files([each]) if isinstance(each, str | PathLike) else [each])
+    ]
     rows = pl.concat([_TEXT.to_frame(), *map(_rows, files)]).with_columns(
         # A spreadsheet keeps a cell as text by a leading apostrophe.
         pl.col("id", "batch", "priority").str.strip_chars().str.strip_prefix("'").replace("", None)
@@ -143,18 +148,14 @@ def _types(cell: str, renamed: Mapping[str, str]) -> list[str]:
     return list(dict.fromkeys(name for name in names if name not in _NO_TYPE))
 
 
-def _is_path(source: Any) -> bool:
-    return isinstance(source, str | PathLike)
-
-
 def _name(source: Any) -> str:
-    return str(source) if _is_path(source) else "the frame of labels"
+    return "the frame of labels" if is_frame(source) else str(source)
 
 
 def _rows(source: Any) -> pl.DataFrame:
     """One file's labels, as text."""
-    if _is_path(source) and (assessed := _assessor_rows(source)) is not None:
-        return assessed
+    if isinstance(source, Path) and has_key(source, b"events") and has_key(source, b"tweets"):
+        return _assessor_rows(source)
     table, path = read_table(source, _COLUMNS, required=("id",)), _name(source)
     absent = [name for name in _COLUMNS if table[name].is_null().all()]
     ticks = [name for name in table.columns if type_name(name) in TYPES]
@@ -167,24 +168,12 @@ def _rows(source: Any) -> pl.DataFrame:
     return table.select(*_COLUMNS, place=pl.lit(f"{path}, line ") + pl.col("line").cast(pl.String))
 
 
-def _assessor_rows(path: Path) -> pl.DataFrame | None:
-    """The labels in an assessor's file, `{"events": [{"eventid", "tweets"}]}`; None for any other file."""
-    if not path.is_file() or path.suffix.lower() != ".json":
-        return None
-    try:
-        text = decode(path.read_bytes())
-        events = json.loads(text).get("events") if '"tweets"' in text else None
-    except (OSError, ValueError, AttributeError, RecursionError):
-        return None  # the reader of tables says what is wrong with it
-    if not isinstance(events, list):
-        return None
+def _assessor_rows(path: Path) -> pl.DataFrame:
     rows = []
-    try:
-        for event in events:
+    with as_distributed(path, "an assessor's file of TREC-IS"):
+        for event in json.loads(file_text(path))["events"]:
             for number, post in enumerate(event["tweets"], 1):
                 cells = [post.get("postID"), event["eventid"], post.get("priority"), post.get("categories")]
                 place = f"{path}, {event['eventid']}, post {number}"
                 rows.append((*(str(cell or "") for cell in cells), place))
-    except (KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{path}: each event of an assessor file needs `eventid` and `tweets`.") from error
     return pl.DataFrame(rows, schema=_TEXT, orient="row")

@@ -1,8 +1,10 @@
-"""Folders of summaries, one to a file, as people and their editors leave them."""
+"""Folders and text files, as people, their editors and the makers of public sets leave them."""
 
 import json
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import filterfalse
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from tidings.text.decoding import decode
 _LITTER = re.compile(r"(?i)(\.|~\$|__macosx).*|thumbs\.db|desktop\.ini|.*(~|\.bak|\.orig|\.swp)|#.*#")
 _NOT_PLAIN = re.compile(r"(?i)\.(html?|xml|docx?|odt|pdf|rtf|[ct]sv|jsonl|ndjson|xlsx?|ods|parquet)")
 _MOST_FILES = 200_000
+_HEAD_BYTES = 1 << 16
 
 
 def visible(folder: Path) -> list[Path]:
@@ -78,3 +81,23 @@ def summary_text(path: Path) -> str:
         return "\n".join(line["text"] for line in json.loads(text)["lines"])
     except (json.JSONDecodeError, RecursionError, KeyError, TypeError) as error:
         raise InputError(f"{path} is not the JSON of a brief. Save the summary as plain text.") from error
+
+
+def has_key(path: Path, key: bytes) -> bool:
+    """Whether it is a JSON file with an object or list under such a key near its start."""
+    if path.suffix.lower() not in (".json", ".jsonl") or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return re.search(rb'"(%s)"\s*:\s*[{\[]' % key, file.read(_HEAD_BYTES)) is not None
+
+
+@contextmanager
+def as_distributed(path: Path, name: str) -> Iterator[None]:
+    """Read a public set's file as if it were well formed. Any fault in its shape becomes one clear error."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        fault = f"it lacks the key {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{path} is not {name} as distributed: {fault}. Get a fresh copy.") from error

@@ -37,7 +37,7 @@ def checked(kinds: Mapping[str, Any], /, **given: Any) -> dict[str, Any]:
             raise UsageError(f"{name} must be True or False, not {value!r}.")
         elif kind is int and not (isinstance(value, Integral) and int(value) >= 0):
             raise UsageError(f"{name} must be a whole number, not {value!r}.")
-        elif kind is float and not (isinstance(value, Real) and 0 < value < 1):
+        elif kind is float and not (isinstance(value, Real) and 0 < float(value) < 1):
             raise UsageError(f"{name} must be between 0 and 1, not {value!r}.")
     return given
 

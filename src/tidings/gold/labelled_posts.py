@@ -7,9 +7,8 @@ from difflib import get_close_matches
 
 import polars as pl
 
-from tidings.collection.events import PRIORITIES, UNNAMED
+from tidings.collection.events import PRIORITIES, UNNAMED, folded
 from tidings.collection.labels import TYPES, SetAside, priority_name, type_name
-from tidings.collection.names import folded
 from tidings.documents import POSTED_AT
 from tidings.errors import InputError, UsageError, unknown
 

@@ -10,12 +10,11 @@ from typing import Any
 
 import polars as pl
 
-from tidings.collection.events import Event
+from tidings.collection.events import Event, folded
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.import_files import OTHERS
 from tidings.collection.judgments.records import Judgment
 from tidings.collection.judgments.verdicts import settle
-from tidings.collection.names import folded
 from tidings.collection.stages import updating_gold
 from tidings.errors import InputError
 from tidings.result import Result

@@ -121,7 +121,7 @@ def _score_texts(items: Sequence[Item], texts: Sequence[str], protocol: Protocol
     }
     stripped = _stripped([*texts, *(text for item in items for text in item.references.values())], protocol)
     jackknifed = "jackknife" if protocol.combine == "pooled" else "jackknife-best"
-    scores = specs and score(
+    scores: Any = specs and score(
         [stripped[text] for text in texts],
         [[stripped[text] for text in item.references.values()] for item in items],
         specs,

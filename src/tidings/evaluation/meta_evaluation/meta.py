@@ -126,8 +126,10 @@ def meta(
     """
     specs = by_name(_DEFAULT_METRICS if metrics is None else metrics)
     spelled = " ".join(resolve(spec).spelled for spec in specs.values())
-    how = Procedure("", resamples, resample, confidence, seed, test, significance)
-    how = Procedure(**checked(Procedure.__annotations__, **how._asdict()))
+    bootstrap = {"resamples": resamples, "resample": resample, "confidence": confidence, "seed": seed}
+    how = Procedure(
+        "", **checked(Procedure.__annotations__, **bootstrap, test=test, significance=significance)
+    )
     draw((1, 1), how.resamples, how.resample)  # which refuses too many, here before any work is done
     parts = chosen("part", parts or "recall", _PARTS)
     ratings = open_ratings(data, listed(human), scores, language)

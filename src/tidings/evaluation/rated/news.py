@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from math import isclose, isfinite
 from operator import itemgetter
@@ -11,36 +10,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from tidings.collection.plain_files import read_text
+from tidings.collection.plain_files import as_distributed, has_key, read_text
 from tidings.errors import InputError
 from tidings.evaluation.rated.ratings import Rated, Ratings, Topic
 
 _PYRAMID = "litepyramid_recall"
 _QUALITIES = ("relevance", "coherence", "consistency", "fluency")
-_HEAD = 1 << 16
-
-
-def _has_key(path: Path, key: bytes) -> bool:
-    """Whether it is a JSON file with an object or list under such a key near its start."""
-    if path.suffix.lower() not in (".json", ".jsonl") or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return re.search(rb'"(%s)"\s*:\s*[{\[]' % key, file.read(_HEAD)) is not None
-
-
-is_realsumm = partial(_has_key, key=b"system_summaries")
-is_summeval = partial(_has_key, key=b"sys_summs|expert_annotations")
-
-
-@contextmanager
-def _as_distributed(path: Path, name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        fault = f"it lacks the key {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"{path} is not {name} as distributed: {fault}. Get a fresh copy.") from error
+is_realsumm = partial(has_key, key=b"system_summaries")
+is_summeval = partial(has_key, key=b"sys_summs|expert_annotations")
 
 
 def _numbers(scores: dict[str, Any]) -> dict[str, float]:
@@ -55,7 +32,7 @@ def read_realsumm(paths: Sequence[Path]) -> Ratings:
     """abs.json, ext.json or both. A system is named by its file too, as both have a bart_out."""
     summaries, references = [], {}
     for path in paths:
-        with _as_distributed(path, "REALSumm"):
+        with as_distributed(path, "REALSumm"):
             for article in sorted(json.loads(read_text(path)).values(), key=lambda each: int(each["doc_id"])):
                 topic = ("", str(article["doc_id"]))
                 references[topic] = {"reference": _lines(article["ref_summ"])}
@@ -80,7 +57,7 @@ def _add_units(folder: Path, summaries: Sequence[Rated]) -> tuple[dict[Topic, di
     for path in sorted(folder.glob("labels/*.label")):
         labels, own = read_text(path).splitlines(), [each for each in summaries if each.system == path.stem]
         stray = 0
-        with _as_distributed(path, "REALSumm"):
+        with as_distributed(path, "REALSumm"):
             for rated in own:
                 article = int(rated.topic[1])
                 marks = list(map(int, labels[article].split()))
@@ -99,7 +76,7 @@ def _add_units(folder: Path, summaries: Sequence[Rated]) -> tuple[dict[Topic, di
 def _summeval_rows(path: Path) -> Iterator[tuple[str, str, str, list[str], dict[str, Any], str]]:
     """From BARTScore's summeval.json, or the authors' JSON lines, whose experts are averaged."""
     text = read_text(path)
-    if '"sys_summs"' in text[:_HEAD]:
+    if has_key(path, b"sys_summs"):
         for id, article in json.loads(text).items():
             for system, entry in article["sys_summs"].items():
                 yield id, system, entry["sys_summ"], article["ref_summs"], entry["scores"], article.get("src")
@@ -113,7 +90,7 @@ def read_summeval(paths: Sequence[Path]) -> Ratings:
     if len(paths) > 1:
         raise InputError(f"Both {paths[0]} and {paths[1]} hold SummEval. Name one of them.")
     summaries, references, sources = [], {}, {}
-    with _as_distributed(paths[0], "SummEval"):
+    with as_distributed(paths[0], "SummEval"):
         for id, system, text, texts, scores, source in sorted(_summeval_rows(paths[0]), key=itemgetter(0, 1)):
             sources["", id] = source
             references["", id] = {str(number): each.strip() for number, each in enumerate(texts)}

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from tidings.collection.names import folded
+from tidings.collection.events import folded
 from tidings.errors import InputError
 
 NO_MODELS, ALL_PEERS = "no-models", "all-peers"
