@@ -11,7 +11,7 @@ from timing import gold_standard, parser, show
 
 import tidings
 from tidings.stats.intervals import bootstrap_mean
-from tidings.training.validation import reference_words, rouge_2
+from tidings.training.train import reference_words, rouge_2
 
 
 def main():

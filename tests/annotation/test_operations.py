@@ -163,7 +163,7 @@ def test_the_papers_files_go_in_and_come_out(data, tmp_path):
     written = tidings.annotate.export_paper_files(folder, tmp_path / "out")
     for path in written:
         ours, theirs = (file.read_text("utf-8") for file in (path, trecis / "annotations" / path.name))
-        skipped = {one.row for one in imported.skipped_rows if one.file == path.name}
+        skipped = {row for part in imported.skipped_rows if part.file == path.name for row in part.rows}
         kept = (line for row, line in enumerate(theirs.splitlines(), 1) if row not in skipped)
         assert rows(ours) == rows("\n".join(kept))
 

@@ -8,7 +8,7 @@ import tidings
 from tidings.collection.events import Collection, Event
 from tidings.collection.folder import read_folder
 from tidings.collection.judgments.verdicts import SubEvent, Verdicts
-from tidings.gold.coverage import check_cohesion
+from tidings.gold.audits import check_cohesion
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from tidings.collection.folder import write_folder
 from tidings.summarizers.priority.event_features import priority
 from tidings.training.examples import Examples
 from tidings.training.stages import as_forest, fit
-from tidings.training.validation import bare
+from tidings.training.train import bare
 
 # An invented desk for which station life is urgent, and faults are not: unlike what the reader knows.
 CALM = ["signal fault", "points failure", "overhead wires", "train stalled"]

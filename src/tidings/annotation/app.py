@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from tidings.annotation import import_routes, task_routes, team_routes
 from tidings.annotation.operations import CollectionOrPath
 from tidings.annotation.served import ServedCollection
-from tidings.annotation.steps import ConflictError
+from tidings.annotation.worksheet import ConflictError
 from tidings.collection.judgments.store import STORE, StoreError
 from tidings.collection.stages import updating_gold
 from tidings.errors import InputError

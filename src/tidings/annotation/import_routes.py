@@ -10,7 +10,7 @@ from pydantic import Base64Bytes, BaseModel, Field
 
 from tidings.annotation import operations
 from tidings.annotation.served import Json, Sent, Served
-from tidings.annotation.steps import ConflictError
+from tidings.annotation.worksheet import ConflictError
 from tidings.collection.judgments.records import by_annotator
 from tidings.collection.judgments.store import open_store, read_history
 from tidings.errors import InputError, TidingsError

@@ -9,8 +9,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from tidings.annotation.served import Count, Json, Sent, Served, Text, WorkToWrite
-from tidings.annotation.steps import Steps
-from tidings.annotation.worksheet import Worksheet
+from tidings.annotation.worksheet import Steps, Worksheet
 from tidings.collection.events import GOLD
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.agreement import measure_agreement

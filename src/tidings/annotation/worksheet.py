@@ -1,19 +1,82 @@
-"""One annotator's work on one task of one event."""
+"""One annotator's work on one task of one event, and the steps by which it is saved and undone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import groupby, product
 
 from tidings.annotation.candidates import CandidatePosts
-from tidings.annotation.steps import ConflictError, Steps
 from tidings.collection.judgments import records as r
 from tidings.collection.judgments.store import Store
 from tidings.collection.judgments.verdicts import settle
 from tidings.collection.stages import current_stages, gold_ids
-from tidings.errors import InputError, unknown
+from tidings.errors import InputError, TidingsError, unknown
 
 _LATER_SHOWN, _LATER_COSINE = 3, 0.2
 _FOR_A_COPY = {r.NEW: r.KNOWN, r.RESTORED: r.REMOVED}
+
+
+class ConflictError(TidingsError):
+    def __init__(self) -> None:
+        super().__init__("This was changed in another tab or by someone else. It is shown as it now stands.")
+
+
+class Steps:
+    """Rows of the store, and the steps that add to them. Undo passes over those that `is_own` refuses.
+
+    A step is one action in the app, and never replaces what its page had not seen.
+    """
+
+    def __init__(
+        self, store: Store, rows: list[r.Judgment], is_own: Callable[[r.Judgment], bool] = lambda _: True
+    ) -> None:
+        self._store, self._is_own, self.rows = store, is_own, rows
+        self.current = r.latest(rows)
+
+    def save(self, changes: Iterable[r.Judgment], *, renew: bool = False) -> None:
+        """Add one step. Each change has the `number` of the row that its page saw under its key, or 0.
+
+        A change that is there already is passed over, so a request may be sent twice. With `renew` it is
+        stored again, with the present time.
+        """
+        rows = {}
+        for change in changes:
+            old = self.current.get(change.key)
+            is_there = old.content == change.content if old else change.value == r.WITHDRAWN
+            if is_there and not renew:
+                continue
+            is_vacant = old is None or old.value == r.WITHDRAWN
+            if not ((old and change.number == old.number) or (is_vacant and not change.number)):
+                raise ConflictError
+            rows[change.key] = change
+        self._append(rows.values(), self._store.next_number())
+
+    def last(self) -> list[r.Judgment]:
+        """The rows that an undo would take back: those of the last step that still stand."""
+        undone = set()
+        for step, rows in groupby(reversed(self.rows), key=lambda one: one.step):
+            if step < 0:
+                undone.add(-step)
+            elif step and step not in undone:
+                own = filter(self._is_own, rows)
+                if standing := [one for one in own if self.current[one.key].content == one.content]:
+                    return standing[::-1]
+        return []
+
+    def undo(self, step: int) -> list[r.Judgment]:
+        """Put back what stood before the last step, which must be the one that the page names."""
+        rows = self.last()
+        if not rows or rows[0].step != step:
+            raise ConflictError
+        before = r.latest(one for one in self.rows if one.number < step)
+        earlier = (before.get(one.key, one._replace(value=r.WITHDRAWN, repeats="")) for one in rows)
+        self._append(earlier, -step)
+        return rows
+
+    def _append(self, rows: Iterable[r.Judgment], step: int) -> None:
+        timed = [one._replace(time=r.time_after(self.current.get(one.key))) for one in rows]
+        added = self._store.append(timed, step)
+        self.rows += added
+        self.current |= r.latest(added)
 
 
 class Worksheet:

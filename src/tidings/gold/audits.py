@@ -1,6 +1,10 @@
 """`gold audit`: section 4.2 of Dusart, Pinel-Sauvagnat and Hubert (2020), on any collection."""
 
+import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import accumulate, combinations
 from os import PathLike
 from typing import Any
 
@@ -8,10 +12,10 @@ import polars as pl
 
 from tidings.collection.events import GOLD, Collection, Event
 from tidings.collection.folder import read_folder
-from tidings.collection.judgments.verdicts import Verdicts, read_verdicts, settle
+from tidings.collection.judgments.records import NONE, PARTLY, WHOLE
+from tidings.collection.judgments.verdicts import SubEvent, Verdicts, read_verdicts, settle
 from tidings.collection.stages import gold_ids, judged
 from tidings.errors import InputError
-from tidings.gold.coverage import Cohesion, Coverage, check_cohesion, check_coverage
 from tidings.gold.readability import (
     FormulaCorrelation,
     GradeContrast,
@@ -30,6 +34,30 @@ _SUMMED = (
     *("questionable", "orphaned", "revised_figure", "name_only", "sub_events", "covered", "missed", "whole"),
     *("partly", "not_at_all", "unjudged_pairs", "linked", "unlinked", "in_order", "out_of_order", "late"),
 )
+
+
+@dataclass(frozen=True)
+class Coverage:
+    sub_events: int
+    covered: int  # by some gold post, wholly or partly
+    missed: tuple[SubEvent, ...]  # by every gold post, each of which was judged against it
+    whole: int  # pairs of a gold post and a sub-event
+    partly: int
+    not_at_all: int
+    unjudged_pairs: int
+    linked: tuple[str, ...]  # the posts about some sub-event: the topic-cohesive subset
+    unlinked: int  # the posts judged to be about none
+
+
+@dataclass(frozen=True)
+class Cohesion:
+    """Over the linked posts, each dated by the earliest sub-event that it reports."""
+
+    dated_posts: int
+    in_order: int  # pairs of posts of different dates
+    out_of_order: int
+    late: int  # posts that follow one about a later date
+    tau: float | None  # Kendall's tau-b between position and date
 
 
 @dataclass(frozen=True)
@@ -134,8 +162,37 @@ def _audit(event: Event, verdicts: Verdicts) -> EventAudit:
         outdated_rulings=len(verdicts.outdated),
         language=language,
         redundancy=check_redundancy(event, language, verdicts),
-        coverage=check_coverage(gold, verdicts) if gold else None,
+        coverage=check_coverage(gold, verdicts) if gold and verdicts.subevents else None,
         cohesion=check_cohesion(gold, verdicts),
         all_text=count_text(texts),
         gold_text=count_text(pl.Series(lines, dtype=pl.String)),
     )
+
+
+def check_coverage(gold: Sequence[str], verdicts: Verdicts) -> Coverage:
+    answer, subevents = verdicts.coverage.get, verdicts.subevents
+    pairs = Counter(answer((post, sub.id)) for post in gold for sub in subevents)
+    return Coverage(
+        sub_events=len(subevents),
+        covered=len({sub for post in gold for sub in verdicts.reported(post)}),
+        missed=tuple(sub for sub in subevents if all(answer((post, sub.id)) == NONE for post in gold)),
+        whole=pairs[WHOLE],
+        partly=pairs[PARTLY],
+        not_at_all=pairs[NONE],
+        unjudged_pairs=pairs[None],
+        linked=tuple(filter(verdicts.reported, gold)),
+        unlinked=sum(all(answer((post, sub.id)) == NONE for sub in subevents) for post in gold),
+    )
+
+
+def check_cohesion(gold: Sequence[str], verdicts: Verdicts) -> Cohesion | None:
+    """None where no gold post is linked to a dated sub-event."""
+    reported = ([sub.date for sub in verdicts.reported(post) if sub.date] for post in gold)
+    if not (dates := [min(each) for each in reported if each]):
+        return None
+    in_order = sum(first < second for first, second in combinations(dates, 2))
+    out_of_order = sum(first > second for first, second in combinations(dates, 2))
+    late = sum(date < latest for date, latest in zip(dates, accumulate(dates, max), strict=True))
+    scale = math.sqrt(math.comb(len(dates), 2) * (in_order + out_of_order))
+    tau = (in_order - out_of_order) / scale if scale else None
+    return Cohesion(len(dates), in_order, out_of_order, late, tau)

@@ -13,7 +13,6 @@ from tidings.collection.judgments.verdicts import read_verdicts
 from tidings.collection.stages import gold_ids, reference
 from tidings.errors import InputError, UsageError
 from tidings.files import write_text
-from tidings.gold.coverage import check_coverage
 
 
 def export(
@@ -68,9 +67,8 @@ def _cohesive(collection: Collection, folder: Path) -> Collection:
     verdicts = read_verdicts(folder)
     events = []
     for event in collection:
-        coverage = check_coverage(gold_ids(event.stages), verdicts[event.id])
-        if coverage and coverage.linked:
-            references = {"cohesive": reference(event, coverage.linked)}
+        if linked := list(filter(verdicts[event.id].reported, gold_ids(event.stages))):
+            references = {"cohesive": reference(event, linked)}
             events.append(replace(event, references=references, stages=None, after=None, words=None))
     if not events:
         raise InputError(f"No gold post in {folder} is linked to a sub-event. Use `tidings annotate` first.")

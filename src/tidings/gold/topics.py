@@ -4,8 +4,8 @@ import html
 import re
 from pathlib import Path
 
+from tidings.collection.plain_files import file_text
 from tidings.errors import InputError
-from tidings.text.decoding import decode
 
 _ATTACKS = ("shooting", "bombing", "hostage")
 _DISASTERS = ("wildfire", "fire", "earthquake", "flood", "typhoon", "storm", "tornado", "accident")
@@ -14,12 +14,8 @@ _CATEGORIES = dict.fromkeys(_ATTACKS, "attack") | dict.fromkeys(_DISASTERS, "dis
 
 def read_topics(path: Path) -> dict[str, tuple[str | None, str | None]]:
     """The title and category of each `<dataset>`, by its name in lower case."""
-    try:
-        text = decode(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     topics = {}
-    for entry in text.split("<top>")[1:]:
+    for entry in file_text(path).split("<top>")[1:]:
         fields = {tag: html.unescape(value).strip() for tag, value in re.findall(r"<(\w+)>([^<]*)", entry)}
         if name := fields.get("dataset"):
             topics[name.casefold()] = fields.get("title"), _CATEGORIES.get(fields.get("type", "").lower())

@@ -24,10 +24,10 @@ _RANGES_NAMED = 50
 
 
 @dataclass(frozen=True)
-class SkippedRow:
+class SkippedRows:
     file: str
-    row: int  # as a spreadsheet numbers it; 0 in a store, which no one reads by row
     reason: str
+    rows: Sequence[int]  # as a spreadsheet numbers them; 0 in a store, which no one reads by row
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Imported(Result):
     skipped: Mapping[str, int]  # rows that have no place in the collection, by reason
     disputed: int  # disagreements that now wait to be settled
     changes: Sequence[ChangedAnswer]
-    skipped_rows: Sequence[SkippedRow]  # the superseded too
+    skipped_rows: Sequence[SkippedRows]  # the superseded too
     notes: Sequence[str]  # the details, in words
     preview: bool = False  # nothing was written
 
@@ -94,8 +94,10 @@ def plan_import(
     added = [after[key] for key in offered if key not in before]
     changed = [after[key] for key in offered if key in before and before[key].content != after[key].content]
 
-    skipped_rows = _by_row([*unplaced, *((one, "older than the stored answer") for one in older)])
-    notes = [*_whose_answers(added, changed, history), *_skipped_in_words(skipped_rows)]
+    skipped_rows = _by_reason([*unplaced, *((one, "older than the stored answer") for one in older)])
+    notes = list(_whose_answers(added, changed, history))
+    for part in skipped_rows:
+        notes.append(f"Skipped {len(part.rows):,} {part.reason}: {_where(part.file, part.rows)}.")
     verdicts = settle(after.values())
     filtered = {(event.id, id) for event in events for id in event.candidates.drop_nulls("overlap")["id"]}
     marked_new = {(one.event, one.post) for one in offered.values() if one.value == r.NEW}
@@ -106,7 +108,7 @@ def plan_import(
         notes.append(f"Disagreements to settle: {disputed:,}.")
     changes = [_change(before[one.key], one) for one in changed]
     counts = len(added), len(changed), len(offered) - len(added + changed + older), len(older)
-    skipped = dict(Counter(row.reason for row in _by_row(unplaced)))
+    skipped = dict(Counter(part.reason for part in _by_reason(unplaced) for _ in part.rows))
     return rows, Imported(*counts, skipped, disputed, changes, skipped_rows, notes)
 
 
@@ -229,18 +231,12 @@ def _whose_answers(added: list[Judgment], changed: list[Judgment], old: Sequence
         yield f"{whose}: {gains[name]:,} added, {changes[name]:,} changed."
 
 
-def _by_row(skipped: Iterable[tuple[Judgment, str]]) -> list[SkippedRow]:
+def _by_reason(skipped: Iterable[tuple[Judgment, str]]) -> list[SkippedRows]:
     """One row of a table may hold several judgments, and is named once."""
-    rows = [SkippedRow(one.source, one.number, reason) for one, reason in skipped]
-    return [*dict.fromkeys(row for row in rows if row.row), *(row for row in rows if not row.row)]
-
-
-def _skipped_in_words(skipped: Sequence[SkippedRow]) -> Iterator[str]:
     groups = defaultdict(list)
-    for one in skipped:
-        groups[one.file, one.reason].append(one.row)
-    for (file, reason), rows in groups.items():
-        yield f"Skipped {len(rows):,} {reason}: {_where(file, rows)}."
+    for one, reason in skipped:
+        groups[one.source, reason].append(one.number)
+    return [SkippedRows(*key, sorted(set(rows)) if all(rows) else rows) for key, rows in groups.items()]
 
 
 def _where(file: str, rows: Sequence[int]) -> str:
@@ -248,7 +244,7 @@ def _where(file: str, rows: Sequence[int]) -> str:
     if not all(rows):
         return "another copy's store"
     ranges = []
-    for _, run in groupby(enumerate(sorted(rows)), key=lambda pair: pair[1] - pair[0]):
+    for _, run in groupby(enumerate(rows), key=lambda pair: pair[1] - pair[0]):
         first, *others = (row for _, row in run)
         ranges.append(f"{first}–{others[-1]}" if others else str(first))
     more = " and more" if len(ranges) > _RANGES_NAMED else ""

@@ -58,6 +58,10 @@ class Verdicts:
     disputed: list[r.Item] = field(default_factory=list)
     outdated: list[r.Item] = field(default_factory=list)  # ruled one way, and since agreed the other
 
+    def reported(self, post: str) -> list[SubEvent]:
+        """The sub-events that a post covers wholly or partly."""
+        return [one for one in self.subevents if self.coverage.get((post, one.id)) in (r.WHOLE, r.PARTLY)]
+
 
 def votes_by_item(standing: Sequence[r.Judgment]) -> dict[r.Item, Votes]:
     """Standing answers by item, without those on a sub-event that was removed."""
