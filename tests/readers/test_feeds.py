@@ -158,3 +158,29 @@ def test_an_alert_that_a_feed_cuts_off_is_counted_and_not_read(file):
     entries = f"<entry>{alert()}</entry><entry>{alert('B')[:-80]}"
     documents = read(file("feed", f'<feed xmlns="http://www.w3.org/2005/Atom">{entries}'))
     assert (len(documents), documents.account.reasons["unreadable"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/" '
+        'xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>Herald</title></channel>'
+        "<item><title>Shut</title><dc:date>2025-03-14T06:05:00Z</dc:date></item></rdf:RDF>",
+        '<feed xmlns="http://purl.org/atom/ns#"><title>Herald</title>'
+        "<entry><title>Shut</title><issued>2025-03-14T06:05:00Z</issued></entry></feed>",
+    ],
+)
+def test_older_versions_of_rss_and_atom(file, feed):
+    (entry,) = read(file("feed", feed))
+    assert (entry["text"], entry["author"], entry["time"]) == ("Shut", "Herald", "2025-03-14T06:05:00Z")
+
+
+def test_an_invalid_entry_is_mended_or_counted_and_spoils_no_other(file):
+    items = [
+        "<title><![CDATA[Cars & vans]]></title><description>Wait<br>here\v&ndash; now</description>",
+        "<title>Lost</title><link>a < b</link>",
+        "<description>Water is &amp;gt;1 m &lt;b&gt;deep&lt;/b&gt;</description>",
+    ]
+    documents = read(file("feed", rss("</item><item>".join(items))))
+    assert documents.table["text"].to_list() == ["Cars & vans\n\nWait\nhere – now", "Water is >1 m deep"]
+    assert documents.account.skipped == 1 and "record 2" in documents.account.notes[-1]

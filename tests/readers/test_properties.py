@@ -146,6 +146,6 @@ FEEDS = {
 
 @settings(quick, max_examples=80)
 @given(st.sampled_from(list(FEEDS)), st.dictionaries(st.integers(0, 7), words, min_size=3))
-def test_lxml_and_feedparser_read_a_feed_alike(feed, chosen):
+def test_a_feed_reads_alike_whole_and_entry_by_entry(feed, chosen):
     text = feed.format("".join(FEEDS[feed][at].format(escape(each)) for at, each in chosen.items()))
-    assert list(read(io.StringIO(text))) == list(read(io.StringIO(f"<!DOCTYPE rss>{text}")))
+    assert list(read(io.StringIO(text))) == list(read(io.StringIO(f"{text}<not valid")))

@@ -226,7 +226,7 @@ def test_rows_are_never_taken_for_lists_of_posts():
 
 
 def test_a_csv_imports_no_library_that_it_does_not_need(file):
-    others = {"numpy", "lxml", "httpx", "charset_normalizer", "feedparser", "pypdfium2"}
+    others = {"numpy", "lxml", "httpx", "charset_normalizer", "pypdfium2"}
     program = f"import sys, tidings; tidings.read(sys.argv[1]); print({others} & set(sys.modules))"
     command = [sys.executable, "-c", program, file("a.csv", "text\nShut\n")]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "set()\n"

@@ -6,8 +6,9 @@ from typing import Any
 
 from lxml import etree
 
+from tidings.errors import InputError
 from tidings.readers.drafts import NOT_A_POST, Row
-from tidings.readers.input_file import InputFile, explained
+from tidings.readers.input_file import InputFile
 from tidings.readers.markup import html_text
 
 _ENDED = re.compile(r"(?i)\b(?:cancel|lifted|ended|expired|no longer|all.clear|annul|aufgehoben|entwarnung)")
@@ -25,16 +26,17 @@ _TELEPRINTED = {
 
 
 def read(file: InputFile) -> list[Row]:
-    root, _ = parse_xml(file.text().lstrip(), file.name, recover=False)
+    root, is_valid = parse_xml(file.text().lstrip())
+    if not is_valid:
+        raise InputError(f"{file.name} is damaged or incomplete: it is not valid XML. Get a new copy of it.")
     return [row for alert in root.iter("{*}alert") for row in _rows(alert)]
 
 
-def parse_xml(text: str, name: str, recover: bool) -> tuple[Any, bool]:
-    """The root element, and whether the XML is well-formed. No other file or address is opened."""
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, recover=recover)
-    with explained(name):
-        root = etree.fromstring(text.encode(), parser)
-    return etree.Element("empty") if root is None else root, not parser.error_log
+def parse_xml(text: str) -> tuple[Any, bool]:
+    """As much of the root element as can be read, and whether that is all. No file or address is opened."""
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, recover=True)
+    root = etree.fromstring(text.encode() or b" ", parser)
+    return etree.Element("empty") if root is None else root, not parser.error_log.filter_from_fatals()
 
 
 def taken_from_feed(feed: Any) -> list[Row]:

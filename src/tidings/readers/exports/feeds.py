@@ -1,9 +1,5 @@
-"""RSS and Atom.
+"""RSS and Atom, in any version, and with the mistakes that feeds usually have."""
 
-lxml reads well-formed RSS 2.0 and Atom 1.0. feedparser, which takes ten times as long, reads any other feed.
-"""
-
-import io
 import re
 from html import escape
 from typing import Any
@@ -16,14 +12,17 @@ from tidings.readers.exports import cap
 from tidings.readers.input_file import InputFile
 from tidings.readers.markup import html_text
 
-_Fields = dict[str, Any]  # of an entry or a feed, under feedparser's names; the texts are HTML
-_ATOM, _LANGUAGE = "{http://www.w3.org/2005/Atom}", "{http://www.w3.org/XML/1998/namespace}lang"
-# Other namespaces use the same tags for attachments, comments and the like.
-_OWN_NAMESPACE = re.compile(r"^$|/2005/atom|purl\.org/(?:dc|rss/1\.0/modules/content)/|:emergency:cap:")
+_Fields = dict[str, Any]  # of an entry or a feed, under Atom's names; the texts are HTML
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+# Those of each version of RSS and Atom. Others use the same tags for attachments, comments and the like.
+_OWN_NAMESPACE = re.compile(r"^$|/atom\b|/rss\d?/?$|/rss/1.0/(?:modules/content/)?$|/simple/0.9|/dc/|:cap:")
 _FIELD_OF_TAG = {"guid": "id", "description": "summary", "encoded": "content", "creator": "author"}
-_FIELD_OF_TAG |= {"pubdate": "published", "date": "updated", "managingeditor": "author"}
-# Feeds that define entities, or that give HTML's tags a prefix, are left to feedparser.
-_UNUSUAL = re.compile(r"<!DOCTYPE (?:rss|feed)|xmlns:\w+=.http://www.w3.org/1999/xhtml")
+_FIELD_OF_TAG |= {"pubdate": "published", "issued": "published", "date": "updated", "modified": "updated"}
+_FIELD_OF_TAG |= {"managingeditor": "author", "content:encoded": "content", "dc:creator": "author"}
+_ENTRY = re.compile(r"(?s)<((?:\w+:)?(?:item|entry))[\s>].*?(?:</\1\s*>|(?=<\1[\s>])|\Z)")
+# The usual mistakes: an `&` outside CDATA that XML does not know, and a text whose HTML is not escaped.
+_STRAY_AMPERSAND = re.compile(r"(?s)(<!\[CDATA\[.*?(?:]]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#x?[\da-fA-F]+);)")
+_BARE_HTML = re.compile(r"(?s)(<(title|description|content:encoded)>)([^<]*<(?!/\2>|!\[).*?)(?=</\2>|\Z)")
 _TEASER_END = re.compile(r"(?i)(?:…|\.\.\.)\]?\s*(?:(?:read more|continue reading).{0,120})?$")
 # What WordPress, Reddit and Hacker News add to an entry.
 _FOOTER = re.compile(
@@ -39,19 +38,29 @@ _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|at_medium|at_campaign)
 
 def read(file: InputFile) -> list[Row]:
     """A feed's entries. One that holds a CAP alert is read as the alert."""
-    text, faults = _ATTACHED.sub(r"\1attached_", file.text().lstrip()), []
-    if not re.search(r"</(?:\w+:)?(?:rss|channel|feed|RDF)\s*>", text):
-        ends = [found.end() for found in re.finditer(r"</(?:\w+:)?(?:item|entry)\s*>", text)]
-        text = text[: ends[-1]] if ends else "<rss/>"
-        faults.append({RECORD: len(ends) + 1, FAULT: "the feed is cut off there"})
-    root, is_well_formed = cap.parse_xml(text, file.name, recover=True)
-    alerts = cap.taken_from_feed(root)
-    if is_well_formed and root.tag in ("rss", f"{_ATOM}feed") and not _UNUSUAL.search(text):
-        feed = _fields(next(root.iter("channel"), root))
-        entries = [_fields(entry) for entry in root.iter("item", f"{_ATOM}entry")]
-    else:
-        feed, entries = _by_feedparser(etree.tostring(root, encoding="unicode") if alerts else text)
+    text = _ATTACHED.sub(r"\1attached_", file.text().lstrip())
+    text = _STRAY_AMPERSAND.sub(lambda found: found[1] or "&amp;", text)
+    root, is_valid = cap.parse_xml(text)
+    root, faults = (root, []) if is_valid else _entry_by_entry(text)
+    alerts, feed = cap.taken_from_feed(root), _fields(next(root.iter("{*}channel"), root))
+    entries = map(_fields, root.iter("{*}item", "{*}entry"))
     return alerts + [_row(entry, feed) | {RECORD: at} for at, entry in enumerate(entries, 1)] + faults
+
+
+def _entry_by_entry(text: str) -> tuple[Any, list[Row]]:
+    """The valid entries of an invalid feed, and the faults. Parsed whole, all after an error is garbled."""
+    root, _ = cap.parse_xml(_ENTRY.split(text, 1)[0])
+    faults: list[Row] = []
+    namespaces = " ".join(f'xmlns:{name}="{uri}"' for name, uri in root.nsmap.items()).replace(":None=", "=")
+    for at, found in enumerate(_ENTRY.finditer(re.sub("[\0-\b\v-\x1f]", " ", text)), 1):
+        entry = f"<entries {namespaces}>{found[0]}</entries>"
+        readings = map(cap.parse_xml, (entry, _BARE_HTML.sub(r"\1<![CDATA[\3]]>", entry)))
+        if valid := [element for element, is_valid in readings if is_valid]:
+            root.append(valid[0])
+        else:
+            faults.append({RECORD: at, FAULT: "it is cut off, or is not valid XML"})
+    is_closed = re.search(r"</(?:\w+:)?(?:rss|channel|feed|RDF)\s*>", text)
+    return root, faults if faults or is_closed else [{FAULT: "the feed is cut off"}]
 
 
 def _fields(element: Any) -> _Fields:
@@ -61,7 +70,7 @@ def _fields(element: Any) -> _Fields:
         space, _, tag = child.tag.lower().rpartition("}")
         name, text = "cap_" * (":cap:" in space) + _FIELD_OF_TAG.get(tag, tag), (child.text or "").strip()
         is_own = _OWN_NAMESPACE.search(space) and child.get("rel", "alternate") == "alternate"
-        if found.get(name) or not is_own:
+        if found.get(name) or not is_own or child.get("mode") == "base64":
             continue
         if name in ("title", "summary", "content"):
             # Atom's texts are plain unless they say otherwise. RSS's are HTML, except for most titles.
@@ -77,32 +86,6 @@ def _fields(element: Any) -> _Fields:
             found["permalink"] = text
         found[name] = text
     return found
-
-
-def _by_feedparser(text: str) -> tuple[_Fields, list[_Fields]]:
-    """The fields of a feed, and of each of its entries."""
-    import feedparser
-
-    def html(detail: Any) -> str:
-        match detail:
-            case {"type": kind, "value": str(value)}:
-                return _as_html(value) if kind == "text/plain" else value
-        return ""
-
-    def fields(parsed: Any) -> _Fields:
-        return dict(parsed) | {
-            "title": html(parsed.get("title_detail")),
-            "summary": html(parsed.get("summary_detail")) or parsed.get("summary"),
-            "content": max(map(html, parsed.get("content", ())), key=len, default=""),
-            "author": parsed.get("author_detail", {}).get("name") or parsed.get("author"),
-            "source": parsed.get("source", {}).get("title"),
-            "language": parsed.get("title_detail", {}).get("language") or parsed.get("language"),
-        }
-
-    # Given anything but a stream, feedparser would try it as a path or an address.
-    stream, utf_8 = io.BytesIO(text.encode()), {"content-type": "application/xml; charset=utf-8"}
-    feed = feedparser.parse(stream, response_headers=utf_8, sanitize_html=False, resolve_relative_uris=False)
-    return fields(feed.feed), list(map(fields, feed.entries))
 
 
 def _as_html(text: str) -> str:
