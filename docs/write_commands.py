@@ -9,7 +9,7 @@ from tidings.cli.main import build_app
 
 PAGE = Path(__file__).with_name("commands.md")
 OPENING = """# Commands
-Each calls the [Python function](python.md) of its name, and takes the shared options below that name it.
+Each calls the [Python function](python.md) of its name, and [its shared options](#shared-options) are explained once, below.
 Notes go to standard error. A mistake exits 2, and a shell reports Ctrl-C as 130. This page is generated.
 """
 
@@ -22,35 +22,50 @@ def commands(group, name=""):
             yield name + word, command
 
 
-def item(parameter):
-    """How an argument or an option is written, and what it does."""
+def usage(parameter):
+    """How an argument or an option is written."""
     if parameter.param_type_name == "argument":
-        usage = (parameter.metavar or parameter.name.upper()).strip(".") + "..." * (parameter.nargs == -1)
-    else:
-        usage = ", ".join([*parameter.opts, *parameter.secondary_opts])
-        usage += "" if parameter.is_flag else f" {parameter.metavar or 'VALUE'}"
+        return (parameter.metavar or parameter.name.upper()).strip(".") + "..." * (parameter.nargs == -1)
+    flags = ", ".join([*parameter.opts, *parameter.secondary_opts])
+    return flags if parameter.is_flag else f"{flags} {parameter.metavar or 'VALUE'}"
+
+
+def meaning(parameter):
     default = f" Default: `{parameter.default}`." if type(parameter.default) in (str, int, float) else ""
-    return f"- `{usage}`: {parameter.help or ''}{default}{' Required.' * parameter.required}"
+    return f"{parameter.help or ''}{default}{' Required.' * parameter.required}"
+
+
+def item(uses):
+    """One option, from its parameter in each command. Where commands differ, each meaning names its own."""
+    takers = defaultdict(list)
+    for command, parameter in uses.items():
+        takers[meaning(parameter)].append(command)
+    meanings = [
+        f"*{', '.join(names)}:* {text}" if len(takers) > 1 else text for text, names in takers.items()
+    ]
+    return f"- `{max(map(usage, uses.values()), key=len)}`: {' '.join(meanings)}"
 
 
 def page():
     found = dict(commands(typer.main.get_command(build_app())))
-    takers = defaultdict(list)
+    uses = defaultdict(dict)
     for name, command in found.items():
         for parameter in command.params:
-            takers[item(parameter)].append(name)
-    readers = next(names for line, names in takers.items() if line.startswith("- `--strict`"))
+            uses[usage(parameter).split()[0].rstrip(",")][name] = parameter
+    readers = uses["--strict"].keys()
+    reading = [flag for flag in uses if readers <= uses[flag].keys() and flag.startswith("--")]
+    shared = [flag for flag in uses if len(uses[flag]) > 1 and flag not in reading]
     lines = [OPENING]
     for name, command in found.items():
-        own = [line for line, names in takers.items() if names == [name]]
-        lines += [f"## `tidings {name}`", " ".join(command.help.split()), *own, ""]
-    lines.append("## Shared options")
-    for line, names in takers.items():
-        if len(names) > 1 and not set(readers) <= set(names):
-            lines.append(line.replace("`: ", f"` ({', '.join(names)}): ", 1))
-    lines += ["", "## Reading options", f"For {', '.join(readers)}. [formats.md](formats.md) explains them."]
-    lines += [line for line, names in takers.items() if set(readers) <= set(names)]
-    return "\n".join([*lines, ""])
+        taken = [flag for flag in uses if name in uses[flag]]
+        others = [f"`{flag}`" for flag in taken if flag in (shared if name in readers else shared + reading)]
+        others += ["the [reading options](#reading-options)"] * (name in readers)
+        also = f" Shared: {', '.join(others)}." * bool(others)
+        lines += [f"## `tidings {name}`", " ".join(command.help.split()) + also]
+        lines += [*(item(uses[flag]) for flag in taken if len(uses[flag]) == 1), ""]
+    lines += ["## Shared options", *(item(uses[flag]) for flag in shared), ""]
+    lines += ["## Reading options", "[formats.md](formats.md) explains them."]
+    return "\n".join([*lines, *(item(uses[flag]) for flag in reading), ""])
 
 
 if __name__ == "__main__":

@@ -48,13 +48,12 @@ def main(arguments: list[str] | None = None) -> None:
     if sys.stdout is None:
         tell("error: Standard output is closed. Send it to a file, or to /dev/null.")
         sys.exit(2)
+    app = build_app(owns_process=arguments is None and "--help" not in sys.argv)
     listening = progress.listener.set(show_progress)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
-            build_app(owns_process=arguments is None and "--help" not in sys.argv)(
-                arguments, prog_name="tidings"
-            )
+            app(arguments, prog_name="tidings")
     except TidingsError as error:
         tell(f"error: {error}")
         sys.exit(2)

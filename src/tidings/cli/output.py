@@ -25,8 +25,8 @@ _EXTENSIONS |= {f".{name}": name for name in (*TABLE_FORMATS, "docx")}
 _OTHER_PROGRAMS = (".pdf", ".doc", ".odt", ".xls", ".xlsx", ".ods", ".png", ".parquet", ".gz", ".zip")
 
 TableFormat = Annotated[str | None, typer.Option(help="text, markdown, json, html, csv or latex.")]
-OUTPUT = typer.Option("--output", "-o", help="Write to this file. Its extension implies the format.")
-Output = Annotated[Path | None, OUTPUT]
+_OUTPUT = typer.Option("--output", "-o", help="Write to this file. Its extension implies the format.")
+Output = Annotated[Path | None, _OUTPUT]
 
 
 def show_progress(doing: str, done: int, total: int | None) -> None:
