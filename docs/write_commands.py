@@ -9,7 +9,7 @@ from tidings.cli.main import build_app
 
 PAGE = Path(__file__).with_name("commands.md")
 OPENING = """# Commands
-Each calls the [Python function](python.md) of its name, and [its shared options](#shared-options) are explained once, below.
+Each calls the [Python function](python.md) of its name. [Shared options](#shared-options) are explained last.
 Notes go to standard error. A mistake exits 2, and a shell reports Ctrl-C as 130. This page is generated.
 """
 

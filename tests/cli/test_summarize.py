@@ -78,7 +78,8 @@ def test_a_terminal_shows_progress_and_ends_with_it_cleared():
     assert before_account[-2].isspace()
 
 
-def test_help_loads_no_heavy_library():
-    code = "import sys, tidings.cli.main as m; m.build_app(); "
-    code += "print({'polars', 'numpy', 'numba'} & {*sys.modules})"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+@pytest.mark.parametrize("command", [[], ["summarize"], ["gold", "build"]])
+def test_help_loads_no_heavy_library(command):
+    run = [sys.executable, "-X", "importtime", "-m", "tidings", *command, "--help"]
+    loaded = subprocess.run(run, capture_output=True, text=True, check=True).stderr.split()
+    assert "typer" in loaded and not {"polars", "numpy", "numba", "rich"} & {*loaded}

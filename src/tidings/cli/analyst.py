@@ -7,10 +7,11 @@ import typer
 
 import tidings
 from tidings.cli import options
-from tidings.cli.options import Inputs, Reading, Title, text_option, with_reading_options
-from tidings.cli.output import Output, check_output, choose_format, emit, tell, tell_account, write
+from tidings.cli.options import Inputs, Output, Reading, text_option, with_reading_options
+from tidings.cli.output import announce, choose_format, emit, tell_account, write
+from tidings.cli.overwrites import check_output
 
-_FORMATS = ("text", "markdown", "json", "html", "docx")
+_FORMATS = (*options.PROSE_FORMATS, "docx")
 _CATEGORY_HELP = "Cover the aspects of a disaster, attack, health, resources or trial."
 
 Words = Annotated[int, typer.Option(metavar="N", help="The most words that the lines may have.")]
@@ -18,6 +19,7 @@ Method = Annotated[str, text_option("SPEC", 'Such as lexrank or "manifold(alpha=
 Query = Annotated[str | None, text_option("TEXT", "What the lines should be about.")]
 Explain = Annotated[bool, typer.Option("--explain", help="Say why each line was chosen.")]
 Language = Annotated[list[str] | None, text_option("CODE", "Prefer lines in this language. Repeatable.")]
+Title = Annotated[str | None, text_option("TEXT", "The event's name. Default: words from the input.")]
 Unmasked = Annotated[bool, typer.Option("--unmasked", help="Show private numbers, addresses and names.")]
 Format = Annotated[str | None, typer.Option(help="text, markdown, json, html or docx.")]
 
@@ -41,8 +43,7 @@ def summarize(
     output: Output = None,
 ) -> None:
     """Make a short brief of sourced quotes from posts or articles."""
-    format = choose_format(format, output, _FORMATS)
-    check_output(output, [*inputs, *(after or ()), method, category])
+    format = choose_format(format, output, _FORMATS, *inputs, *(after or ()), method, category)
     settings = {"title": title, "languages": language or (), "figures": figures, **reading}
     brief = tidings.summarize(inputs, words, method, query, category, after, explain, scheduler, **settings)
     tell_account(brief.input)
@@ -67,8 +68,7 @@ def update(
     output: Output = None,
 ) -> None:
     """Only what is new or changed since the last call with this state file."""
-    chosen = choose_format(format, output, _FORMATS)
-    check_output(output, [*inputs, state, method])
+    chosen = choose_format(format, output, _FORMATS, *inputs, state, method)
 
     def deliver(news: Any) -> None:
         if news.has_news or news.alerts or news.too_long or not quiet:
@@ -95,8 +95,7 @@ def timeline(
     output: Output = None,
 ) -> None:
     """One short update for each period that has news."""
-    format = choose_format(format, output, _FORMATS)
-    check_output(output, [*inputs, method])
+    format = choose_format(format, output, _FORMATS, *inputs, method)
     documents = tidings.read(inputs, **reading)
     tell_account(documents.account)  # first, since it says which column gave the times, if any did
     settings = {"title": title, "languages": language or (), **reading}
@@ -113,8 +112,7 @@ def calls(
     output: Output = None,
 ) -> None:
     """Every call for help, once each, open or resolved. Nothing is masked."""
-    format = choose_format(format, output, ("text", "markdown", "json", "html", "csv"))
-    check_output(output, inputs)
+    format = choose_format(format, output, (*options.PROSE_FORMATS, "csv"), *inputs)
     found = tidings.calls(inputs, title, **reading)
     tell_account(found.input)
     emit(found, format, output)
@@ -134,11 +132,6 @@ def desk(
     allow_hosts: options.AllowHosts = None,
 ) -> None:
     """Follow an event in the browser: check each line, decide, and send the brief."""
-
-    def announce(address: str) -> None:
-        write(f"{address}\n", None)
-        tell("Open that address in a browser. Each decision is saved at once; Ctrl-C stops the desk.")
-
     settings: dict[str, Any] = {"words": words, "title": title, "poll": poll, **reading}
     settings |= {"host": host, "token": token, "allow_hosts": allow_hosts or ()}
     tidings.desk(inputs, state, port, ready=announce, on_read=tell_account, **settings)
@@ -159,8 +152,3 @@ def read(
     documents = tidings.read(inputs, **reading)
     tell_account(documents.account)
     write(json_lines(documents), output)
-
-
-def register(app: typer.Typer) -> None:
-    for command in (summarize, update, timeline, calls, desk, read):
-        app.command()(command)

@@ -8,8 +8,8 @@ import typer
 
 import tidings
 from tidings.cli.functions import spec_or_function
-from tidings.cli.options import Reading, text_option, with_reading_options
-from tidings.cli.output import TABLE_FORMATS, Output, TableFormat, choose_format, emit, tell, write
+from tidings.cli.options import TABLE_FORMATS, Output, Reading, TableFormat, text_option, with_reading_options
+from tidings.cli.output import choose_format, emit, tell, write
 from tidings.cli.overwrites import check_output
 from tidings.errors import InputError
 
@@ -89,8 +89,7 @@ def score(
     from tidings.metrics.table import by_name, needs
 
     files = [candidates, *(references or ())]
-    chosen = choose_format(format, output, TABLE_FORMATS)
-    check_output(output, [*files, *(metrics or ()), sources, tokens])
+    chosen = choose_format(format, output, TABLE_FORMATS, *files, *(metrics or ()), sources, tokens)
     given = {name: arguments.pop(name) for name in FileOptions.__annotations__ if name in arguments}
     reads = needs(by_name(arguments.get("metrics", DEFAULT_METRICS)))
     pairs = read_pairs(candidates, files[1:], FileOptions(**given), sources, reads)
@@ -203,18 +202,9 @@ def meta(
 ) -> None:
     """Judge metrics against human scores: by default ROUGE-1, 2 and SU4, and the three AESOP runs."""
     arguments = _arguments(locals())
-    chosen = choose_format(format, output, TABLE_FORMATS)
-    check_output(output, [data, *(scores or ()), *(metrics or ()), tokens])
+    chosen = choose_format(format, output, TABLE_FORMATS, data, *(scores or ()), *(metrics or ()), tokens)
     result = tidings.meta(**arguments)
     if output or chosen == "csv":  # otherwise the user sees these in the result
         for note in result.notes:
             tell(note)
     emit(result, chosen, output)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(score)
-    passing_on = {"allow_extra_args": True, "ignore_unknown_options": True}
-    app.command(context_settings=passing_on, add_help_option=False)(rouge155)
-    app.command()(compare)
-    app.command()(meta)

@@ -3,21 +3,12 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 import tidings
 from tidings.cli import options
-from tidings.cli.options import text_option
-from tidings.cli.output import (
-    TABLE_FORMATS,
-    Output,
-    TableFormat,
-    choose_format,
-    emit,
-    tell,
-    tell_account,
-    write,
-)
+from tidings.cli.options import TABLE_FORMATS, Output, TableFormat, text_option
+from tidings.cli.output import announce, choose_format, emit, tell, tell_account, write
 from tidings.cli.overwrites import check_apart, check_output
 from tidings.errors import UsageError
 
@@ -27,16 +18,6 @@ Names = list[str] | None
 _TYPE = Option("--type", metavar="NAME", help="A candidate's type, or any. Repeatable. Default: News.")
 _PRIORITY = Option("--priority", metavar="NAME", help="The same, for its priority. Default: High, Critical.")
 _IMPORT = Option("--import", "--merge", metavar="PATH", help="Add judgments, sub-events or a copy's work.")
-_DAY_FIRST = Option("--day-first/--month-first", help="How to read a date like 03/04/2025.")
-
-
-def register(app: Typer) -> None:
-    gold = Typer(help="Build and audit reference summaries.", no_args_is_help=True, rich_markup_mode=None)
-    for command in (build, audit, export):
-        gold.command()(command)
-    app.add_typer(gold, name="gold")
-    app.command()(annotate)
-    app.command()(train)
 
 
 @options.with_reading_options
@@ -127,7 +108,7 @@ def annotate(
     agreement: Annotated[bool, Option("--agreement", help="Report kappa and alpha.")] = False,
     annotator: Annotated[str | None, text_option("NAME", "Whose rows to export, or to import.")] = None,
     event: Annotated[str | None, text_option("ID", "The one event to report, or to import into.")] = None,
-    day_first: Annotated[bool | None, _DAY_FIRST] = None,
+    day_first: Annotated[bool | None, options.DAY_FIRST] = None,
     format: TableFormat = None,
     output: Output = None,
 ) -> None:
@@ -172,12 +153,7 @@ def annotate(
     elif annotator or event or history or format or output:
         raise UsageError("That option goes with --import, --export or --agreement. The app asks your name.")
     else:
-        library(collection, port, host=host, token=token, allow_hosts=allow_hosts or (), ready=_announce)
-
-
-def _announce(address: str) -> None:
-    write(f"{address}\n", None)
-    tell("Open that address in a browser. Each judgment is saved at once; Ctrl-C stops the app.")
+        library(collection, port, host=host, token=token, allow_hosts=allow_hosts or (), ready=announce)
 
 
 def train(

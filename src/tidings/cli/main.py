@@ -13,6 +13,11 @@ from tidings.cli import analyst, evaluation, gold
 from tidings.cli.interrupts import set_up_ctrl_c
 from tidings.cli.output import show_progress, show_status, tell
 
+_COMMANDS = (
+    *(analyst.summarize, analyst.update, analyst.timeline, analyst.calls, analyst.desk, analyst.read),
+    *(evaluation.score, evaluation.compare, evaluation.meta, gold.annotate, gold.train),
+)
+
 
 def _show_version(wanted: bool) -> None:
     if wanted:
@@ -38,8 +43,14 @@ def build_app(owns_process: bool = False) -> typer.Typer:
             atexit.register(gc.freeze)
             set_up_ctrl_c(context.invoked_subcommand)
 
-    for module in (analyst, evaluation, gold):  # the order of `--help`
-        module.register(app)
+    for command in _COMMANDS:
+        app.command()(command)
+    passing_on = {"allow_extra_args": True, "ignore_unknown_options": True}
+    app.command(context_settings=passing_on, add_help_option=False)(evaluation.rouge155)
+    group = typer.Typer(help="Build and audit reference summaries.", no_args_is_help=True)
+    for command in gold.build, gold.audit, gold.export:
+        group.command()(command)
+    app.add_typer(group, name="gold")
     return app
 
 

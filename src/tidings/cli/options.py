@@ -1,4 +1,4 @@
-"""The options of the commands that read posts or articles, and of those that serve a web app."""
+"""The options that several commands share: for reading, for the output, and for serving a web app."""
 
 import inspect
 import re
@@ -25,7 +25,12 @@ _INPUT_HELP = "Files, folders or http(s) addresses; - is standard input."
 INPUTS = typer.Argument(metavar="INPUT", help=_INPUT_HELP, parser=_parse_input)
 Inputs = Annotated[list[Any], INPUTS]
 Reading = dict[str, Any]  # keyword arguments for `tidings.read`
-Title = Annotated[str | None, text_option("TEXT", "The event's name. Default: words from the input.")]
+
+PROSE_FORMATS = ("text", "markdown", "json", "html")
+TABLE_FORMATS = (*PROSE_FORMATS, "csv", "latex")
+TableFormat = Annotated[str | None, typer.Option(help="text, markdown, json, html, csv or latex.")]
+_OUTPUT = typer.Option("--output", "-o", help="Write to this file. Its extension implies the format.")
+Output = Annotated[Path | None, _OUTPUT]
 
 Port = Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")]
 Host = Annotated[str, text_option("ADDRESS", "Any but loopback needs a token.")]

@@ -4,12 +4,11 @@ import sys
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from tidings.cli.interrupts import raise_on_ctrl_c
-from tidings.cli.overwrites import check_output as check_output
+from tidings.cli.options import PROSE_FORMATS, TABLE_FORMATS
+from tidings.cli.overwrites import check_output
 from tidings.errors import UsageError, unknown
 from tidings.files import replacing
 from tidings.reports.escapes import for_terminal, one_line
@@ -18,15 +17,9 @@ from tidings.result import Result
 if TYPE_CHECKING:
     from tidings.documents import Account
 
-PROSE_FORMATS = ("text", "markdown", "json", "html")
-TABLE_FORMATS = (*PROSE_FORMATS, "csv", "latex")
 _EXTENSIONS = {".md": "markdown", ".htm": "html", ".tex": "latex"}
 _EXTENSIONS |= {f".{name}": name for name in (*TABLE_FORMATS, "docx")}
 _OTHER_PROGRAMS = (".pdf", ".doc", ".odt", ".xls", ".xlsx", ".ods", ".png", ".parquet", ".gz", ".zip")
-
-TableFormat = Annotated[str | None, typer.Option(help="text, markdown, json, html, csv or latex.")]
-_OUTPUT = typer.Option("--output", "-o", help="Write to this file. Its extension implies the format.")
-Output = Annotated[Path | None, _OUTPUT]
 
 
 def show_progress(doing: str, done: int, total: int | None) -> None:
@@ -58,9 +51,11 @@ def tell_account(account: "Account") -> None:
     tell(f"Read {account.read:,} document{'s' * (account.read != 1)}{skipped}.")
 
 
-def choose_format(format: str | None, output: Path | None, formats: tuple[str, ...] = PROSE_FORMATS) -> str:
-    """The format asked for, or the one that the file's extension implies. Call it before the work."""
-    check_output(output)
+def choose_format(
+    format: str | None, output: Path | None, formats: tuple[str, ...] = PROSE_FORMATS, *inputs: object
+) -> str:
+    """Before the work: check the output, and give the format asked for or implied by its extension."""
+    check_output(output, inputs)
     suffix = output.suffix.lower() if output else ""
     if not format and suffix in _OTHER_PROGRAMS:
         remedy = f"Name another, or give --format: {', '.join(formats)}."
@@ -95,3 +90,9 @@ def write(content: str | bytes | Iterable[str], output: Path | None) -> None:
 def emit(result: Result, format: str, output: Path | None, unmasked: bool = False) -> None:
     """Write a result in the format that `choose_format` gave."""
     write(result.to_docx(unmasked) if format == "docx" else result.render(format, unmasked), output)
+
+
+def announce(address: str) -> None:
+    """Print the address of a web app that is ready."""
+    write(f"{address}\n", None)
+    tell("Open that address in a browser. Your work is saved as you go; Ctrl-C stops the app.")
