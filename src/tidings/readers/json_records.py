@@ -225,9 +225,9 @@ def _struct(tree: dict[str, Any]) -> pl.Struct:
 
 
 def _by_polars(records: pl.Series, schema: pl.Schema) -> pl.DataFrame | None:
-    records.to_frame().write_csv(lines := io.BytesIO(), include_header=False, quote_style="never")
+    lines = records.str.join("\n").cast(pl.Binary).item()
     try:
-        return pl.read_ndjson(lines.getvalue(), schema=schema, ignore_errors=True)
+        return pl.read_ndjson(lines, schema=schema, ignore_errors=True)
     except pl.exceptions.PolarsError:
         return None
 

@@ -27,12 +27,13 @@ _LONG_POSTS_SINCE = datetime(2023, 2, 8, tzinfo=UTC)
 
 def cleaned(drafts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
     """The drafts with plain texts and tidy fields. `kind` is the user's choice for all of them."""
-    filled = {column.name for column in drafts if column.count()}
+    filled, text = {column.name for column in drafts if column.count()}, pl.col("text")
     for column in map(pl.col, filled & {"text", "title", "posted"}):
         has_entity = ~pl.col("clean") & column.str.contains("&", literal=True)
         drafts = changed(drafts, has_entity, column.map_batches(decode_entities, pl.String))
-    text, tidied = pl.col("text"), (column for name, column in _tidied().items() if name in filled)
-    drafts = drafts.with_columns(selected(drafts, *tidied))
+        is_padded = column.str.contains(r"^\s") | column.str.contains(r"\s$")  # so that few are copied
+        drafts = changed(drafts, is_padded, column.str.strip_chars())
+    drafts = drafts.with_columns(selected(drafts, *(it for name, it in _tidied().items() if name in filled)))
     drafts = _as_reposts(_with_cuts(drafts).with_columns(posted=pl.coalesce("posted", text)))
     # Links, and the names that a reply is addressed to, do not make a text long.
     longest = pl.when(pl.col("platform").is_null()).then(_LONGEST_POST).otherwise(_LONGEST_ON_A_PLATFORM)
@@ -46,7 +47,6 @@ def cleaned(drafts: pl.DataFrame, kind: str | None) -> pl.DataFrame:
 def _tidied() -> dict[str, pl.Expr]:
     language = pl.col("language").str.normalize("NFKC").str.to_lowercase()
     return {
-        **{name: pl.col(name).str.strip_chars() for name in ("text", "posted")},
         **{name: blank_to_null(pl.col(name)) for name in ("url", "title", "platform")},
         **{name: blank_to_null(pl.col(name)).str.strip_prefix("@") for name in ("author", "reposted_by")},
         "language": language.str.extract(r"^\s*([a-z]{2})(?:[-_.]|\s*$)").replace(_OLD_CODES),
