@@ -285,6 +285,7 @@ def test_tables(run):
         ),
         ({"c.csv": "id,pred\nx,a\nx,a\ny,b\n", "r.csv": "id,ref\ny,b\nx,a\nx,a\n"}, "Both repeat"),
         ({"c.csv": ",doc_id,pred\n0,x,a\n1,y,b\n", "r.csv": ",doc_id,gold\n0,x,a\n1,z,b\n"}, "only one"),
+        ({"c.csv": "id,pred\nx,a\n,b\n", "r.txt": "a\nb"}, "line 3 has no id"),
         ({"c.txt": "H-0\t-0.3\ta\nH-2\t-0.3\tb\n", "r.txt": "a\nb"}, "lacks row 1"),
         ({"c.txt": "x", "r.jsonl": records(["the", "dam", "has", "burst"])}, "lists of words"),
         ({"c/a.html": "<p>x</p>", "r/a.txt": "x"}, "a.html: a summary must be plain text"),
@@ -336,3 +337,9 @@ def test_several_predictions_are_not_joined_unasked(run):
 def test_pieces_of_words_are_joined(run, line):
     ran = run({"c.txt": line, "r.txt": "the bridge"}, "--format", "json")
     assert recalls(ran) == [1] and "pieces" in ran.err
+
+
+def test_a_timeline_may_be_a_table(run):
+    files = {"c.csv": "Day,Event\n2025-03-01,Dam burst\n", "r.txt": "2025-03-01 Dam burst\n2025-03-02 Rain\n"}
+    ran = run(files, "--metric", "date-f1", "--format", "json")
+    assert ran.code == 0 and json.loads(ran.out)["metrics"]["date-f1"]["recall"]["values"] == [0.5]

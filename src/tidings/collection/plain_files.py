@@ -49,9 +49,10 @@ def plain_text(data: bytes, name: str) -> str:
     return re.sub(r"\r+\n", "\n", text) if has_both else text.replace("\r", "\n")
 
 
-def _bytes(path: Path) -> bytes:
+def _bytes(path: Path, size: int = -1) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(size)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
@@ -83,12 +84,15 @@ def summary_text(path: Path) -> str:
         raise InputError(f"{path} is not the JSON of a brief. Save the summary as plain text.") from error
 
 
+def head(path: Path) -> bytes:
+    """The start of a file, without the zero bytes of UTF-16. Nothing of a pipe, which is read only once."""
+    return _bytes(path, _HEAD_BYTES).replace(b"\0", b"") if path.is_file() else b""
+
+
 def has_key(path: Path, key: bytes) -> bool:
     """Whether it is a JSON file with an object or list under such a key near its start."""
-    if path.suffix.lower() not in (".json", ".jsonl") or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return re.search(rb'"(%s)"\s*:\s*[{\[]' % key, file.read(_HEAD_BYTES)) is not None
+    is_json = path.suffix.lower() in (".json", ".jsonl")
+    return is_json and re.search(rb'"(%s)"\s*:\s*[{\[]' % key, head(path)) is not None
 
 
 @contextmanager

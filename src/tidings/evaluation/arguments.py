@@ -26,7 +26,7 @@ def chosen(what: str, wanted: Names, valid: Sequence[str]) -> list[str]:
     return listed(found)
 
 
-def checked(kinds: Mapping[str, Any], /, **given: Any) -> dict[str, Any]:
+def checked(kinds: Mapping[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     """The settings, if each fits its annotation in `kinds`. A float is a share, and an int is a count."""
     for name, value in given.items():
         if (kind := kinds.get(name)) is None:

@@ -305,6 +305,10 @@ def test_the_command_reads_systems_and_writes_every_format(cli, folder, tmp_path
         (["--method", "none"], "nothing to compare"),
         (["--system", "nowhere"], "must be a folder"),
         (["--language", "czech"], "MultiLing"),
+        (["--draws", "0"], "draws must be"),
+        (["--seed", "-1"], "seed must be"),
+        (["--jackknife", "--combine", "mean"], "Jackknifing needs"),
+        (["--metric", "key-facts"], "key_facts.csv"),
         (["--level", "5"], "between 0 and 1"),
         (["--method", "guided-cover(aspects=nowhere.toml)"], "Cannot read the aspects"),
     ],
@@ -389,3 +393,8 @@ def test_two_files_for_one_event_are_refused(tmp_path):
         (tmp_path / name).write_text("Rain")
     with pytest.raises(tidings.InputError, match="two summaries of Alder"):
         tidings.compare(one(), systems=tmp_path)
+
+
+def test_events_are_picked_by_id_or_pattern(collection):
+    result = tidings.compare(collection, "lead", events=["*E*r*", "Birch"])
+    assert [each.id for each in result.events] == ["Alder", "Birch", "Cedar", "Fern"]

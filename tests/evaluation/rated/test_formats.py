@@ -87,6 +87,13 @@ def test_outside_scores_are_joined_and_strays_counted(tmp_path):
             table(tmp_path, HEADER + "1,a,x,r,3\n", scores=[bad])
 
 
+def test_outside_scores_may_not_take_a_name_or_be_of_two_sets(tmp_path):
+    text = "set,topic,system,human\nA,1,a,3\nB,1,a,4\n"
+    for row, message in (({"human": 1}, "already scores named"), ({"mine": 1}, "in several sets")):
+        with pytest.raises(TidingsError, match=message):
+            table(tmp_path, text, scores=[[{"topic": 1, "system": "a", **row}]])
+
+
 def test_tac_s_manual_files_with_aesop_s_table_and_a_run(tmp_path):
     files = {
         "eval/manual/manual.peer.A": "D1007-A 22 0.286 5 0 A A 0.276 4 2\n",

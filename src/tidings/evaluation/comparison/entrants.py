@@ -114,10 +114,7 @@ def read_system(source: Any, ids: Sequence[str], options: FileOptions) -> tuple[
         return {id: as_text(text) for id, text in source.items() if text is not None}, []
     if not (isinstance(source, str | PathLike) and (path := Path(source)).exists()):
         raise InputError(f"A system must be a folder or a table of summaries: {source!s:.200} is not.")
-    rows: Iterable[tuple[str, str | None]] = _folder_rows(path, ids)
-    if not path.is_dir():
-        table = read_pairs(path, [], options, reads=())
-        rows = zip(table.names, table.candidates, strict=False)  # none, if it has no ids
+    rows = _folder_rows(path, ids) if path.is_dir() else _table_rows(path, options)
     summaries, unused, known = dict[str, str](), [], set(ids)
     for name, text in rows:
         if name in summaries:
@@ -138,3 +135,8 @@ def _folder_rows(folder: Path, ids: Sequence[str]) -> Iterable[tuple[str, str | 
         stems = (path.name.rsplit(".", cut)[0] for cut in range(path.name.count(".") + 1))
         id = next(filter(None, (known.get(stem) or known.get(stem.lower()) for stem in stems)), None)
         yield (id, summary_text(path).strip()) if id and path.is_file() else (path.name, None)
+
+
+def _table_rows(path: Path, options: FileOptions) -> Iterable[tuple[str, str | None]]:
+    table = read_pairs(path, [], options, reads=())
+    return zip(table.names, table.candidates, strict=True) if table.names else ()

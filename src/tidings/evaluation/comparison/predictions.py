@@ -38,8 +38,8 @@ def read_predictions(
             given = dict(zip(references, given, strict=True))  # a list is in the references' order
         return SummarySheet.of(name, given, "timelines" in reads)
 
-    are_files = isinstance(references, list) and all(isinstance(each, PathLike) for each in references)
-    theirs = [source(each, "the references") for each in (are_files and references) or [references]]
+    are_files = isinstance(references, list) and any(isinstance(each, PathLike) for each in references)
+    theirs = [source(each, "the references") for each in (references if are_files else [references])]
     paths = [each for each in theirs if isinstance(each, Path)]
     documents = None if sources is None else source(sources, "the sources")
     named, found = named_systems(systems or paths[:1]), []

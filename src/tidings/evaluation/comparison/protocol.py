@@ -77,7 +77,7 @@ class Protocol:
             given["words"] = int(words)
         elif words not in _BUDGETS:
             raise UsageError(f"words must be a number from 1, or {', '.join(_BUDGETS)}; not {words!r}.")
-        self = cls(**checked(cls.__annotations__, **given))
+        self = cls(**checked(cls.__annotations__, given))
         if not (self.draws and 0 < self.resamples <= _MOST_RESAMPLES):
             raise UsageError(f"draws must be at least 1, and resamples from 1 to {_MOST_RESAMPLES:,}.")
         if self.jackknife and self.combine not in ("pooled", "best"):

@@ -126,10 +126,9 @@ def meta(
     """
     specs = by_name(_DEFAULT_METRICS if metrics is None else metrics)
     spelled = " ".join(resolve(spec).spelled for spec in specs.values())
-    bootstrap = {"resamples": resamples, "resample": resample, "confidence": confidence, "seed": seed}
-    how = Procedure(
-        "", **checked(Procedure.__annotations__, **bootstrap, test=test, significance=significance)
-    )
+    given = {"resamples": resamples, "resample": resample, "confidence": confidence, "seed": seed}
+    given |= {"test": test, "significance": significance}
+    how = Procedure(baseline="", **checked(Procedure.__annotations__, given))
     draw((1, 1), how.resamples, how.resample)  # which refuses too many, here before any work is done
     parts = chosen("part", parts or "recall", _PARTS)
     ratings = open_ratings(data, listed(human), scores, language)

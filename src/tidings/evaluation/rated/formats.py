@@ -14,7 +14,6 @@ from tidings.errors import InputError, UsageError
 from tidings.evaluation.rated import news, nist, table
 from tidings.evaluation.rated.ratings import Ratings
 from tidings.forks import check_fork
-from tidings.readers.columns import matching
 from tidings.readers.frames import is_frame
 
 _MARKS: dict[str, Callable[[Path], bool]] = {
@@ -23,7 +22,7 @@ _MARKS: dict[str, Callable[[Path], bool]] = {
     "MultiLing": multiling.marks,
     "TAC": nist.marks,
 }
-_GRADES = ("grade", "length_aware_grade")
+_GRADES = {"Grade": "grade", "LengthAwareGrade": "length_aware_grade"}  # MultiLing's names, and ours
 
 
 def open_ratings(
@@ -33,17 +32,14 @@ def open_ratings(
     check_fork()
     if not isinstance(scores, list | tuple) or any(isinstance(each, dict) for each in scores):  # one table
         scores = [] if scores is None else [scores]
-    try:
-        ratings = data if isinstance(data, Ratings) else _read(*_named(data), human, language)
-        if not ratings.summaries:
-            raise InputError(f"{ratings.name} has no rated summaries.")
-        for outside, source in map(_named, scores):
-            is_run = isinstance(outside, Path) and outside.is_file() and nist.is_run(outside)
-            ratings = (
-                nist.with_run(ratings, outside) if is_run else table.with_scores(ratings, outside, source)
-            )
-    except OSError as error:
-        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+    ratings = data if isinstance(data, Ratings) else _read(*_named(data), human, language)
+    if not ratings.summaries:
+        raise InputError(f"{ratings.name} has no rated summaries.")
+    for outside, source in map(_named, scores):
+        if isinstance(outside, Path) and nist.is_run(outside):
+            ratings = nist.with_run(ratings, outside)
+        else:
+            ratings = table.with_scores(ratings, outside, source)
     return ratings
 
 
@@ -84,12 +80,11 @@ def _multiling_grades(folder: Path, files: Sequence[Path], language: str | None)
     events, name = multiling.read(folder, files, language), multiling.language_name(language)
     if not (paths := [path for path in files if path.name.lower() == f"{name}grades.csv"]):
         raise InputError(f"{folder} has no {name}Grades.csv. Unpack PublishedEvaluation under it.")
-    summaries = table.read(paths[0], str(paths[0]), _GRADES).summaries
+    summaries = table.read(paths[0], str(paths[0]), list(_GRADES)).summaries
     texts = {(event.id, system): text for event in events for system, text in event.systems.items()}
     for rated in summaries:
         rated.text = texts.get((rated.topic[1], rated.system))
-        rated.values = {
-            name: rated.values[column] for column in rated.values for name in matching(_GRADES, [column])
-        }
+        rated.values = {_GRADES[key]: value for key, value in rated.values.items() if key in _GRADES}
     references = {("", event.id): event.references for event in events}
-    return Ratings(events.name, summaries, references, _GRADES, stem=name == "english", notes=events.notes)
+    measures = list(_GRADES.values())
+    return Ratings(events.name, summaries, references, measures, stem=name == "english", notes=events.notes)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tidings.collection.plain_files import read_text
+from tidings.collection.plain_files import head, read_text
 from tidings.collection.public import tac
 from tidings.errors import InputError
 from tidings.evaluation.rated.ratings import ALL_PEERS, NO_MODELS, Rated, Ratings
@@ -80,8 +80,7 @@ def read(files: Sequence[Path]) -> Ratings:
 
 
 def is_run(path: Path) -> bool:
-    with path.open("rb") as file:
-        return re.match(rb"(?i)\W*(allpeers|nomodels)\s+D\d{4}-", file.read(100)) is not None
+    return re.match(rb"(?i)\W*(allpeers|nomodels)\s+D\d{4}-", head(path)) is not None
 
 
 def with_run(ratings: Ratings, path: Path) -> Ratings:
