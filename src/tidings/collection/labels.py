@@ -15,8 +15,8 @@ import polars as pl
 from tidings.collection.events import LABELS, PRIORITIES
 from tidings.collection.plain_files import as_distributed, file_text, has_key
 from tidings.errors import InputError, TidingsWarning
+from tidings.readers.checks import tidy_ids
 from tidings.readers.frames import is_frame
-from tidings.readers.ids import tidy_ids
 from tidings.readers.paths import list_files
 from tidings.readers.tables import read_table
 

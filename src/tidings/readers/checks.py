@@ -9,11 +9,12 @@ import polars as pl
 from tidings.readers import limits
 from tidings.readers.drafts import BAD, DRAFT, FAULT, FILE, FLAGS, LINE, RECORD, Drafts, Row
 from tidings.readers.frames import blank_to_null, changed, frame_of, selected
-from tidings.readers.ids import tidy_ids
 from tidings.readers.log import Log
 from tidings.readers.times import parse_times
 
 _GARBLED = "â€[™œ\u009d“”¦˜]|Ã[©¨¤¶¼±³¡§£ª]|ðŸ"  # UTF-8 that was once taken for Windows-1252
+# `1.90044E+18`, or more digits before `.0` than a float holds.
+_FLOAT = r"^[0-9](?:[.,][0-9]+(?:[eE]\+?[0-9]{2})|[eE]\+[0-9]{2})$|^[0-9]{16,}[.,]0+$"
 _FAULTS_NAMED = 5  # in one file
 
 
@@ -121,3 +122,23 @@ def _checked_ids(draft: pl.DataFrame, log: Log) -> pl.DataFrame:
         draft = draft.with_columns(ids)
     urls = [column for column in ("url", "link") if column in draft]
     return draft.with_columns(url=pl.coalesce(urls)) if urls else draft
+
+
+def tidy_ids(column: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """A column of ids without the damaged ones, and which those are."""
+    absent = () if column.name == "id" else ("0", "-1", "False", "false", "FALSE")
+    ids = column.to_frame().select(blank_to_null(pl.first(), *absent)).to_series()
+    damaged = pl.repeat(False, len(ids), eager=True)
+    if ids.str.contains(r"""^['=]|^[0-9]+[.,eE]""").any():
+        damaged = ids.str.contains(_FLOAT).fill_null(False)
+        # The ways of keeping a spreadsheet from reading digits as a number; and pandas' `17.0`.
+        ids = ids.str.replace(r"""^(?:'([0-9]+)|="([0-9]+)"|([0-9]+)\.0)$""", "$1$2$3")
+    # A spreadsheet keeps 15 digits, and a float 17, and each pads with zeros. One true id in ten
+    # thousand ends so too, so the column is judged as a whole.
+    long = ids.filter(ids.str.len_bytes() > 16)
+    for rounded, least in ((r"^[0-9]{15}0{3,5}$", 1), (r"^[0-9]{17}0{2,3}$", 4)):
+        # Zeros further forward show a round number that someone chose.
+        count = (~long.filter(long.str.contains(rounded)).str.head(15).str.contains("00000")).sum()
+        if count >= least and count > 0.9 * len(long):
+            damaged |= ids.str.contains(rounded).fill_null(False)
+    return (ids.set(damaged, None) if damaged.any() else ids), damaged

@@ -1,13 +1,15 @@
-"""The drafts of all inputs as one table: each post once, and each repost joined to its original."""
+"""The drafts of all inputs together: each post once, with an id, and each repost joined to its original."""
+
+from hashlib import blake2b
 
 import polars as pl
 
 from tidings.documents import IS_REPOST, POSTED_AT, WORLDWIDE_ID, is_deleted
 from tidings.readers.drafts import DELETED, DUPLICATE, NO_TEXT, ORPHAN, PRIVATE
-from tidings.readers.ids import numbered, with_made_up_ids
 from tidings.readers.log import Log
 
 _ROW = "#row"
+_MADE_UP = "h-"  # how an id begins that the input did not give
 
 
 def merged(drafts: pl.DataFrame, log: Log) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -21,7 +23,7 @@ def merged(drafts: pl.DataFrame, log: Log) -> tuple[pl.DataFrame, pl.DataFrame]:
         drafts = _without(drafts, pl.when(is_deleted(deleted)).then(pl.lit(DELETED)), log)
     if not log.options.include_private:
         drafts = _without(drafts, pl.when("private").then(pl.lit(PRIVATE)), log)
-    drafts = _with_originals(with_made_up_ids(_once_each(drafts, log)))
+    drafts = _with_originals(_with_made_up_ids(_once_each(drafts, log)))
     why = pl.when(pl.col("repost_of").is_null()).then(pl.lit(NO_TEXT)).otherwise(pl.lit(ORPHAN))
     return _distinct_ids(_without(drafts, pl.when(pl.col("text").is_null()).then(why), log), log), deleted
 
@@ -95,9 +97,32 @@ def _with_originals(drafts: pl.DataFrame) -> pl.DataFrame:
 def _distinct_ids(table: pl.DataFrame, log: Log) -> pl.DataFrame:
     if not _may_repeat(table["id"]):
         return table
-    ids = numbered(table.select("id", "platform", line=pl.when("excerpt").then(pl.int_range(pl.len()))))
+    ids = _numbered(table.select("id", "platform", line=pl.when("excerpt").then(pl.int_range(pl.len()))))
     if len(new := ids.filter(ids != table["id"])):
         log.warnings.append(
             f"Different documents have the same id, so {len(new):,} got a suffix, like {new[0][:80]}."
         )
     return table.with_columns(ids)
+
+
+def _with_made_up_ids(table: pl.DataFrame) -> pl.DataFrame:
+    """An id for each record that has none, from what it says: the same in any file and on any day."""
+    if not len(rows := table["id"].is_null().arg_true()):
+        return table
+    parts = pl.col("text", "author", "reposted_by", "url").fill_null(""), POSTED_AT.dt.epoch().fill_null(0)
+    contents = table[rows].select(pl.concat_str(parts, separator="\0").cast(pl.Binary)).to_series().to_list()
+    ids = pl.DataFrame({"id": [_MADE_UP + blake2b(each, digest_size=6).hexdigest() for each in contents]})
+    return table.with_columns(table["id"].scatter(rows, _numbered(ids)))
+
+
+def is_made_up(ids: pl.Expr) -> pl.Expr:
+    return ids.str.contains(rf"^{_MADE_UP}[0-9a-f]{{12}}(?:~[0-9]+)?$")
+
+
+def _numbered(table: pl.DataFrame) -> pl.Series:
+    """The column `id`, with `~2`, `~3` and so on in the rows that are the same as an earlier one."""
+    names = table.columns
+    while len(rows := table.select(~pl.struct(names).is_first_distinct()).to_series().arg_true()):
+        suffixed = table[rows].select(pl.format("{}~{}", "id", pl.int_range(2, pl.len() + 2).over(names)))
+        table = table.with_columns(table["id"].clone().scatter(rows, suffixed.to_series()))
+    return table["id"]

@@ -16,7 +16,7 @@ from tidings.errors import InputError, UsageError
 from tidings.progress import track
 from tidings.readers.drafts import DELETED as WITHDRAWN
 from tidings.readers.drafts import DUPLICATE
-from tidings.readers.ids import is_made_up
+from tidings.readers.merge import is_made_up
 from tidings.readers.paths import list_files
 from tidings.readers.reader import read
 from tidings.summarizers.pool import MANY, Screen, fewer_articles, listed

@@ -13,7 +13,7 @@ from tidings.collection.judgments.store import STORE, VERSION, read_history
 from tidings.collection.manifests import check_version
 from tidings.collection.plain_files import visible
 from tidings.errors import InputError
-from tidings.readers.ids import tidy_ids
+from tidings.readers.checks import tidy_ids
 from tidings.readers.tables import read_table
 from tidings.readers.times import parse_times
 
