@@ -1,5 +1,6 @@
 """What every command's result can do: give its JSON form, print, and show in a notebook."""
 
+from dataclasses import asdict
 from typing import Any, ClassVar
 
 
@@ -9,7 +10,8 @@ class Result:
     report: ClassVar[str]  # names its layout: see `tidings.reports.render`
 
     def to_dict(self) -> dict[str, Any]:
-        raise NotImplementedError
+        """Its JSON form: by default, its fields."""
+        return dict(asdict(self))  # type: ignore[call-overload]
 
     def render(self, format: str = "text", unmasked: bool = False) -> str:
         """The result as `text`, `markdown`, `json` or `html`; a table also as `csv` or `latex`.

@@ -187,3 +187,18 @@ def test_a_numbered_copy_of_a_known_annotators_file_is_refused(folder, tmp_path,
 def test_agreement_with_one_annotator_prints_no_empty_tables(folder):
     said = tidings.annotate.agreement(folder).render("text")
     assert "No item has been judged" in said and "Cohen" not in said
+
+
+def test_one_annotators_export_has_the_subevents_and_no_one_elses_answers(worked):
+    rows = tidings.annotate.export_judgments(worked, annotator="=bo").to_dict()["judgments"]
+    assert [(row["task"], row["annotator"]) for row in rows] == [("redundancy", "=Bo")] * 2 + [
+        ("subevent", "Ann")
+    ]
+    with pytest.raises(tidings.UsageError, match="Unknown annotator"):
+        tidings.annotate.export_judgments(worked, annotator="Cy")
+
+
+def test_the_undo_of_a_merge_says_what_it_took_back(copy, worked):
+    tidings.annotate.import_judgments(copy, worked)
+    assert tidings.annotate.undo(copy) == "Undid the import of another copy."
+    assert not state(copy)

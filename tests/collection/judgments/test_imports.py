@@ -1,6 +1,8 @@
 """Tables as people write them, from the file to the settled view."""
 
 import random
+import sqlite3
+from contextlib import closing
 
 import polars as pl
 import pytest
@@ -120,6 +122,10 @@ def test_a_subevents_id_takes_a_correction_but_no_other_subevent(add):
         ("id,event,text,new\n1,flood,Post 1,\n", "lists posts"),
         ("event,date,text\nflood,03/04/2025,It rains\n", "day or the month"),
         ("event,date,text\nflood,soon,It rains\n", "row 2: 'soon' is not a date"),
+        ("event,date,text\nflood,2025-03-14,\nflood,,It rains\n", "row 2: the sub-event has no text"),
+        ("id,event,date\na,flood,2025-03-14\n", "gives no text for the sub-event 'a'"),
+        ("id,subevent,whole\n1,a,yes\n", "one column, named coverage"),
+        pytest.param(f"event,text\nflood,{'rain ' * 2001}\n", "over 10,000 characters", id="long"),
         ("id,new,format_version\n1,yes,2\n", "newer Tidings"),
     ],
 )
@@ -182,3 +188,21 @@ def test_a_second_copy_of_a_file_needs_its_annotator_named(add, tmp_path, name):
         add(**{name: "id,new\n1,no\n"})
     assert add({"annotator": name}, **{name: "id,new\n1,no\n"}).added == 1
     assert add(**{name: "id,new\n1,yes\n"}).changed == 1
+
+
+def test_a_damaged_store_or_a_folder_without_judgments_is_refused(add, tmp_path):
+    add(Ann="id,new\n1,yes\n")
+    with closing(sqlite3.connect(tmp_path / "judgments.sqlite")) as connection, connection:
+        connection.execute("UPDATE judgments SET value = 'maybe'")
+    (other := tmp_path / "other").mkdir()
+    (other / "README.txt").write_text("Our sheets go here.")
+    for source, message in ((tmp_path, "damaged at row 1"), (other, "holds no judgments")):
+        with pytest.raises(InputError, match=message):
+            tidings.annotate.import_judgments(Collection("c", EVENTS, path=other), source)
+    assert not (other / "judgments.sqlite").exists()
+
+
+def test_a_long_list_of_skipped_rows_is_cut_in_words_but_whole_in_json(add):
+    imported = add(Ann="id,new\n" + "1,yes\n9,yes\n" * 60)
+    assert imported.sentences[-1].endswith("99, 101 and more.")
+    assert imported.to_dict()["skipped_rows"][0]["rows"] == list(range(3, 123, 2))

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
 from tidings.collection.judgments.records import ANSWERS, COVERAGE, Judgment, standing
 from tidings.collection.judgments.verdicts import Votes, votes_by_item
@@ -39,9 +38,6 @@ class Agreement(Result):
 
     tasks: Sequence[TaskAgreement]
     signature: str
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def measure_agreement(history: Iterable[Judgment], event: str | None = None) -> Agreement:

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -56,9 +55,6 @@ class Imported(Result):
     skipped_rows: Sequence[SkippedRows]  # the superseded too
     notes: Sequence[str]  # the details, in words
     preview: bool = False  # nothing was written
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
     @property
     def sentences(self) -> list[str]:
@@ -224,6 +220,7 @@ def _change(old: Judgment, new: Judgment) -> ChangedAnswer:
 
 
 def _whose_answers(added: list[Judgment], changed: list[Judgment], old: Sequence[Judgment]) -> Iterator[str]:
+    """The last part of a key is its annotator, and is empty for the team's rulings and sub-events."""
     gains, changes = (Counter(one.key[-1] for one in part) for part in (added, changed))
     known = r.by_annotator(old)
     for name in filter(None, gains + changes):

@@ -41,7 +41,7 @@ export async function saveJson(path, body, options) {
   }
 }
 
-/** For the server's `Upload`: a chosen file's name, and its bytes as Base64. */
+/** For the server: a chosen file's name, and its bytes as Base64. */
 export function encoded(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
