@@ -11,9 +11,9 @@ import numpy as np
 from tidings.errors import UsageError
 from tidings.metrics.rouge.counts import Variant, rouge
 from tidings.metrics.rouge.words import tokenize
+from tidings.metrics.scores import Overlap, Values
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts, warn
-from tidings.metrics.values import Overlap, Values
 
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 

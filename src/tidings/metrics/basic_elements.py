@@ -9,9 +9,9 @@ from typing import Any
 
 from tidings.errors import InputError, MissingExtraError, require_extra
 from tidings.metrics.rouge.counts import Variant, rouge
+from tidings.metrics.scores import Overlap
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts, warn
-from tidings.metrics.values import Overlap
 from tidings.progress import track
 from tidings.text.languages import stems
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from tidings.errors import UsageError
+from tidings.metrics.scores import Values
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts
-from tidings.metrics.values import Values
 from tidings.progress import track
 
 _SOURCE = re.compile(r"(source|src|document|doc|article)s?")

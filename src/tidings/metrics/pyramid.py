@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from tidings.errors import InputError
+from tidings.metrics.scores import Values
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts
-from tidings.metrics.values import Values
 from tidings.text.decoding import decode
 
 _RECORD = '{"text": "...", "units": ["...", "..."]}'

@@ -6,19 +6,16 @@ from typing import Any, NamedTuple
 
 from tidings.errors import UsageError
 from tidings.metrics.functions import spelled_name
-from tidings.metrics.jackknife import jackknifed
 from tidings.metrics.markup import without_markup
 from tidings.metrics.rouge import pitfalls
 from tidings.metrics.rouge.counts import Variant, combined, count
-from tidings.metrics.rouge.limits import split_and_cut
 from tidings.metrics.rouge.words import Tokens
-from tidings.metrics.scores import Scores
+from tidings.metrics.scores import Overlap, Scores, Values
 from tidings.metrics.settings import ScoreSettings
-from tidings.metrics.table import MetricSpec, MetricSpecs, Resolved, by_name, resolve
+from tidings.metrics.table import Metric, MetricSpec, MetricSpecs, by_name, resolve
 from tidings.metrics.texts import Texts, arrange, refuse_empty, without_empty
 from tidings.metrics.texts import warn as issue_warning
 from tidings.metrics.timelines import as_texts
-from tidings.metrics.values import Overlap, Values
 from tidings.spec import signature
 
 DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-l")
@@ -27,7 +24,7 @@ DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-l")
 class ScoringPlan(NamedTuple):
     """What follows from the metrics and the settings, whatever the texts are."""
 
-    metrics: dict[str, Resolved]
+    metrics: dict[str, Metric]
     settings: ScoreSettings
     reads: set[str]
     variants: dict[str, Variant]  # of the metrics that are ROUGE
@@ -112,7 +109,7 @@ def score(
 
     found: dict[str, Overlap | Values] = {}
     if texts.references:  # even with no ROUGE metric, counting finds the texts that have no words
-        shaped = texts if as_given else split_and_cut(texts, settings, variants)
+        shaped = texts if as_given else settings.split_and_cut(texts, any(each.by_lines for each in variants))
         counts = count(shaped, variants, settings) if counts is None or notes else counts
         notes += pitfalls.doubts(counts, shaped, variants, settings) if warn else []
         notes += pitfalls.empty_texts(counts, texts, tokens)
@@ -122,13 +119,13 @@ def score(
     for note in notes if warn else ():
         issue_warning(note)
     if len(found) < len(specs):
-        shaped, named = split_and_cut(texts, settings, []), plan.metrics.items()
-        found = {name: found.get(name) or _computed(metric, shaped, settings) for name, metric in named}
+        shaped, named = settings.split_and_cut(texts), plan.metrics.items()
+        found = {name: found.get(name) or metric.compute(shaped, settings) for name, metric in named}
 
     sizes = set(map(len, texts.references)) or {1}
     span = f"{min(sizes)}-{max(sizes)}" if len(sizes) > 1 else sizes.pop()
     signed = plan.signature.replace("|combine=", f"|references={span}|combine=")
-    return Scores(found, rows - skipped, signed, seed, texts.names or None, skipped)
+    return Scores(found, rows - skipped, signed, seed, texts.names, skipped)
 
 
 def _arranged(candidates: Any, references: Any, sources: Any, names: Any, reads: set[str]) -> Texts:
@@ -142,9 +139,3 @@ def _arranged(candidates: Any, references: Any, sources: Any, names: Any, reads:
     if "sources" in reads and sources is None:
         raise UsageError("A metric needs the sources. Give them as sources=[...].")
     return arrange(candidates, references, sources if "sources" in reads else None, names)
-
-
-def _computed(metric: Resolved, texts: Texts, settings: ScoreSettings) -> Overlap | Values:
-    if settings.combine.startswith("jackknife") and metric.reads in ("references", "timelines"):
-        return jackknifed(metric.compute, texts, settings)
-    return metric.compute(texts, settings)

@@ -3,14 +3,17 @@
 import pkgutil
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import astuple, replace
 from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
 
 from tidings.errors import UsageError, unknown
 from tidings.metrics.functions import function_name, function_reads, function_values, spelled_name
 from tidings.metrics.rouge.counts import Variant
+from tidings.metrics.scores import Overlap, Values
 from tidings.metrics.settings import ScoreSettings
-from tidings.metrics.texts import Texts
-from tidings.metrics.values import Overlap, Values
+from tidings.metrics.texts import Texts, leave_one_out
 from tidings.spec import Parameter, Spec, spell
 
 MetricSpec: TypeAlias = str | Callable[..., Any]
@@ -20,9 +23,34 @@ MetricSpecs: TypeAlias = MetricSpec | Iterable[MetricSpec] | Mapping[str, Metric
 class Metric(NamedTuple):
     """A row of the table. Its function takes a `Texts`, a `ScoreSettings` and each parameter by name."""
 
-    function: str  # `module:name` within tidings.metrics, which is imported only when it is used
+    function: MetricSpec = ""  # `module:name` in tidings.metrics, imported only when it is used; or a user's
     parameters: Mapping[str, Parameter] = {}
     reads: str = "references"  # beside the candidate; or "timelines", "sources" or "nothing"
+    # `resolve` fills in the rest.
+    name: str = ""
+    arguments: Mapping[str, Any] = {}
+    variant: Variant | None = None  # of ROUGE, in place of a function
+
+    @property
+    def spelled(self) -> str:
+        return spell(self.name, self.arguments)
+
+    def compute(self, texts: Texts, settings: ScoreSettings) -> Overlap | Values:
+        if settings.combine.startswith("jackknife") and self.reads in ("references", "timelines"):
+            return self._jackknifed(texts, settings)
+        if callable(self.function):
+            return function_values(self.function, texts, settings)
+        function: Callable[..., Overlap | Values] = pkgutil.resolve_name(f"tidings.metrics.{self.function}")
+        return function(texts, settings, **self.arguments)
+
+    def _jackknifed(self, texts: Texts, settings: ScoreSettings) -> Overlap | Values:
+        """Each candidate's mean score over leaving one of its references out."""
+        rows = [row for row, group in enumerate(texts.references) for _ in group]
+        folds = [fold for group in texts.references for fold in leave_one_out(group)]
+        folded = replace(texts.taken(rows), references=folds, names=list(map(texts.place, rows)))
+        settings = replace(settings, combine="best" if "best" in settings.combine else "pooled")
+        found = self.compute(folded, settings)
+        return type(found)(*(np.bincount(rows, part) / np.bincount(rows) for part in astuple(found)))
 
 
 _CONTENT = {
@@ -56,33 +84,13 @@ _ROUGE_EXAMPLES = [f"rouge-{ending}" for ending in ("1", "2", "l", "lsum", "w", 
 _WEIGHT = {"weight": Parameter(1.2, "a run of k words is worth k ** weight", low=1, high=5)}
 
 
-class Resolved(NamedTuple):
-    """A metric with the value of each of its parameters. It has a `variant` of ROUGE, or a `function`."""
-
-    name: str
-    arguments: Mapping[str, Any]
-    reads: str = "references"
-    function: MetricSpec = ""
-    variant: Variant | None = None
-
-    @property
-    def spelled(self) -> str:
-        return spell(self.name, self.arguments)
-
-    def compute(self, texts: Texts, settings: ScoreSettings) -> Overlap | Values:
-        if callable(self.function):
-            return function_values(self.function, texts, settings)
-        function: Callable[..., Overlap | Values] = pkgutil.resolve_name(f"tidings.metrics.{self.function}")
-        return function(texts, settings, **self.arguments)
-
-
-def resolve(given: MetricSpec) -> Resolved:
-    """The metric that a spec names, or an error with the nearest names."""
+def resolve(given: MetricSpec) -> Metric:
+    """The metric that a spec names, with the value of each parameter; or an error with the nearest names."""
     if callable(given):
-        return Resolved(spelled_name(given), {}, function_reads(given), given)
+        return Metric(given, reads=function_reads(given), name=spelled_name(given))
     spec = Spec.parse(given)
     if metric := METRICS.get(spec.name):
-        return Resolved(spec.name, spec.resolve(metric.parameters), metric.reads, metric.function)
+        return metric._replace(name=spec.name, arguments=spec.resolve(metric.parameters))
     if spec.name in ("rouge-n", "rouge-sd", "rouge-sud"):
         raise UsageError(f"Put a number in place of the last letter of {given}, as in rouge-2 or rouge-su4.")
     if not (match := _ROUGE.fullmatch(spec.name)):
@@ -90,7 +98,7 @@ def resolve(given: MetricSpec) -> Resolved:
     order, kind, skip, distance = match.groups()
     arguments = spec.resolve(_WEIGHT if kind == "w" else {})
     number = int(distance or -1) if skip else int(order) if order else arguments.get("weight", 0)
-    return Resolved(spec.name, arguments, variant=Variant(kind or skip or "n", number))
+    return Metric(name=spec.name, arguments=arguments, variant=Variant(kind or skip or "n", number))
 
 
 def by_name(metrics: MetricSpecs) -> dict[str, MetricSpec]:

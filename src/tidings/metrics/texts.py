@@ -49,6 +49,13 @@ def warn(message: str) -> None:
     warnings.warn(message, TidingsWarning, stacklevel=1)
 
 
+def leave_one_out(references: Sequence[str]) -> list[list[str]]:
+    """The jackknife's sets, so that a machine faces as many references as a person. A single one stays."""
+    if len(references) == 1:
+        return [list(references)]
+    return [[*references[:out], *references[out + 1 :]] for out in range(len(references))]
+
+
 def _as_list(given: Any, what: str) -> list[Any]:
     """One string, or the items of a list, array or column."""
     if isinstance(given, str):

@@ -12,9 +12,10 @@ import numpy as np
 
 from tidings.errors import InputError, UsageError
 from tidings.metrics.rouge.words import tokenize
+from tidings.metrics.scores import Overlap
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts
-from tidings.metrics.values import Floats, Overlap
+from tidings.stats import Floats
 
 Days = dict[date, str]
 HitsAndTotals = tuple[float, float, float, float]  # recall's hits and total, then precision's

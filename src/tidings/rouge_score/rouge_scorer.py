@@ -11,9 +11,9 @@ from tidings.errors import UsageError
 from tidings.metrics.rouge.counts import Variant, rouge
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts
-from tidings.metrics.values import Floats
 from tidings.rouge_score.scoring import BaseScorer, Score
 from tidings.rouge_score.tokenizers import DefaultTokenizer, lowered
+from tidings.stats import Floats
 
 _VARIANTS = {f"rouge{order}": Variant("n", order) for order in range(1, 10)}
 _VARIANTS |= {"rougeL": Variant("l"), "rougeLsum": Variant("lsum")}

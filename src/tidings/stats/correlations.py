@@ -3,14 +3,13 @@
 A bootstrap resample is a count for each system and each topic, so all resamples are a few matrix products.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tidings.errors import UsageError, unknown
-
-Floats: TypeAlias = NDArray[np.float64]
+from tidings.stats import Floats
 
 COEFFICIENTS = ("pearson", "spearman", "kendall")  # Kendall's is tau-b
 RESAMPLED = ("both", "systems", "topics")

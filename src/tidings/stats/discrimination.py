@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.stats.correlations import Floats
+from tidings.stats import Floats
 
 PAIR_TESTS = ("tukey", "bonferroni", "lsd")
 

@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tidings import InputError, score
-from tidings.metrics.rouge import counts, vocabulary
+from tidings.metrics.rouge import counts
+from tidings.metrics.rouge import words as word_ids
 from tidings.metrics.rouge.kernels import ngrams as ngram_kernels
 from tidings.metrics.rouge.words import tokenize
 
@@ -130,8 +131,8 @@ def test_threads_and_chunks_change_nothing(pairs, monkeypatch):
     metrics = ["rouge-2", "rouge-su4", "rouge-l", "rouge-w"]
     alone = [score(*pair, metrics, stem=True) for pair in zip(pairs[0], references, strict=True)]
     monkeypatch.setattr(counts, "_CHUNK", 20_000)
-    monkeypatch.setattr(vocabulary, "_SLOTS", 16)  # so that it fills up, again and again
-    vocabulary.vocabulary.cache_clear()
+    monkeypatch.setattr(word_ids, "_SLOTS", 16)  # so that it fills up, again and again
+    word_ids.vocabulary.cache_clear()
     together = score(candidates, references, metrics, stem=True)
     for metric in metrics:
         assert together[metric].f.tolist() == [scores[metric].f[0] for scores in alone]

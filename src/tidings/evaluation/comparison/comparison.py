@@ -11,8 +11,8 @@ import numpy as np
 from tidings.errors import unknown
 from tidings.evaluation.comparison.outcomes import HUMANS, ORACLE, Item
 from tidings.evaluation.comparison.protocol import Protocol
-from tidings.metrics.values import Floats
 from tidings.result import Result
+from tidings.stats import Floats
 from tidings.stats.intervals import Interval, bootstrap_means
 from tidings.stats.significance import corrected, differences, paired_permutation, paired_t
 

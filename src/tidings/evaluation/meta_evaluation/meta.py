@@ -14,14 +14,14 @@ from tidings.evaluation.meta_evaluation.panels import Correlation, Panel, Proced
 from tidings.evaluation.rated.formats import open_ratings
 from tidings.evaluation.rated.ratings import CASES, NO_MODELS, Rated, Ratings
 from tidings.metrics.functions import spelled_name
-from tidings.metrics.jackknife import leave_one_out
 from tidings.metrics.rouge.words import Tokens
 from tidings.metrics.scorer import score
 from tidings.metrics.table import MetricSpec, MetricSpecs, by_name, resolve
-from tidings.metrics.values import Floats
+from tidings.metrics.texts import leave_one_out
 from tidings.progress import track
 from tidings.result import Result
 from tidings.spec import signature
+from tidings.stats import Floats
 from tidings.stats.correlations import COEFFICIENTS, LEVELS, draw
 
 _AESOP_RUNS = ("rouge-mix", "term-pyramid", "term-pyramid(bigrams=true)")

@@ -7,8 +7,8 @@ import numpy as np
 
 from tidings.errors import InputError
 from tidings.evaluation.rated.ratings import ALL_PEERS, Ratings
+from tidings.stats import Floats
 from tidings.stats import correlations as stats
-from tidings.stats.correlations import Floats
 from tidings.stats.discrimination import agreement, separate
 from tidings.stats.significance import corrected
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tidings.metrics.content.sentences import Sentence
 from tidings.metrics.rouge.words import tokenize
-from tidings.metrics.values import Floats
+from tidings.stats import Floats
 from tidings.text.pretrained import Vectors
 
 UNRELATED = 0.3  # a cosine up to this is no match

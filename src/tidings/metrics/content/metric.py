@@ -9,10 +9,11 @@ import numpy as np
 from tidings.errors import InputError
 from tidings.metrics.content.matches import ContentWords, coverage, credits, repeated_share, word_pairs
 from tidings.metrics.content.sentences import Sentence, seem_foreign, tokenized_sentences
+from tidings.metrics.scores import Overlap
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts, warn
-from tidings.metrics.values import Floats, Overlap
 from tidings.progress import track
+from tidings.stats import Floats
 from tidings.text.embeddings import embed_words, require_model
 from tidings.text.pretrained import Vectors
 

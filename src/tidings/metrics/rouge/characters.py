@@ -1,6 +1,7 @@
 """What each character outside ASCII is to a token, in tables that the tokenizer's kernel reads."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -48,10 +49,11 @@ def _folded(character: str) -> tuple[int, str]:
 
 
 def _described(character: str, mode: str) -> tuple[int, str]:
-    if mode == "ascii":
+    if mode == "ascii" and not character.isascii():
         return SEPARATOR, ""
     if mode == "whitespace":
-        return (SEPARATOR, "") if character.isspace() else (LETTER, character)
+        is_control = character < " " or character == "\x7f"
+        return (SEPARATOR, "") if character.isspace() or is_control else (LETTER, character)
     kind, form = _folded(character)
     return kind + COMPOSES * (kind == MARK or "\u1100" <= character <= "\u11ff"), form  # or a part of Hangul
 
@@ -59,13 +61,14 @@ def _described(character: str, mode: str) -> tuple[int, str]:
 @cache
 def character_tables(mode: str) -> tuple[Array, Array]:
     """By code point: its kind, and its compared form as UTF-8 with the first byte lowest."""
-    return np.zeros(0x110000, np.uint8), np.zeros(0x110000, np.uint64)
+    tables = np.zeros(0x110000, np.uint8), np.zeros(0x110000, np.uint64)
+    describe(range(128), mode, *tables)
+    return tables
 
 
-def describe(points: Array, mode: str) -> None:
-    """Fill in the tables for code points that were just met. Describing them all would take a second."""
-    kinds, forms = character_tables(mode)
-    for point in set(points.tolist()):
+def describe(points: Iterable[int], mode: str, kinds: Array, forms: Array) -> None:
+    """Fill in the tables for code points as they are met. Describing them all would take a second."""
+    for point in set(points):
         kind, form = _described(chr(point), mode)
         forms[point] = int.from_bytes(form.encode(), "little")
         kinds[point] = kind  # last, as another thread may be reading

@@ -16,7 +16,7 @@ from tidings.metrics.rouge.kernels import Array, ngrams, references, subsequence
 from tidings.metrics.rouge.words import MOST_CHARACTERS, token_ids
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts
-from tidings.metrics.values import Floats
+from tidings.stats import Floats
 
 MOST_ALIGNED_WORDS = 250_000  # in a text, for the variants whose time is quadratic
 _SHORT_DISTANCE = 100

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from itertools import pairwise, repeat
+from threading import Lock
 from typing import Any, NamedTuple, TypeAlias
 from unicodedata import is_normalized, normalize
 
@@ -13,11 +14,11 @@ from tidings.metrics.rouge.characters import character_tables, describe
 from tidings.metrics.rouge.kernels import Array
 from tidings.metrics.rouge.kernels import words as kernels
 from tidings.metrics.rouge.stems import stemmer
-from tidings.metrics.rouge.vocabulary import vocabulary
 
 Tokens: TypeAlias = str | Callable[[str], Any]  # a kind of tokens, or the user's tokenizer
 
 MOST_CHARACTERS = 100_000_000  # at once, which keeps places and ids within the kernels' 32 bits
+_SLOTS = 1 << 18
 _MODES = ("unicode", "ascii", "whitespace")
 
 
@@ -30,6 +31,45 @@ class TokenIds(NamedTuple):
     size: int  # every id is below this
     words: Sequence[str] = ()  # by id, where they are known
     utf8: bytes = b""  # the texts, if the kernels split them
+
+
+class Vocabulary:
+    """The words met so far with their stems' ids, so that each is stemmed once. When full, it restarts."""
+
+    def __init__(self, stem: bool | str, stopwords: bool) -> None:
+        self.stem, self.lock = stemmer(stem, stopwords), Lock()
+        self._start(_SLOTS)
+
+    def _start(self, slots: int) -> None:
+        self.keys, self.used = np.zeros(slots, np.uint64), 0
+        self.ids = np.full(slots, kernels.UNSEEN, np.int32)  # by slot
+        self.stems: list[str] = []  # by id
+        self.id_of = {"": kernels.DROPPED}
+
+    def _id(self, word: str) -> int:
+        if (stem := self.stem(word)) not in self.id_of:
+            self.id_of[stem] = len(self.stems)
+            self.stems.append(stem)
+        return self.id_of[stem]
+
+    def identify(self, folded: Array, edges: Array, lines: Array) -> tuple[Array, list[str]]:
+        """The words' ids, and the stem of each id. Stop words are dropped, so `lines` is changed."""
+        slots, size = np.empty(len(edges) - 1, np.uint32), _SLOTS
+        with self.lock:
+            try:
+                while (used := kernels.find_slots(folded, edges, self.keys, self.used, slots)) < 0:
+                    self._start(size)
+                    size *= 2
+                self.used = used
+                for word in kernels.unseen_words(slots, self.ids):
+                    self.ids[slots[word]] = self._id(str(folded[edges[word] : edges[word + 1]].data, "utf-8"))
+            except BaseException:  # after Ctrl-C, no word may be left with a wrong id
+                self._start(_SLOTS)
+                raise
+            return kernels.translate(slots, lines, self.ids), self.stems
+
+
+vocabulary = cache(Vocabulary)
 
 
 def check_tokens(tokens: Tokens, stem: bool | str, stopwords: bool) -> None:
@@ -62,9 +102,9 @@ def _own_ids(texts: list[str], tokenizer: Callable[[str], Any]) -> TokenIds:
 def _encoded(texts: Sequence[str]) -> bytes:
     """UTF-8, with a byte that it never holds after each text. A lone surrogate becomes a question mark."""
     if all(map(str.isascii, texts)):  # then one call does for all
-        return "\xff".join([*texts, "\0" * kernels.BLOCK]).encode("latin-1")
+        return "\xff".join([*texts, ""]).encode("latin-1")
     encoded = map(str.encode, texts, repeat("utf-8"), repeat("replace"))
-    return b"\xff".join([*encoded, bytes(kernels.BLOCK)])
+    return b"\xff".join([*encoded, b""])
 
 
 def token_ids(
@@ -74,11 +114,14 @@ def token_ids(
     if callable(tokens):
         return _own_ids(texts, tokens)
     utf8 = _encoded(texts)
-    given = np.frombuffer(utf8, np.uint8), len(texts), tokens == "whitespace", *character_tables(tokens)
-    folded, composing, new_points, edges, lines, firsts = kernels.split(*given)
-    while len(new_points):
-        describe(new_points, tokens)
-        folded, composing, new_points, edges, lines, firsts = kernels.split(*given)
+    tables = character_tables(tokens)
+    while True:
+        folded, edges, lines, firsts, composing, unknown_points = kernels.split(
+            np.frombuffer(utf8, np.uint8), len(texts), *tables
+        )
+        if not len(unknown_points):
+            break
+        describe(unknown_points.tolist(), tokens, *tables)
     # Composing letters with their accents costs as much as scoring, so only texts with marks are looked at.
     if loose := {row for row in composing.tolist() if not is_normalized("NFC", texts[row])}:
         composed = [normalize("NFC", text) if row in loose else text for row, text in enumerate(texts)]

@@ -8,7 +8,8 @@ from typing import TypeAlias
 import numpy as np
 
 from tidings.metrics.rouge.counts import Variant
-from tidings.metrics.values import Floats, Overlap
+from tidings.metrics.scores import Overlap
+from tidings.stats import Floats
 
 Triple: TypeAlias = Sequence[float]
 

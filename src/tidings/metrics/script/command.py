@@ -16,7 +16,7 @@ from tidings.metrics.script.flags import USAGE, Flags, parse_flags
 from tidings.metrics.script.summaries import read_elements, read_sentences
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts, warn
-from tidings.metrics.values import Floats
+from tidings.stats import Floats
 
 _RULE_WIDTH = 45
 

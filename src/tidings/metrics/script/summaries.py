@@ -3,10 +3,9 @@
 import re
 
 from tidings.errors import InputError, unknown
-from tidings.metrics.rouge.limits import up_to
 from tidings.metrics.rouge.stems import english_stem
 from tidings.metrics.script.configuration import read_bytes
-from tidings.metrics.settings import ScoreSettings
+from tidings.metrics.settings import ScoreSettings, up_to
 
 # A SEE sentence that is not closed runs to the end of its line, and keeps the line break.
 _SENTENCES = {

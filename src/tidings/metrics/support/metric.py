@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
@@ -13,10 +14,10 @@ import numpy as np
 from tidings.facts.numbers import find_numbers
 from tidings.metrics.content.sentences import seem_foreign, tokenized_sentences
 from tidings.metrics.rouge.words import tokenize
+from tidings.metrics.scores import Values
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.support.entailment import entailment
 from tidings.metrics.texts import Texts, warn
-from tidings.metrics.values import Support, Unsupported
 from tidings.text.sentences import sentence_spans
 
 _MOST_EVIDENCE = 3  # source sentences for one claim
@@ -38,6 +39,20 @@ _RESPELLINGS = (
     (r"(?<=\d)(?=[mb]illion)", " "),
     (r" (?=[.,;:!?%)]|'s\b|n't\b)|(?<=[($£]) ", ""),
 )
+
+
+class Unsupported(NamedTuple):
+    """A sentence of a summary that its sources do not bear out."""
+
+    sentence: str
+    support: float
+    reason: str
+    nearest: str  # the sentence of the sources that is most like it
+
+
+@dataclass(frozen=True, eq=False)
+class Support(Values):
+    unsupported: Sequence[Sequence[Unsupported]]  # for each candidate
 
 
 def _sentences(text: str) -> Iterator[str]:

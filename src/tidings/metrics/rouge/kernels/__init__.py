@@ -10,14 +10,15 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
 from numba.core import event
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Integer: TypeAlias = int | np.int64  # numba compiles anew for each constant, unless it is made an int64
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+ZERO, ONE, HALF, ALL = np.uint64(0), np.uint64(1), np.uint64(32), ~np.uint64(0)
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # a key's hash is the high bits of its product with this
 
 
 class _CompileNotice(event.Listener):
@@ -43,16 +44,3 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, nogil=True)(function))
     except RuntimeError:  # no folder can be written to, so each process compiles
         return cast(Function, numba.njit(nogil=True)(function))
-
-
-def _bit_counter(name: str, *flags: bool) -> Callable[[Any], int]:
-    """One of the processor's instructions on a `uint64`, for which Python has no operator."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return getattr(builder, name)(*arguments, *(ir.Constant(ir.IntType(1), flag) for flag in flags))
-
-    return cast(Callable[[Any], int], intrinsic(lambda context, bits: (numba.int64(numba.uint64), emit)))
-
-
-count_ones = _bit_counter("ctpop")
-trailing_zeros, leading_zeros = _bit_counter("cttz", False), _bit_counter("ctlz", False)

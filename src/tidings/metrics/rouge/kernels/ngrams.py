@@ -6,9 +6,8 @@ Text t is `ids[starts[t] : starts[t + 1]]`, and every id is below `size`. For ea
 
 import numpy as np
 
-from tidings.metrics.rouge.kernels import Array, kernel
+from tidings.metrics.rouge.kernels import GOLDEN, HALF, ONE, Array, kernel
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _ADD, _TAKE, _FORGET = range(3)
 
 
@@ -34,14 +33,14 @@ def _lengthen(grams: Array, following: Array, longer: Array, table: Array, bits:
     `keys` is spare room. Each step has its own loop, so that the compiler can vectorize the first two.
     """
     for at in range(len(longer)):
-        keys[at] = ~(np.uint64(grams[at]) << np.uint64(32) | np.uint64(following[at]))  # never 0, a free slot
+        keys[at] = ~(np.uint64(grams[at]) << HALF | np.uint64(following[at]))  # never 0, a free slot
     for at in range(len(longer)):
-        longer[at] = keys[at] * _GOLDEN >> np.uint64(64 - bits)
+        longer[at] = keys[at] * GOLDEN >> np.uint64(64 - bits)
     for at in range(len(longer)):
         key, slot = keys[at], np.uint64(longer[at])
         # One test for "neither free nor this key" is nearly always false, so the branch is predicted.
         while min(table[slot], table[slot] ^ key):
-            slot = (slot + np.uint64(1)) & np.uint64((1 << bits) - 1)
+            slot = (slot + ONE) & np.uint64((1 << bits) - 1)
         table[slot], longer[at] = key, slot
 
 

@@ -6,19 +6,30 @@ the whole candidate; only its carries pass to the next stripe.
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from numba import types
+from numba.extending import intrinsic
 
-from tidings.metrics.rouge.kernels import Array, count_ones, kernel, leading_zeros
+from tidings.metrics.rouge.kernels import ALL, ONE, ZERO, Array, kernel
 
-_ZERO, _ONE, _ALL = np.uint64(0), np.uint64(1), ~np.uint64(0)
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _leading_zeros(typing_context: Any, bits: Any) -> Any:
+    """The processor's instruction, since numba has no `int.bit_length`."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctlz(arguments[0], context.get_constant(types.boolean, False))
+
+    return types.uint64(types.uint64), emit
 
 
 @kernel
 def _flip_masks(stripe: Array, masks: Array) -> None:
     """Give each token a bit for each row where it stands. A second call clears them again."""
     for row, token in enumerate(stripe):
-        masks[token] ^= _ONE << np.uint64(row)
+        masks[token] ^= ONE << np.uint64(row)
 
 
 @kernel
@@ -33,16 +44,16 @@ def lcs(ids: Array, starts: Array, size: int, pairs: Array, counts: Array) -> No
     masks, all_carries = np.zeros(size, np.uint64), np.empty(len(ids), np.uint64)
     for pair, (one, other) in enumerate(pairs):
         ours, theirs = ids[starts[one] : starts[one + 1]], ids[starts[other] : starts[other + 1]]
-        carries, length = all_carries[: len(ours)], 0
+        carries = all_carries[: len(ours)]
         carries[:] = 0
         for top in range(0, len(theirs), 64):
             _flip_masks(theirs[top : top + 64], masks)
-            column = _ALL
+            column = ALL
             for position in range(len(ours)):
                 column, carries[position] = _next_column(column, masks[ours[position]], carries[position])
             _flip_masks(theirs[top : top + 64], masks)
-            length += count_ones(~column)
-        counts[pair, 0], counts[pair, 1], counts[pair, 2] = length, len(ours), len(theirs)
+        # A carry leaves the last stripe wherever the length grows.
+        counts[pair, 0], counts[pair, 1], counts[pair, 2] = carries.sum(), len(ours), len(theirs)
 
 
 @kernel
@@ -53,10 +64,10 @@ def _sweep(ours: Array, lines: Array, masks: Array, stops: Array, carries: Array
     """
     takes, gives = stripe > 0, stripe < len(carries)
     for line in range(len(lines) - 1):
-        column = _ALL
+        column = ALL
         for position in range(np.uint64(lines[line]), np.uint64(lines[line + 1])):
             word, bit, matches = position >> np.uint64(6), position & np.uint64(63), masks[ours[position]]
-            carry = carries[stripe - 1, word] >> bit & _ONE if takes else _ZERO
+            carry = carries[stripe - 1, word] >> bit & ONE if takes else ZERO
             column, carry = _next_column(column, matches, carry)
             stops[position] = matches | ~column
             if gives:
@@ -66,13 +77,13 @@ def _sweep(ours: Array, lines: Array, masks: Array, stops: Array, carries: Array
 @kernel
 def _trace(ours: Array, lines: Array, masks: Array, stops: Array, rows: int, cursors: Array) -> np.uint64:
     """Trace each candidate line back through one stripe, and give the rows that any of them matched."""
-    marked = _ZERO
+    marked = ZERO
     for line in range(len(lines) - 1):
-        above, position = _ALL >> np.uint64(64 - rows), cursors[line]
+        above, position = ALL >> np.uint64(64 - rows), cursors[line]
         while position > lines[line] and stops[np.uint64(position - 1)] & above:
             position -= 1
-            above = _ALL >> np.uint64(leading_zeros(stops[np.uint64(position)] & above))
-            matched = masks[ours[np.uint64(position)]] & (above ^ above >> _ONE)
+            above = ALL >> _leading_zeros(stops[np.uint64(position)] & above)
+            matched = masks[ours[np.uint64(position)]] & (above ^ above >> ONE)
             marked, above = marked | matched, above ^ matched
         cursors[line] = position
     return marked
@@ -95,7 +106,7 @@ def _mark_union(ours: Array, lines: Array, theirs: Array, masks: Array, stops: A
         if step >= 0:
             marked = _trace(ours, lines, masks, stops, len(rows), cursors)
             for row in range(len(rows)):
-                marks[64 * stripe + row] = marked >> np.uint64(row) & _ONE
+                marks[64 * stripe + row] = marked >> np.uint64(row) & ONE
         _flip_masks(rows, masks)
 
 
