@@ -290,3 +290,113 @@ def test_after_any_decisions_update_gives_what_the_desk_shows(start, flood, stat
     shown = desk.texts(), [each["history"][-1][1] for each in desk.screen["figures"]]
     update = tidings.update(flood, state, words=120)
     assert shown == (update.text.splitlines(), [figure.value for figure in update.figures])
+
+
+AGAIN = ("sam", "Still no help! My mother Ana Roake is now unconscious at 14 Tanners Row and needs rescue")
+RESCUED = ("sam", "Update: my mother Ana Roake has been rescued from 14 Tanners Row and is safe. Thank you")
+
+
+@pytest.mark.parametrize("is_told", [False, True])
+def test_a_new_plea_opens_a_closed_call_and_a_repost_does_not(desk, posts, is_told):
+    if is_told:
+        desk.hand_over()
+    desk.decide("close", statement=desk.screen["calls"][0]["statement"])
+    assert not desk.add(("tom", f"RT @sam: {posts[-1]['text']}"))["screen"]["calls"][0]["is_open"]
+    screen = desk.add(AGAIN)["screen"]
+    (call,), (alert,) = screen["calls"], screen["alerts"]
+    assert call["is_open"] and "Ann closed has been made again" in alert["text"]
+    update = updated(desk)
+    assert "unconscious" in update.text and "made again" in update.alerts[0]
+    screen = desk.decide("close", statement=call["statement"])
+    assert not screen["calls"][0]["is_open"] and not screen["alerts"]
+
+
+def test_the_reader_of_a_call_is_told_once_that_it_is_over(desk):
+    assert "trapped" in updated(desk).text
+    assert "rescued" in updated(desk, RESCUED).text
+    assert not updated(desk).has_news
+
+
+def test_the_reader_of_a_call_is_told_once_that_the_analyst_closed_it(desk):
+    desk.hand_over()
+    desk.decide("close", statement=desk.screen["calls"][0]["statement"])
+    assert [(line.id, line.mark) for line in updated(desk).lines] == [("p8", "closed")]
+    assert not updated(desk).has_news
+
+
+def test_a_rejected_value_that_is_reported_anew_raises_an_alert(desk):
+    desk.add(("troll", "9 people dead in the Averley flood!!! they are hiding it"))
+    assert not on_figure(desk, "reject", 9)["alerts"]
+    (alert,) = desk.add(*NINE)["screen"]["alerts"]
+    assert alert["text"] == "The reports now give 9 for dead, a value that Ann rejected."
+    text = desk.preview()["text"]
+    assert text.index("Ann rejected") < text.index("Dead: 5")
+    assert alert["text"] in updated(desk).alerts
+
+
+def test_an_overtaken_pin_takes_no_later_statements_place(desk):
+    desk.decide("pin", "Mill Bridge is closed")
+    desk.add(("roads", "Mill Bridge has reopened to all traffic after the Averley flood."))
+    desk.add(("roads", "Mill Bridge is closed again to all traffic because of a landslide."))
+    assert says(desk.texts(), "landslide")
+    assert "that Ann pinned. See line" in desk.preview()["text"]
+
+
+@pytest.mark.parametrize(("kind", "words"), [("strike", "Boil"), ("mute", "Boil"), ("close", "trapped")])
+def test_what_a_decision_kept_from_the_reader_is_new_once_it_is_taken_back(desk, kind, words):
+    desk.decide(kind, **{"subject": "water"} if kind == "mute" else {"on": words})
+    desk.hand_over()
+    assert not updated(desk).has_news
+    desk.decide("undo")
+    assert says([line["text"] for line in desk.until(shows_all(desk))["screen"]["new"]], words)
+    assert words in updated(desk).text
+
+
+def shows_all(desk):
+    return lambda answer: answer["screen"]["documents"] == desk.added
+
+
+def test_a_denial_of_something_else_overtakes_nothing(start, flood):
+    desk = start(flood)
+    assert not desk.decide("pin", "burst through the flood wall")["alerts"]
+
+
+def test_a_cleared_alert_leaves_no_mark(desk):
+    desk.decide("pin", "5 people")
+    (alert,) = desk.add(*NINE)["screen"]["alerts"]
+    screen = desk.decide("keep", value=alert["decision"]["number"])
+    assert not any(line["is_overtaken"] for line in screen["lines"])
+    assert "OVERTAKEN" not in desk.preview()["text"]
+
+
+def test_two_analysts_verify_one_line_and_the_log_says_who_took_what_back(desk):
+    for author in ("Ann", "Bo"):
+        desk.decide("verify", "Boil", author=author)
+    assert "Verified by: Ann, Bo" in desk.preview()["text"]
+    (withdrawal,) = desk.decide("withdraw", author="Bo", value=1)["withdrawals"]
+    assert (withdrawal["author"], withdrawal["taken_back"]["author"]) == ("Bo", "Ann")
+    assert "Verified by: Bo" in desk.preview()["text"]
+
+
+def test_another_post_is_quoted_for_a_figure(desk):
+    desk.add(*NINE)
+    for _, text in NINE:
+        desk.decide("cite", text, subject="dead", value=9)
+        assert desk.figure()["quoted"]["text"] == text
+    assert updated(desk).figures[0].current.quote.text == text
+
+
+def test_a_withdrawn_line_says_that_its_figure_stands(desk):
+    desk.hand_over()
+    desk.decide("strike", "5 people")
+    update = updated(desk)
+    assert [line.mark for line in update.lines] == ["withdrawn"]
+    assert update.alerts == ("A line is withdrawn, but its figure stands: 5 for dead.",)
+
+
+def test_the_desk_counts_sources_as_the_brief_does(desk):
+    desk.add(("tom", "RT @police: Police confirm that 5 people have died in the Averley flood."))
+    (support,) = (line["support"] for line in desk.screen["lines"] if "5 people" in line["text"])
+    assert support and support in desk.preview()["text"]
+    behind = desk.get("figure", measure="dead")
+    assert behind["values"][0]["posts"] == behind["tally"]["for"] == 2

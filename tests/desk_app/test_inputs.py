@@ -136,3 +136,25 @@ def test_what_the_desk_fetched_reaches_update(start, serve, state):
     address = tidings.Address(serve({"/feed": tagged(BRIDGE)}).url + "/feed")
     start(address).until(has(1))
     assert tidings.update(address, state).text == BRIDGE
+
+
+def test_a_dropped_file_can_be_removed_after_a_restart_until_it_is_handed_over(start):
+    desk = start()
+    desk.drop("bridge.txt", BRIDGE)
+    desk.hand_over()
+    desk.drop("water.txt", WATER)
+    desk = start()
+    assert [each["is_removable"] for each in desk.get("screen")["inputs"]] == [True, True]
+    assert "stays" in desk.post("remove", 400, name="bridge.txt")["error"]
+    assert desk.post("remove", name="water.txt")["screen"]["documents"] == 1
+    assert desk.drop("water.txt", WATER)["added"] == 1
+
+
+def test_the_whole_brief_opens_with_the_feed_that_is_down(start, serve):
+    server = serve({"/roads.xml": tagged(BRIDGE)})
+    desk = start(tidings.Address(f"{server.url}/roads.xml"), poll=0.1)
+    desk.until(has(1))
+    server.routes["/roads.xml"] = (500, {}, "")
+    desk.until(lambda answer: answer["inputs"][0]["problem"])
+    text = desk.preview()["text"]
+    assert text.index("127.0.0.1/roads.xml is down") < text.index(BRIDGE)

@@ -152,3 +152,50 @@ def test_a_small_screen_has_every_job_and_never_scrolls_sideways(desk, visit, si
     tab.page.wait_for_selector("iframe")
     assert tab.page.evaluate(fits)
     assert [each["kind"] for each in desk.screen["decisions"]] == ["verify"]
+
+
+def test_each_analyst_verifies_for_themselves_and_hears_of_a_decision_taken_back(desk, visit):
+    desk.decide("verify", "Boil", author="Bo")
+    tab = visit(desk)
+    tab.select("#brief", "Boil")
+    tab.press("v")
+    assert "✓ Bo, Ann" in tab.selected
+    desk.decide("withdraw", author="Bo", value=2)
+    tab.page.wait_for_selector(".done:has-text('Bo took back your decision: Verified “Boil')")
+    tab.press("r", "d")
+    assert "Took back Ann’s decision: Verified “Boil" in tab.page.inner_text(".log li")
+
+
+def test_a_figures_quote_is_shown_and_chosen(desk, visit):
+    desk.add(("radio", "Five people have died in the Averley flood, says the coroner."))
+    tab = visit(desk)
+    tab.press("j")
+    other = "Police confirm" if "Sent with “Five" in tab.page.inner_text("#pane") else "Five people"
+    tab.select("#pane", other)
+    tab.press("q")
+    assert f"Sent with “{other}" in tab.page.inner_text("#pane")
+
+
+def test_nothing_new_is_not_said_while_posts_wait_or_a_source_is_down(start, posts, visit, tmp_path):
+    (file := tmp_path / "posts.jsonl").write_text("\n".join(map(json.dumps, posts)))
+    desk = start(file)
+    desk.hand_over()
+    tab = visit(desk)
+    tab.select("#brief", "5 people")
+    place = tab.page.locator(".item[aria-current]").bounding_box()
+    file.unlink()
+    tab.page.wait_for_selector("#new :text('1 source down')")
+    assert tab.page.locator(".item[aria-current]").bounding_box() == place
+    desk.add(("police", "The death toll from the Averley flood has risen to 9, police say."))
+    tab.page.wait_for_selector("#new :text('1 new post waiting')")
+    tab.press("r")
+    assert "no longer there" in tab.page.inner_text(".done")
+
+
+def test_a_bad_file_among_the_first_is_reported(start, visit):
+    tab = visit(start())
+    files = {"empty.csv": b"", "posts.csv": b"text\nMill Bridge is closed to all traffic.\n"}
+    chosen = [{"name": name, "mimeType": "text/csv", "buffer": content} for name, content in files.items()]
+    tab.page.set_input_files(".drop input", chosen)
+    tab.page.wait_for_selector("#problem:has-text('empty.csv')")
+    assert tab.texts() == ["Mill Bridge is closed to all traffic."]

@@ -70,9 +70,14 @@ class Desk:
         is_behind = snapshot and snapshot.decisions != decisions
         self.latest = replace(snapshot, decisions=decisions) if snapshot and is_behind else snapshot
 
+    def sort_some(self) -> None:
+        if self.latest:
+            self.latest.analysis.search.read_some()
+
     def decide(self, decision: Decision) -> Decision:
         """Save a decision. Returns it, or for an `undo` the one that was taken back."""
         with self._showing:
+            snapshot = self.snapshot
             with open_state(self.path) as state:
                 standing, done = {each.number: each for each in state.decisions().standing}, decision
                 if decision.kind == "undo":
@@ -90,7 +95,7 @@ class Desk:
                     raise OutdatedError("That post is no longer there: its author may have deleted it.")
                 state.decide(decision)
                 decisions = state.decisions()
-            self._show(self.latest, decisions)
+            self._show(snapshot, decisions)
         return done
 
     def draft(self, only_new: bool, handover: int | None) -> str:

@@ -82,7 +82,7 @@ def _stances_on_shortlist(snapshot: Snapshot, row: int) -> dict[int, str]:
     old, new = whole.reversals
     stances |= dict.fromkeys(old[new == row].tolist(), "earlier")
     stances |= dict.fromkeys(new[old == row].tolist(), "closes" if whole.is_call[row] else "against")
-    return stances | dict.fromkeys(denials(whole.stream.statements, row), "denies")
+    return stances | dict.fromkeys(denials(whole, row), "denies")
 
 
 def _posts_like(snapshot: Snapshot, first: int, everywhere: bool) -> tuple[pl.DataFrame, Statements]:
@@ -109,7 +109,7 @@ def _stances(analysis: Analysis, said: Statements, times: pl.Series) -> dict[int
     is_later = (times > times.head(1)).fill_null(False).to_numpy()
     stances = dict.fromkeys(np.setdiff1d(rows[chances[:, SAME] >= SURE], rivals["row"]).tolist(), "for")
     stances |= dict.fromkeys(rows[is_later & (chances[:, REPLACES] >= SURE)].tolist(), "against")
-    return stances | dict.fromkeys(denials(said, 0), "denies") | {0: "for"}
+    return stances | {0: "for"}
 
 
 def behind_figure(snapshot: Snapshot, name: str, scope: str | None, count: int) -> Json:
@@ -137,10 +137,10 @@ def behind_figure(snapshot: Snapshot, name: str, scope: str | None, count: int) 
     )
     amounts = pl.Series([amount(*each) for each in claims.select("value", "unit").iter_rows()])
     claims = claims.with_columns(stance=stance, amount=amounts).sort("row", ~gives)
-    values = claims.filter(~denies).group_by("size")
-    values = values.agg(
-        pl.last("amount"), statement=pl.last("number"), posts=pl.len(), is_current=gives.any()
-    )
+    reports = claims.filter(~denies).unique(["number", "size"], keep="last", maintain_order=True)
+    reports = reports.join(analysis.rows.select("number", "copies"), on="number", maintain_order="left")
+    parts = {"statement": pl.last("number"), "posts": pl.sum("copies"), "is_current": gives.any()}
+    values = reports.group_by("size").agg(pl.last("amount"), **parts)
     stances = claims.select("number", "stance", "amount", "size").unique("number", keep="first")
     return _in_order(analysis, stances, count) | {"values": values.sort("size").to_dicts()}
 

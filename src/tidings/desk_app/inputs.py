@@ -1,5 +1,6 @@
 """The desk's inputs, and how each is doing. What they give is kept in the state as pending."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -9,16 +10,13 @@ from threading import Thread
 from typing import Any
 from urllib.parse import urlsplit
 
-import polars as pl
-
 from tidings.desk_app.watched_path import WatchedPath, read_bytes
 from tidings.documents import Account, Documents, Outage
-from tidings.errors import InputError, TidingsError, UsageError
+from tidings.errors import InputError, TidingsError
 from tidings.live.address import Address
 from tidings.readers.paths import STANDARD_INPUT
 from tidings.readers.reader import inputs_in, read
 from tidings.updates.state import PENDING, open_state
-from tidings.updates.state_rows import document_keys
 from tidings.updates.stored_forms import Json
 
 
@@ -30,8 +28,7 @@ class Input:
     last_success: datetime | None = None
     problem: str | None = None
     fragments: int = 0  # documents that held nothing to quote
-    numbers: range = range(0)  # of the state's rows that a dropped file added
-    keys: list[int] = field(default_factory=list)  # by which the state knows that file's documents
+    is_dropped: bool = False  # a file whose posts can be taken out again
 
     @property
     def is_address(self) -> bool:
@@ -39,7 +36,10 @@ class Input:
 
     def outage(self) -> str:
         """A sentence for the brief's reader, who need not learn a private path."""
-        name = f"A source at {urlsplit(self.name).hostname}" if self.is_address else Path(self.name).name
+        parts = urlsplit(self.name) if self.is_address else None
+        # The end of its path tells two feeds apart, unless it could be a secret.
+        last = re.search(r"/[A-Za-z._-]{1,20}$", parts.path) if parts else None
+        name = f"A source at {parts.hostname}{last[0] if last else ''}" if parts else Path(self.name).name
         return str(Outage(name, "it could not be read", self.last_success))
 
     def to_dict(self) -> Json:
@@ -49,7 +49,7 @@ class Input:
             "name": self.name,
             "is_live": self.source is not None,
             "is_address": self.is_address,
-            "is_removable": bool(self.numbers),
+            "is_removable": self.is_dropped,
             "last_success": self.last_success,
             "problem": self.problem,
             "read": self.account.read,
@@ -70,6 +70,7 @@ class Inputs:
         """Read what the desk was started with, and go on with the addresses that were pasted into it."""
         with open_state(self.state) as state:
             pasted = state.followed()
+            self.by_name |= {name: Input(name, is_dropped=True) for name in state.dropped()}
         once = []
         for item in () if source is None else inputs_in(source):
             if isinstance(item, PathLike) and _can_be_watched(path := Path(item).expanduser()):
@@ -85,20 +86,19 @@ class Inputs:
                 once.append(item)
         if once:
             documents = read(source if isinstance(source, str) else once, **self.reading)
-            self._add("What the desk was given", documents)
+            self._add(Input("What the desk was given"), documents)
             yield documents.account
         for name in pasted:
             keyless = Input(name, problem="Its key is not kept, so paste the address again.")
             self.by_name.setdefault(name, keyless if "***" in name else Input(name, Address(name)))
 
     def drop(self, name: str, content: bytes) -> int:
-        return self._add(name, read_bytes(name, content, self.reading))
+        return self._add(Input(name, is_dropped=True), read_bytes(name, content, self.reading))
 
-    def _add(self, name: str, documents: Documents) -> int:
+    def _add(self, added: Input, documents: Documents) -> int:
         """Take documents that will not change. Counts the new ones."""
-        count = self._take(added := Input(name), documents)
-        if count or name not in self.by_name:
-            self.by_name[name] = added
+        if (count := self._take(added, documents)) or added.name not in self.by_name:
+            self.by_name[added.name] = added
         return count
 
     def follow(self, address: Address) -> int:
@@ -113,11 +113,8 @@ class Inputs:
 
     def remove(self, name: str) -> None:
         """Stop following an address, or take a dropped file's posts out of the state."""
-        removed = self.by_name.get(name, Input(name))
         with open_state(self.state) as state:
-            if (state.rows_with("number", removed.numbers)["waiting"].ne_missing(PENDING)).any():
-                raise UsageError(f"{name} was there at a handover, so it stays. Strike its lines instead.")
-            state.forget(removed.numbers, removed.keys)
+            state.forget(name)
             state.follow(name, False)
         self.by_name.pop(name, None)
 
@@ -163,12 +160,10 @@ class Inputs:
         kept = 0
         with open_state(self.state) as state:
             if len(new := state.unseen(documents)):
-                start = state.next_number()
                 state.add(rows := state.rows_for(new)[2].with_columns(waiting=PENDING))
                 kept = int(new.table["id"].is_in(rows["id"].implode()).sum())
-                if each.source is None:
-                    each.numbers = range(start, start + rows.height)
-                    each.keys = pl.concat(document_keys(new.table).get_columns()).to_list()
+                if each.is_dropped:
+                    state.note_dropped(each.name, new, rows)
             state.set_visits(documents.visits, visits or {})
         each.account = documents.account if len(documents) or documents.account.skipped else each.account
         each.fragments += len(new) - kept

@@ -41,7 +41,7 @@ class AskedDecision(BaseModel):
 
     def is_whole(self) -> bool:
         """Whether it has what its kind needs. One that could not be applied must never be saved."""
-        if self.kind in ("reject", "choose") or (self.kind == "verify" and self.subject):
+        if self.kind in ("reject", "choose", "cite") or (self.kind == "verify" and self.subject):
             return self.subject in MEASURES and self.value is not None and self.statement is not None
         if self.kind in ("trust", "mute", "note", "title"):
             return bool(self.subject and self.subject.strip())
@@ -72,7 +72,8 @@ def create_app(desk: Desk, access: Access) -> FastAPI:
     def decide(asked: AskedDecision) -> Json:
         if not asked.is_whole():
             raise UsageError(f"This {asked.kind} lacks what it applies to, or is out of range.")
-        return {"done": described(desk.snapshot, desk.decide(Decision(**asked.model_dump()))), **shown()}
+        done = desk.decide(Decision(**asked.model_dump()))
+        return shown() | {"done": described(desk.snapshot, done)}
 
     @api.post("/files")
     def drop(name: Annotated[Text, Body()], data: Annotated[Base64Bytes, Body()]) -> Json:

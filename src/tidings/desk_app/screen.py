@@ -6,7 +6,7 @@ from tidings.desk_app.search import KINDS_OF_POST
 from tidings.desk_app.snapshot import Snapshot, notes_of
 from tidings.facts.call import Call
 from tidings.reports.escapes import web_address
-from tidings.reports.phrases import amount, figure_name, figure_value, withdrawal
+from tidings.reports.phrases import amount, figure_name, figure_value, support, withdrawal
 from tidings.summarizers.brief import Line
 from tidings.updates.decisions import Decision
 from tidings.updates.edited_news import alerts
@@ -37,6 +37,7 @@ def screen(snapshot: Snapshot) -> Json:
         "alerts": list(_alerts(snapshot)),
         "notes": notes_of(whole.update),
         "decisions": [described(snapshot, each) for each in made],
+        "withdrawals": [described(snapshot, each) for each in decisions.of("withdraw")],
         "handovers": snapshot.handovers,
         "kinds": KINDS_OF_POST,
     }
@@ -54,13 +55,14 @@ def _quote(quote: Line | Call, statement: int) -> Json:
 
 def _lines(snapshot: Snapshot, news: News) -> Iterator[Json]:
     analysis, edited = snapshot.analysis, snapshot.edited
-    verified, overtaken = dict(edited.on_statements("verify")), [alert.decision for alert in alerts(edited)]
+    verified, overtaken = edited.on_statements("verify"), [alert.decision for alert in alerts(edited)]
     for row, line in zip(news.rows, news.update.lines, strict=True):
         row = row or 0  # every unit of an analysis is on its shortlist
-        decided = [each for each in (edited.kept.get(row), verified.get(row)) if each]
         yield _quote(line, analysis.quoted["first"][row]) | {
-            "decided": {each.kind: each.number for each in decided},
-            "is_overtaken": any(each in overtaken for each in decided),
+            "support": support(line),
+            "pin": edited.kept[row].number if row in edited.pins else None,
+            "verified": [decision for own, decision in verified if own == row],
+            "is_overtaken": edited.kept.get(row) in overtaken,
             "is_held_over": analysis.quoted["waiting"][row] == HELD_OVER,
             "is_told": bool(analysis.since.told[row]),
         }
@@ -70,7 +72,7 @@ def _figures(snapshot: Snapshot) -> Iterator[Json]:
     edited, given = snapshot.edited, {(old.name, old.scope): old for old in snapshot.analysis.batch.given}
     for measure, figure in zip(edited.measures, edited.figures, strict=True):
         old, claims = given.get((figure.name, figure.scope)), (*figure.earlier, figure.current)
-        verdicts = (edited.on_measure(measure), snapshot.decisions.values.get((measure.name, measure.size)))
+        choice = None if figure.scope else snapshot.decisions.values.get((measure.name, measure.size))
         yield {
             **{name: getattr(figure, name) for name in ("scope", "status", "qualifier", "verified_by")},
             "measure": figure.name,
@@ -83,7 +85,9 @@ def _figures(snapshot: Snapshot) -> Iterator[Json]:
             "sources": len(figure.current.sources),
             "was": figure_value(old) if old and old.value != figure.value else None,
             "is_new": not snapshot.is_first and (not old or old.value != figure.value),
-            "decided": {each.kind: each.number for each in verdicts if each},
+            "quoted": {"id": figure.current.quote.id, "text": figure.current.quote.text},
+            "choice": choice and choice.number,
+            "verified": edited.on_measure(measure, "verify"),
         }
 
 
@@ -100,7 +104,7 @@ def _calls(snapshot: Snapshot) -> Iterator[Json]:
 
 
 def _alerts(snapshot: Snapshot) -> Iterator[Json]:
-    for alert in (each for each in alerts(snapshot.edited) if not each.is_cleared):
+    for alert in alerts(snapshot.edited):
         later = post(snapshot.analysis.quoted.row(alert.later, named=True))
         yield {"text": alert.text, "decision": described(snapshot, alert.decision), "later": later}
     for decision in snapshot.decisions.of("pin", "verify"):
@@ -110,6 +114,8 @@ def _alerts(snapshot: Snapshot) -> Iterator[Json]:
 
 
 def described(snapshot: Snapshot, decision: Decision) -> Json:
-    """A decision, with the text of the post that it names."""
-    row = snapshot.analysis.numbered(decision.statement)
-    return vars(decision) | {"text": row and row["text"]}
+    """A decision, with the text of the post that it names, and any decision that it has `taken_back`."""
+    row, log = snapshot.analysis.numbered(decision.statement), snapshot.decisions.log
+    taken_back = log[int(decision.value or 0) - 1] if decision.kind == "withdraw" else None
+    more = {"text": row and row["text"], "taken_back": taken_back and described(snapshot, taken_back)}
+    return vars(decision) | more

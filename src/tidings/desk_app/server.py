@@ -66,7 +66,7 @@ def serving(
         with (
             _repeated(served.inputs.visit_addresses, poll),
             _repeated(partial(_keep_up, served), PAUSE),
-            _repeated(lambda: served.latest and served.latest.analysis.search.read_some(), PAUSE / 10),
+            _repeated(served.sort_some, PAUSE / 10),
         ):
             yield address
 

@@ -159,9 +159,7 @@ class Snapshot:
         )
         if only_new:
             return update.headed(documents.filter("is_pending")["time"], outages)
-        whole = replace(
-            update, notes=(*outages, *update.alerts, *update.notes), volume=volume(documents["time"])
-        )
+        whole = replace(update, alerts=(*outages, *update.alerts), volume=volume(documents["time"]))
         return Brief(**{each.name: getattr(whole, each.name) for each in fields(Brief)})
 
 

@@ -95,7 +95,7 @@ def outline_of(result: Any) -> Outline:
     if result.report == "update":
         notes = [*map(withdrawal, result.withdrawn), *result.notes]
         return Outline(*about, result.changed, groups, notes, result.alerts, result.comments)
-    return Outline(*about, result.figures, groups, list(_notes(result)), (), result.comments)
+    return Outline(*about, result.figures, groups, list(_notes(result)), result.alerts, result.comments)
 
 
 def _notes(brief: Brief) -> Iterator[str]:

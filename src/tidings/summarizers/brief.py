@@ -79,6 +79,7 @@ class Brief(Result):
     title: str | None = None  # names the event
     zone: str | None = None  # in which reports show times; None for UTC
     comments: tuple[Comment, ...] = ()
+    alerts: tuple[str, ...] = ()  # notes that go above the lines: a source that is down, a decision overtaken
     is_edited: bool = False  # an analyst's decisions shaped it
 
     @property

@@ -1,15 +1,15 @@
 """What an analyst has decided, with who and when. The log only grows: taking a decision back is one too."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 from tidings.summarizers.brief import Comment
 
 OnStatement = Literal["pin", "strike", "quote", "verify", "close", "reopen"]  # the last two on a call
-OnValue = Literal["reject", "choose", "verify"]
+OnValue = Literal["reject", "choose", "verify", "cite"]  # `cite` chooses the post that is quoted for it
 OnAccount = Literal["trust", "mute"]
 OnBrief = Literal["move", "note", "title", "words"]
 # `keep` clears the alert on an overtaken decision. `undo` takes back its author's last, even a `withdraw`.
@@ -31,7 +31,7 @@ class Decision:
 
     @property
     def is_on_figure(self) -> bool:
-        return self.kind in ("reject", "choose", "verify") and self.subject is not None
+        return self.kind in get_args(OnValue) and self.subject is not None
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,6 @@ class Decisions:
         chosen = {each.subject: each for each in self.of("choose")}
         return {key: each for key, each in last.items() if each.kind == "reject" or each is chosen[key[0]]}
 
-    @cached_property
-    def choices(self) -> dict[str | None, Decision]:
-        """The chosen value of each measure that has one."""
-        return {each.subject: each for each in self.values.values() if each.kind == "choose"}
+
+def authors_of(decisions: Iterable[Decision]) -> str | None:
+    return ", ".join(dict.fromkeys(decision.author for decision in decisions)) or None

@@ -6,19 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tidings.facts.measures import Measure
-from tidings.facts.situation import SURE
-from tidings.facts.statements import Statements
+from tidings.facts.situation import SURE, Situation
 from tidings.summarizers.brief import Line
 from tidings.summarizers.default.lines import SECTIONS
 from tidings.text.index import Integers
-from tidings.updates.decisions import Decision
+from tidings.updates.decisions import Decision, authors_of
 from tidings.updates.edited_situation import EditedSituation
 from tidings.updates.news import Figures, News, Request, Update, news_of
 
 Lines = list[tuple[int | None, Line]]  # each with its statement, if it was on the shortlist
 
 _SECTION_RANKS: dict[str | None, int] = {name: rank for rank, name in enumerate((None, *SECTIONS.values()))}
-_DENIES = 0.5  # the likeness from which a denial is taken to be of a statement
+_DONE = {"pin": "pinned", "verify": "verified", "reject": "rejected", "close": "closed"}
+_MOST_SUPPRESSED = 200  # statements that wait for a decision to be taken back
+_DENIES = 0.5  # the likeness from which a denial is taken to be of a call
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,6 @@ class Alert:
     decision: Decision
     later: int
     text: str  # it quotes no post, so it needs no masking
-    is_cleared: bool  # the analyst has seen that statement
 
 
 def edited_news(edited: EditedSituation, units: Integers, given: Figures, request: Request) -> News:
@@ -37,22 +37,15 @@ def edited_news(edited: EditedSituation, units: Integers, given: Figures, reques
     if muted := [name for name, decision in decisions.accounts.items() if decision.kind == "mute"]:
         authors = every.documents.table["author"].gather(every.table["document"].gather(units))
         units = units[~authors.is_in(muted).fill_null(False).to_numpy()]
+    units = units[~np.isin(units, edited.stream.unit[edited.suppressed])]
     # Many decisions leave all this as it was, and need no new choice of lines.
     arrays = [hash(each.tobytes()) for each in (edited.open, edited.stream.trust, edited.replaced, units)]
     key = (edited.plain, edited.held, edited.figures, request, *arrays)
     news = edited.once(key, lambda: news_of(edited, units, given, request))
 
-    # Only these two keep out-of-date news in front of the reader, who must then be warned.
-    stale = [
-        each for each in alerts(edited) if each.decision.kind in ("pin", "choose") and not each.is_cleared
-    ]
-    lines = _moved(_marked(news, edited, [alert.decision for alert in stale]), edited)
-    # A warning is given once: with the post that overtakes, or with the line that is overtaken.
-    warnings = (
-        alert.text
-        for alert in stale
-        if edited.plain.open[alert.later] or {*edited.rows(alert.decision.statement)} & {*edited.held}
-    )
+    overtaken = list(alerts(edited))
+    lines = _moved(_marked(news, edited, [alert.decision for alert in overtaken]), edited)
+    rows = [row for row, _ in lines]
     notes, title = news.update.notes, decisions.last("title")
     if unfitting := sum(not edited.told[row] and row not in edited.held for row in edited.pins):
         notes += (f"Pinned lines that do not fit in the budget: {unfitting}.",)
@@ -62,24 +55,32 @@ def edited_news(edited: EditedSituation, units: Integers, given: Figures, reques
         title=title.subject if title else news.update.title,
         notes=notes,
         comments=decisions.comments(),
-        alerts=(*warnings, *_on_values(edited, news.update, given)),
+        alerts=(*_warnings(overtaken, edited, rows), *_on_values(edited, news.update, given)),
     )
-    return replace(news, update=update, rows=[row for row, _ in lines])
+    waiting = [*news.waiting, *np.flatnonzero(edited.suppressed)[-_MOST_SUPPRESSED:].tolist()]
+    return replace(news, update=update, rows=rows, waiting=waiting)
+
+
+def _warnings(overtaken: list[Alert], edited: EditedSituation, rows: list[int | None]) -> Iterator[str]:
+    """Each is given once: with the post that overtakes, or with the line that is overtaken."""
+    for alert in overtaken:
+        own = edited.rows(alert.decision.statement)
+        # What is only verified gives way by itself, so the reader is not left with it.
+        stays = alert.decision.kind in ("pin", "choose", "reject", "close")
+        if (stays and edited.plain.open[alert.later]) or {*own} & {*rows}:
+            numbers = [f"line {at}" for at, row in enumerate(rows, 1) if row in (*own, alert.later)]
+            yield alert.text + f" See {' and '.join(numbers)}." * bool(numbers)
 
 
 def _marked(news: News, edited: EditedSituation, overtaken: list[Decision]) -> Lines:
-    marks: dict[int | None, str] = {
-        row: "overtaken" for row, each in edited.kept.items() if each in overtaken
-    }
-    marks |= dict.fromkeys(edited.closed, "closed") | dict.fromkeys(edited.retracted, "withdrawn")
-    verified = edited.on_statements("verify")
-    verifiers: dict[int | None, str] = {
-        row: each.author for row, each in verified if row not in edited.retracted
-    }
-    return [
-        (row, replace(line, mark=marks.get(row, line.mark), verified_by=verifiers.get(row)))
-        for row, line in zip(news.rows, news.update.lines, strict=True)
-    ]
+    marks: dict[int | None, str] = {row: "overtaken" for row in edited.kept if edited.kept[row] in overtaken}
+    marks |= dict.fromkeys(edited.closed, "closed")
+    marks |= dict.fromkeys(edited.retracted, "withdrawn")
+    verified, lines = edited.on_statements("verify"), []
+    for row, line in zip(news.rows, news.update.lines, strict=True):
+        verified_by = authors_of(each for own, each in verified if own == row and row not in edited.retracted)
+        lines.append((row, replace(line, mark=marks.get(row, line.mark), verified_by=verified_by)))
+    return lines
 
 
 def _moved(lines: Lines, edited: EditedSituation) -> Lines:
@@ -102,6 +103,9 @@ def _on_values(edited: EditedSituation, update: Update, given: Figures) -> Itera
         if name in moved:
             best = _spelled(edited.reported[name])
             yield f"{choice.author} chose another value than the best supported, {best}."
+    for measure in edited.measures:
+        if {*measure.stating.tolist()} & {*edited.retracted}:
+            yield f"A line is withdrawn, but its figure stands: {_spelled(measure)}."
     had = moved & {figure.name for figure in given}
     for each in edited.decisions.values.values():
         if each.kind == "reject" and each.number > edited.decisions.sent and each.subject in had:
@@ -109,39 +113,56 @@ def _on_values(edited: EditedSituation, update: Update, given: Figures) -> Itera
 
 
 def alerts(edited: EditedSituation) -> Iterator[Alert]:
-    """One for each kept line, and each chosen or verified value, that later news overtakes."""
-    cleared = {each.value: each.latest for each in edited.decisions.of("keep")}
+    """The decisions that later news goes against, unless the analyst has seen that and cleared the alert."""
+    seen = {each.value: each.latest for each in edited.decisions.of("keep")}
+    for alert in (*_on_lines(edited), *_on_figures(edited)):
+        if edited.is_after(alert.later, seen.get(alert.decision.number, 0)):
+            yield alert
 
-    def is_after(row: int, number: int) -> bool:
-        """Whether a statement came into the state after its row of this number."""
-        document = edited.stream.document[row]
-        return bool(document >= len(edited.numbers) or edited.numbers[document] > number)
 
-    def alert(decision: Decision, later: int, opening: str) -> Alert:
-        did = {"pin": "pinned", "verify": "verified"}.get(decision.kind, "chose")
-        is_cleared = not is_after(later, cleared.get(decision.number, 0))
-        return Alert(decision, later, f"{opening} that {decision.author} {did}.", is_cleared)
-
+def _on_lines(edited: EditedSituation) -> Iterator[Alert]:
     for row, decision in edited.kept.items():
-        later = edited.successor(row) if edited.replaced[row] >= SURE else None
-        denied_by = (each for each in denials(edited.stream.statements, row) if each > row)
-        if later := later or next((each for each in denied_by if not edited.barred[each]), None):
-            yield alert(decision, later, "A later post overtakes a line")
-    # Only the latest decision on a measure counts: verifying its new value settles the matter.
+        # A new figure is the surest sign. A denial is the least sure, so one that the analyst had is none.
+        later = [each.quoted for each in edited.measures if (each.outdated[each.rows == row] >= SURE).any()]
+        successor = edited.successor(row) if edited.replaced[row] >= SURE else None
+        for each in filter(None, (successor, *denials(edited, row))):
+            is_denial = edited.stream.statements["denial"][each] > 0.5
+            if edited.trust[each] and (not is_denial or edited.is_after(each, decision.latest)):
+                later.append(each)
+        if later:
+            yield Alert(decision, later[0], f"A later post overtakes a line that {_did(decision)}.")
+    for row, decision in edited.renewed.items():
+        yield Alert(decision, row, f"A call for help that {_did(decision)} has been made again, and is open.")
+
+
+def _on_figures(edited: EditedSituation) -> Iterator[Alert]:
+    # Only the latest choice or check of a measure counts: verifying its new value settles the matter.
     last = {each.subject: each for each in edited.decisions.of("choose", "verify") if each.is_on_figure}
-    for name, decision in last.items():
-        if (measure := edited.reported.get(name)) and measure.size != decision.value:
-            # The analyst has already overruled whatever the state held at the time.
-            rows = measure.rows[measure.sizes == measure.size].tolist()
-            if newer := [row for row in rows if is_after(row, decision.latest)]:
-                later = measure.quoted if measure.quoted in newer else newer[0]
-                yield alert(decision, later, f"The reports now give {_spelled(measure)}, not the value")
+    chosen = ((each, edited.reported[name]) for name, each in last.items() if name in edited.reported)
+    cases = [(each, measure, "not the value") for each, measure in chosen if measure.size != each.value]
+    for measure in edited.measures_under():
+        decision = edited.decisions.values.get((measure.name, measure.size))
+        if decision and decision.kind == "reject" and not measure.scope:
+            cases.append((decision, measure, "a value"))
+    for decision, measure, words in cases:
+        # The analyst has already overruled whatever the state held at the time.
+        rows = measure.rows[measure.sizes == measure.size].tolist()
+        if newer := [row for row in rows if edited.is_after(row, decision.latest)]:
+            text = f"The reports now give {_spelled(measure)}, {words} that {_did(decision)}."
+            yield Alert(decision, measure.quoted if measure.quoted in newer else newer[0], text)
 
 
-def denials(said: Statements, row: int) -> list[int]:
-    """The statements that deny this one. The situation looks for none of a call, which may be a rumour."""
-    denies, is_alike = said["denial"] > 0.5, said.vectors @ said.vectors[row] > _DENIES
-    return [] if denies[row] else np.flatnonzero(denies & is_alike).tolist()
+def denials(situation: Situation, row: int) -> list[int]:
+    """The later statements that deny a call for help. The situation seeks none, but it may be a rumour."""
+    said = situation.stream.statements
+    if not situation.is_call[row]:
+        return []
+    denies = (said["denial"] > 0.5) & (said.vectors @ said.vectors[row] > _DENIES)
+    return [each for each in np.flatnonzero(denies).tolist() if each > row]
+
+
+def _did(decision: Decision) -> str:
+    return f"{decision.author} {_DONE.get(decision.kind, 'chose')}"
 
 
 def _spelled(measure: Measure) -> str:

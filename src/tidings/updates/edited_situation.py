@@ -3,7 +3,7 @@
 A decision names a row of the state by its `number`. Here, a `row` is a statement of the stream.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -20,9 +20,10 @@ from tidings.facts.situation import SURE, Situation
 from tidings.facts.witnesses import reports_by_measure
 from tidings.text.index import Floats, Integers, Mask
 from tidings.text.units import Quote
-from tidings.updates.decisions import Decision, Decisions, Kind
+from tidings.updates.decisions import Decision, Decisions, Kind, authors_of
 
 Found = TypeVar("Found")
+Memory = dict[Hashable, Any]
 
 # The slow cached properties that no decision changes. They are copied from the plain situation.
 _UNCHANGED = ("topic", "judge", "is_call", "is_news", "age", "known", "misleading", "neighbourhood")
@@ -31,21 +32,15 @@ _CHOSEN = -1e6  # a cost so low that no reports outweigh it
 
 
 class EditedSituation(Situation):
-    def __init__(
-        self,
-        plain: Situation,
-        decisions: Decisions,
-        stored: pl.DataFrame,
-        words: int,
-        memory: dict[Hashable, Any],
-    ) -> None:
-        """`stored` has the state's row for each of the stream's first documents, and `words` is the budget.
+    """`stored` has the state's row for each of the stream's first documents, and `words` is the budget.
 
-        `memory` may be shared by all that have one stream, so that an edit repeats only what it bears on.
-        """
-        self.plain, self.decisions, self.memory = plain, decisions, memory
+    `memory` may be shared by all that have one stream, so that an edit repeats only what it bears on.
+    """
+
+    def __init__(self, plain: Situation, made: Decisions, stored: pl.DataFrame, words: int, memory: Memory):
+        self.plain, self.decisions, self.memory = plain, made, memory
         self.numbers, self.ids = stored["number"].to_numpy(), stored["id"]
-        factors = {name: _TRUST[each.kind] for name, each in decisions.accounts.items()}
+        factors = {name: _TRUST[each.kind] for name, each in made.accounts.items()}
         authors = plain.stream.units.documents.table["author"][plain.stream.document]
         self.trust = authors.replace_strict(factors, default=1.0, return_dtype=pl.Float64).to_numpy()
         # A frozen dataclass keeps its fields, like its cached properties, among the instance's attributes.
@@ -53,6 +48,7 @@ class EditedSituation(Situation):
         own |= {name: getattr(plain, name) for name in ("told", "doubts", *_UNCHANGED)}
         own["stream"] = replace(plain.stream, trust=np.where(self.barred, 0, np.maximum(self.trust, 1)))
         own["open"] = self._still_open()
+        self.suppressed = plain.open & ~self.open & self.is_news & ~self.known & (plain.replaced < SURE)
         own["held"] = self._held(words)
         for row, decision in self.on_statements("quote"):
             self.open[self.rows(decision.value)] &= row not in self.held
@@ -79,6 +75,11 @@ class EditedSituation(Situation):
         """Decisions of these kinds, oldest first, each with its statement."""
         decisions = (each for each in self.decisions.of(*kinds) if not each.is_on_figure)
         return [(row, each) for each in decisions for row in self.rows(each.statement)[:1]]
+
+    def is_after(self, row: int, number: int) -> bool:
+        """Whether a statement came into the state after its row of this number."""
+        document = self.plain.stream.document[row]
+        return bool(document >= len(self.numbers) or self.numbers[document] > number)
 
     def same_as(self, row: int) -> Integers:
         """The statements that say the same as this one, whatever has been decided about them."""
@@ -114,17 +115,20 @@ class EditedSituation(Situation):
         barred[self.pins] = False
         return barred
 
+    def unsent(self, kind: Kind) -> list[int]:
+        """The statements on which a decision of this kind has been made since the last handover."""
+        return sorted({row for row, each in self.on_statements(kind) if each.number > self.decisions.sent})
+
     @cached_property
     def retracted(self) -> list[int]:
         """The lines that the reader has had, and that were struck since."""
-        struck = {row for row, each in self.on_statements("strike") if each.number > self.decisions.sent}
-        return sorted(row for row in struck if self.told[row] and self.barred[row])
+        return [row for row in self.unsent("strike") if self.told[row] and self.barred[row]]
 
     def _giving(self, measure: str | None, size: float | None) -> Integers:
         """The statements that give a value of a measure."""
         claims = self.plain.stream.statements.claims
         gives = (claims["measure"] == measure) & (claims["size"] == size) & (claims["denied"] < 0.5)
-        return claims["row"][gives]
+        return np.asarray(claims["row"][gives])
 
     def _still_open(self) -> Mask:
         """The statements that could still become lines. None brings back the figure of a struck line."""
@@ -132,14 +136,16 @@ class EditedSituation(Situation):
         struck = [row for row, _ in self.on_statements("strike") if self.barred[row]]
         for measure, size in claims[np.isin(claims["row"], struck)][["measure", "size"]].tolist():
             is_open[np.setdiff1d(self._giving(measure, size), list(self.kept)).astype(int)] = False
+        is_open[[row for row in self.unsent("reopen") if not (self.told[row] or self.barred[row])]] = True
         is_open[self.closed] = False
         return is_open
 
     def _held(self, words: int) -> tuple[int, ...]:
-        """What fits in `words`: retractions, then pins, then other kept lines that are still news."""
-        due = [*self.retracted, *(row for row in self.pins if not self.told[row])]
+        """What fits in `words`: retractions, pins, news of calls, then other kept lines that are news."""
+        due = [row for row in (*self.pins, *self.renewed) if not (self.told[row] or self.barred[row])]
+        due = list(dict.fromkeys([*self.retracted, *due, *self._closings()]))
         is_current = ~(self.told | self.barred | self.known) & (self.replaced < SURE)
-        others = (row for row in self.kept if row not in self.pins and is_current[row])
+        others = (row for row in self.kept if row not in due and is_current[row])
         held, costs = [], self.stream.words
         for row in (*due, *(row for row in others if self.open[[row, *self.same_as(row)]].any())):
             if costs[row] <= words:
@@ -155,7 +161,10 @@ class EditedSituation(Situation):
         return old[holds], new[holds], chance[holds]
 
     def echoes(self, row: int, among: Mask) -> Integers:
+        """A pin that is out of date stands for no later statement, or it would take that one's place."""
         echoes = self.same_as(row)
+        if row in self.pins and self.replaced[row] >= SURE:
+            echoes = echoes[echoes < row]
         return np.asarray(echoes[(among[echoes] | self.is_call[row]) & ~self.barred[echoes]])
 
     def replaces(self, row: int) -> tuple[Quote, ...]:
@@ -173,32 +182,31 @@ class EditedSituation(Situation):
 
     @cached_property
     def measures(self) -> list[Measure]:
-        return self._measures({name: each.value for name, each in self.decisions.choices.items()})
+        return self.measures_under("reject", "choose")
 
     @cached_property
     def reported(self) -> dict[str | None, Measure]:
         """The whole event's measures, each with the value that its reports best support."""
-        return {measure.name: measure for measure in self._measures({}) if not measure.scope}
+        return {measure.name: measure for measure in self.measures_under("reject") if not measure.scope}
 
     @cached_property
     def overruled(self) -> dict[str | None, Decision]:
         """By measure: a choice of a value that is not the best supported."""
-        choices = ((name, each) for name, each in self.decisions.choices.items() if name in self.reported)
-        return {name: each for name, each in choices if each.value != self.reported[name].size}
+        choices = (each for each in self.decisions.values.values() if each.kind == "choose")
+        best = {name: measure.size for name, measure in self.reported.items()}
+        return {each.subject: each for each in choices if best.get(each.subject, each.value) != each.value}
 
-    def _measures(self, chosen: dict[str | None, float | None]) -> list[Measure]:
-        by_measure, found = (
-            self.once("reports", lambda: reports_by_measure(self.plain.stream, self.topic)),
-            [],
-        )
-        rejected = [key for key, each in self.decisions.values.items() if each.kind == "reject"]
+    def measures_under(self, *kinds: Kind) -> list[Measure]:
+        """The measures, if only these kinds of decision on values count. Those on accounts always do."""
+        by_measure = self.once("reports", lambda: reports_by_measure(self.plain.stream, self.topic))
+        decisions, found = [each for each in self.decisions.values.values() if each.kind in kinds], []
         for name, reports in by_measure.items() if self.topic.is_one_event else ():
-            is_rejected = np.isin(
-                reports["size"], [size or 0 for measure, size in rejected if measure == name]
-            )
-            trust = self.trust[reports["row"]] * ~is_rejected
-            key = (name, chosen.get(name), trust.tobytes(), self.barred[reports["row"]].tobytes())
-            found += self.once(key, partial(self._weigh, reports, trust, chosen.get(name)))
+            own = {each.value or 0: each.kind for each in decisions if each.subject == name}
+            chosen = next((size for size, kind in own.items() if kind == "choose"), None)
+            rejected = [size for size in own if size != chosen]
+            trust = self.trust[reports["row"]] * ~np.isin(reports["size"], rejected)
+            key = (name, chosen, trust.tobytes(), self.barred[reports["row"]].tobytes())
+            found += self.once(key, partial(self._weigh, reports, trust, chosen))
         return found
 
     def _weigh(self, reports: Records, trust: Floats, chosen: float | None) -> list[Measure]:
@@ -219,24 +227,31 @@ class EditedSituation(Situation):
         return tuple(map(self._figure, self.measures))
 
     def _figure(self, measure: Measure) -> Figure:
-        figure, verdict = self.once(measure, measure.figure), self.on_measure(measure)
+        figure = self.once(measure, measure.figure)
         if measure.name in self.overruled and not measure.scope:
             # The reports did not move to this value, so it has no history, and their own value disputes it.
             rival = self.reported[measure.name].figure().current
             figure = replace(figure, status="disputed", earlier=(), conflicts=(rival,))
-        others = {name: tuple(map(self._shown, getattr(figure, name))) for name in ("earlier", "conflicts")}
-        verifier = verdict.author if verdict else None
-        return replace(figure, current=self._shown(figure.current), verified_by=verifier, **others)
+        current = self._shown(figure.current)
+        cited = [row for each in self.on_measure(measure, "cite") for row in self.rows(each.statement)[:1]]
+        reports = measure.reports[(measure.sizes == measure.size) & ~self.barred[measure.rows]]
+        for report in reports[np.isin(reports["row"], cited[-1:])][:1]:
+            quote = self.stream.quote(report["row"], through=report["end"])
+            others = (each for each in current.quotes if each.id != quote.id)
+            current = replace(current, quote=quote, quotes=(quote, *others))
+        earlier, conflicts = (tuple(map(self._shown, each)) for each in (figure.earlier, figure.conflicts))
+        verified_by = authors_of(self.on_measure(measure, "verify"))
+        return replace(figure, current=current, earlier=earlier, conflicts=conflicts, verified_by=verified_by)
 
     def _shown(self, claim: Claim) -> Claim:
         """A struck post is still a witness, but is quoted only where there is no other."""
         quotes = tuple(quote for quote in claim.quotes if quote.id not in self._hidden) or claim.quotes[:1]
         return replace(claim, quote=quotes[0], quotes=quotes)
 
-    def on_measure(self, measure: Measure) -> Decision | None:
-        """The decision that verifies a measure's present value."""
-        key, verdicts = (measure.name, measure.size, None), reversed(self.decisions.of("verify"))
-        return next((each for each in verdicts if (each.subject, each.value, measure.scope) == key), None)
+    def on_measure(self, measure: Measure, *kinds: Kind) -> list[Decision]:
+        """The decisions of these kinds on the present value of one of the whole event's measures."""
+        key = (measure.name, measure.size, measure.scope)
+        return [each for each in self.decisions.of(*kinds) if (each.subject, each.value, None) == key]
 
     # Calls for help
 
@@ -259,9 +274,31 @@ class EditedSituation(Situation):
         """The statements of the calls that are closed."""
         return [row for case in self.cases if case.closed_by is not None for row in case.rows]
 
+    def _closings(self) -> Iterator[int]:
+        """Of each call that the reader has, and that has just been closed: itself, or its closing post."""
+        by_analyst = set(self.unsent("close"))
+        for case in self.cases:
+            if case.closed_by is not None and (told := [row for row in case.rows if self.told[row]]):
+                if by_analyst & {*case.rows}:
+                    yield told[0]
+                elif case.closed_by not in case.rows and self.open[case.closed_by]:
+                    yield case.closed_by
+
+    @cached_property
+    def renewed(self) -> dict[int, Decision]:
+        """The latest plea of each call that was made anew, and not just reposted, after it was closed."""
+        decisions, renewed = self.on_statements("close", "reopen"), dict[int, Decision]()
+        last = {case: each for row, each in decisions for case in self.plain.cases if row in case.rows}
+        for case, decision in last.items():
+            pleas = [row for row in case.rows if self.trust[row] and not self.stream.is_repost[row]]
+            if pleas and decision.kind == "close" and case.closed_by is None:
+                renewed |= {pleas[-1]: decision} if self.is_after(pleas[-1], decision.latest) else {}
+        return renewed
+
     def on_call(self, call: Call) -> Decision | None:
-        """The last decision to close or reopen a call."""
-        return next((decision for id, decision in reversed(self._on_calls) if id in call.sources), None)
+        """The last decision to close or reopen a call, unless a new plea has ended it."""
+        last = next((decision for id, decision in reversed(self._on_calls) if id in call.sources), None)
+        return None if last in self.renewed.values() else last
 
     @cached_property
     def _on_calls(self) -> list[tuple[str, Decision]]:

@@ -62,7 +62,6 @@ class Update(Brief):
     new: int = 0  # documents that no earlier call had read
     left_out: int = 0  # new posts and sentences that were not chosen
     too_long: int = 0  # those of them that are news, and longer than the whole budget
-    alerts: tuple[str, ...] = ()  # told even with no news: an address that is down, a decision overtaken
 
     @classmethod
     def of_figures(cls, given: Figures, latest: Figures) -> "Update":

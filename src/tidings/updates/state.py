@@ -121,10 +121,22 @@ class State:
         counts = ("statements", "statements WHERE waiting IS NOT NULL", "handovers")
         return (self.next_number(), *(self._values(f"SELECT count(*) FROM {each}")[0] for each in counts))
 
-    def forget(self, numbers: range, keys: list[int]) -> None:
-        """Take out pending rows, and the keys of their documents, as if they had never been read."""
-        self._query(f"DELETE FROM seen WHERE key {_AMONG}", keys)
-        self._remove(self.rows_with("number", numbers))
+    def note_dropped(self, name: str, new: Documents, rows: pl.DataFrame) -> None:
+        keys = pl.concat(document_keys(new.table).get_columns()).to_list()
+        self._query("INSERT INTO dropped VALUES (?, ?, ?)", name, rows["number"].to_list(), keys)
+
+    def dropped(self) -> list[str]:
+        return self._values("SELECT DISTINCT name FROM dropped")
+
+    def forget(self, name: str) -> None:
+        """Take out what a dropped file added, as if it had never been read."""
+        among = "IN (SELECT value FROM dropped, json_each({}) WHERE name = ?)"
+        rows = self.rows(f"number {among.format('numbers')}", name)
+        if rows["waiting"].ne_missing(PENDING).any():
+            raise UsageError(f"{name} was there at a handover, so it stays. Strike its lines instead.")
+        self._query(f"DELETE FROM seen WHERE key {among.format('keys')}", name)
+        self._query("DELETE FROM dropped WHERE name = ?", name)
+        self._remove(rows)
 
     def _delete(self, deleted: pl.DataFrame) -> None:
         """Erase the posts that some notices name. The notices are kept, in case their posts come later."""
@@ -169,8 +181,8 @@ class State:
             self._query("INSERT INTO figures (figure, lapsed) VALUES (?, 0)", json.dumps(figure.to_dict()))
 
     def decisions(self) -> Decisions:
-        rows = self._query("SELECT * FROM decisions ORDER BY number")
-        log = tuple(Decision(*row[:5], tuple(json.loads(row[5])), *row[6:]) for row in rows)
+        rows = (Decision(*row) for row in self._query("SELECT * FROM decisions ORDER BY number"))
+        log = tuple(replace(each, lines=tuple(json.loads(str(each.lines)))) for each in rows)
         return Decisions(log, *self._values("SELECT decisions FROM handovers ORDER BY number DESC LIMIT 1"))
 
     def decide(self, decision: Decision) -> None:

@@ -60,6 +60,8 @@ _MIGRATION = (
         decisions INTEGER NOT NULL, cited TEXT NOT NULL, content TEXT NOT NULL)""",
     # `visit` says, as JSON, how far an address has been read. The desk goes on with one that `is_followed`.
     "CREATE TABLE addresses (name TEXT PRIMARY KEY, visit TEXT NOT NULL, is_followed INTEGER NOT NULL)",
+    # The rows and the `seen` keys that a file added when it was dropped on the desk, for removing it.
+    "CREATE TABLE dropped (name TEXT NOT NULL, numbers TEXT NOT NULL, keys TEXT NOT NULL)",
     "PRAGMA user_version = 2",
 )
 _NO_STATE = "{} is not a state of `tidings update`, and was left alone. Name a state, or a new file."

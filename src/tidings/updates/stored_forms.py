@@ -22,7 +22,7 @@ ERASED = "[deleted by its author]"
 def stored_form(brief: Brief) -> Json:
     """A brief's JSON form, with what else a page of it shows."""
     volume = [(iso_time(time), count) for time, count in brief.volume]
-    more = {name: getattr(brief, name) for name in ("report", "query", "zone", "is_edited")}
+    more = {name: getattr(brief, name) for name in ("report", "query", "zone", "alerts", "is_edited")}
     return brief.to_dict() | more | {"volume": volume}
 
 
@@ -67,7 +67,8 @@ def _restored(kind: type[Restored], stored: Json, **parts: Any) -> Restored:
     times = {key: datetime.fromisoformat(stored[key]) for key in ("time", "reposted_at") if stored.get(key)}
     lists = {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
     values, names = stored | times | lists | parts, [each.name for each in fields(kind)]
-    return kind(**{name: values[name] for name in names if values.get(name) is not None})
+    restored: Restored = kind(**{name: values[name] for name in names if values.get(name) is not None})
+    return restored
 
 
 def quotes_in(content: Any) -> Iterator[Json]:

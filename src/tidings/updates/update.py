@@ -14,7 +14,7 @@ from tidings.summarizers.pipeline import language_codes
 from tidings.updates.batch import Batch
 from tidings.updates.edited_news import edited_news
 from tidings.updates.edited_situation import EditedSituation
-from tidings.updates.news import Request, Update, news_of
+from tidings.updates.news import Request, Update
 from tidings.updates.state import PENDING, State, open_state
 from tidings.updates.state_file import state_path
 from tidings.updates.stored_forms import ERASED
@@ -81,11 +81,8 @@ def _news(state: State, new: Documents, request: Request, more: bool, is_due: bo
         return replace(Update.of_figures(given, ()), comments=decisions.comments())
     stage("Choosing lines")
     situation = batch.situation(batch.stream(decisions.statements, request.query))
-    if decisions.log:
-        edited = EditedSituation(situation, decisions, batch.recalled, request.words, memory={})
-        news = edited_news(edited, batch.new_units, given, request)
-    else:
-        news = news_of(situation, batch.new_units, given, request)
+    edited = EditedSituation(situation, decisions, batch.recalled, request.words, memory={})
+    news = edited_news(edited, batch.new_units, given, request)
     batch.save(state, situation, news, state.next_number())
     return news.update
 

@@ -1,8 +1,8 @@
 // The small forms: a name, a note, the brief's title and length, the sources, and the log of decisions.
 
-import { encoded, postJson } from "./api.js";
+import { encoded, postJson, showProblem } from "./api.js";
 import { $, ask, counted, field, fill, h, number } from "./dom.js";
-import { badge, described, state, when } from "./state.js";
+import { badge, described, ownName, state, when } from "./state.js";
 
 export const onEnter = (action) => (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
@@ -17,9 +17,9 @@ function tell(title, content) {
   return closed;
 }
 
-/** The analyst's name, asked for at their first decision. A tab keeps its own. Empty if they decline. */
+/** The analyst's name, asked for at their first decision. Empty if they decline. */
 export async function analyst({ change = false } = {}) {
-  let name = sessionStorage.analyst ?? localStorage.analyst ?? "";
+  let name = ownName();
   if (change || !name) {
     const input = h("input", { required: true, maxLength: 80, pattern: ".*\\S.*", dir: "auto", value: name });
     const note = h("p.note", {}, "Your decisions are kept under this name. It is on the notes and verified lines that you send.");
@@ -32,7 +32,7 @@ export async function analyst({ change = false } = {}) {
 export function askNote(decide) {
   const onkeydown = onEnter(() => text.form.requestSubmit());
   const text = h("textarea", { required: true, maxLength: 4000, rows: 4, dir: "auto", onkeydown });
-  const note = h("p.note", {}, "It is sent under your name, set apart from the quotes.");
+  const note = h("p.note", {}, "It is sent under your name, set apart from the quotes. Read it in the preview: a number or a name that you type may not be masked.");
   return ask("Add a note", [field("In your own words", text), note], "Add", { save: () => decide({ kind: "note", subject: text.value }) });
 }
 
@@ -54,7 +54,8 @@ export function showLog(decide) {
   const row = (decision) =>
     h("li", {}, h("div", {}, h("p", { dir: "auto" }, described(decision)), h("p.byline", {}, h("bdi", {}, decision.author), when(decision.time, { zone: true }))),
       h("button", { type: "button", onclick: () => takeBack(decision) }, "Take back"));
-  const paint = () => fill(list, state.screen.decisions.toReversed().map(row), !state.screen.decisions.length && h("li.note", {}, "None yet."));
+  const all = () => [...state.screen.decisions, ...state.screen.withdrawals].sort((a, b) => b.number - a.number);
+  const paint = () => fill(list, all().map(row), !all().length && h("li.note", {}, "None yet."));
   paint();
   return tell("Decisions", [list, problem]);
 }
@@ -72,12 +73,20 @@ export function intake(take) {
       Object.assign(row, { className: "problem", textContent: error.status === 413 ? `${name} is too large to drop. Name it on the command line.` : error.message });
     }
   }
+  /** The first posts open the desk in this place's stead, so what failed is then said there. */
+  function keepProblems() {
+    if (!report.isConnected) showProblem([...report.querySelectorAll(".problem")].map((row) => row.textContent).join(" "));
+  }
   async function addFiles(files) {
+    const count = files.length;
     for (const file of [...files]) await add(file.name, "files", file.size < 47e6 ? encoded(file) : Promise.reject({ status: 413 }));
+    if (count) keepProblems();
   }
   async function follow() {
-    for (const address of addresses.value.split(/\s+/).filter(Boolean)) await add(address.split(/[?#]/)[0], "addresses", { address });
+    const listed = addresses.value.split(/\s+(?=https?:)/i).map((each) => each.trim());
+    for (const address of listed.filter(Boolean)) await add(address.split(/[?#]/)[0], "addresses", { address });
     if (!report.lastChild?.matches(".problem")) addresses.value = "";
+    keepProblems();
   }
   const chooser = h("input", { type: "file", multiple: true, ariaLabel: "Choose files", onchange: () => addFiles(chooser.files).then(() => (chooser.value = "")) });
   const addresses = h("input", { placeholder: "https://…", inputMode: "url", onkeydown: onEnter(follow) });
@@ -99,7 +108,7 @@ export function showSources(take, files = []) {
   const row = (input) =>
     h("li", {}, h("div", {},
       h("p", {}, h("bdi.author", {}, input.name), " ", input.problem ? badge("against", "down") : input.is_live && badge("for", "live")),
-      input.problem ? h("p.problem", {}, trouble(input)) : h("p.byline", {}, input.last_success ? `Last read ${when(input.last_success, { zone: true })} · ${counted(input.read, "document")}` : "Nothing read yet"),
+      input.problem ? h("p.problem", {}, trouble(input)) : h("p.byline", {}, input.last_success ? `Last read ${when(input.last_success, { zone: true })} · ${counted(input.read, "document")}` : input.is_removable ? "Dropped before the desk last started" : "Nothing read yet"),
       Object.entries(input.reasons).map(([reason, count]) => h("p.notice", {}, `Left out: ${number(count)} ${reason}`)),
       input.notes.map((note) => h("p.note", {}, note))),
       (input.is_address || input.is_removable) && h("button", { type: "button", onclick: () => remove(input) }, input.is_address ? "Stop" : "Remove"));

@@ -1,7 +1,7 @@
 // The things that can be selected: figures, lines, calls, posts. Each lists its actions, for the keys and the bar.
 
 import { counted, h } from "./dom.js";
-import { badge, capitalized, credit, outward, quoted, standing, state, when } from "./state.js";
+import { badge, capitalized, credit, outward, ownName, quoted, standing, state, when } from "./state.js";
 
 const STANCES = { for: "For", against: "Against", earlier: "Earlier", denies: "Denies", closes: "Closes it", aside: "A part, or another event" };
 const STATUSES = { "single-source": "single source", disputed: "disputed", old: "may be old" };
@@ -15,6 +15,9 @@ function item(name, key, { actions, subject, copies }, ...children) {
 
 /** An action that makes a decision, or takes it back if it stands. */
 const toggle = (key, [on, off], number, decision) => (number ? [key, off, { kind: "withdraw", value: number }] : [key, on, decision]);
+
+/** Each analyst verifies, and unverifies, for themselves. */
+const verifying = (verified, decision) => toggle("V", ["Verify", "Unverify"], verified.findLast(({ author }) => author === ownName())?.number, decision);
 
 function accountActions({ author }) {
   const last = author && standing(["trust", "mute"], ({ subject }) => subject === author);
@@ -36,10 +39,10 @@ function move(lines, at, step) {
 
 export function lineItem(list, lines, at) {
   const line = lines[at];
-  const { statement, decided } = line;
+  const { statement } = line;
   const actions = [
-    toggle("V", ["Verify", "Unverify"], decided.verify, { kind: "verify", statement }),
-    toggle("P", ["Pin", "Unpin"], decided.pin, { kind: "pin", statement }),
+    verifying(line.verified, { kind: "verify", statement }),
+    toggle("P", ["Pin", "Unpin"], line.pin, { kind: "pin", statement }),
     ["X", "Strike", { kind: "strike", statement }],
     at > 0 && ["[", "Up", move(lines, at, -1)],
     at + 1 < lines.length && ["]", "Down", move(lines, at, 1)],
@@ -48,21 +51,19 @@ export function lineItem(list, lines, at) {
   const marks = [
     line.is_overtaken && badge("against", "overtaken"),
     line.verified_by && badge("for", `✓ ${line.verified_by}`),
-    decided.pin && badge("pin", "pinned"),
+    line.pin && badge("pin", "pinned"),
     line.mark && line.mark !== "overtaken" && badge("flagged", line.mark),
     list === "brief" && line.is_told && badge("", "told"),
-    list === "new" && line.is_held_over && badge("", "did not fit last time"),
+    list === "new" && line.is_held_over && badge("", "held over"),
   ];
-  const independent = line.witnesses > 1 ? `${line.witnesses} independent sources` : "single source";
-  const support = line.sources > line.witnesses ? `${independent} in ${counted(line.sources, "post")}` : independent;
   const [old] = line.replaces;
   return item(
-    line.is_overtaken ? "line.overtaken" : decided.verify ? "line.verified" : "line",
+    line.is_overtaken ? "line.overtaken" : line.verified_by ? "line.verified" : "line",
     `${list}-${statement}`,
     { actions, subject: behind(statement, line.text, { line, order: statementsOf(lines, line.section) }) },
     h("span.number", {}, at + 1),
     quoted(line.text),
-    credit(line, support, ...marks),
+    credit(line, line.support || "single source", ...marks),
     old && h("p.replaces", { dir: "auto" }, "Replaces: ", h("s", {}, old.text)),
   );
 }
@@ -73,17 +74,17 @@ export function noteItem(list, { number, subject, author, time }) {
 }
 
 export function figureItem(figure) {
-  const { measure, scope, size, statement, decided } = figure;
+  const { measure, scope, size, statement, choice } = figure;
   const on = (kind) => ({ kind, subject: measure, value: size, statement });
   const actions = [
-    !scope && toggle("V", ["Verify", "Unverify"], decided.verify, on("verify")),
+    !scope && verifying(figure.verified, on("verify")),
     ["X", `Reject ${figure.amount}`, on("reject")],
-    decided.choose && ["Q", "Follow the reports again", { kind: "withdraw", value: decided.choose }],
+    choice && ["Q", "Follow the reports again", { kind: "withdraw", value: choice }],
   ];
   const values = figure.history.slice(-3).map(([, value]) => value.toLocaleString("en"));
   const history = figure.conflicts.length ? `also ${figure.conflicts.join(" or ")}` : values.length > 1 ? values.join(" → ") : "";
   const status = figure.verified_by ? badge("for", `✓ ${figure.verified_by}`)
-    : decided.choose ? badge("pin", "chosen")
+    : choice ? badge("pin", "chosen")
     : STATUSES[figure.status] ? badge(figure.status === "disputed" ? "against" : "flagged", STATUSES[figure.status])
     : badge("", counted(figure.sources, "source"));
   return item(
@@ -155,19 +156,27 @@ export function valueItem(value, { measure, scope }) {
   );
 }
 
+/** The figure that the pane checks, as it now stands. */
+export function checkedFigure() {
+  const query = state.subject?.query;
+  return state.screen.figures.find(({ measure, scope }) => measure === query?.measure && scope === (query.scope ?? null));
+}
+
 export function postItem(list, post) {
   const { statement } = post;
   const { line, order } = (list === "pane" && state.subject) || {};
+  const figure = list === "pane" ? checkedFigure() : null;
   const last = standing(["pin", "strike"], (each) => each.statement === statement);
   const hasCopies = post.others?.length > 0;
   const lines = order?.map((each) => (each === line.statement ? statement : each));
   const actions = [
     line && post.stance === "for" && statement !== line.statement && ["Q", "Use this quote", { kind: "quote", statement, value: line.statement, subject: line.section, lines }],
+    figure && !figure.scope && post.stance === "for" && post.size === figure.size && ["Q", "Quote this for the figure", { kind: "cite", statement, subject: figure.measure, value: figure.size }],
     toggle("P", ["Pin", "Unpin"], last?.kind === "pin" && last.number, { kind: "pin", statement }),
     toggle("X", ["Strike", "Restore"], last?.kind === "strike" && last.number, { kind: "strike", statement }),
     ...accountActions(post),
   ];
-  const marks = [last && badge(last.kind, last.kind === "pin" ? "pinned" : "struck"), statement === line?.statement && badge("pin", "quoted")];
+  const marks = [last && badge(last.kind, last.kind === "pin" ? "pinned" : "struck"), (statement === line?.statement || post.id === figure?.quoted.id) && badge("pin", "quoted")];
   return item(
     ["post", post.stance, last?.kind === "strike" && "dropped"].filter(Boolean).join("."),
     `${list}-${post.number}`,

@@ -21,8 +21,8 @@ export function createLayout(commands) {
   const [fresh, calls] = [region("new"), region("calls")];
   const back = button("plain.back", commands.Escape, {}, kbd("Esc"), "Back");
   const pane = region("pane", back, searchForm);
-  const [summary, live, down, alerts, figures] = [h("p.summary", {}), h("span", {}), h("div", {}), h("ol.alerts", {}), h("ol.figures", { ariaLabel: "Latest figures" })];
-  const tools = h("div.row.tools", {}, summary, button("plain", commands.A, {}, live), h("span.spacer", {}),
+  const [summary, live, down, alerts, figures] = [h("p.summary", {}), h("span", {}), h("p.down", { role: "alert" }), h("ol.alerts", {}), h("ol.figures", { ariaLabel: "Latest figures" })];
+  const tools = h("div.row.tools", {}, summary, button("plain", commands.A, {}, live), down, h("span.spacer", {}),
     button("narrow", commands["/"], {}, "Search"), command("", "N", "Note"), command("", "D", "Decisions"), command("primary", "S", "Send"));
   const waiting = Object.assign(button("primary.waiting", commands.R, {}), { hidden: true });
   const [actions, done] = [h("div.row.actions", {}), h("span.done", { role: "status", dir: "auto" })];
@@ -33,6 +33,7 @@ export function createLayout(commands) {
 
   const titled = ({ title, count }, ...texts) => ([title.textContent, count.textContent] = texts);
   const empty = (text) => h("p.empty", {}, text);
+  const quiet = empty(""); // stands for what is new while nothing is
 
   function sections(list, lines) {
     const starts = lines.flatMap((line, at) => (at && lines[at - 1].section === line.section ? [] : [at]));
@@ -48,18 +49,21 @@ export function createLayout(commands) {
     fill(summary, h("b", {}, counted(screen.documents, "post")), screen.latest && ` · latest ${when(screen.latest, { zone: true })}`);
     fill(live, state.isLost ? badge("against", "Not connected") : failing.length ? badge("against", `${counted(failing.length, "source")} down`) : watched ? badge("for", `● ${counted(watched, "live source")}`) : badge("", "Add sources"));
     const message = [...failing.map((input) => `${input.name}: ${trouble(input)}`), ...(screen.latest ? [] : [UNDATED])].join("\n");
-    if (message !== down.textContent) fill(down, message && h("p.down", { role: "alert" }, message));
+    if (message !== down.textContent) down.textContent = down.title = message;
+    const [waits, { pending }] = [screen.documents - state.screen.documents, state.screen];
+    const found = pending ? `No news in ${counted(pending, "new post")}` : "No new posts";
+    quiet.textContent = waits > 0 ? `${counted(waits, "new post")} waiting.`
+      : state.isLost ? "Not connected, so there may be news."
+      : failing.length ? `${found} from the sources that answer. ${counted(failing.length, "source")} down.` : `${found}.`;
   }
 
-  function paintNew({ handovers: [last], new: lines, pending, figures, withdrawn, decisions }) {
+  function paintNew({ handovers: [last], new: lines, figures, withdrawn, decisions }) {
     titled(fresh, "New", last ? `since ${when(last.time)} · ${last.author ?? "tidings update"}` : "");
     if (!lines) return fill(fresh.body, empty("Nothing has been handed over, so the whole brief is new."));
     const changes = [...figures.filter((each) => each.is_new).map((each) => `${each.name}: ${each.was ? `${each.was} → ` : ""}${each.amount}`), ...withdrawn];
     const notes = decisions.filter(({ kind, number }) => kind === "note" && number > (last?.decisions ?? 0));
-    const isDown = state.inputs.some(({ problem }) => problem);
-    const nothing = `${pending ? `No news in ${counted(pending, "new post")}` : "No new posts"}${isDown ? ", but a source is down." : "."}`;
     fill(fresh.body, changes.length > 0 && h("p.changes", {}, changes.map((text) => badge("pin", text))), h("ol", {}, notes.map((note) => noteItem("new", note))),
-      h("ol", {}, lines.map((_, at) => lineItem("new", lines, at))), !lines.length && !changes.length && !notes.length && empty(nothing));
+      h("ol", {}, lines.map((_, at) => lineItem("new", lines, at))), !lines.length && !changes.length && !notes.length && quiet);
   }
 
   function paintCalls(all) {
@@ -93,7 +97,7 @@ export function createLayout(commands) {
 
   const jump = (label, { element }) => button("plain", () => element.scrollIntoView(), {}, `${label} ↓`);
   const jumps = h("nav.row.narrow", {}, jump("Brief", brief), jump("New", fresh), jump("Calls", calls));
-  const element = h("div.desk", {}, tools, jumps, down, alerts, figures, columns, waiting, bar);
+  const element = h("div.desk", {}, tools, jumps, alerts, figures, columns, waiting, bar);
   return { element, actions, done, waiting, paint, paintPane, paintStatus, pane };
 }
 

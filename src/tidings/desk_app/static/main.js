@@ -8,7 +8,7 @@ import { createLayout, itemOf, items, steadily } from "./layout.js";
 import { controls, fetchListing, fromTheTop, searchForm, showMore } from "./pane.js";
 import { startRouter } from "./router.js";
 import { showSend } from "./send.js";
-import { described, state } from "./state.js";
+import { described, ownName, state } from "./state.js";
 
 const POLL_MS = 1500;
 const AWAY_MS = 120_000; // with no key, click or scroll for so long, nobody is taken to be reading
@@ -103,10 +103,11 @@ function cross(by) {
 const currentListing = () => fetchListing().catch(() => ({ posts: [], total: 0 })); // what it checked may be gone
 
 /** Show a screen at once, and then the pane's posts as they now are. */
-async function show(screen) {
-  const own = ++turn;
+async function show(screen, isDeciding) {
+  const [own, had] = [++turn, selected()];
   [state.screen, waiting] = [screen, null];
   repaint();
+  if (had && !selected() && !isDeciding) report("What you had selected is no longer there.");
   offerWaiting();
   const listing = await currentListing();
   if (own !== turn) return;
@@ -140,16 +141,20 @@ function offerWaiting() {
     .map(([noun, count]) => [count(waiting) - count(state.screen), noun])
     .filter(([count]) => count > 0);
   fill(layout.waiting, kbd("R"), more.length ? `Show ${more.map((each) => counted(...each)).join(", ")}` : "Show changes");
-  layout.paintStatus(waiting);
+  paintStatus();
 }
 
+const paintStatus = () => steadily(() => layout.paintStatus(waiting ?? undefined));
+
 /** Take an answer of the server. Its `screen` is null if that has not changed, and has no version if it has no posts. */
-async function take({ screen, inputs, zone }, { gently = false } = {}) {
+async function take({ screen, inputs, zone }, { gently = false, isDeciding = false } = {}) {
   Object.assign(state, { inputs, zone });
   const hasPosts = Boolean(state.screen.version);
   if (screen && Boolean(screen.version) !== hasPosts) await reopen();
-  else if (screen && hasPosts) await (gently ? showGently : show)(screen);
-  else if (hasPosts) layout.paintStatus(waiting ?? undefined);
+  else if (screen && hasPosts) {
+    reportTakenBack(screen);
+    await (gently ? showGently : show)(screen, isDeciding);
+  } else if (hasPosts) paintStatus();
 }
 
 const refresh = async () => take(await getJson("screen"));
@@ -161,6 +166,14 @@ function report(text) {
   const isRun = Date.now() - reported < RUN_MS;
   layout.done.textContent = layout.done.title = isRun ? `${text} · ${layout.done.textContent}` : text;
   reported = Date.now();
+}
+
+/** Say so when someone else takes back a decision of this analyst's. */
+function reportTakenBack({ withdrawals }) {
+  const known = new Set((waiting ?? state.screen).withdrawals.map(({ number }) => number));
+  for (const { number, author, taken_back: old } of withdrawals) {
+    if (!known.has(number) && old.author === ownName() && author !== old.author) report(`${author} took back your decision: ${described(old)}`);
+  }
 }
 
 async function decide(decision) {
@@ -176,7 +189,7 @@ async function decide(decision) {
   });
   if (!answer) return report("You have no decision to undo.");
   report(`${decision.kind === "undo" ? "Undone: " : ""}${described(answer.done)}`);
-  await take(answer);
+  await take(answer, { isDeciding: true });
   for (const each of items($(".desk")).filter((each) => !known.has(each.dataset.key) && !each.closest("#pane"))) each.classList.add("arrived");
   if (decision.kind === "quote") {
     document.body.classList.remove("checking");
@@ -276,7 +289,7 @@ async function poll() {
     if (isFree) await take(answer, { gently: !isAway && !state.screen.joining?.length });
   } catch (error) {
     state.isLost = true;
-    if (state.screen.version) layout.paintStatus();
+    if (state.screen.version) paintStatus();
     showProblem(error.message);
   }
   setTimeout(poll, POLL_MS);
@@ -304,5 +317,5 @@ addEventListener("drop", (event) => {
   if ($(".intake")) $(".intake").addFiles(files);
   else showSources(take, files);
 });
-$("#who").textContent = sessionStorage.analyst ?? localStorage.analyst ?? "Your name";
+$("#who").textContent = ownName() || "Your name";
 $("#who").onclick = () => analyst({ change: true });

@@ -2,7 +2,7 @@
 
 import { getJson } from "./api.js";
 import { counted, field, fill, h, number } from "./dom.js";
-import { postItem, valueItem } from "./items.js";
+import { checkedFigure, postItem, valueItem } from "./items.js";
 import { capitalized, state } from "./state.js";
 
 const PAGE = 40;
@@ -49,10 +49,11 @@ export function paneContent(more) {
   const hidden = listing.total - listing.posts.length;
   const isEarlier = subject && subject.path !== "copies";
   const rest = hidden > 0 && more(`${number(hidden)} ${isEarlier ? "earlier" : "more"}`);
-  const figure = screen.figures.find(({ measure, scope }) => measure === subject?.query.measure && scope === (subject.query.scope ?? null));
+  const figure = checkedFigure();
   const { values } = listing;
   return [
     subject && h("p.subject", { dir: "auto" }, figure ? `${figure.name}: ${figure.amount}` : subject.heading),
+    figure && h("p.empty", { dir: "auto" }, `Sent with “${figure.quoted.text}”`),
     values && h("ol.values", { ariaLabel: "Reported values" }, values.map((value) => valueItem(value, subject.query))),
     listing.unsorted > 0 && h("p.empty", {}, `${counted(listing.unsorted, "post")} not yet sorted by kind, and not searched.`),
     isEarlier && rest,

@@ -33,7 +33,7 @@ export function showSend() {
     paint();
     draft = await postJson("drafts", { only_new: which.value === "new", handover: +which.value || null }, { signal: null });
     paint();
-    return +which.value ? "As it was handed over." : "This is just what will leave. Private details are masked. A handover cannot be undone.";
+    return +which.value ? "As it was handed over." : "This is just what will leave. Private details in the quotes are masked. A handover cannot be undone.";
   }
 
   async function attempt(run) {

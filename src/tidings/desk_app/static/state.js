@@ -12,6 +12,9 @@ export const state = {
   listing: { posts: [], total: 0 }, // the pane's posts
 };
 
+/** The analyst's name, if they have given it. A tab keeps its own. */
+export const ownName = () => sessionStorage.analyst ?? localStorage.analyst ?? "";
+
 const formats = {};
 
 export function when(time, { zone = false } = {}) {
@@ -44,19 +47,20 @@ export function credit(post, ...more) {
 }
 
 const DONE = {
-  pin: "Pinned", strike: "Struck", quote: "Chose the quote", verify: "Verified", reject: "Rejected", choose: "Chose",
+  pin: "Pinned", strike: "Struck", quote: "Chose the quote", cite: "Chose the figure’s quote", verify: "Verified", reject: "Rejected", choose: "Chose",
   trust: "Trusted", mute: "Muted", close: "Closed the call", reopen: "Reopened the call", move: "Moved a line",
-  note: "Added the note", title: "Set the title", words: "Set the length", keep: "Kept an overtaken decision", withdraw: "Took a decision back",
+  note: "Added the note", title: "Set the title", words: "Set the length", keep: "Cleared an alert", undo: "Undid a decision",
 };
 
 /** A decision in a few words. */
-export function described({ kind, subject, value, text }) {
-  if (["move", "keep", "withdraw"].includes(kind)) return DONE[kind];
+export function described({ kind, subject, value, text, taken_back: old }) {
+  if (old) return `Took back ${old.author}’s decision: ${described(old)}`;
+  if (["move", "keep", "undo"].includes(kind)) return DONE[kind];
   if (kind === "words") return `${DONE[kind]} to ${value} words`;
   if (["reject", "choose", "verify"].includes(kind) && subject) {
     const amount = value.toLocaleString("en", { maximumFractionDigits: 1 });
     return `${DONE[kind]} ${amount}${subject === "area_burned" ? " hectares" : ""} for ${subject.replace("_", " ")}`;
   }
-  const words = kind === "quote" ? text : (subject ?? text);
+  const words = ["quote", "cite"].includes(kind) ? text : (subject ?? text);
   return words ? `${DONE[kind]} “${words.length > 90 ? `${words.slice(0, 90)}…` : words}”` : DONE[kind];
 }
