@@ -106,3 +106,42 @@ def test_a_fact_is_given_once_with_all_who_say_it():
 
 def test_chatter_stays_out():
     assert ids(tidings.summarize(posts("chatter"))) == {"1", "2"}
+
+
+def invented(*rows):
+    """Posts ten minutes apart, each given as its author and its text."""
+    return [
+        {"id": str(at), "author": author, "text": text, "time": f"2025-03-03T{at // 6 + 6:02}:{at % 6}0:00Z"}
+        for at, (author, text) in enumerate(rows, 1)
+    ]
+
+
+def test_an_author_who_closes_a_road_again_replaces_its_reopening(tmp_path):
+    rows = invented(
+        ("roads", "Highway 9 is closed at Marlow Ferry due to flooding. Use Ridge Road instead."),
+        ("roads", "Highway 9 has reopened at Marlow Ferry after flood water receded."),
+        ("roads", "Highway 9 is closed again at Marlow Ferry due to a landslide."),
+    )
+    assert ids(tidings.summarize(rows)) == {"3"}
+    assert [ids(tidings.update(rows[:end], tmp_path / "state")) for end in (1, 2, 3)] == [{"1"}, {"2"}, {"3"}]
+
+
+def test_a_denial_need_not_repeat_every_name():
+    rows = invented(
+        ("someone", "The Wend dam has collapsed, everyone in Marlow Ferry run"),
+        ("county", "Rumours that the Wend dam has collapsed are false. The dam is safe."),
+        ("news", "200 people missing in Marlow Ferry flood, army deployed"),
+    )
+    brief = tidings.summarize(rows)
+    assert ids(brief) == {"2", "3"}
+    assert [(figure.value, figure.earlier) for figure in brief.figures] == [(200, ())]
+
+
+def test_a_post_that_says_far_less_is_no_source():
+    rows = invented(
+        ("a", "Explosion at a fertilizer plant in Corvale"),
+        ("b", "60 people still unaccounted for after explosion at a fertilizer plant in Corvale"),
+        ("c", "Corvale fertilizer plant explosion: 60 people are still unaccounted for"),
+    )
+    (line,) = [line for line in tidings.summarize(rows).lines if "60" in line.text]
+    assert sorted(line.sources) == ["2", "3"]

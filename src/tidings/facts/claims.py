@@ -30,6 +30,7 @@ CLAIM = [
     ("chance", "f8"),  # that it gives this measure; then that of each scope and status
     *((name, "f8") for name in (*SCOPES, *STATUSES)),
 ]
+_SURE_OF_ALL = 0.9
 _NEAR = 30  # characters
 _RANGE_OPENS = re.compile(r"\s?(?:-|–|to|or|a|à)\s?\d")
 _RANGE_CLOSES = re.compile(r"\d\s?(?:-|–|or)\s?$|(?<!from )\b\d[\d,.]* to $")
@@ -46,7 +47,7 @@ def _count_words() -> dict[str, float]:
         for value, spellings in enumerate(row.split(), 1)
         for word in spellings.split("/")
     }
-    return counted | dict.fromkeys(counts["none"].split(), 0.0) | dict(counts["vague"])
+    return counted | dict.fromkeys(f"{counts['none']} {counts['all']}".split(), 0.0) | dict(counts["vague"])
 
 
 def token_values(tokens: Tokens) -> Floats:
@@ -73,6 +74,8 @@ def claims_of(
         before, written, after = map(plain, (text[:start][-_NEAR:], text[start:end], text[end : end + _NEAR]))
         if written == "one" and before.endswith(("no ", "no-")):
             continue  # the "no" is the claim
+        if written in word_lists()["counts"]["all"].split() and measures[at].max() < _SURE_OF_ALL:
+            continue  # "all" is seldom a count of none, as it is in "all are found"
         if next(iter(re.findall(r"\w+", after)), "") in words["not_people"].split():
             continue
         value = values[at] * (1 if is_english[row] else _foreign_scale(written, after))

@@ -64,7 +64,8 @@ def corrected(learned: Floats, pairs: Alignment, features: dict[str, Floats]) ->
     replaces[is_turned & is_plain] = _SURE
     replaces[is_short & is_opposed & ~is_plain] *= 0.85
     replaces[features["weight shared"] + features["figures are of the whole"] < 0.2] = 0
-    is_for_some = is_turned & (names_dropped > 0) & (features["names shared"] > 0)  # of the places
+    # "Roads in Tarn reopen" leaves those in Ondle closed. A denial need not repeat every name.
+    is_for_some = is_turned & (names_dropped > 0) & (features["names shared"] > 0) & (said["denial"][b] < 0.5)
     is_timetable = is_short & is_opposed & (pairs.changes(terms.is_date)[1] > 0)
     is_unsure = (said["question"][b] >= 0.5) | (
         is_short & (np.maximum(said["forecast"], said["rumour"])[b] >= 0.5)

@@ -18,7 +18,7 @@ from tidings.facts.figure import Figure
 from tidings.facts.heads import KINDS
 from tidings.facts.measures import Measure, measures_of
 from tidings.facts.network import Vectors
-from tidings.facts.opposites import BEGUN, ENDED, NEGATED
+from tidings.facts.opposites import BEGUN, ENDED, NEGATED, are_opposed
 from tidings.facts.pairs import REPLACES, SAME
 from tidings.facts.reader import shipped
 from tidings.facts.relations import Judge
@@ -30,8 +30,10 @@ from tidings.text.units import Quote, Units
 
 SURE = 0.6  # a judge's chance from which a statement is taken to repeat another, or to replace it
 _NEAR = 0.35  # statements that are less alike than this are not compared
+_CLOSE = 0.65
 _NEIGHBOURS = 3
 _MOST_ECHOES = 100
+_MOST_UNSAID = 0.6  # the share of a line that one of its sources may leave out
 _BLOCK = 512
 _MOST_REPLACED = 3
 _REISSUE_DAYS = 1.5  # a warning that its author gives again so much later is news again
@@ -117,6 +119,12 @@ class Situation:
             [self._neighbours(is_news & a, is_news & b, self._may_replace) for a, b in sides]
         )
         chance = self.judge.relate(old, new)[:, REPLACES]
+        # Authors who turn round on their own word need less proof.
+        authors, sides = self.stream.authors, said.sides
+        chance[(authors[old] == authors[new]) & are_opposed(sides[old], sides[new])] *= 2
+        # Among many statements some pair always looks like a reversal, so there the two must be close.
+        likeness = (said.vectors[old] * said.vectors[new]).sum(axis=1).round(3)
+        chance[likeness < _NEAR + (_CLOSE - _NEAR) * self.topic.evidence] = 0
         # One unsourced denial does not undo what is widely said.
         denies = (said["denial"] > 0.5) | (said.sides[:, NEGATED] > 0)
         lone = np.flatnonzero(denies[new] & ~denies[old] & (said["authority"][new] < 0.5) & (chance >= SURE))
@@ -125,7 +133,7 @@ class Situation:
         chance[lone[believers > _WIDELY_SAID * np.maximum(deniers, 1)]] = 0
         closed = [(row, case.closed_by) for case in self.cases if case.closed_by for row in case.rows]
         old, new = np.vstack([np.column_stack([old, new])[chance > 0.2], *closed]).T
-        return old, new, np.append(chance[chance > 0.2], np.ones(len(closed), chance.dtype))
+        return old, new, np.append(chance[chance > 0.2].clip(max=1), np.ones(len(closed), chance.dtype))
 
     @cached_property
     def reversals(self) -> tuple[Integers, Integers]:
@@ -268,6 +276,14 @@ class Situation:
         near = np.flatnonzero(among & (likeness > _NEAR) & (np.arange(len(said)) != row))
         near = np.sort(near[np.argsort(-likeness[near], kind="stable")[:_MOST_ECHOES]])
         return near[self.judge.relate(np.full(len(near), row), near)[:, SAME] >= SURE]
+
+    def supporters(self, row: int, echoes: Integers) -> Integers:
+        """The echoes that can be cited for a statement. The others add nothing to it, but say far less."""
+        if self.is_call[row] or not len(echoes):
+            return echoes
+        pairs = self.judge.features(np.full(len(echoes), row), echoes)
+        is_retold = pairs["quantity shared"] > pairs["figure agrees"]  # 74 mph, but not the toll
+        return echoes[((pairs["share dropped"] < _MOST_UNSAID) | is_retold) & (pairs["figure dropped"] == 0)]
 
     def replaces(self, row: int) -> tuple[Quote, ...]:
         """What a statement makes out of date: first what the user was told, and the latest first."""

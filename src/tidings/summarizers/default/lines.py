@@ -39,7 +39,7 @@ _NAME = re.compile(r"(?<![#@\w])[A-ZÀ-Þ][\wà-ÿ]+(?:[ -][A-ZÀ-Þ][\wà-ÿ]+)
 
 def fact_line(situation: Situation, fact: Fact, explain: bool, visible: Mask | None) -> Line:
     stream, said, row = situation.stream, situation.stream.statements, fact.row
-    rows = np.append(row, fact.echoes)
+    rows = np.append(row, situation.supporters(row, fact.echoes))
     sources = stream.units.sources(stream.unit[rows], int(stream.document[row]), visible)
     line = Line.of(stream.units, int(stream.unit[row]), stream.quote(row), sources)
     return replace(
