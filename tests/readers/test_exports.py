@@ -4,7 +4,8 @@ import re
 import polars as pl
 import pytest
 
-from tidings import InputError, read, summarize
+from tidings import InputError, UsageError, read, summarize
+from tidings.readers.drafts import Export
 
 X_CUT = {"cut": [10]}
 FOURCAT = {"cut": [10], "unrelated": [4]}
@@ -262,3 +263,19 @@ def test_newswire_sgml_gives_articles_without_markup(file):
         ("ABC19990421.0284", "Dam", "It held.", "1999-04-21T00:00:00Z"),
         ("ABC_ENG_20041003.0113", None, "Rain & wind.", "2004-10-03T00:00:00Z"),
     ]
+
+
+def test_a_new_export_needs_only_its_marks_and_paths(monkeypatch):
+    columns = {"text": "words", "author": "by.name", "private": "hidden"}
+    monkeypatch.setattr("tidings.readers.records.exports", lambda: [Export("Chat", ["by"], columns.copy)])
+    documents = read([{"words": "Shut", "by": {"name": "ana"}, "hidden": flag} for flag in (False, True)])
+    assert (documents.table["text", "author"].rows(), documents.account.skipped) == ([("Shut", "ana")], 1)
+    columns["autor"] = "by.name"
+    with pytest.raises(UsageError, match="Did you mean author"):
+        read({"words": "Shut", "by": {"name": "ana"}})
+
+
+def test_the_csv_of_twarc_1(file):
+    header = "id,text,user_screen_name,tweet_type,retweet_or_quote_id,retweet_or_quote_screen_name"
+    (post,) = read(file("a.csv", f"{header}\n8,Shut,bo,retweet,7,ana\n"))
+    assert (post["author"], post["reposted_by"], post["url"]) == ("ana", "bo", "https://x.com/ana/status/7")

@@ -8,8 +8,9 @@ from typing import Any
 import polars as pl
 
 from tidings.documents import SCHEMA
+from tidings.errors import unknown
 
-# What a format can say about a record. It gives flags as booleans, and all else, even times, as text.
+# What a format can say about a record. It gives times as text, which `checks` reads.
 DRAFT = SCHEMA | {
     "posted": pl.String(),  # the record's own text, where `text` is that of the post that it repeats
     "written": SCHEMA["time"],  # the original's time: a draft's `time` is the record's own
@@ -43,7 +44,7 @@ NOT_A_POST = "not posts"
 ORPHAN = "reposts of absent posts"
 
 Row = dict[str, Any]  # one draft that is made in Python; any column may be absent
-Columns = dict[str, pl.Expr]  # drafts that are made in Polars
+Columns = dict[str, pl.Expr | str]  # drafts that are made in Polars: each field's path, or an expression
 Drafts = pl.DataFrame | list[Row]
 
 
@@ -52,7 +53,7 @@ class Export:
     """A format of records. A path is a record's keys joined by dots, or by slashes where keys have dots."""
 
     name: str  # as the account gives it
-    marks: tuple[str, ...]  # a record is this export's if it has all the space-separated paths of one mark
+    marks: list[str]  # a record is this export's if it has all the space-separated paths of one mark
     columns: Callable[[], Columns]  # each path is a column of strings; only those named here are parsed
     lists: Mapping[str, pl.DataType] = field(default_factory=dict)  # the type of each path that is a list
     tabular: bool = False  # whether it also comes as a table, with the paths for its header
@@ -62,7 +63,10 @@ class Export:
     @cached_property
     def paths(self) -> dict[str, tuple[str, ...]]:
         """The keys of each path that is needed."""
-        used = [name for column in self.columns().values() for name in column.meta.root_names()]
+        columns = self.columns()
+        for name in columns.keys() - DRAFT.keys():
+            raise unknown(f"field of {self.name}", name, DRAFT)
+        used = pl.struct(columns.values()).meta.root_names()
         return {path: _keys(path) for path in (*" ".join(self.marks).split(), *self.lists, *used) if path}
 
     def fits(self, record: Any) -> bool:
@@ -81,17 +85,14 @@ def _has(value: Any, path: str) -> bool:
 
 def in_python(name: str, rows: Callable[[Any], list[Row] | None], may_be_empty: bool = False) -> Export:
     """An export whose drafts a function makes from a whole JSON value. It gives None for other JSON."""
-    mark = f"#{rows.__module__}".replace(".", "_")
+    mark = "#" + name.replace(" ", "_")
 
     def unpack(value: Any) -> list[Any] | None:
         found = rows(value)
         return found and [{mark: True, "#draft": row} for row in found]
 
-    def columns() -> Columns:
-        given = {column: pl.col(f"#draft.{column}") for column in DRAFT}
-        return given | {flag: is_true(given[flag]) for flag in FLAGS}
-
-    return Export(name, (mark,), columns, unpack=unpack, may_be_empty=may_be_empty)
+    columns: Columns = {column: f"#draft.{column}" for column in DRAFT}
+    return Export(name, [mark], columns.copy, unpack=unpack, may_be_empty=may_be_empty)
 
 
 def first(prefix: str, *paths: str) -> pl.Expr:

@@ -67,7 +67,7 @@ def with_lines(frame: pl.DataFrame, lines: pl.Series | int = 1) -> pl.DataFrame:
     return frame.with_columns(**{LINE: line, RECORD: pl.lit(None, pl.Int64), FAULT: pl.lit(None, pl.String)})
 
 
-def selected(frame: pl.DataFrame, *columns: pl.Expr | str, **named: pl.Expr) -> pl.DataFrame:
+def selected(frame: pl.DataFrame, *columns: pl.Expr | str, **named: pl.Expr | str) -> pl.DataFrame:
     """As `frame.select`. A lazy query shares the rows among the cores, but planning it pays only for many."""
     if frame.height < _MANY_ROWS:
         return frame.select(*columns, **named)

@@ -202,11 +202,11 @@ def fields(
     """A column for each path, beside the places. Each is of strings, unless `lists` gives it a type."""
     tree: dict[str, Any] = {}
     columns = []
-    for name, keys in sorted(paths.items(), key=lambda path: path[0] not in (lists or {})):
+    # The longest first, so that a path to an object that other paths lead into gives that object.
+    for name, keys in sorted(paths.items(), key=lambda path: -len(path[1])):
         branch, column = tree, pl.col(keys[0])
         for key, inner in pairwise(keys):
-            branch = branch.setdefault(key, {}) if isinstance(branch.get(key, {}), dict) else {}
-            column = column.struct.field(inner)
+            branch, column = branch.setdefault(key, {}), column.struct.field(inner)
         branch.setdefault(keys[-1], (lists or {}).get(name, pl.String()))
         columns.append(column.alias(name))
     schema = pl.Schema(_struct(tree or {JSON: pl.String()}).to_schema())

@@ -8,7 +8,7 @@ import polars as pl
 from tidings.errors import InputError
 from tidings.readers import usual_columns
 from tidings.readers.columns import Header, listing, matching, normal
-from tidings.readers.drafts import FAULT, FILE, LINE, PLACE, RECORD, Export
+from tidings.readers.drafts import FAULT, FILE, FLAGS, LINE, PLACE, RECORD, Export, is_true
 from tidings.readers.exports.table import exports, table_export
 from tidings.readers.frames import as_text, changed, selected, stripped
 from tidings.readers.json_records import JSON, batches, fields, held_records, leaves, sample, unpacked
@@ -110,7 +110,8 @@ class RecordReader:
         also = _described({field: [column] for field, column in named.items()})
         self.log.describe(self.name, export.name + f", with {also}" * bool(also))
         columns = export.columns() | {field: as_text(frame, column) for field, column in named.items()}
-        return selected(frame, *PLACE, **columns)
+        drafts = selected(frame, *PLACE, **columns)
+        return drafts.with_columns(is_true(pl.col(it)) for it in FLAGS if drafts.schema.get(it) == pl.String)
 
     def _named(self, columns: Collection[str]) -> dict[str, str]:
         """Those of the columns that the user named which this input has."""

@@ -26,7 +26,7 @@ def _record(at: str) -> Columns:
         "text": pl.coalesce(parts.map_elements(_with_whole_links, pl.String), text),
         "time": first(at, "createdAt", "created_at"),  # the second is the Python SDK's spelling
         "language": pl.col(at + "langs").list.first(),
-        "reply_to": pl.col(at + "reply.parent.uri"),
+        "reply_to": at + "reply.parent.uri",
         "quote_of": pl.when(embedded.str.contains(_POST, literal=True)).then(embedded),
     }
 
@@ -55,7 +55,7 @@ def _event(at: str, did: str, received: str) -> Columns:
     original = pl.when(collection == _REPOST).then(at + "record.subject.uri")
     return _record(at + "record.") | {
         **on_platform("bluesky", uri),
-        "received": pl.col(received),
+        "received": received,
         "edited": pl.when(pl.col(at + "operation") == "update").then(received),
         "author": pl.when(original.is_null()).then(did),
         "url": _link(pl.coalesce(original, uri)),
@@ -105,9 +105,9 @@ def _lists(at: str) -> dict[str, pl.DataType]:
 
 _JETSTREAM_1, _JETSTREAM_2 = ("commit.", "did", "time_us"), ("payload.", "payload.did", "payload.time")
 EXPORTS = (
-    Export("Bluesky posts", ("uri author.did",), lambda: _view(""), _lists(""), unpack=_thread),
-    Export("a Bluesky feed", ("post.uri post.author.did",), lambda: _view("post."), _lists("post.")),
-    Export("Bluesky Jetstream", ("did time_us",), lambda: _event(*_JETSTREAM_1), _lists("commit.")),
-    Export("Bluesky Jetstream 2", ("payload.did",), lambda: _event(*_JETSTREAM_2), _lists("payload.")),
-    Export("Bluesky posts", ("#gone",), lambda: {"skip": pl.lit("blocked or gone")}),
+    Export("Bluesky posts", ["uri author.did"], lambda: _view(""), _lists(""), unpack=_thread),
+    Export("a Bluesky feed", ["post.uri post.author.did"], lambda: _view("post."), _lists("post.")),
+    Export("Bluesky Jetstream", ["did time_us"], lambda: _event(*_JETSTREAM_1), _lists("commit.")),
+    Export("Bluesky Jetstream 2", ["payload.did"], lambda: _event(*_JETSTREAM_2), _lists("payload.")),
+    Export("Bluesky posts", ["#gone"], lambda: {"skip": pl.lit("blocked or gone")}),
 )

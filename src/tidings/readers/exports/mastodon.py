@@ -19,20 +19,20 @@ def _columns() -> Columns:
         return pl.col(path).is_in(["private", "direct"])
 
     return {
-        "id": pl.col("id"),
+        "id": "id",
         "platform": pl.lit("mastodon"),
         "key": "mastodon " + pl.col("uri"),  # each server has its own id for a post
         "text": written("content").map_elements(html_text, pl.String),
         "title": written("spoiler_text"),
-        "time": pl.col("created_at"),
-        "written": pl.col("reblog.created_at"),
+        "time": "created_at",
+        "written": "reblog.created_at",
         "edited": written("edited_at"),
         "author": written("account.acct"),
         "url": written("url", "uri"),
         "language": written("language"),
-        "repost_of": pl.col("reblog.id"),
+        "repost_of": "reblog.id",
         "reposted_by": pl.when(is_boost).then("account.acct"),
-        "reply_to": pl.col("in_reply_to_id"),
+        "reply_to": "in_reply_to_id",
         "quote_of": pl.coalesce("quote.quoted_status.id", "quote.status.id", "quote.quoted_status_id"),
         "private": is_private("visibility") | is_private("reblog.visibility"),
     }
@@ -70,7 +70,7 @@ def _activity(activity: Any) -> Row:
     }
 
 
-_MARKS = ("id account.acct content", "id account.acct reblog.id")
+_MARKS = ["id account.acct content", "id account.acct reblog.id"]
 EXPORTS = (
     Export("Mastodon statuses", _MARKS, _columns, tabular=True),
     in_python("Mastodon's archive", _outbox),

@@ -53,9 +53,9 @@ def _columns() -> Columns:
         "platform": pl.lit("reddit"),
         "key": pl.when(title.is_null()).then("reddit t1_" + id).otherwise("reddit t3_" + id),
         "text": pl.coalesce(crossposted, _submission(title, selftext), _own_words(body)),
-        "time": pl.col("created_utc"),
+        "time": "created_utc",
         "written": parent["created_utc"],
-        "edited": pl.col("edited"),
+        "edited": "edited",
         "author": pl.when(is_crosspost).then(author).otherwise(poster),
         "url": pl.when(path.str.starts_with("/")).then("https://www.reddit.com" + path).otherwise(path),
         "repost_of": parent["id"],
@@ -67,8 +67,8 @@ def _columns() -> Columns:
 
 
 _SUBMISSION = ("id created_utc title selftext", "id created_utc title subreddit")
-_MARKS = (*_SUBMISSION, "id body link_id", "id created_utc body subreddit")
+_MARKS = [*_SUBMISSION, "id body link_id", "id created_utc body subreddit"]
 EXPORTS = (
     Export("Reddit", _MARKS, _columns, {"crosspost_parent_list": _PARENTS}, tabular=True, unpack=_listed),
-    Export("Reddit", ("count children id",), lambda: {"skip": pl.lit("links to more comments")}),
+    Export("Reddit", ["count children id"], lambda: {"skip": pl.lit("links to more comments")}),
 )

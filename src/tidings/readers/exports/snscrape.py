@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from tidings.readers.drafts import DELETED, Columns, Export, first, is_true, reason
+from tidings.readers.drafts import DELETED, Columns, Export, first, reason
 from tidings.readers.exports.x import Tweet, tweet_columns
 
 
@@ -14,14 +14,14 @@ def _columns() -> Columns:
     return tweet_columns(
         _tweet(""),
         _tweet("retweetedTweet."),
-        time=pl.col("date"),
-        written=pl.col("retweetedTweet.date"),
-        language=pl.col("lang"),
-        reply_to=pl.col("inReplyToTweetId"),
-        quote_of=pl.col("quotedTweet.id"),
-        private=is_true(pl.col("user.protected")),
+        time="date",
+        written="retweetedTweet.date",
+        language="lang",
+        reply_to="inReplyToTweetId",
+        quote_of="quotedTweet.id",
+        private="user.protected",
         skip=reason(pl.col("_type").str.contains("Tombstone|TweetRef"), DELETED),
     )
 
 
-EXPORTS = (Export("X, from snscrape", ("id renderedContent", "_type id conversationId"), _columns),)
+EXPORTS = (Export("X, from snscrape", ["id renderedContent", "_type id conversationId"], _columns),)

@@ -20,9 +20,9 @@ def _columns(at: str = "") -> Columns:
         _tweet(at),
         _tweet(at + "retweeted_status."),
         # TREC-IS's `createdAt` is in an unnamed zone, so there the id gives the time.
-        time=pl.col(at + "created_at"),
-        written=pl.col(at + "retweeted_status.created_at"),
-        language=pl.col(at + "lang"),
+        time=at + "created_at",
+        written=at + "retweeted_status.created_at",
+        language=at + "lang",
         reply_to=first(at, "in_reply_to_status_id_str", "in_reply_to_status_id", "inReplyToStatusId"),
         quote_of=first(at, "quoted_status_id_str", "quoted_status.id_str", "quotedStatusId"),
         private=is_true(pl.col(at + "user.protected")) & (not at),  # TREC-IS is a published collection
@@ -36,9 +36,9 @@ def _csv_columns() -> Columns:
     return tweet_columns(
         Tweet(pl.col("id"), pl.col("text"), pl.col("user_screen_name"), capped=True),
         Tweet(referenced("retweet"), pl.col("text"), referenced("retweet", "screen_name")),
-        time=pl.col("created_at"),
-        language=pl.col("lang"),
-        reply_to=pl.col("in_reply_to_status_id"),
+        time="created_at",
+        language="lang",
+        reply_to="in_reply_to_status_id",
         quote_of=referenced("quote"),
     )
 
@@ -48,10 +48,10 @@ def _notice_columns() -> Columns:
 
 
 _BESIDE_TEXT = ("id_str user.screen_name", "id retweeted_status.id", "id_str retweeted_status.id_str")
-_MARKS = tuple(f"{text} {others}" for text in ("text", "full_text") for others in _BESIDE_TEXT)
+_MARKS = [f"{text} {others}" for text in ("text", "full_text") for others in _BESIDE_TEXT]
 EXPORTS = (
-    Export("TREC-IS", ("allProperties/id",), lambda: _columns("allProperties/")),
+    Export("TREC-IS", ["allProperties/id"], lambda: _columns("allProperties/")),
     Export("X, API v1.1", _MARKS, _columns, tabular=True),
-    Export("X, stream notices", ("delete.status.id_str", "limit.track"), _notice_columns),
-    Export("X, from json2csv", ("id text tweet_type retweet_or_quote_id",), _csv_columns, tabular=True),
+    Export("X, stream notices", ["delete.status.id_str", "limit.track"], _notice_columns),
+    Export("X, from json2csv", ["id text tweet_type retweet_or_quote_id"], _csv_columns, tabular=True),
 )

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from tidings.readers.drafts import Columns, Export, is_true, objects
+from tidings.readers.drafts import Columns, Export, objects
 from tidings.readers.exports.x import Tweet, tweet_columns
 
 _KEYS = ("id", "text", "note_tweet", "created_at", "lang")
@@ -57,11 +57,11 @@ def _columns() -> Columns:
     return tweet_columns(
         _tweet(pl.col("id"), pl.col("text"), pl.col("note_tweet.text"), pl.col("author.username")),
         _tweet(original["id"], original["text"], note, author),
-        time=pl.col("created_at"),
-        language=pl.col("lang"),
+        time="created_at",
+        language="lang",
         reply_to=_referenced("replied_to").struct["id"],
         quote_of=_referenced("quoted").struct["id"],
-        private=is_true(pl.col("author.protected")),
+        private="author.protected",
     )
 
 
@@ -71,17 +71,17 @@ def _csv_columns() -> Columns:
     return tweet_columns(
         Tweet(pl.col("id"), text, pl.col("author.username"), capped=True),
         Tweet(pl.col("referenced_tweets.retweeted.id"), text, pl.col("retweeted_username"), capped=True),
-        time=pl.col("created_at"),
-        language=pl.col("lang"),
-        reply_to=pl.col("referenced_tweets.replied_to.id"),
-        quote_of=pl.col("referenced_tweets.quoted.id"),
-        private=is_true(pl.col("author.protected")),
+        time="created_at",
+        language="lang",
+        reply_to="referenced_tweets.replied_to.id",
+        quote_of="referenced_tweets.quoted.id",
+        private="author.protected",
     )
 
 
-_MARKS = ("edit_history_tweet_ids", "referenced_tweets", "__twarc.version", "author_id author.username")
-_CSV_MARKS = ("id text referenced_tweets.retweeted.id", "id text author.username conversation_id")
+_MARKS = ["edit_history_tweet_ids", "referenced_tweets", "__twarc.version", "author_id author.username"]
+_CSV_MARKS = ["id text referenced_tweets.retweeted.id", "id text author.username conversation_id"]
 EXPORTS = (
-    Export("X, API v2", tuple(f"id text {mark}" for mark in _MARKS), _columns, _LISTS, unpack=_flattened),
+    Export("X, API v2", [f"id text {mark}" for mark in _MARKS], _columns, _LISTS, unpack=_flattened),
     Export("X, from twarc-csv", _CSV_MARKS, _csv_columns, tabular=True),
 )

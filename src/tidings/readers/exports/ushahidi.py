@@ -17,5 +17,5 @@ def _columns() -> Columns:
     }
 
 
-_MARKS = ("incident_title incident_date", "description incident_date", "post_status created_utc")
+_MARKS = ["incident_title incident_date", "description incident_date", "post_status created_utc"]
 EXPORTS = (Export("Ushahidi", _MARKS, _columns, tabular=True),)

@@ -26,7 +26,7 @@ def time_of(id: pl.Expr) -> pl.Expr:
     return (seconds * 1_000_000).cast(pl.Datetime("us", "UTC"))
 
 
-def tweet_columns(own: Tweet, original: Tweet, time: pl.Expr, **more: pl.Expr) -> Columns:
+def tweet_columns(own: Tweet, original: Tweet, time: pl.Expr | str, **more: pl.Expr | str) -> Columns:
     """The draft of a post, which takes the words of its `original` if it is a repost."""
     is_repost = original.id.is_not_null() | original.author.is_not_null()
     has_words = original.text.is_not_null()

@@ -42,14 +42,14 @@ def _table_columns() -> Columns:
         Tweet(pl.col("id"), pl.col("body"), pl.col("author"), capped=True),
         Tweet(absent, absent, pl.when(is_true(pl.col("is_retweet"))).then("retweeted_user")),
         time=pl.coalesce("unix_timestamp", "timestamp"),
-        language=pl.col("language_guess"),
-        quote_of=pl.col("quote_tweet_id"),
+        language="language_guess",
+        quote_of="quote_tweet_id",
     )
 
 
-_MARKS = ("rest_id", "tweet.rest_id", "legacy.full_text", "tombstone.__typename")
+_MARKS = ["rest_id", "tweet.rest_id", "legacy.full_text", "tombstone.__typename"]
 EXPORTS = (
-    Export("X, from Zeeschuimer", tuple(f"data.{mark}" for mark in _MARKS), lambda: _columns("data.")),
+    Export("X, from Zeeschuimer", [f"data.{mark}" for mark in _MARKS], lambda: _columns("data.")),
     Export("X, from 4CAT", _MARKS, lambda: _columns("")),
-    Export("X, from 4CAT or Zeeschuimer", ("id body thread_id is_retweet",), _table_columns, tabular=True),
+    Export("X, from 4CAT or Zeeschuimer", ["id body thread_id is_retweet"], _table_columns, tabular=True),
 )
