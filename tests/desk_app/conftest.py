@@ -71,6 +71,10 @@ class Desk:
         statement = {"statement": self.find(on)} if on else {}
         return self.post("decide", kind=kind, author=author, **statement, **more)["screen"]
 
+    def on_call(self, kind, call=None):
+        call = call or self.screen["calls"][0]
+        return self.decide(kind, statement=call["statement"], subject=call["id"])
+
     def later(self, *posts):
         self.added += len(posts)
         return records(posts, self.added - len(posts))

@@ -17,6 +17,8 @@ NINE = [
     ("police", "The death toll from the Averley flood has risen to 9, police say."),
     ("news", "Officials confirm 9 people have now died in the Averley flood."),
 ]
+AGAIN = ("sam", "Still no help! My mother Ana Roake is now unconscious at 14 Tanners Row and needs rescue")
+RESCUED = ("sam", "Update: my mother Ana Roake has been rescued from 14 Tanners Row and is safe. Thank you")
 
 
 def says(texts, words):
@@ -192,16 +194,12 @@ def test_a_trusted_account_is_quoted_first(desk):
 
 def test_a_call_is_closed_and_reopened(desk):
     (call,) = desk.screen["calls"]
-    (closed,) = desk.decide("close", statement=call["statement"])["calls"]
+    (closed,) = desk.on_call("close", call)["calls"]
     assert (call["is_open"], closed["is_open"], closed["closed_by"]) == (True, False, "Ann")
     assert "trapped" not in desk.preview()["text"]
     desk.decide("undo")
-    rescued = (
-        "sam",
-        "Update: my mother Ana Roake has been rescued from 14 Tanners Row and is safe. Thank you",
-    )
-    assert not desk.add(rescued)["screen"]["calls"][0]["is_open"]
-    assert desk.decide("reopen", statement=call["statement"])["calls"][0]["is_open"]
+    assert not desk.add(RESCUED)["screen"]["calls"][0]["is_open"]
+    assert desk.on_call("reopen", call)["calls"][0]["is_open"]
 
 
 def test_a_note_and_a_title_reach_update_once(desk, posts):
@@ -232,6 +230,7 @@ def test_undo_steps_back_through_ones_own_decisions(desk):
     "asked",
     [
         {"kind": "pin"},
+        {"kind": "close", "statement": 9},
         {"kind": "pin", "statement": 999},
         {"kind": "choose", "subject": "cats", "value": 1, "statement": 1},
         {"kind": "words", "value": 0},
@@ -292,22 +291,18 @@ def test_after_any_decisions_update_gives_what_the_desk_shows(start, flood, stat
     assert shown == (update.text.splitlines(), [figure.value for figure in update.figures])
 
 
-AGAIN = ("sam", "Still no help! My mother Ana Roake is now unconscious at 14 Tanners Row and needs rescue")
-RESCUED = ("sam", "Update: my mother Ana Roake has been rescued from 14 Tanners Row and is safe. Thank you")
-
-
 @pytest.mark.parametrize("is_told", [False, True])
 def test_a_new_plea_opens_a_closed_call_and_a_repost_does_not(desk, posts, is_told):
     if is_told:
         desk.hand_over()
-    desk.decide("close", statement=desk.screen["calls"][0]["statement"])
+    desk.on_call("close")
     assert not desk.add(("tom", f"RT @sam: {posts[-1]['text']}"))["screen"]["calls"][0]["is_open"]
     screen = desk.add(AGAIN)["screen"]
     (call,), (alert,) = screen["calls"], screen["alerts"]
     assert call["is_open"] and "Ann closed has been made again" in alert["text"]
     update = updated(desk)
     assert "unconscious" in update.text and "made again" in update.alerts[0]
-    screen = desk.decide("close", statement=call["statement"])
+    screen = desk.on_call("close", call)
     assert not screen["calls"][0]["is_open"] and not screen["alerts"]
 
 
@@ -319,7 +314,7 @@ def test_the_reader_of_a_call_is_told_once_that_it_is_over(desk):
 
 def test_the_reader_of_a_call_is_told_once_that_the_analyst_closed_it(desk):
     desk.hand_over()
-    desk.decide("close", statement=desk.screen["calls"][0]["statement"])
+    desk.on_call("close")
     assert [(line.id, line.mark) for line in updated(desk).lines] == [("p8", "closed")]
     assert not updated(desk).has_news
 
@@ -332,6 +327,7 @@ def test_a_rejected_value_that_is_reported_anew_raises_an_alert(desk):
     text = desk.preview()["text"]
     assert text.index("Ann rejected") < text.index("Dead: 5")
     assert alert["text"] in updated(desk).alerts
+    assert not updated(desk).alerts
 
 
 def test_an_overtaken_pin_takes_no_later_statements_place(desk):
@@ -344,7 +340,7 @@ def test_an_overtaken_pin_takes_no_later_statements_place(desk):
 
 @pytest.mark.parametrize(("kind", "words"), [("strike", "Boil"), ("mute", "Boil"), ("close", "trapped")])
 def test_what_a_decision_kept_from_the_reader_is_new_once_it_is_taken_back(desk, kind, words):
-    desk.decide(kind, **{"subject": "water"} if kind == "mute" else {"on": words})
+    desk.decide(kind, words, subject={"mute": "water", "close": "p8"}.get(kind))
     desk.hand_over()
     assert not updated(desk).has_news
     desk.decide("undo")

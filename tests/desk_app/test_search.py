@@ -81,7 +81,7 @@ def test_calls_that_differ_only_in_their_map_link_are_closed_apart(start):
     desk = start([{"id": str(at), "author": f"caller{at}", "text": plea.format(at)} for at in (1, 2)])
     first, second = desk.screen["calls"]
     assert first["place"] != second["place"]
-    assert [call["is_open"] for call in desk.decide("close", statement=first["statement"])["calls"]] == [
+    assert [call["is_open"] for call in desk.on_call("close", first)["calls"]] == [
         False,
         True,
     ]

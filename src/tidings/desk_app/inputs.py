@@ -19,6 +19,8 @@ from tidings.readers.reader import inputs_in, read
 from tidings.updates.state import PENDING, open_state
 from tidings.updates.stored_forms import Json
 
+_GIVEN = "What the desk was given"
+
 
 @dataclass
 class Input:
@@ -30,16 +32,13 @@ class Input:
     fragments: int = 0  # documents that held nothing to quote
     is_dropped: bool = False  # a file whose posts can be taken out again
 
-    @property
-    def is_address(self) -> bool:
-        return "://" in self.name
-
     def outage(self) -> str:
         """A sentence for the brief's reader, who need not learn a private path."""
-        parts = urlsplit(self.name) if self.is_address else None
-        # The end of its path tells two feeds apart, unless it could be a secret.
-        last = re.search(r"/[A-Za-z._-]{1,20}$", parts.path) if parts else None
-        name = f"A source at {parts.hostname}{last[0] if last else ''}" if parts else Path(self.name).name
+        name = Path(self.name).name
+        if "://" in self.name:
+            # The end of its path tells two feeds apart, unless it could be a secret.
+            parts = urlsplit(self.name)
+            name = "".join([f"A source at {parts.hostname}", *re.findall(r"/[A-Za-z._-]{1,20}$", parts.path)])
         return str(Outage(name, "it could not be read", self.last_success))
 
     def to_dict(self) -> Json:
@@ -48,7 +47,7 @@ class Input:
         return {
             "name": self.name,
             "is_live": self.source is not None,
-            "is_address": self.is_address,
+            "is_address": "://" in self.name,
             "is_removable": self.is_dropped,
             "last_success": self.last_success,
             "problem": self.problem,
@@ -76,7 +75,7 @@ class Inputs:
             if isinstance(item, PathLike) and _can_be_watched(path := Path(item).expanduser()):
                 added = Input(str(path), WatchedPath(path, self.state, self.reading))
                 self.by_name[added.name] = added
-                self._look_at(added)
+                self._check(added)
                 if added.problem:
                     raise InputError(added.problem)
                 yield added.account
@@ -86,24 +85,22 @@ class Inputs:
                 once.append(item)
         if once:
             documents = read(source if isinstance(source, str) else once, **self.reading)
-            self._add(Input("What the desk was given"), documents)
+            self._take(self.by_name.setdefault(_GIVEN, Input(_GIVEN)), documents)
             yield documents.account
         for name in pasted:
             keyless = Input(name, problem="Its key is not kept, so paste the address again.")
             self.by_name.setdefault(name, keyless if "***" in name else Input(name, Address(name)))
 
     def drop(self, name: str, content: bytes) -> int:
-        return self._add(Input(name, is_dropped=True), read_bytes(name, content, self.reading))
-
-    def _add(self, added: Input, documents: Documents) -> int:
-        """Take documents that will not change. Counts the new ones."""
-        if (count := self._take(added, documents)) or added.name not in self.by_name:
-            self.by_name[added.name] = added
+        """Take a file's documents, and count the new ones."""
+        documents = read_bytes(name, content, self.reading)
+        count = self._take(added := self.by_name.get(name, Input(name, is_dropped=True)), documents)
+        self.by_name[name] = added
         return count
 
     def follow(self, address: Address) -> int:
         """Follow a pasted address, now and after a restart. Counts its new documents."""
-        count = self._visit(added := Input(str(address), address))
+        count = self._check(added := Input(str(address), address))
         if added.problem and not added.last_success:
             raise InputError(f"{added.name} is not followed. {added.problem}")
         with open_state(self.state) as state:
@@ -118,36 +115,27 @@ class Inputs:
             state.follow(name, False)
         self.by_name.pop(name, None)
 
-    def look_at_files(self) -> None:
-        for each in self:
-            self._look_at(each)
+    def check(self, kind: type[WatchedPath | Address]) -> None:
+        """Take what is new in the sources of one kind: all at once, so that a slow one delays no other."""
+        chosen = (each for each in self if isinstance(each.source, kind))
+        threads = [Thread(target=self._check, args=(each,), daemon=True) for each in chosen]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
 
-    def _look_at(self, each: Input) -> None:
-        if isinstance(watched := each.source, WatchedPath):
-            try:
-                for documents in watched.changes():
-                    self._take(each, documents)
-                each.problem = watched.unreadable.get(watched.path)
-            except (TidingsError, OSError) as error:
-                each.problem = str(error)
-
-    def visit_addresses(self) -> None:
-        """All at once, so that a slow one delays no other."""
-        followed = (each for each in self if isinstance(each.source, Address))
-        visitors = [Thread(target=self._visit, args=(each,), daemon=True) for each in followed]
-        for visitor in visitors:
-            visitor.start()
-        for visitor in visitors:
-            visitor.join()
-
-    def _visit(self, each: Input) -> int:
+    def _check(self, each: Input) -> int:
         try:
+            if isinstance(watched := each.source, WatchedPath):
+                count = sum(self._take(each, documents) for documents in watched.changes())
+                each.problem = watched.unreadable.get(watched.path)
+                return count
             with open_state(self.state) as state:
                 visits = state.visits()
-            documents = read(each.source, visits=visits, **self.reading)
-            count = self._take(each, documents, visits)
-        except Exception as error:  # an address that is silently no longer read would look like a quiet one
-            is_plain = isinstance(error, TidingsError)  # another's message may hold the address's key
+            count = self._take(each, documents := read(each.source, visits=visits, **self.reading), visits)
+        except Exception as error:  # a source that is silently no longer read would look like a quiet one
+            is_plain = isinstance(error, TidingsError) or not isinstance(each.source, Address)
+            # Another library's message may hold the address's key.
             each.problem = str(error) if is_plain else f"Reading it failed ({type(error).__name__})."
             return 0
         each.problem = None

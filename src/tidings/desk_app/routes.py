@@ -43,6 +43,8 @@ class AskedDecision(BaseModel):
         """Whether it has what its kind needs. One that could not be applied must never be saved."""
         if self.kind in ("reject", "choose", "cite") or (self.kind == "verify" and self.subject):
             return self.subject in MEASURES and self.value is not None and self.statement is not None
+        if self.kind in ("close", "reopen") and not self.subject:
+            return False
         if self.kind in ("trust", "mute", "note", "title"):
             return bool(self.subject and self.subject.strip())
         if self.kind == "words":

@@ -93,11 +93,12 @@ def _figures(snapshot: Snapshot) -> Iterator[Json]:
 
 def _calls(snapshot: Snapshot) -> Iterator[Json]:
     """The latest first, without those of muted accounts."""
-    edited = snapshot.edited
-    for case, calls in zip(reversed(edited.cases), reversed(snapshot.analysis.calls), strict=True):
-        for number, call in calls if edited.trust[case.rows].any() else ():
+    edited, firsts = snapshot.edited, snapshot.analysis.quoted["first"]
+    for plain, case in zip(reversed(edited.plain.cases), reversed(edited.cases), strict=True):
+        for call in edited.calls_in(plain) if edited.trust[case.rows].any() else ():
+            row = next(row for row in case.rows if edited.stream.statements.texts[row] == call.text)
             verdict, closing = edited.on_call(call), call.closed_by if case.closed_by is not None else None
-            yield _quote(call, number) | {
+            yield _quote(call, firsts[row]) | {
                 "is_open": verdict.kind == "reopen" if verdict else not closing,
                 "closed_by": verdict.author if verdict else closing and (closing.author or "a later post"),
             }

@@ -10,8 +10,10 @@ from typing import Any
 
 from tidings.desk_app.desk import Desk
 from tidings.desk_app.inputs import Input
+from tidings.desk_app.watched_path import WatchedPath
 from tidings.documents import Account
 from tidings.errors import require_extra
+from tidings.live.address import Address
 from tidings.summarizers.pipeline import check_budget
 from tidings.updates.state_file import state_path
 from tidings.web.guard import Access
@@ -64,7 +66,7 @@ def serving(
             on_read(account)
         served.refresh()
         with (
-            _repeated(served.inputs.visit_addresses, poll),
+            _repeated(partial(served.inputs.check, Address), poll),
             _repeated(partial(_keep_up, served), PAUSE),
             _repeated(served.sort_some, PAUSE / 10),
         ):
@@ -94,7 +96,7 @@ def _keep_up(served: Desk) -> None:
     """After a failure of any kind the state is listed as an input that is down, so that the page says so."""
     name, inputs = str(served.path), served.inputs
     try:
-        inputs.look_at_files()
+        inputs.check(WatchedPath)
         served.refresh()
         inputs.by_name.pop(name, None)
     except Exception as error:

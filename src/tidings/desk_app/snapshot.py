@@ -1,18 +1,14 @@
 """A snapshot of the desk: the machine's analysis of a state's posts, with the analyst's decisions applied."""
 
 import secrets
-from collections.abc import Hashable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from tidings.desk_app.search import Search
 from tidings.documents import POSTED_AT, Account, Documents
-from tidings.facts.call import Call
-from tidings.facts.calls import Case, calls_of
 from tidings.facts.shortlist import SIZE, scores, shortlist
 from tidings.facts.situation import Situation
 from tidings.facts.stream import Stream
@@ -22,7 +18,7 @@ from tidings.summarizers.volume import volume
 from tidings.updates.batch import Batch
 from tidings.updates.decisions import Decisions
 from tidings.updates.edited_news import edited_news
-from tidings.updates.edited_situation import EditedSituation
+from tidings.updates.edited_situation import EditedSituation, Memory
 from tidings.updates.news import Figures, News, Request, doubts
 from tidings.updates.state import HELD_OVER, PENDING, RECENTLY_SHOWN
 from tidings.updates.state_rows import units_of
@@ -36,19 +32,14 @@ class Analysis:
 
     def __init__(self, rows: pl.DataFrame, given: Figures, decided: list[int], kinds: dict[int, str]) -> None:
         """`rows` are all the state's, by number. The `decided` ones must be read. `kinds` is for `Search`."""
-        self.rows = rows.with_columns(
-            copies=pl.len().over("first"), is_pending=pl.col("waiting").eq_missing(PENDING)
-        )
-        self.documents = self.rows.unique(["id", "platform", "time", "reposted_at"]).select(
-            POSTED_AT, "is_pending"
-        )
-        self.wordings = _wordings(self.rows, decided)
+        is_pending = pl.col("waiting").eq_missing(PENDING).alias("is_pending")
+        self.rows = rows = rows.with_columns(is_pending, copies=pl.len().over("first"))
+        self.documents = rows.unique(["id", "platform", "time", "reposted_at"]).select(POSTED_AT, is_pending)
+        self.wordings = wordings = _wordings(rows, decided)
         # What is pending has a shortlist of its own, so that old news cannot crowd it out.
-        parts = (
-            part[shortlist(part, SIZE, _MORE_CALLS)] for part in self.wordings.partition_by("is_pending")
-        )
-        listed = pl.concat([self.wordings.filter("is_kept"), *parts])["first"]
-        read = self.rows.filter(pl.col("first").is_in(listed.implode()))
+        parts = (part[shortlist(part, SIZE, _MORE_CALLS)] for part in wordings.partition_by("is_pending"))
+        listed = pl.concat([wordings.filter("is_kept"), *parts])["first"]
+        read = rows.filter(pl.col("first").is_in(listed.implode()))
         self.batch = Batch(units := units_of(read, Documents.of(rows.clear())), read, read.clear(), given)
         self.stream = Stream.of(units, np.arange(len(units)))
         self.quoted = read[self.stream.document]  # the state's row for each statement
@@ -56,18 +47,9 @@ class Analysis:
         self.whole = Situation(self.stream, ~nothing, nothing, doubts(given))  # for a reader told nothing
         self.since = self.batch.situation(self.stream)  # for the reader of the last handover
         self.title = title_of(self.whole)
-        self.calls = [self._calls(case) for case in self.whole.cases]
-        self.search = Search(self.rows, self.wordings, kinds)
+        self.search = Search(rows, wordings, kinds)
         self.search.learn(self.quoted["first"], self.stream.statements)
-        self.memory: dict[Hashable, Any] = {}  # work that outlasts a decision
-
-    def _calls(self, case: Case) -> list[tuple[int, Call]]:
-        """A case's calls, each with the number of its quoted row."""
-        own = self.batch.recalled.filter(
-            pl.col("first").is_in(self.quoted["first"].gather(case.rows).implode())
-        )
-        numbers, fallback = dict(own.select("id", "number").rows()), self.quoted["number"][case.rows[0]]
-        return [(numbers.get(call.id, fallback), call) for call in calls_of(case, self.stream)]
+        self.memory: Memory = {}  # work that outlasts a decision
 
     def numbered(self, number: int | None) -> Json | None:
         """The state's row that has this number, unless it was deleted."""
@@ -84,11 +66,9 @@ class Analysis:
 def _wordings(rows: pl.DataFrame, decided: list[int]) -> pl.DataFrame:
     """A row for each `first` copy, with what the shortlist needs. One that `is_kept` is read in any case."""
     is_recent = pl.col("shown").rank("ordinal", descending=True) <= RECENTLY_SHOWN
-    rows = rows.with_columns(
-        is_kept=pl.col("number").is_in(decided) | is_recent | (pl.col("waiting") == HELD_OVER)
-    )
+    is_kept = pl.col("number").is_in(decided) | is_recent | (pl.col("waiting") == HELD_OVER)
     parts = (pl.first("text"), POSTED_AT.min(), pl.any("is_kept", "is_pending"))
-    wordings = rows.group_by("first").agg(*parts, fame=pl.len()).sort("first")
+    wordings = rows.with_columns(is_kept=is_kept).group_by("first").agg(*parts, fame=pl.len()).sort("first")
     return wordings.hstack(scores(wordings["text"], None))
 
 
@@ -107,8 +87,7 @@ class Snapshot:
 
     @property
     def title(self) -> str | None:
-        decided = self.decisions.last("title")
-        return decided.subject if decided else self.asked[1] or self.analysis.title
+        return self.whole.update.title or self.asked[1] or self.analysis.title
 
     @property
     def is_first(self) -> bool:
@@ -120,8 +99,8 @@ class Snapshot:
         return self._edited(self.analysis.whole, replace(self.decisions, sent=0))
 
     def _edited(self, plain: Situation, decisions: Decisions) -> EditedSituation:
-        stored, memory = self.analysis.batch.recalled, self.analysis.memory
-        return EditedSituation(plain, decisions, stored, self.request.words, memory)
+        numbers, memory = self.analysis.batch.recalled["number"].to_numpy(), self.analysis.memory
+        return EditedSituation(plain, decisions, numbers, self.request.words, memory)
 
     @cached_property
     def whole(self) -> News:
@@ -134,10 +113,8 @@ class Snapshot:
         return self.whole if self.is_first else self._since(self.request)
 
     def _since(self, request: Request) -> News:
-        batch = self.analysis.batch
-        return edited_news(
-            self._edited(self.analysis.since, self.decisions), batch.new_units, batch.given, request
-        )
+        batch, edited = self.analysis.batch, self._edited(self.analysis.since, self.decisions)
+        return edited_news(edited, batch.new_units, batch.given, request)
 
     def told(self, only_new: bool) -> News:
         """What a handover tells. New lines that it has no room for are held over for the next one."""

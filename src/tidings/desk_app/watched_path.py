@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from typing import Any
 
 from tidings.documents import Documents
 from tidings.errors import InputError
@@ -16,20 +16,15 @@ from tidings.readers.reader import read
 _QUIET = 30  # seconds without a write, after which a table's last line is taken to be whole
 
 
-class _Stamp(NamedTuple):
-    size: int
-    time: int
-    is_whole: bool  # false while a table's last row may be half written: it could give "1" for "120 dead"
-
-    @classmethod
-    def of(cls, file: Path) -> "_Stamp":
-        status, is_whole = file.stat(), True
-        is_growing = status.st_size and 0 <= time.time() - status.st_mtime < _QUIET
-        if is_growing and file.suffix.lower() in (".csv", ".tsv"):
-            with file.open("rb") as opened:
-                opened.seek(status.st_size - 1)
-                is_whole = opened.read(1) in (b"\n", b"\r", b"\0")  # the last as in UTF-16
-        return cls(status.st_size, status.st_mtime_ns, is_whole)
+def _stamp(file: Path) -> tuple[int, int, bool]:
+    """Its size and time, and whether it is whole. Half a table's last row could give "1" for "120 dead"."""
+    status, is_whole = file.stat(), True
+    is_growing = status.st_size and 0 <= time.time() - status.st_mtime < _QUIET
+    if is_growing and file.suffix.lower() in (".csv", ".tsv"):
+        with file.open("rb") as opened:
+            opened.seek(status.st_size - 1)
+            is_whole = opened.read(1) in (b"\n", b"\r", b"\0")  # the last as in UTF-16
+    return status.st_size, status.st_mtime_ns, is_whole
 
 
 @dataclass
@@ -38,17 +33,16 @@ class WatchedPath:
     state: Path
     reading: Mapping[str, Any]
     unreadable: dict[Path, str] = field(default_factory=dict)
-    _stamps: dict[Path, _Stamp] = field(default_factory=dict)  # of each file, when it was last read
+    _stamps: Mapping[Path, object] = field(default_factory=dict)  # of each file, when it was last read
 
     def changes(self) -> Iterator[Documents]:
         """The documents of the files that are new or have changed. One that cannot be read stops no other."""
-        stamps = {file: _Stamp.of(file) for file in self._files()}
-        changed = [file for file, stamp in stamps.items() if self._stamps.get(file) != stamp]
-        self.unreadable = {
-            file: why for file, why in self.unreadable.items() if file in stamps and file not in changed
-        }
-        yield from self._read([file for file in changed if stamps[file].is_whole])
-        for file in (file for file in changed if not stamps[file].is_whole):
+        stamps = {file: _stamp(file) for file in self._files()}
+        changed = {file: stamp[-1] for file, stamp in stamps.items() if self._stamps.get(file) != stamp}
+        unchanged = stamps.keys() - changed
+        self.unreadable = {file: why for file, why in self.unreadable.items() if file in unchanged}
+        yield from self._read([file for file, is_whole in changed.items() if is_whole])
+        for file in (file for file, is_whole in changed.items() if not is_whole):
             # Its first row may not be there yet. If it stays unreadable, that is reported once it is quiet.
             with suppress(InputError):
                 yield read_bytes(file.name, file.read_bytes().rpartition(b"\n")[0] + b"\n", self.reading)

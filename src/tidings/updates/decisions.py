@@ -22,7 +22,7 @@ class Decision:
     kind: Kind
     author: str
     statement: int | None = None  # its row of the state; for a figure, a statement that gives the value
-    subject: str | None = None  # a measure, an account, a section, or the words of a note or title
+    subject: str | None = None  # a measure, an account, a section, a call's id, or a note's or title's words
     value: float | None = None  # a figure's size, the budget, another decision, or a displaced quote
     lines: Sequence[int] = ()  # the statements of the section `subject`, in their new order
     number: int = 0  # its place in the log, from 1

@@ -57,7 +57,9 @@ def edited_news(edited: EditedSituation, units: Integers, given: Figures, reques
         comments=decisions.comments(),
         alerts=(*_warnings(overtaken, edited, rows), *_on_values(edited, news.update, given)),
     )
-    waiting = [*news.waiting, *np.flatnonzero(edited.suppressed)[-_MOST_SUPPRESSED:].tolist()]
+    # A statement that raised an alert does not wait, or it would raise it in every update.
+    suppressed = np.setdiff1d(np.flatnonzero(edited.suppressed), [alert.later for alert in overtaken])
+    waiting = [*news.waiting, *suppressed[-_MOST_SUPPRESSED:].tolist()]
     return replace(news, update=update, rows=rows, waiting=waiting)
 
 
@@ -86,9 +88,9 @@ def _marked(news: News, edited: EditedSituation, overtaken: list[Decision]) -> L
 def _moved(lines: Lines, edited: EditedSituation) -> Lines:
     """Each move puts some lines in one section, and in order among the places that they then hold."""
     for move in (each for each in edited.decisions.of("move", "quote") if each.lines):
-        ranks: dict[int | None, int] = {
-            row: at for at, each in enumerate(move.lines) for row in edited.rows(each)
-        }
+        ranks: dict[int | None, int] = {}
+        for rank, number in enumerate(move.lines):
+            ranks |= dict.fromkeys(edited.rows(number), rank)
         lines = [(row, replace(line, section=move.subject) if row in ranks else line) for row, line in lines]
         lines.sort(key=lambda each: _SECTION_RANKS.get(each[1].section, len(SECTIONS) + 1))
         moved = sorted((each for each in lines if each[0] in ranks), key=lambda each: ranks[each[0]])

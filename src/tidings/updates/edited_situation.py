@@ -32,14 +32,13 @@ _CHOSEN = -1e6  # a cost so low that no reports outweigh it
 
 
 class EditedSituation(Situation):
-    """`stored` has the state's row for each of the stream's first documents, and `words` is the budget.
+    """`numbers` has the state's row for each of the stream's first documents, and `words` is the budget.
 
     `memory` may be shared by all that have one stream, so that an edit repeats only what it bears on.
     """
 
-    def __init__(self, plain: Situation, made: Decisions, stored: pl.DataFrame, words: int, memory: Memory):
-        self.plain, self.decisions, self.memory = plain, made, memory
-        self.numbers, self.ids = stored["number"].to_numpy(), stored["id"]
+    def __init__(self, plain: Situation, made: Decisions, numbers: Integers, words: int, memory: Memory):
+        self.plain, self.decisions, self.numbers, self.memory = plain, made, numbers, memory
         factors = {name: _TRUST[each.kind] for name, each in made.accounts.items()}
         authors = plain.stream.units.documents.table["author"][plain.stream.document]
         self.trust = authors.replace_strict(factors, default=1.0, return_dtype=pl.Float64).to_numpy()
@@ -48,6 +47,7 @@ class EditedSituation(Situation):
         own |= {name: getattr(plain, name) for name in ("told", "doubts", *_UNCHANGED)}
         own["stream"] = replace(plain.stream, trust=np.where(self.barred, 0, np.maximum(self.trust, 1)))
         own["open"] = self._still_open()
+        # What would be news but for a decision.
         self.suppressed = plain.open & ~self.open & self.is_news & ~self.known & (plain.replaced < SURE)
         own["held"] = self._held(words)
         for row, decision in self.on_statements("quote"):
@@ -260,7 +260,7 @@ class EditedSituation(Situation):
         """One that the analyst closed or muted has no closing post, so it is marked as closed by itself."""
         decided, cases = {row for row, _ in self.on_statements("close", "reopen")}, []
         for case in self.plain.cases:
-            calls = self.once(case, partial(calls_of, case, self.stream)) if decided & {*case.rows} else []
+            calls = self.calls_in(case) if decided & {*case.rows} else []
             kinds, closed_by = {each and each.kind for each in map(self.on_call, calls)}, case.closed_by
             if closed_by is not None and ("reopen" in kinds or not self.trust[closed_by]):
                 closed_by = None
@@ -268,6 +268,9 @@ class EditedSituation(Situation):
                 closed_by = case.rows[0]
             cases.append(case if closed_by == case.closed_by else replace(case, closed_by=closed_by))
         return cases
+
+    def calls_in(self, case: Case) -> list[Call]:
+        return self.once(case, partial(calls_of, case, self.stream))
 
     @cached_property
     def closed(self) -> list[int]:
@@ -297,10 +300,5 @@ class EditedSituation(Situation):
 
     def on_call(self, call: Call) -> Decision | None:
         """The last decision to close or reopen a call, unless a new plea has ended it."""
-        last = next((decision for id, decision in reversed(self._on_calls) if id in call.sources), None)
-        return None if last in self.renewed.values() else last
-
-    @cached_property
-    def _on_calls(self) -> list[tuple[str, Decision]]:
-        decisions = self.decisions.of("close", "reopen")
-        return [(id, each) for each in decisions for id in self.ids.filter(self.numbers == each.statement)]
+        own = [each for each in self.decisions.of("close", "reopen") if each.subject in call.sources]
+        return own[-1] if own and own[-1] not in self.renewed.values() else None

@@ -81,7 +81,7 @@ def _news(state: State, new: Documents, request: Request, more: bool, is_due: bo
         return replace(Update.of_figures(given, ()), comments=decisions.comments())
     stage("Choosing lines")
     situation = batch.situation(batch.stream(decisions.statements, request.query))
-    edited = EditedSituation(situation, decisions, batch.recalled, request.words, memory={})
+    edited = EditedSituation(situation, decisions, batch.recalled["number"].to_numpy(), request.words, {})
     news = edited_news(edited, batch.new_units, given, request)
     batch.save(state, situation, news, state.next_number())
     return news.update

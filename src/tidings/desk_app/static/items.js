@@ -120,13 +120,13 @@ export function callItem(call) {
   const { statement } = call;
   const pin = standing(["pin"], (each) => each.statement === statement);
   const actions = [
-    ["C", call.is_open ? "Close call" : "Reopen call", { kind: call.is_open ? "close" : "reopen", statement }],
+    ["C", call.is_open ? "Close call" : "Reopen call", { kind: call.is_open ? "close" : "reopen", statement, subject: call.id }],
     toggle("P", ["Pin", "Unpin"], pin?.number, { kind: "pin", statement }),
     ...accountActions(call),
   ];
   return item(
     call.is_open ? "call" : "call.closed",
-    `call-${statement}`,
+    `call-${statement}-${call.id}`,
     { actions, subject: behind(statement, call.text) },
     h("p.byline", {}, call.is_open ? badge("against", call.need ?? "help") : badge("for", `closed by ${call.closed_by}`), call.place && h("bdi.author", {}, call.place)),
     quoted(call.text),
@@ -136,7 +136,7 @@ export function callItem(call) {
 
 export function alertItem({ text, decision, later }) {
   const release = ["X", decision.kind === "pin" ? "Unpin the old line" : "Take the decision back", { kind: "withdraw", value: decision.number }];
-  const isFigure = decision.subject && decision.kind !== "quote";
+  const isFigure = decision.subject && !["quote", "close"].includes(decision.kind);
   const subject = isFigure ? { path: "figure", query: { measure: decision.subject }, heading: text } : later && behind(decision.statement, decision.text);
   return item("alert", `alert-${decision.number}`, { actions: [release, later && ["C", "Clear the alert", { kind: "keep", value: decision.number }]], subject }, h("strong", {}, text),
     !isFigure && decision.text && h("p.replaces", { dir: "auto" }, h("s", {}, decision.text)), later && [quoted(later.text), credit(later)]);

@@ -61,6 +61,6 @@ export function described({ kind, subject, value, text, taken_back: old }) {
     const amount = value.toLocaleString("en", { maximumFractionDigits: 1 });
     return `${DONE[kind]} ${amount}${subject === "area_burned" ? " hectares" : ""} for ${subject.replace("_", " ")}`;
   }
-  const words = ["quote", "cite"].includes(kind) ? text : (subject ?? text);
+  const words = ["quote", "cite", "close", "reopen"].includes(kind) ? text : (subject ?? text);
   return words ? `${DONE[kind]} “${words.length > 90 ? `${words.slice(0, 90)}…` : words}”` : DONE[kind];
 }
