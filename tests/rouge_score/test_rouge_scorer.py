@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tidings.metrics.rouge.porter import porter_stem
+from tidings.metrics.rouge.stems import porter_stem
 from tidings.rouge_score import compute, rouge_scorer, scoring, tokenizers
 
 peer = pytest.importorskip("rouge_score.rouge_scorer", reason="needs the test extra")

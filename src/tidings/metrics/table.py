@@ -69,8 +69,8 @@ _PYRAMID = {
     "units": Parameter(None, "a JSON lines file of texts and their units"),
 }
 METRICS = {
-    "content": Metric("content.metric:content", _CONTENT),
-    "support": Metric("support.metric:support", reads="sources"),
+    "content": Metric("content:content", _CONTENT),
+    "support": Metric("support:support", reads="sources"),
     "date-f1": Metric("timelines:date_f1", reads="timelines"),
     "timeline-rouge": Metric("timelines:timeline_rouge", _TIMELINE, reads="timelines"),
     "be": Metric("basic_elements:basic_elements", {"relations": Parameter(False, "match relations too")}),

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime
 from typing import Any
@@ -11,11 +10,10 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from tidings.errors import InputError, UsageError
-from tidings.metrics.rouge.words import tokenize
+from tidings.metrics.rouge.counts import Variant, count
 from tidings.metrics.scores import Overlap
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts
-from tidings.stats import Floats
 
 Days = dict[date, str]
 HitsAndTotals = tuple[float, float, float, float]  # recall's hits and total, then precision's
@@ -93,14 +91,14 @@ def _days(text: str, label: str) -> Days:
     return {day: days[day] for day in sorted(days) if any(map(str.isalnum, days[day]))}
 
 
-def _pooled(texts: Texts, settings: ScoreSettings, count: Callable[[Days, Days], HitsAndTotals]) -> Overlap:
+def _pooled(texts: Texts, settings: ScoreSettings, tally: Callable[[Days, Days], HitsAndTotals]) -> Overlap:
     """The counts are summed over the references, as ROUGE's are."""
     if settings.combine != "pooled":
         raise UsageError("Timeline metrics pool their references. Leave out combine, or score each in turn.")
     sums = np.zeros((len(texts.candidates), 4))
     for row, references in enumerate(texts.references):
         ours, *theirs = (_days(text, texts.place(row)) for text in (texts.candidates[row], *references))
-        sums[row] = np.sum([count(ours, each) for each in theirs], axis=0)
+        sums[row] = np.sum([tally(ours, each) for each in theirs], axis=0)
     recall, precision = (sums[:, ::2] / np.maximum(sums[:, 1::2], 1)).T
     return Overlap.of(recall, precision, settings.alpha)
 
@@ -108,48 +106,37 @@ def _pooled(texts: Texts, settings: ScoreSettings, count: Callable[[Days, Days],
 def date_f1(texts: Texts, settings: ScoreSettings) -> Overlap:
     """The dates that two timelines share."""
 
-    def count(ours: Days, theirs: Days) -> HitsAndTotals:
+    def count_dates(ours: Days, theirs: Days) -> HitsAndTotals:
         shared = len(ours.keys() & theirs.keys())
         return shared, len(theirs), shared, len(ours)
 
-    return _pooled(texts, settings, count)
-
-
-def _ngrams(days: Days, order: int, joined: bool, settings: ScoreSettings) -> list[Counter[tuple[str, ...]]]:
-    """Those of each day, or of all the days `joined`."""
-    parts = [" ".join(days.values())] if joined else days.values()
-    tokens = tokenize(parts, settings.stem, settings.stopwords, settings.tokens)
-    return [Counter(zip(*(words[at:] for at in range(order)), strict=False)) for words in tokens]
+    return _pooled(texts, settings, count_dates)
 
 
 def timeline_rouge(texts: Texts, settings: ScoreSettings, n: int, match: str) -> Overlap:
     """A day's shared n-grams count 1 / (1 + the days between it and the day that it is matched with)."""
     from scipy.optimize import linear_sum_assignment
 
-    def overlaps(ours: Days, theirs: Days, order: int) -> tuple[Floats, Floats, Floats]:
-        """The n-grams that each of our days shares with each of theirs, and how many each day has."""
-        rows, columns = (_ngrams(days, order, match == "concatenated", settings) for days in (ours, theirs))
-        hits = np.array([[(row & column).total() for column in columns] for row in rows])
-        return hits, np.array([day.total() for day in rows]), np.array([day.total() for day in columns])
-
-    def count(ours: Days, theirs: Days) -> HitsAndTotals:
-        hits, our_sizes, their_sizes = overlaps(ours, theirs, n)
-        apart = np.array([[abs((one - other).days) for other in theirs] for one in ours])
-        if match == "concatenated" or not hits.size:
-            recalled = precise = hits.sum()
-        elif match == "same-date":
-            recalled = precise = hits[apart == 0].sum()
+    def count_days(ours: Days, theirs: Days) -> HitsAndTotals:
+        if match == "concatenated":
+            ours, theirs = ({date.min: " ".join(days.values())} for days in (ours, theirs))
+        ours, theirs = ours or {date.min: ""}, theirs or {date.min: ""}
+        # Each is a matrix of our days by their days: for n-grams, and for single words.
+        every_pair = Texts(list(ours.values()), [list(theirs.values())] * len(ours))
+        units = count(every_pair, [Variant("n", n), Variant("n", 1)], settings).units
+        by_day = units.swapaxes(1, 2).reshape(6, len(ours), len(theirs))
+        hits, our_sizes, their_sizes, shared_words, our_words, their_words = by_day
+        nearness = 1 / (1 + np.array([[abs((one - other).days) for other in theirs] for one in ours]))
+        costs, earned = 1 - nearness, nearness * hits
+        if match != "by-date":
+            costs *= 1 - 2 * shared_words / np.maximum(our_words + their_words, 1)  # 1 - ROUGE-1 F
+        if match == "same-date":
+            recalled = precise = hits[nearness == 1].sum()
+        elif match == "aligned":
+            recalled = earned[costs.argmin(axis=0), range(len(theirs))].sum()
+            precise = earned[range(len(ours)), costs.argmin(axis=1)].sum()
         else:
-            nearness = 1 / (1 + apart)
-            costs, earned = 1 - nearness, nearness * hits
-            if match != "by-date":
-                words, our_words, their_words = overlaps(ours, theirs, 1)
-                costs *= 1 - 2 * words / np.maximum(our_words[:, None] + their_words, 1)  # 1 - ROUGE-1 F
-            if match == "aligned":
-                recalled = earned[costs.argmin(axis=0), range(len(theirs))].sum()
-                precise = earned[range(len(ours)), costs.argmin(axis=1)].sum()
-            else:
-                recalled = precise = earned[linear_sum_assignment(costs)].sum()
-        return recalled, their_sizes.sum(), precise, our_sizes.sum()
+            recalled = precise = earned[linear_sum_assignment(costs)].sum()
+        return recalled, their_sizes[0].sum(), precise, our_sizes[:, 0].sum()
 
-    return _pooled(texts, settings, count)
+    return _pooled(texts, settings, count_days)

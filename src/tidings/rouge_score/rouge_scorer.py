@@ -1,8 +1,10 @@
 """rouge-score's scorer, on Tidings' kernels."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from importlib import import_module
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ import numpy as np
 from tidings.errors import UsageError
 from tidings.metrics.rouge.counts import Variant, rouge
 from tidings.metrics.settings import ScoreSettings
-from tidings.metrics.texts import Texts
+from tidings.metrics.texts import Texts, arrange
 from tidings.rouge_score.scoring import BaseScorer, Score
 from tidings.rouge_score.tokenizers import DefaultTokenizer, lowered
 from tidings.stats import Floats
@@ -56,12 +58,8 @@ class RougeScorer(BaseScorer):
         """Our own addition: by type, the recall, precision and F of each candidate's best reference."""
         if self._usual:
             return rouge(texts.changed(lowered), self._variants, self._usual)
-        scores = np.empty((len(self._variants), 3, len(texts.candidates)))
-        for by_lines in {variant.by_lines for variant in self._variants}:
-            rows = [row for row, variant in enumerate(self._variants) if variant.by_lines == by_lines]
-            variants = [self._variants[row] for row in rows]
-            scores[rows] = rouge(self._numbered(texts, by_lines), variants, _AS_WRITTEN)
-        return scores
+        numbered = cache(partial(self._numbered, texts))
+        return np.vstack([rouge(numbered(each.by_lines), [each], _AS_WRITTEN) for each in self._variants])
 
     def _numbered(self, texts: Texts, by_lines: bool) -> Texts:
         """The texts with a number for each token. A tokenizer is given whole texts, or else sentences."""
@@ -74,3 +72,21 @@ class RougeScorer(BaseScorer):
         if by_lines:
             return texts.changed(lambda text: "\n".join(map(spelled, filter(None, self._split(text)))))
         return texts.changed(spelled)
+
+
+def compute(
+    predictions: Iterable[str],
+    references: Iterable[str | Iterable[str]],
+    rouge_types: Iterable[str] | None = None,
+    use_aggregator: bool = True,
+    use_stemmer: bool = False,
+    tokenizer: Callable[[str], Any] | None = None,
+) -> dict[str, Any]:
+    """Hugging Face's `evaluate`: each type's mean F against the best reference, or each prediction's.
+
+    `evaluate` gives the median of resampled means, which changes from run to run. This is the plain mean.
+    """
+    types = ("rouge1", "rouge2", "rougeL", "rougeLsum") if rouge_types is None else rouge_types
+    scorer = RougeScorer(types, use_stemmer, tokenizer=tokenizer and SimpleNamespace(tokenize=tokenizer))
+    f = scorer.best_scores(arrange(predictions, references))[:, 2]
+    return dict(zip(scorer.rouge_types, (f.mean(axis=1) if use_aggregator else f).tolist(), strict=True))

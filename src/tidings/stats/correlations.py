@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tidings.errors import UsageError, unknown
+from tidings.errors import UsageError
 from tidings.stats import Floats
 
 COEFFICIENTS = ("pearson", "spearman", "kendall")  # Kendall's is tau-b
-RESAMPLED = ("both", "systems", "topics")
 MOST_RESAMPLES = 100_000
 _ROUNDING = 1e-12  # scores that differ by less than this share of their size are tied
 _CELLS_AT_ONCE = 1 << 15  # so that a block stays in the processor's cache
@@ -26,9 +25,7 @@ class Draws(NamedTuple):
 
 
 def draw(shape: tuple[int, int], resamples: int = 1000, over: str = "both", seed: int = 0) -> Draws:
-    """Seeded resamples of the systems, the topics or both (Deutsch, Dror and Roth, 2021)."""
-    if over not in RESAMPLED:
-        raise unknown("thing to resample", over, RESAMPLED)
+    """Seeded resamples of the "systems", the "topics" or "both" (Deutsch, Dror and Roth, 2021)."""
     if not 0 <= resamples <= MOST_RESAMPLES or seed < 0:
         raise UsageError(f"resamples must be from 0 up to {MOST_RESAMPLES:,}, and the seed from 0.")
     generator = np.random.default_rng(seed)

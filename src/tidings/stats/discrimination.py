@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from tidings.stats import Floats
 
-PAIR_TESTS = ("tukey", "bonferroni", "lsd")
-
 
 class Separation(NamedTuple):
     """A one-way analysis of variance with systems as groups, and the comparison of each pair."""
@@ -42,7 +40,8 @@ def _critical_t(test: str, alpha: float, systems: int, freedom: int) -> float:
 def separate(scores: Floats, test: str = "tukey", alpha: float = 0.05) -> Separation | None:
     """Compare the rows of a systems x topics matrix; None unless two have scores, and one several.
 
-    NaN is a missing score, and a row of them is no system. Unequal counts give the Tukey-Kramer test.
+    NaN is a missing score, and a row of them is no system. `test` is "bonferroni", "lsd" or "tukey",
+    which with unequal counts is the Tukey-Kramer test.
     """
     from scipy.special import fdtrc
 

@@ -1,21 +1,20 @@
 """Two-sided paired tests, and corrections for making several. No difference at all gives p = 1."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from tidings.errors import unknown
+from tidings.stats import Floats
 
-CORRECTIONS = ("holm", "bonferroni", "fdr", "none")
 _TIE = 1e-12  # scores that differ by less differ by rounding alone
 _SIGNS_AT_ONCE = 1 << 20
 
 
-def differences(first: ArrayLike, second: ArrayLike) -> NDArray[np.float64]:
+def differences(first: ArrayLike, second: ArrayLike) -> Floats:
     gaps = np.asarray(first, dtype=np.float64) - np.asarray(second, dtype=np.float64)
     return np.where(np.abs(gaps) < _TIE, 0.0, gaps)
 
 
-def paired_t(gaps: NDArray[np.float64]) -> float:
+def paired_t(gaps: Floats) -> float:
     """Student's t-test on paired differences. One pair is no evidence, and gives 1."""
     from scipy.special import stdtr
 
@@ -25,7 +24,7 @@ def paired_t(gaps: NDArray[np.float64]) -> float:
     return float(2 * stdtr(len(gaps) - 1, -abs(gaps.mean()) / error)) if error else 0.0
 
 
-def paired_permutation(gaps: NDArray[np.float64], seed: int = 0, resamples: int = 10_000) -> float:
+def paired_permutation(gaps: Floats, seed: int = 0, resamples: int = 10_000) -> float:
     """The share of ways to swap pairs that give a mean difference at least as large, ties included.
 
     Every way is tried if there are no more than `resamples`. Otherwise the observed one counts as one
@@ -45,10 +44,8 @@ def paired_permutation(gaps: NDArray[np.float64], seed: int = 0, resamples: int 
     return (extreme + 1) / (resamples + 1)
 
 
-def corrected(values: ArrayLike, correction: str = "holm") -> NDArray[np.float64]:
+def corrected(values: ArrayLike, correction: str = "holm") -> Floats:
     """A family's p-values by Holm's step-down rule, Bonferroni's, or Benjamini and Hochberg's (`fdr`)."""
-    if correction not in CORRECTIONS:
-        raise unknown("correction", correction, CORRECTIONS)
     raw = np.asarray(values, dtype=np.float64)
     order, size = np.argsort(raw, kind="stable"), len(raw)
     rising, ranks = raw[order], np.arange(1, size + 1)

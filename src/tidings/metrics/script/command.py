@@ -5,20 +5,18 @@ import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from itertools import repeat
 
 import numpy as np
 
 from tidings.metrics.rouge.counts import Variant, count
 from tidings.metrics.rouge.pitfalls import dropped_letters
 from tidings.metrics.script import arithmetic
-from tidings.metrics.script.configuration import PeerFiles, read_list, read_xml
+from tidings.metrics.script.files import PeerFiles, read_elements, read_list, read_sentences, read_xml
 from tidings.metrics.script.flags import USAGE, Flags, parse_flags
-from tidings.metrics.script.summaries import read_elements, read_sentences
 from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts, warn
 from tidings.stats import Floats
-
-_RULE_WIDTH = 45
 
 
 def _read(items: list[PeerFiles], read: Callable[[str, str], str]) -> Texts:
@@ -48,20 +46,14 @@ def _counts(items: list[PeerFiles], flags: Flags, variants: list[Variant]) -> Fl
 
 def _totals(items: list[PeerFiles], flags: Flags) -> Floats:
     """By item and variant: the models' size, the peer's size and the hits."""
-    variants = list(flags.variants.values())
-    totals = np.empty((len(items), len(variants), 3))
+    variants, best = list(flags.variants.values()), flags.settings.combine == "best"
     if not items:
-        return totals
+        return np.empty((0, len(variants), 3))
     of_words = [variant for variant in variants if variant.kind != "be"]
     parts = [_counts(items, flags, of_words)] if of_words else []
     parts += [_counts(items, flags, [])] if of_words != variants else []
-    ends = np.cumsum([len(item.models) for item in items])[:-1]
-    for row, by_variant in enumerate(np.split(np.concatenate(parts), ends, axis=1)):
-        for column, counts in enumerate(by_variant.tolist()):
-            totals[row, column] = arithmetic.totals(
-                counts, variants[column], flags.settings.combine == "best"
-            )
-    return totals
+    by_item = np.split(np.concatenate(parts), np.cumsum([len(item.models) for item in items])[:-1], axis=1)
+    return np.array([list(map(arithmetic.totals, item.tolist(), variants, repeat(best))) for item in by_item])
 
 
 def _by_number(key: str) -> tuple[str, int, str]:
@@ -81,16 +73,16 @@ def _report(system: str, keys: list[str], items: Floats, flags: Flags) -> Iterat
         means = arithmetic.pooled_scores(sums, alpha) if flags.averaging else sums / max(len(keys), 1)
     for column, name in enumerate(flags.variants):
         label = f"{system} ROUGE-{name}"
-        yield "-" * _RULE_WIDTH
+        yield "-" * 45
         if flags.averaging == 2:
             models, peers, hits = map(int, items[:, column].cumsum(axis=0)[-1] if keys else (0, 0, 0))
             yield f"{label} M_count: {models} P_count: {peers} H_count: {hits}"
         for part, letter in enumerate("RPF" if flags.averaging < 2 else ""):
-            mean, low, high = arithmetic.average_and_interval(means[:, column, part], float(flags.confidence))
-            interval = f"{flags.confidence}%-conf.int. {low:7.5f} - {high:7.5f}"
+            mean, low, high = arithmetic.average_and_interval(means[:, column, part], flags.confidence)
+            interval = f"{flags.confidence_as_typed}%-conf.int. {low:7.5f} - {high:7.5f}"
             yield f"{label} Average_{letter}: {mean:7.5f} ({interval})"
         if flags.detailed:
-            yield "." * _RULE_WIDTH
+            yield "." * 45
             style, by_key = ".15g" if flags.averaging else "7.5f", dict(zip(keys, items, strict=True))
             for key in sorted(keys, key=_by_number):
                 recall, precision, f = by_key[key][column]

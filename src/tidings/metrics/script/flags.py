@@ -2,7 +2,6 @@
 
 import getopt
 import math
-from dataclasses import dataclass
 
 from tidings.errors import UsageError
 from tidings.metrics.rouge.counts import Variant
@@ -41,20 +40,6 @@ _SHORT_FLAGS = "ahHdmMsuUvxb:c:e:f:l:n:p:r:t:w:z:2:3:"
 _MOST_RESAMPLES = 1_000_000
 
 
-@dataclass(frozen=True)
-class Flags:
-    config: str
-    system: str | None  # None for all of them
-    list_format: str | None
-    variants: dict[str, Variant]  # under their printed names, in printed order
-    element_mode: str
-    settings: ScoreSettings
-    averaging: int
-    confidence: str  # printed as it was typed
-    resamples: int
-    detailed: bool
-
-
 def _number(given: dict[str, str], flag: str, default: float, low: float, high: float = math.inf) -> float:
     try:
         number = float(given.get(flag, default))
@@ -82,6 +67,28 @@ def _variants(given: dict[str, str]) -> dict[str, Variant]:
     return variants
 
 
+class Flags:
+    """What the flags and the names after them ask for."""
+
+    def __init__(self, given: dict[str, str], names: list[str]) -> None:
+        self.config, self.list_format = names[0], given.get("-z")
+        self.system = None if "-a" in given and "-z" not in given else [*names, "X"][1]  # None for all
+        self.variants = _variants(given)  # under their printed names, in printed order
+        self.element_mode, self.detailed = given.get("-3", ""), "-d" in given
+        self.averaging = {1: 1, 2: 2}.get(int(_number(given, "-t", 0, -math.inf)), 0)
+        self.confidence, self.confidence_as_typed = _number(given, "-c", 95, 0, 100), given.get("-c", "95")
+        self.resamples = int(_number(given, "-r", 1000, 1, _MOST_RESAMPLES))
+        self.settings = ScoreSettings(
+            stem="-m" in given and ("porter" if "--no-exceptions" in given else True),
+            stopwords="-s" in given,
+            tokens="ascii",
+            words=int(_number(given, "-l", 0, 0)) or None,
+            bytes=int(_number(given, "-b", 0, 0)) or None,
+            combine="best" if given.get("-f") == "B" else "pooled",
+            alpha=_number(given, "-p", 0.5, 0, 1),
+        )
+
+
 def parse_flags(arguments: list[str]) -> Flags | None:
     """The flags, or None where they ask for help."""
     try:
@@ -103,25 +110,4 @@ def parse_flags(arguments: list[str]) -> Flags | None:
         raise UsageError(f"Name a system after {names[0]}, or give -a to score them all.")
     if "-v" in given:
         warn("-v is ignored: only the scores are printed.")
-    _number(given, "-c", 95, 0, 100)
-    settings = ScoreSettings(
-        stem="-m" in given and ("porter" if "--no-exceptions" in given else True),
-        stopwords="-s" in given,
-        tokens="ascii",
-        words=int(_number(given, "-l", 0, 0)) or None,
-        bytes=int(_number(given, "-b", 0, 0)) or None,
-        combine="best" if given.get("-f") == "B" else "pooled",
-        alpha=_number(given, "-p", 0.5, 0, 1),
-    )
-    return Flags(
-        config=names[0],
-        system=None if "-a" in given and "-z" not in given else [*names, "X"][1],
-        list_format=given.get("-z"),
-        variants=_variants(given),
-        element_mode=given.get("-3", ""),
-        settings=settings,
-        averaging={1: 1, 2: 2}.get(int(_number(given, "-t", 0, -math.inf)), 0),
-        confidence=given.get("-c", "95"),
-        resamples=int(_number(given, "-r", 1000, 1, _MOST_RESAMPLES)),
-        detailed="-d" in given,
-    )
+    return Flags(given, names)

@@ -15,14 +15,12 @@ from numba.extending import intrinsic
 from tidings.metrics.rouge.kernels import ALL, ONE, ZERO, Array, kernel
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _leading_zeros(typing_context: Any, bits: Any) -> Any:
+def _count_leading_zeros(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """The processor's instruction, since numba has no `int.bit_length`."""
+    return builder.ctlz(arguments[0], context.get_constant(types.boolean, False))
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctlz(arguments[0], context.get_constant(types.boolean, False))
 
-    return types.uint64(types.uint64), emit
+_leading_zeros: Any = intrinsic(lambda context, bits: (types.uint64(types.uint64), _count_leading_zeros))
 
 
 @kernel

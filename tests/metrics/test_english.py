@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tidings.metrics.content.sentences import seem_foreign, tokenized_sentences
+from tidings.metrics.english import seem_foreign, tokenized_sentences
 
 
 def words(text):

@@ -11,13 +11,8 @@ from typing import NamedTuple
 from tidings.facts.numbers import find_numbers
 from tidings.text.languages import stems
 
-
-def _words(listed: str) -> list[str]:
-    return listed.split()
-
-
 _FUNCTION_WORDS = frozenset(
-    _words("""a about across again all along already also although am amid among an and another any are around
+    """a about across again all along already also although am amid among an and another any are around
     as at be because been being between both but by can could did do does doing during each either else even
     ever every few for from further had has have having he her here hers herself him himself his how however i
     if in into is it its itself just let may me might more most mr mrs ms much must my myself of off on once
@@ -25,11 +20,11 @@ _FUNCTION_WORDS = frozenset(
     some such than that the their theirs them themselves then there these they this those though through thus
     to too toward towards under until up upon us very via was we were what when where whether which while who
     whom whose why will with within would yet you your yours yourself 's 'd 'll 'm 're 've
-    after before above below against""")
+    after before above below against""".split()  # noqa: SIM905
 )
-_DENIALS = frozenset(_words("not no never without neither nor none nobody nothing"))
-_NOT_DENIED = frozenset(_words("only just"))
-_CLAUSE_ENDS = frozenset(_words(", ; : ( ) — – but because although while"))
+_DENIALS = {"not", "no", "never", "without", "neither", "nor", "none", "nobody", "nothing"}
+_NOT_DENIED = {"only", "just"}
+_CLAUSE_ENDS = {*",;:()—–", "but", "because", "although", "while"}
 _DENIED_WORDS = 3
 _RESPELLINGS = (
     (r"[’‘`]", "'"),
@@ -46,7 +41,7 @@ _ABBREVIATIONS = (
     "mr ms dr st mt lt jr sr vs ft mrs gen col sgt sen rep gov rev inc prof capt jan feb aug sept oct nov dec"
 )
 _TOKEN = (
-    rf"(?:[a-z]\.){{2,}}|(?:[a-z]|{'|'.join(_words(_ABBREVIATIONS))})\."
+    rf"(?:[a-z]\.){{2,}}|(?:[a-z]|{'|'.join(_ABBREVIATIONS.split())})\."
     r"|\d+(?:\.\d+)?|'(?:s|d|ll|m|re|ve)\b|[^\W\d_]+|\n|\S"
 )
 _SENTENCE_ENDS = frozenset(".!?\n")

@@ -5,7 +5,7 @@ import pytest
 import tidings
 from tidings import errors
 from tidings.errors import TidingsError
-from tidings.metrics.content import matches, metric
+from tidings.metrics import content as metric
 from tidings.text import embeddings
 
 REFERENCE = (
@@ -83,7 +83,7 @@ def test_each_sentence_is_embedded_once_and_batches_change_nothing(embedding_mod
         metric, "embed_words", lambda sentences: embedded.extend(sentences) or real(sentences)
     )
     monkeypatch.setattr(metric, "_SENTENCES_AT_ONCE", 1)
-    monkeypatch.setattr(matches, "_ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(metric, "_ROWS_AT_ONCE", 2)
     assert content(*candidates) == pytest.approx(alone, abs=2e-5)
     assert len(embedded) == len(set(embedded)) == 6
 

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tidings.facts.numbers import find_numbers
-from tidings.metrics.content.sentences import seem_foreign, tokenized_sentences
+from tidings.metrics.english import seem_foreign, tokenized_sentences
+from tidings.metrics.entailment import entailment
 from tidings.metrics.rouge.words import tokenize
 from tidings.metrics.scores import Values
 from tidings.metrics.settings import ScoreSettings
-from tidings.metrics.support.entailment import entailment
 from tidings.metrics.texts import Texts, warn
 from tidings.text.sentences import sentence_spans
 

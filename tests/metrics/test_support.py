@@ -3,7 +3,7 @@ import json
 import pytest
 
 import tidings
-from tidings.metrics.support.entailment import entailment
+from tidings.metrics.entailment import entailment
 
 pytestmark = pytest.mark.model
 pytest.importorskip("safetensors", reason="needs the semantic extra")

@@ -1,1 +1,0 @@
-"""`content`: how much of what the references say a summary says too."""

@@ -1,1 +1,0 @@
-"""`support`: whether the sources say what a summary says."""
