@@ -1,7 +1,7 @@
 """`content`: how much of what the references say a summary says too, word by word with its neighbours."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cache, cached_property, reduce
 from itertools import pairwise
 from operator import or_
@@ -52,6 +52,7 @@ class ContentWords:
         words = [word for sentence in distinct for word in sentence.words]
         self.spellings = [each.tokens[word.place] for each in distinct for word in each.words]
         self.bag = Counter(stem for each in distinct for stem in each.stems)
+        self.pairs = Counter((a.stem, b.stem) for each in sentences for a, b in pairwise(each.words))
         self.vectors = np.concatenate([vectors[sentence] for sentence in distinct])
         self.sentence = np.repeat(np.arange(len(distinct)), [len(each.words) for each in distinct])
         self.place = np.array([word.place for word in words])
@@ -102,7 +103,7 @@ def _context(matches: Floats, sentence: NDArray[np.intp], candidate: ContentWord
     return context
 
 
-def credits(reference: ContentWords, candidate: ContentWords) -> Floats:
+def _credits(reference: ContentWords, candidate: ContentWords) -> Floats:
     """From 0 to 1 for each word of the reference: its best match, times that match's context."""
     found = []
     for rows in reference.blocks():
@@ -112,20 +113,17 @@ def credits(reference: ContentWords, candidate: ContentWords) -> Floats:
     return np.concatenate(found)
 
 
-def coverage(text: ContentWords, other_stems: Counter[str], weights: Floats, earned: Floats) -> float:
+def _coverage(text: ContentWords, other_stems: Counter[str], weights: Floats, earned: Floats) -> float:
     """How much of a text the other side says, from its words' weights and the credits earned for them."""
     plain = (text.bag & other_stems).total() / text.bag.total()
     return (1 - WORDING) * float(np.average(earned, weights=weights)) + WORDING * plain
 
 
-def word_pairs(sentences: Sequence[Sentence]) -> Counter[tuple[str, str]]:
-    return Counter((a.stem, b.stem) for sentence in sentences for a, b in pairwise(sentence.words))
-
-
-def repeated_share(pairs: Counter[tuple[str, str]], references: Sequence[Counter[tuple[str, str]]]) -> float:
+def _repeated_share(candidate: ContentWords, references: list[ContentWords]) -> float:
     """The share of a candidate's word pairs that come again, more often than in any reference."""
-    allowed = {pair: max(1, *(each[pair] for each in references)) for pair in pairs if pairs[pair] > 1}
-    return sum(max(0, pairs[pair] - most) for pair, most in allowed.items()) / max(1, pairs.total())
+    again = {pair: count for pair, count in candidate.pairs.items() if count > 1}
+    allowed = {pair: max(1, *(each.pairs[pair] for each in references)) for pair in again}
+    return (Counter(again) - Counter(allowed)).total() / max(1, candidate.pairs.total())
 
 
 class _Matcher:
@@ -135,8 +133,7 @@ class _Matcher:
         stems: dict[str, int] = {}
         self.read = read
         self.arrays = arrays = cache(lambda text: ContentWords(read[text], vectors, stems))
-        self.pairs = cache(lambda text: word_pairs(read[text]))
-        self.credits = cache(lambda reference, other: credits(arrays(reference), arrays(other)))
+        self.credits = cache(lambda reference, other: _credits(arrays(reference), arrays(other)))
         self.weights = cache(self._weights)
 
     def _weights(self, references: tuple[str, ...]) -> list[Floats]:
@@ -154,7 +151,7 @@ class _Matcher:
             return 0.0, 0.0
         ours, weights = self.arrays(candidate), self.weights(references)
         recalls = [
-            coverage(self.arrays(reference), ours.bag, own, self.credits(reference, candidate))
+            _coverage(self.arrays(reference), ours.bag, own, self.credits(reference, candidate))
             for reference, own in zip(references, weights, strict=True)
         ]
         pooled = np.average(recalls, weights=[own.sum() for own in weights])
@@ -162,8 +159,8 @@ class _Matcher:
         # A word of the candidate is right if any reference says it.
         earned = np.max([self.credits(candidate, reference) for reference in references], axis=0)
         bag = reduce(or_, (self.arrays(reference).bag for reference in references))
-        kept = (1 - repeated_share(self.pairs(candidate), list(map(self.pairs, references)))) ** repetition
-        return recall * kept, coverage(ours, bag, ours.weights, earned) * kept
+        kept = (1 - _repeated_share(ours, list(map(self.arrays, references)))) ** repetition
+        return recall * kept, _coverage(ours, bag, ours.weights, earned) * kept
 
 
 def _matchers(rows: list[list[str]], read: Mapping[str, list[Sentence]]) -> Iterator[_Matcher]:

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from tidings.errors import UsageError
 from tidings.metrics.functions import spelled_name
 from tidings.metrics.markup import without_markup
 from tidings.metrics.rouge import pitfalls
-from tidings.metrics.rouge.counts import Variant, combined, count
+from tidings.metrics.rouge.counts import combined, count
 from tidings.metrics.rouge.words import Tokens
 from tidings.metrics.scores import Overlap, Scores, Values
 from tidings.metrics.settings import ScoreSettings
-from tidings.metrics.table import Metric, MetricSpec, MetricSpecs, by_name, resolve
+from tidings.metrics.table import MetricSpec, MetricSpecs, by_name, resolve
 from tidings.metrics.texts import Texts, arrange, refuse_empty, without_empty
 from tidings.metrics.texts import warn as issue_warning
 from tidings.metrics.timelines import as_texts
@@ -21,32 +21,26 @@ from tidings.spec import signature
 DEFAULT_METRICS = ("rouge-1", "rouge-2", "rouge-l")
 
 
-class ScoringPlan(NamedTuple):
-    """What follows from the metrics and the settings, whatever the texts are."""
+class ScoringPlan:
+    """What follows from the metrics and the settings, whatever the texts are. Making one checks them."""
 
-    metrics: dict[str, Metric]
-    settings: ScoreSettings
-    reads: set[str]
-    variants: dict[str, Variant]  # of the metrics that are ROUGE
-    signature: str  # without the number of references
-
-
-def planned(specs: Iterable[tuple[str, MetricSpec]], *options: Any) -> ScoringPlan:
-    """Check the named specs, and the `options`, which are the fields of `ScoreSettings` in order."""
-    if not (metrics := {name: resolve(spec) for name, spec in specs}):
-        raise UsageError("Name at least one metric, such as rouge-2.")
-    settings, reads = ScoreSettings(*options), {metric.reads for metric in metrics.values()}
-    if "timelines" in reads and (len(reads) > 1 or settings.words or settings.bytes):
-        raise UsageError("Timelines are scored whole, by timeline metrics alone. Leave out the rest.")
-    shown = vars(settings) | {"stopwords": bool(settings.stopwords), "alpha": float(settings.alpha)}
-    shown["stem"] = settings.stem if isinstance(settings.stem, str) else bool(settings.stem)
-    shown["tokens"] = spelled_name(settings.tokens)
-    signed = signature(",".join(metric.spelled for metric in metrics.values()), **shown)
-    variants = {name: metric.variant for name, metric in metrics.items() if metric.variant}
-    return ScoringPlan(metrics, settings, reads, variants, signed)
+    def __init__(self, specs: Iterable[tuple[str, MetricSpec]], *options: Any) -> None:
+        """Each of the `specs` has its name. The `options` are the fields of `ScoreSettings`, in order."""
+        self.metrics = metrics = {name: resolve(spec) for name, spec in specs}
+        self.variants = {name: metric.variant for name, metric in metrics.items() if metric.variant}
+        self.reads = {metric.reads for metric in metrics.values()}
+        self.settings = settings = ScoreSettings(*options)
+        if not metrics:
+            raise UsageError("Name at least one metric, such as rouge-2.")
+        if "timelines" in self.reads and (len(self.reads) > 1 or settings.words or settings.bytes):
+            raise UsageError("Timelines are scored whole, by timeline metrics alone. Leave out the rest.")
+        shown = vars(settings) | {"stopwords": bool(settings.stopwords), "alpha": float(settings.alpha)}
+        shown["stem"] = settings.stem if isinstance(settings.stem, str) else bool(settings.stem)
+        shown["tokens"] = spelled_name(settings.tokens)
+        self.signature = signature(",".join(metric.spelled for metric in metrics.values()), **shown)
 
 
-_planned_once = lru_cache(maxsize=256)(planned)  # planning takes longer than scoring one pair
+_planned_once = lru_cache(typed=True)(ScoringPlan)  # planning takes longer than scoring one pair
 
 
 def score(
@@ -90,7 +84,7 @@ def score(
     try:
         plan = _planned_once(specs, *options)
     except TypeError:  # one of them cannot be the key of a cache
-        plan = planned(specs, *options)
+        plan = ScoringPlan(specs, *options)
     texts = _arranged(candidates, references, sources, names, plan.reads)
     rows, variants, settings = len(texts.candidates), list(plan.variants.values()), plan.settings
 

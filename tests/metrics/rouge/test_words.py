@@ -18,6 +18,7 @@ from tidings.metrics.rouge.words import tokenize
         ("ＲＯＡＤ１２ 𝐬𝐡𝐮𝐭 ﬁre km²", "road12 shut fire km2"),
         ("東京でM7の地震。", "東 京 で m7 の 地 震"),
         ("ท่วม ๒๕ 𠮷野", "ท่ ว ม ๒๕ 𠮷 野"),
+        ("ท\u200d่a 橋\ufe00 ่ b\n่", "ท่ a 橋 b"),
         ("पुल बंद है। الجسر مغلق، הגשר", "पुल बंद है الجسر مغلق הגשר"),
         (unicodedata.normalize("NFD", "다리 폐쇄"), "다리 폐쇄"),
         ("⚠️flood🌊now 1️⃣ ℹ️ \u0301", "flood now 1"),
@@ -35,6 +36,10 @@ def test_ascii_and_whitespace_tokens_against_the_standard_library():
     assert tokenize(texts, tokens="ascii") == [
         [word.lower() for word in re.findall("[A-Za-z0-9]+", text)] for text in texts
     ]
+
+
+def test_a_control_character_separates_words_as_written():
+    assert tokenize(["a\x00b\x7fC-\x1bd"], tokens="whitespace") == [["a", "b", "C-", "d"]]
 
 
 def test_stems_are_rouges_own():

@@ -8,7 +8,7 @@ from tidings.errors import UsageError
 from tidings.evaluation.arguments import checked, chosen
 from tidings.metrics.functions import spelled_name
 from tidings.metrics.rouge.words import Tokens
-from tidings.metrics.scorer import planned
+from tidings.metrics.scorer import ScoringPlan
 from tidings.metrics.table import MetricSpec, by_name, resolve
 
 KEY_FACTS, VITAL_FACTS = FACT_METRICS = ("key-facts", "vital-facts")
@@ -83,7 +83,7 @@ class Protocol:
         if self.jackknife and self.combine not in ("pooled", "best"):
             raise UsageError("Jackknifing needs the references combined as pooled or best.")
         if self.specs or not self.metrics:  # `score` checks its own settings, here before any work is done
-            planned(self.specs.items(), self.stem, self.stopwords, self.tokens)
+            ScoringPlan(self.specs.items(), self.stem, self.stopwords, self.tokens)
         return self
 
     @property

@@ -113,12 +113,10 @@ def token_ids(
     """The texts' tokens as numbers; with `spell`, also the word that each number stands for."""
     if callable(tokens):
         return _own_ids(texts, tokens)
-    utf8 = _encoded(texts)
-    tables = character_tables(tokens)
+    utf8, tables = _encoded(texts), character_tables(tokens)
+    given = np.frombuffer(utf8, np.uint8), len(texts), *tables
     while True:
-        folded, edges, lines, firsts, composing, unknown_points = kernels.split(
-            np.frombuffer(utf8, np.uint8), len(texts), *tables
-        )
+        folded, edges, lines, firsts, composing, unknown_points = kernels.split(*given)
         if not len(unknown_points):
             break
         describe(unknown_points.tolist(), tokens, *tables)

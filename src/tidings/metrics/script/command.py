@@ -18,6 +18,8 @@ from tidings.metrics.settings import ScoreSettings
 from tidings.metrics.texts import Texts, warn
 from tidings.stats import Floats
 
+_RULE_WIDTH = 45
+
 
 def _read(items: list[PeerFiles], read: Callable[[str, str], str]) -> Texts:
     read = cache(read)
@@ -73,7 +75,7 @@ def _report(system: str, keys: list[str], items: Floats, flags: Flags) -> Iterat
         means = arithmetic.pooled_scores(sums, alpha) if flags.averaging else sums / max(len(keys), 1)
     for column, name in enumerate(flags.variants):
         label = f"{system} ROUGE-{name}"
-        yield "-" * 45
+        yield "-" * _RULE_WIDTH
         if flags.averaging == 2:
             models, peers, hits = map(int, items[:, column].cumsum(axis=0)[-1] if keys else (0, 0, 0))
             yield f"{label} M_count: {models} P_count: {peers} H_count: {hits}"
@@ -82,7 +84,7 @@ def _report(system: str, keys: list[str], items: Floats, flags: Flags) -> Iterat
             interval = f"{flags.confidence_as_typed}%-conf.int. {low:7.5f} - {high:7.5f}"
             yield f"{label} Average_{letter}: {mean:7.5f} ({interval})"
         if flags.detailed:
-            yield "." * 45
+            yield "." * _RULE_WIDTH
             style, by_key = ".15g" if flags.averaging else "7.5f", dict(zip(keys, items, strict=True))
             for key in sorted(keys, key=_by_number):
                 recall, precision, f = by_key[key][column]

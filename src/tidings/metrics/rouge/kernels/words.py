@@ -67,21 +67,15 @@ def split(utf8: Array, count: int, kinds: Array, forms: Array) -> tuple[Array, .
         edges[word + ONE] = size
         if kind == ALONE:
             word, inside, after_alone = word + ONE, ZERO, at
-    return (
-        folded,
-        edges[: word + ONE],
-        lines[: line + 1],
-        texts,
-        composes.nonzero()[0],
-        unknown[:unknown_count],
-    )
+    edges, lines = edges[: word + ONE], lines[: line + 1]
+    return folded, edges, lines, texts, composes.nonzero()[0], unknown[:unknown_count]
 
 
 @kernel
 def _piece(blocks: Array, start: Integer, end: Integer) -> np.uint64:
     """Up to eight bytes of a word as one number. `blocks` is the folded text, eight bytes to a number."""
     block, shift = np.uint64(start >> 3), np.uint64(8 * (start & 7))
-    eight = blocks[block] >> shift | blocks[block + np.uint64(1)] << np.uint64(1) << (np.uint64(63) - shift)
+    eight = blocks[block] >> shift | blocks[block + ONE] << ONE << (np.uint64(63) - shift)
     return np.uint64(eight & ALL >> np.uint64(64 - 8 * min(end - start, 8)))
 
 
@@ -156,7 +150,7 @@ def unseen_words(slots: Array, new_ids: Array) -> list[int]:
 @kernel
 def translate(slots: Array, lines: Array, new_ids: Array) -> Array:
     """Give each word its new id, in place. Those that are DROPPED go, and their lines move up."""
-    kept = first = np.uint64(0)
+    kept = first = ZERO
     for line in range(1, len(lines)):
         for word in range(first, np.uint64(lines[line])):
             slots[kept] = new = new_ids[slots[word]]
