@@ -151,6 +151,10 @@ def test_a_small_screen_has_every_job_and_never_scrolls_sideways(desk, visit, si
         tab.wait()
     tab.page.wait_for_selector("iframe")
     assert tab.page.evaluate(fits)
+    tab.page.get_by_role("button", name="Close").click()
+    tab.page.get_by_role("button", name="Add sources").click()
+    tab.page.wait_for_selector(".drop")
+    assert tab.page.evaluate(fits)
     assert [each["kind"] for each in desk.screen["decisions"]] == ["verify"]
 
 

@@ -9,7 +9,6 @@ from tidings.reports.escapes import web_address
 from tidings.reports.phrases import amount, figure_name, figure_value, support, withdrawal
 from tidings.summarizers.brief import Line
 from tidings.updates.decisions import Decision
-from tidings.updates.edited_news import alerts
 from tidings.updates.news import News
 from tidings.updates.state import HELD_OVER
 from tidings.updates.stored_forms import Json
@@ -55,7 +54,7 @@ def _quote(quote: Line | Call, statement: int) -> Json:
 
 def _lines(snapshot: Snapshot, news: News) -> Iterator[Json]:
     analysis, edited = snapshot.analysis, snapshot.edited
-    verified, overtaken = edited.on_statements("verify"), [alert.decision for alert in alerts(edited)]
+    verified, overtaken = edited.on_statements("verify"), [alert.decision for alert in snapshot.alerts]
     for row, line in zip(news.rows, news.update.lines, strict=True):
         row = row or 0  # every unit of an analysis is on its shortlist
         yield _quote(line, analysis.quoted["first"][row]) | {
@@ -105,7 +104,7 @@ def _calls(snapshot: Snapshot) -> Iterator[Json]:
 
 
 def _alerts(snapshot: Snapshot) -> Iterator[Json]:
-    for alert in alerts(snapshot.edited):
+    for alert in snapshot.alerts:
         later = post(snapshot.analysis.quoted.row(alert.later, named=True))
         yield {"text": alert.text, "decision": described(snapshot, alert.decision), "later": later}
     for decision in snapshot.decisions.of("pin", "verify"):

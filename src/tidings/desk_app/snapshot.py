@@ -17,7 +17,7 @@ from tidings.summarizers.default.lines import title_of
 from tidings.summarizers.volume import volume
 from tidings.updates.batch import Batch
 from tidings.updates.decisions import Decisions
-from tidings.updates.edited_news import edited_news
+from tidings.updates.edited_news import Alert, alerts, edited_news
 from tidings.updates.edited_situation import EditedSituation, Memory
 from tidings.updates.news import Figures, News, Request, doubts
 from tidings.updates.state import HELD_OVER, PENDING, RECENTLY_SHOWN
@@ -97,6 +97,10 @@ class Snapshot:
     @cached_property
     def edited(self) -> EditedSituation:
         return self._edited(self.analysis.whole, replace(self.decisions, sent=0))
+
+    @cached_property
+    def alerts(self) -> list[Alert]:
+        return list(alerts(self.edited))
 
     def _edited(self, plain: Situation, decisions: Decisions) -> EditedSituation:
         numbers, memory = self.analysis.batch.recalled["number"].to_numpy(), self.analysis.memory

@@ -123,6 +123,8 @@ def alerts(edited: EditedSituation) -> Iterator[Alert]:
 
 
 def _on_lines(edited: EditedSituation) -> Iterator[Alert]:
+    for row, decision in edited.renewed.items():
+        yield Alert(decision, row, f"A call for help that {_did(decision)} has been made again, and is open.")
     for row, decision in edited.kept.items():
         # A new figure is the surest sign. A denial is the least sure, so one that the analyst had is none.
         later = [each.quoted for each in edited.measures if (each.outdated[each.rows == row] >= SURE).any()]
@@ -133,8 +135,6 @@ def _on_lines(edited: EditedSituation) -> Iterator[Alert]:
                 later.append(each)
         if later:
             yield Alert(decision, later[0], f"A later post overtakes a line that {_did(decision)}.")
-    for row, decision in edited.renewed.items():
-        yield Alert(decision, row, f"A call for help that {_did(decision)} has been made again, and is open.")
 
 
 def _on_figures(edited: EditedSituation) -> Iterator[Alert]:
@@ -142,7 +142,7 @@ def _on_figures(edited: EditedSituation) -> Iterator[Alert]:
     last = {each.subject: each for each in edited.decisions.of("choose", "verify") if each.is_on_figure}
     chosen = ((each, edited.reported[name]) for name, each in last.items() if name in edited.reported)
     cases = [(each, measure, "not the value") for each, measure in chosen if measure.size != each.value]
-    for measure in edited.measures_under():
+    for measure in edited.measures_under() if edited.decisions.values else ():
         decision = edited.decisions.values.get((measure.name, measure.size))
         if decision and decision.kind == "reject" and not measure.scope:
             cases.append((decision, measure, "a value"))

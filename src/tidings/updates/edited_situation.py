@@ -245,6 +245,8 @@ class EditedSituation(Situation):
 
     def _shown(self, claim: Claim) -> Claim:
         """A struck post is still a witness, but is quoted only where there is no other."""
+        if self._hidden.isdisjoint(claim.sources):
+            return claim
         quotes = tuple(quote for quote in claim.quotes if quote.id not in self._hidden) or claim.quotes[:1]
         return replace(claim, quote=quotes[0], quotes=quotes)
 
@@ -259,12 +261,13 @@ class EditedSituation(Situation):
     def cases(self) -> list[Case]:
         """One that the analyst closed or muted has no closing post, so it is marked as closed by itself."""
         decided, cases = {row for row, _ in self.on_statements("close", "reopen")}, []
+        muted = set(np.flatnonzero(self.trust == 0).tolist())
         for case in self.plain.cases:
             calls = self.calls_in(case) if decided & {*case.rows} else []
             kinds, closed_by = {each and each.kind for each in map(self.on_call, calls)}, case.closed_by
             if closed_by is not None and ("reopen" in kinds or not self.trust[closed_by]):
                 closed_by = None
-            if closed_by is None and (kinds == {"close"} or not self.trust[case.rows].any()):
+            if closed_by is None and (kinds == {"close"} or muted.issuperset(case.rows)):
                 closed_by = case.rows[0]
             cases.append(case if closed_by == case.closed_by else replace(case, closed_by=closed_by))
         return cases

@@ -99,7 +99,7 @@ export function intake(take) {
   );
 }
 
-export const trouble = ({ problem, last_success }) => `${problem} ${last_success ? `Last read ${when(last_success, { zone: true })}.` : "It has not been read since the desk started."}`;
+export const trouble = ({ problem, last_success }) => `${last_success ? `Last read ${when(last_success, { zone: true })}.` : "Not read since the desk started."} ${problem}`;
 
 export function showSources(take, files = []) {
   const list = h("ol.log", {});

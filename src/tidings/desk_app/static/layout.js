@@ -46,7 +46,8 @@ export function createLayout(commands) {
   function paintStatus(screen = state.screen) {
     const failing = state.inputs.filter(({ problem }) => problem);
     const watched = state.inputs.filter(({ is_live }) => is_live).length;
-    fill(summary, h("b", {}, counted(screen.documents, "post")), screen.latest && ` · latest ${when(screen.latest, { zone: true })}`);
+    fill(summary, h("b", {}, counted(screen.documents, "post")), screen.latest && ` · latest ${when(screen.latest, { zone: true })} `,
+      state.screen.alerts.length > 1 && badge("against", counted(state.screen.alerts.length, "alert"))); // their list may scroll
     fill(live, state.isLost ? badge("against", "Not connected") : failing.length ? badge("against", `${counted(failing.length, "source")} down`) : watched ? badge("for", `● ${counted(watched, "live source")}`) : badge("", "Add sources"));
     const message = [...failing.map((input) => `${input.name}: ${trouble(input)}`), ...(screen.latest ? [] : [UNDATED])].join("\n");
     if (message !== down.textContent) down.textContent = down.title = message;
