@@ -50,8 +50,8 @@ def read(file: InputFile) -> list[Row]:
 def _entry_by_entry(text: str) -> tuple[Any, list[Row]]:
     """The valid entries of an invalid feed, and the faults. Parsed whole, all after an error is garbled."""
     root, _ = cap.parse_xml(_ENTRY.split(text, 1)[0])
-    faults: list[Row] = []
-    namespaces = " ".join(f'xmlns:{name}="{uri}"' for name, uri in root.nsmap.items()).replace(":None=", "=")
+    head, faults = next(root.iter("{*}channel"), root), list[Row]()
+    namespaces = " ".join(f'xmlns:{name}="{uri}"' for name, uri in head.nsmap.items()).replace(":None=", "=")
     for at, found in enumerate(_ENTRY.finditer(re.sub("[\0-\b\v-\x1f]", " ", text)), 1):
         entry = f"<entries {namespaces}>{found[0]}</entries>"
         readings = map(cap.parse_xml, (entry, _BARE_HTML.sub(r"\1<![CDATA[\3]]>", entry)))
