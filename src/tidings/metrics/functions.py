@@ -4,7 +4,7 @@ import inspect
 import math
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -44,7 +44,7 @@ def _second_parameter(function: Callable[..., Any]) -> str:
     return next((each.name for each in parameters[1:2] if each.default in (each.empty, None)), "")
 
 
-def function_reads(function: Callable[..., Any]) -> str:
+def function_reads(function: Callable[..., Any]) -> Literal["references", "sources", "nothing"]:
     """What the function needs beside the summary, as a row of the table of metrics says it."""
     second = _second_parameter(function)
     return "sources" if _SOURCE.fullmatch(second) else "references" if second else "nothing"

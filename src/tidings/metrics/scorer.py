@@ -28,7 +28,7 @@ class ScoringPlan:
         """Each of the `specs` has its name. The `options` are the fields of `ScoreSettings`, in order."""
         self.metrics = metrics = {name: resolve(spec) for name, spec in specs}
         self.variants = {name: metric.variant for name, metric in metrics.items() if metric.variant}
-        self.reads = {metric.reads for metric in metrics.values()}
+        self.reads: set[str] = {metric.reads for metric in metrics.values()}
         self.settings = settings = ScoreSettings(*options)
         if not metrics:
             raise UsageError("Name at least one metric, such as rouge-2.")

@@ -4,7 +4,7 @@ import pkgutil
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import astuple, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class Metric(NamedTuple):
 
     function: MetricSpec = ""  # `module:name` in tidings.metrics, imported only when it is used; or a user's
     parameters: Mapping[str, Parameter] = {}
-    reads: str = "references"  # beside the candidate; or "timelines", "sources" or "nothing"
+    reads: Literal["references", "timelines", "sources", "nothing"] = "references"  # beside the candidate
     # `resolve` fills in the rest.
     name: str = ""
     arguments: Mapping[str, Any] = {}
