@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
 import polars as pl
@@ -77,9 +76,9 @@ def _by_own_reader(file: InputFile, formats: Sequence[FileFormat], opening: str)
 def _from_text(file: InputFile, reader: RecordReader) -> Drafts:
     name, log = file.name, file.log
     if is_json(file):
-        return reader.from_json(_prefetched(json_batches(file, reader.unpack), file))
+        return reader.from_json(file.ahead(json_batches(file, reader.unpack)))
     if _is_table(dialect := sniff(file.opening, log.names), file, reader):
-        return _table(_prefetched(delimited_frames(file, dialect), file), dialect.header, reader)
+        return _table(file.ahead(delimited_frames(file, dialect)), dialect.header, reader)
     if file.opening.lstrip().startswith("<?xml"):
         raise InputError(f"{name} is XML, but not RSS, Atom or CAP. Export it as CSV or JSON.")
     if log.options.kind == "post":
@@ -88,18 +87,6 @@ def _from_text(file: InputFile, reader: RecordReader) -> Drafts:
         return lines.filter(pl.col("text").str.contains(r"\S"))
     log.describe(name, "plain text, as one article (--kind post takes each line as a post)")
     return [article(file.text(limits.RECORD_BYTES)) | {"id": file.id, FILE: name}]
-
-
-def _prefetched(frames: Iterator[pl.DataFrame], file: InputFile) -> Iterator[pl.DataFrame]:
-    """The frames. A large file's next block is parsed while the caller works on this one."""
-    if len(file.head) < limits.BLOCK_BYTES:
-        yield from frames
-        return
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, frames, None)
-        while (frame := coming.result()) is not None:
-            coming = pool.submit(next, frames, None)
-            yield frame
 
 
 def _check_is_text(file: InputFile, head: str) -> None:

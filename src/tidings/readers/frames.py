@@ -8,7 +8,7 @@ import polars as pl
 from tidings.readers.columns import header_names
 from tidings.readers.drafts import FAULT, FLAGS, LINE, RECORD, Row
 
-_MANY_ROWS = 5_000
+_MANY_ROWS = 100_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PLACEHOLDERS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "<NA>", "NaT", "-"]
 

@@ -5,12 +5,13 @@ import re
 import sys
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from importlib import import_module
 from itertools import chain
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import polars as pl
 
@@ -19,6 +20,7 @@ from tidings.readers import limits
 from tidings.readers.log import Log
 from tidings.readers.paths import STANDARD_INPUT, is_litter, without_assets
 
+Block = TypeVar("Block")
 _OPENING_BYTES = 200_000
 # What each kind of compressed file opens with, under the name of the module that unpacks it.
 _PACKED = re.compile(
@@ -49,7 +51,7 @@ class InputFile:
 
     def blocks(self) -> Iterator[bytes]:
         """The text as UTF-8, in blocks of whole lines, with `\\n` for every line end."""
-        return filter(None, chain([self.first_block], self._blocks))
+        return filter(None, chain([self.first_block], self.ahead(self._blocks)))
 
     @cached_property
     def first_block(self) -> bytes:
@@ -59,6 +61,17 @@ class InputFile:
     def opening(self) -> str:
         """The start of the text, by which its format is known."""
         return self.first_block[:_OPENING_BYTES].decode(errors="ignore")
+
+    def ahead(self, blocks: Iterator[Block]) -> Iterator[Block]:
+        """The blocks. Of a large file, a thread makes the next one while the caller works on this one."""
+        if len(self.head) < limits.BLOCK_BYTES:
+            yield from blocks
+            return
+        with ThreadPoolExecutor(1) as pool:
+            coming = pool.submit(next, blocks, None)
+            while (block := coming.result()) is not None:
+                coming = pool.submit(next, blocks, None)
+                yield block
 
     def _joined(self, chunks: Iterator[bytes], limit: int) -> bytes:
         whole = io.BytesIO()

@@ -210,7 +210,7 @@ def fields(
         branch.setdefault(keys[-1], (lists or {}).get(name, pl.String()))
         columns.append(column.alias(name))
     schema = pl.Schema(_struct(tree or {JSON: pl.String()}).to_schema())
-    parsed = _by_polars(batch[JSON], schema) if batch.select(_IS_OBJECT.all()).item() else None
+    parsed = _by_polars(batch[JSON], schema) if batch[JSON].str.starts_with("{").all() else None
     if parsed is None:
         # Python names the bad records, and mends what only Polars refuses: NaN, or a raw tab in a string.
         records, faults = zip(*map(_mended, batch[JSON]), strict=True)
