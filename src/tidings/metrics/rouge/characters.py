@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from tidings.metrics.rouge.kernels import Array
-from tidings.metrics.rouge.kernels.words import ALONE, COMPOSES, IGNORED, LETTER, MARK, SEPARATOR
+from tidings.metrics.rouge.kernels.words import ALONE, COMPOSES, END, IGNORED, LETTER, MARK, SEPARATOR
 
 # Scripts that put no spaces between words: each character, with its marks, is a token.
 _UNSPACED = (
@@ -59,15 +59,20 @@ def _described(character: str, mode: str) -> tuple[int, str]:
 
 
 @cache
-def character_tables(mode: str) -> tuple[Array, Array]:
-    """By code point: its kind, and its compared form as UTF-8 with the first byte lowest."""
-    tables = np.zeros(0x110000, np.uint8), np.zeros(0x110000, np.uint64)
-    describe(range(128), mode, *tables)
-    return tables
+def character_tables(mode: str) -> tuple[Array, Array, Array]:
+    """By code point: its kind, and its compared form as UTF-8 with the first byte lowest.
+
+    The third is by byte: the form of an ASCII letter, 0 for a separator, or END for a line break or the rest.
+    """
+    ascii_forms = np.full(256, END, np.uint8)
+    ascii_forms[:128] = [ord(_described(chr(byte), mode)[1] or "\0") for byte in range(128)]
+    ascii_forms[ord("\n")] = END
+    return np.zeros(0x110000, np.uint8), np.zeros(0x110000, np.uint64), ascii_forms
 
 
-def describe(points: Iterable[int], mode: str, kinds: Array, forms: Array) -> None:
+def describe(points: Iterable[int], mode: str) -> None:
     """Fill in the tables for code points as they are met. Describing them all would take a second."""
+    kinds, forms, _ = character_tables(mode)
     for point in set(points):
         kind, form = _described(chr(point), mode)
         forms[point] = int.from_bytes(form.encode(), "little")

@@ -113,13 +113,13 @@ def token_ids(
     """The texts' tokens as numbers; with `spell`, also the word that each number stands for."""
     if callable(tokens):
         return _own_ids(texts, tokens)
-    utf8, tables = _encoded(texts), character_tables(tokens)
-    given = np.frombuffer(utf8, np.uint8), len(texts), *tables
+    utf8 = _encoded(texts)
+    given = np.frombuffer(utf8, np.uint8), len(texts), *character_tables(tokens)
     while True:
         folded, edges, lines, firsts, composing, unknown_points = kernels.split(*given)
         if not len(unknown_points):
             break
-        describe(unknown_points.tolist(), tokens, *tables)
+        describe(unknown_points.tolist(), tokens)
     # Composing letters with their accents costs as much as scoring, so only texts with marks are looked at.
     if loose := {row for row in composing.tolist() if not is_normalized("NFC", texts[row])}:
         composed = [normalize("NFC", text) if row in loose else text for row, text in enumerate(texts)]

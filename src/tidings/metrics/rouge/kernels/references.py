@@ -61,10 +61,13 @@ def combine(all_counts: Array, sizes: Array, how: int, weights: Array, alpha: fl
         done = 0
         for item, size in enumerate(sizes):
             counts, done = all_counts[variant, done : done + size], done + size
+            if size == 1:
+                scores[variant, :, item] = _pooled(counts, np.int64(-1), weight, alpha)
+                continue
             _sort(counts)
-            way, rounds = how if size > 1 else POOLED, size if how >= MEAN else 1
+            rounds = size if how >= MEAN else 1
             for turn in range(rounds):
-                for part, value in enumerate(_round(counts, way, turn, weight, alpha)):
+                for part, value in enumerate(_round(counts, how, turn, weight, alpha)):
                     scores[variant, part, item] += value
             for part in range(3):
                 scores[variant, part, item] /= rounds

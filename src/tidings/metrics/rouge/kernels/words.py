@@ -27,7 +27,7 @@ def _decode(utf8: Array, at: np.uint64) -> tuple[int, np.uint64]:
 
 
 @kernel
-def split(utf8: Array, count: int, kinds: Array, forms: Array) -> tuple[Array, ...]:
+def split(utf8: Array, count: int, kinds: Array, forms: Array, ascii_forms: Array) -> tuple[Array, ...]:
     """Fold the words of `count` texts into their compared forms. Word k is `folded[edges[k] : edges[k + 1]]`.
 
     Also gives each line's first word, each text's first line, the texts that have a character which COMPOSES,
@@ -40,11 +40,16 @@ def split(utf8: Array, count: int, kinds: Array, forms: Array) -> tuple[Array, .
     at, size, word, inside, after_alone = ZERO, ZERO, ZERO, ZERO, ALL  # `inside` a word: 1 or 0
     while text < count and unknown_count < _MOST_UNKNOWN:
         # This loop has no branch on the kind of character, which would be mispredicted at every word.
-        while utf8[at] < 0x80 and utf8[at] != _NEWLINE:
-            form = forms[utf8[at]]
-            is_letter = np.uint64(form != 0)
-            folded[size], edges[word + ONE] = form, size + is_letter
-            at, size, word, inside = at + ONE, size + is_letter, word + (inside & ~is_letter), is_letter
+        while ascii_forms[utf8[at]] != END:
+            for _ in range(8):  # so that the compiler unrolls it, which saves up to a third
+                letter = ascii_forms[utf8[at]]
+                if letter == END:
+                    break
+                is_letter = np.uint64(letter != 0)
+                folded[size], edges[word + ONE] = letter, size
+                word += np.uint64(inside > is_letter)
+                at, size, inside = at + ONE, size + is_letter, is_letter
+        edges[word + ONE] = size
         if utf8[at] == _NEWLINE or utf8[at] == END:
             word, inside, line = word + inside, ZERO, line + 1
             lines[line], texts[text + 1] = word, line
