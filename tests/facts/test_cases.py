@@ -145,3 +145,70 @@ def test_a_post_that_says_far_less_is_no_source():
     )
     (line,) = [line for line in tidings.summarize(rows).lines if "60" in line.text]
     assert sorted(line.sources) == ["2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        (
+            "A rest centre is open at Tarn School.",
+            "The rest centre has moved from Tarn School to Ondle Hall.",
+        ),
+        ("The curfew has been lifted.", "The curfew is reimposed after more looting overnight."),
+        ("The search is paused due to high winds.", "The search has resumed with four teams and two dogs."),
+        ("Storm Pia is forecast to make landfall near Tarn tonight.", "Storm Pia made landfall near Tarn."),
+    ],
+)
+def test_an_authority_takes_its_own_word_back(earlier, later):
+    brief = tidings.summarize(invented(("city", "Storm Pia floods Tarn"), ("city", earlier), ("city", later)))
+    assert [quote.id for line in brief.lines if line.id == "3" for quote in line.replaces] == ["2"]
+    assert "2" not in ids(brief)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        (
+            "Mandatory evacuation for Dockside. A shelter is open at Tarn School.",
+            "The shelter-in-place is lifted.",
+        ),
+        (
+            "One suspect is in custody after the shooting.",
+            "The name on social media is wrong. Jo Bell is no suspect.",
+        ),
+    ],
+)
+def test_a_word_in_common_replaces_nothing(earlier, later):
+    brief = tidings.summarize(invented(("city", earlier), ("city", later)))
+    assert not any(line.replaces for line in brief.lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "value"),
+    [
+        ("Two dead in Tarn fire, sheriff says. The 2011 Bell Fire killed 14.", "dead", 2),
+        (
+            "Power has been restored to 4,600 customers in Tarn. 800 remain without power.",
+            "without_power",
+            800,
+        ),
+        ("Twelve people listed as missing in Tarn have been found safe. Nine remain missing.", "missing", 9),
+        ("E. coli cases in Tarn rise to 38, with 11 hospitalised", "dead", None),
+    ],
+)
+def test_a_number_beside_the_figure_is_no_value_of_it(text, name, value):
+    figures = [
+        figure for figure in tidings.summarize(invented(("news", text))).figures if figure.name == name
+    ]
+    assert [(figure.value, figure.earlier) for figure in figures] == [(value, ())] * bool(value)
+
+
+def test_a_lone_toll_from_elsewhere_is_not_the_latest():
+    rows = invented(
+        ("a", "Passenger train derails near Halden"),
+        ("b", "Three dead in Halden train crash, police say"),
+        ("c", "All lines through Halden are closed after the derailment"),
+        ("d", "Death toll in Halden rail crash rises to 5"),
+        ("e", "Bus plunges into ravine in Peru, killing 9"),
+    )
+    assert [figure.value for figure in tidings.summarize(rows).figures] == [5]

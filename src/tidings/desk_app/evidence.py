@@ -69,7 +69,7 @@ def behind_line(snapshot: Snapshot, statement: int, count: int) -> Json:
 
 def _stances_on_shortlist(snapshot: Snapshot, row: int) -> dict[int, str]:
     whole, echoes = snapshot.analysis.whole, snapshot.edited.same_as(row).tolist()
-    stances = dict.fromkeys(echoes, "for")
+    stances = dict.fromkeys(whole.supporters(row, np.array(echoes, dtype=int)).tolist(), "for")
     for measure in snapshot.edited.measures:
         own = measure.sizes[measure.rows == row]
         if len(own) and not measure.scope:

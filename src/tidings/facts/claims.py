@@ -27,6 +27,7 @@ CLAIM = [
     ("qualifier", "U10"),
     ("vague", "?"),  # "dozens", or one end of a range
     ("place", "U60"),  # the place or the fire that it is said of, if any
+    ("year", "i8"),  # that its sentence names, or 0
     ("chance", "f8"),  # that it gives this measure; then that of each scope and status
     *((name, "f8") for name in (*SCOPES, *STATUSES)),
 ]
@@ -34,6 +35,8 @@ _SURE_OF_ALL = 0.9
 _NEAR = 30  # characters
 _RANGE_OPENS = re.compile(r"\s?(?:-|–|to|or|a|à)\s?\d")
 _RANGE_CLOSES = re.compile(r"\d\s?(?:-|–|or)\s?$|(?<!from )\b\d[\d,.]* to $")
+_STOP = re.compile(r"[.!?;] ")
+_YEAR = re.compile(r"(?i)\b(?:in|the|a) (19\d\d|20\d\d)\b(?![,.]\d)")
 _FIRE = re.compile(r"(?!The )([A-Z]\w+(?: [A-Z]\w+)?) (?:Wild)?[Ff]ire\b")
 _PLACE = re.compile(r"\b(?:in|en|em) (?:the )?#?((?:[A-ZÀ-Þ][\w'’-]+)(?: [A-ZÀ-Þ][\w'’-]+){0,2})")
 
@@ -78,6 +81,8 @@ def claims_of(
             continue  # "all" is seldom a count of none, as it is in "all are found"
         if next(iter(re.findall(r"\w+", after)), "") in words["not_people"].split():
             continue
+        if measure in ("dead", "injured") and re.search(words["of_cases"], before):
+            continue
         value = values[at] * (1 if is_english[row] else _foreign_scale(written, after))
         unit, size = _unit(measure, before, after)
         if unit is None or not _is_possible(measure, value, after):
@@ -87,7 +92,18 @@ def claims_of(
         is_yearly = any(phrase in text.lower() for phrase in words["yearly"])
         scopes = np.array(SCOPES) == "several" if is_yearly else chances["scope"][at]
         judgments = measures[at].max(), *scopes, *chances["status"][at]
-        claims.append((row, start, end, measure, *amount, _place(measure, text, end), *judgments))
+        claims.append(
+            (
+                row,
+                start,
+                end,
+                measure,
+                *amount,
+                _place(measure, text, end),
+                _year(text, start, end),
+                *judgments,
+            )
+        )
     return np.array(claims, dtype=CLAIM)
 
 
@@ -100,6 +116,11 @@ def _place(measure: str, text: str, end: int) -> str:
         return ""
     # "In the Ondle flood" names the event.
     return "" if text[found.end() :].lstrip().startswith(tuple(word_lists()["hazards"].split())) else found[1]
+
+
+def _year(text: str, start: int, end: int) -> int:
+    sentence = f"{_STOP.split(text[:start])[-1]} {_STOP.split(text[end:])[0]}"
+    return int(found[1]) if (found := _YEAR.search(sentence)) else 0
 
 
 def _is_vague(written: str) -> bool:

@@ -22,7 +22,7 @@ class Costs:
     """In units of one plain report of the whole event."""
 
     first: float = 0.42  # of having a value at all
-    first_among_many: float = 0.22  # and more, for each factor of e in the stream's news
+    first_among_many: float = 0.29  # and more, for each factor of e in the stream's news
     rise: float = 0.19
     leap: float = 0.7  # for each factor of e past a doubling
     fall: float = 1.7  # of a toll, unless a report corrects it
@@ -59,7 +59,7 @@ def weigh(measure: str, reports: Records, news: float, doubts: dict[float, float
     """
     values, said = np.unique(reports["size"], return_inverse=True)
     by_report, by_change = disagreement(measure, reports), changes(measure, values)
-    first = COSTS.first + COSTS.first_among_many * np.log(max(news / 5, 1))
+    first = COSTS.first + COSTS.first_among_many * np.log(max(news / 15, 1))
 
     # What it costs to turn to each report's value, from each value and last from none.
     turns = np.minimum(by_change.T[said], np.where(reports["corrects"], COSTS.correction, np.inf)[:, None])

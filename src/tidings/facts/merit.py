@@ -29,9 +29,9 @@ def merits(situation: "Situation") -> Vectors:
     judged_printable, as_read = 1 - judged[:, UNPRINTABLE], said["printable"] * topic.relevance
     printable = topic.evidence * judged_printable + (1 - topic.evidence) * as_read
     # Nothing is stale until something replaces it, or the event has moved on.
-    stale = (
-        judged[:, STALE] / (judged_printable + 1e-6) * np.minimum(2 * situation.age + situation.replaced, 1)
-    )
+    # In a short stream, nothing else may say what happened.
+    aged = np.minimum(2 * situation.age, 1) * (1 - situation.tells_event * (1 - topic.evidence))
+    stale = judged[:, STALE] / (judged_printable + 1e-6) * np.minimum(aged + situation.replaced, 1)
     current, key = printable * (1 - stale), judged[:, KEY] / (judged[:, KEY] + judged[:, SOUND] + 1e-6)
     shares = 1 - printable, printable * stale, current * (1 - key), current * key
     return np.column_stack(shares).astype(np.float32).round(3)

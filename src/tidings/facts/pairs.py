@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tidings.facts.heads import KINDS
 from tidings.facts.opposites import BEGUN, ENDED, NEGATED
 from tidings.facts.statements import Statements
 from tidings.text.index import Floats, Integers, Mask
@@ -14,6 +15,8 @@ _SHORT = 7  # terms; in a statement with no more, every one counts
 _LONGEST = 1500  # characters; a longer text is not read to its end
 _TELLING = 0.3  # the rarity from which a word that is added or dropped counts
 _SURE = 0.9
+_HELP = KINDS.index("help")
+_OWN_WORD = 0.25  # the weight of a word that names the event, which a reader takes for granted
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,20 @@ class Alignment:
     old_matched: Floats  # from 0 to 1, how well the later text has each old term, or a word of like meaning
     new_matched: Floats
     is_own: Mask  # the terms that name the event
+    by_one_author: Mask
+
+    @property
+    def weight(self) -> Floats:
+        """Of each term, and last of the filler."""
+        return np.append(self.statements.terms.rarity * np.where(self.is_own, _OWN_WORD, 1), 0)
+
+    def overlap(self) -> Floats:
+        """From 0 to 1, how far the two are on one subject: the shared part of the shorter one's weight."""
+        weight, turns = self.weight, np.append(self.statements.terms.is_turning, False)
+        # "Closed" is much like "reopened" in meaning, but is no part of their subject.
+        shared = weight[self.old] * np.where(turns[self.old], self.old_matched == 1, self.old_matched)
+        shorter = np.minimum(*((weight * ~turns)[ids].sum(axis=1) for ids in (self.old, self.new)))
+        return np.asarray(np.minimum(shared.sum(axis=1) / np.maximum(shorter, 0.1), 1))
 
     def changes(self, among: Mask) -> tuple[Integers, Integers]:
         """How many of these terms the later text drops, and how many it adds."""
@@ -70,6 +87,7 @@ def corrected(learned: Floats, pairs: Alignment, features: dict[str, Floats]) ->
     is_unsure = (said["question"][b] >= 0.5) | (
         is_short & (np.maximum(said["forecast"], said["rumour"])[b] >= 0.5)
     )
+    replaces = _with_cues(replaces, pairs, features)
     replaces[other_subject | is_for_some | is_timetable | is_unsure] = 0
 
     same = learned[:, SAME].copy()
@@ -90,3 +108,21 @@ def corrected(learned: Floats, pairs: Alignment, features: dict[str, Floats]) ->
     replaces = np.where(is_known, replaces, (alike >= 0.7) & is_recounted)
     same = np.minimum(np.where(is_known, same, (alike == 1) & ~new_numbers & ~old_numbers), 1 - replaces)
     return np.column_stack([1 - same - replaces, same, replaces])
+
+
+def _with_cues(replaces: Floats, pairs: Alignment, features: dict[str, Floats]) -> Floats:
+    """Wording that takes a statement back, if both are on one subject. The judge has seen little of it."""
+    said, a, b, overlap = pairs.statements, pairs.earlier, pairs.later, pairs.overlap()
+    dropped, added = pairs.changes(said.terms.is_name)
+    turns = (features["opposite word"] > 0) | (said["repeats"][b] * said.sides[a, ENDED] > 0)
+    # With a name left out, one shared word may be chance: "a shelter is open", "shelter in place lifted".
+    is_same_thing = (overlap >= 0.2) & ((dropped == 0) | ((added == 0) & (features["phrases shared"] > 0)))
+    is_own_turn = pairs.by_one_author & turns & is_same_thing
+    has_moved = (said["moves"][b] > said["moves"][a]) & (said.kinds[a, _HELP] > 0.4) & (overlap >= 0.2)
+    has_happened = (
+        (said["forecast"][a] > 0.5) & (said["forecast"][b] < 0.1) & (features["share dropped"] < 0.5)
+    )
+    is_denied = (features["negation added"] > 0) & (replaces > 0.5) & (overlap > 0.4)
+    # The judge lets a denial or a correction replace almost anything.
+    is_beside = (said["denial"][b] > 0.5) & (overlap < 0.35) & (features["size of change"] == 0)
+    return np.where(is_own_turn | has_moved | has_happened | is_denied, _SURE, replaces * ~is_beside)

@@ -27,7 +27,6 @@ from tidings.text.trimming import before_fragment, polish, trimmed
 
 SHIPPED = Path(__file__).with_name("reader.npz")
 _SECOND_SENTENCE = re.compile(r"[.?!:] +\w")
-_CONTRAST = r"\w, not [^ ]"  # "128 on board, not 142"
 _NO_MEASURE = 0.98
 _DECIMALS = 3  # past these, a chance would depend on which texts were read together
 
@@ -70,8 +69,8 @@ class Reader:
             **table.select(
                 words=word_cost(quotes),
                 polish=polish(quotes),
-                amends=quotes.str.contains(_CONTRAST),
                 cries=pl.col("text").str.contains_any(word_lists()["calls"]["cries"]),
+                **{name: quotes.str.contains(cue) for name, cue in word_lists()["cues"].items()},
             ).to_dict(),
             "pleads": list(map(pleads, texts, flags[:, FLAGS.index("call")].tolist())),
             "printable": 1 - grades[:, 0],

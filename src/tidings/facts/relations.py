@@ -16,7 +16,6 @@ from tidings.text.index import Floats, Integers, Mask
 _TERMS = 20  # of a text, that are compared
 _PAIRS_AT_ONCE = 256
 _SYNONYMS = (0.45, 0.8)  # between these cosines, one word comes to stand for another
-_OWN_WORD = 0.25  # the weight of a word that names the event, which a reader takes for granted
 _FLAGS = (
     *("forecast", "rumour", "question", "denial", "call"),
     *("closes", "authority", "printable", "vital", "perishable"),
@@ -28,6 +27,7 @@ class Judge:
     statements: Statements
     weights: Weights
     is_own: Mask  # the terms that name the event
+    authors: Integers | None = None  # a number for each statement's, where they are known
 
     def relate(self, earlier: Integers, later: Integers) -> Vectors:
         """For each pair, the chance of each of `RELATIONS`."""
@@ -52,17 +52,19 @@ class Judge:
         old_matched, new_matched = (
             np.where(np.isinf(each), 1, np.interp(each, _SYNONYMS, (0, 0.9))) for each in best
         )
-        return Alignment(self.statements, a, b, old, new, equal, old_matched, new_matched, self.is_own)
+        by_one = a == b if self.authors is None else self.authors[a] == self.authors[b]
+        return Alignment(
+            self.statements, a, b, old, new, equal, old_matched, new_matched, self.is_own, by_one
+        )
 
     def may_reverse(self, a: Integers, b: Integers) -> Mask:
-        """A quick test that every replacement passes: an opposite word, a denial or another number."""
-        sides, denies = self.statements.sides, self.statements["denial"] > 0.3
-        terms = self.statements.terms
+        """A quick test that every replacement passes: a turning word, another number, or a forecast."""
+        said, sides, terms = self.statements, self.statements.sides, self.statements.terms
+        takes_back = said["denial"] + said["moves"] + said["repeats"] > 0.3
         numbers = terms.by_text(terms.fingerprints * terms.is_number)
         counted = (numbers[a] != numbers[b]) & (numbers[a] > 0) & (numbers[b] > 0)
-        return np.asarray(
-            are_opposed(sides[a], sides[b]) | (sides[a, NEGATED] != sides[b, NEGATED]) | denies[b] | counted
-        )
+        is_turned = are_opposed(sides[a], sides[b]) | (sides[a, NEGATED] != sides[b, NEGATED])
+        return np.asarray(is_turned | counted | takes_back[b] | (said["forecast"] > 0.5)[a])
 
     def features(self, a: Integers, b: Integers) -> dict[str, Floats]:
         """What the judge sees of each pair, by name."""
@@ -90,8 +92,7 @@ class Judge:
     def _wording(self, pairs: Alignment) -> dict[str, Floats]:
         terms, old, new, equal = self.statements.terms, pairs.old, pairs.new, pairs.equal
         is_name, is_number = np.append(terms.is_name, False), np.append(terms.is_number, False)
-        weight = np.append(terms.rarity * np.where(self.is_own, _OWN_WORD, 1), 0)
-        features: dict[str, Any] = {}
+        weight, features = pairs.weight, dict[str, Any]()
         for change, ids, matched in (("dropped", old, pairs.old_matched), ("added", new, pairs.new_matched)):
             lost = weight[ids] * (1 - matched)
             is_word = ~is_name[ids] & ~is_number[ids]

@@ -9,11 +9,13 @@ import numpy as np
 from tidings.facts.claims import Records
 from tidings.facts.heads import SCOPES, STATUSES
 from tidings.facts.network import perceptron, sigmoid
+from tidings.facts.terms import Terms
 from tidings.facts.topic import Topic
 from tidings.text.index import Floats, Mask
 
 _NEAR = 45  # characters, between a number and a name that it may belong to
 _RECENT = 8  # reports
+_SHARED, _STRANGE = 4, 0.8  # texts that make a name the event's; and the doubt of a report that has none
 
 
 def whole_event(topic: Topic, is_article: Mask) -> Floats:
@@ -23,7 +25,14 @@ def whole_event(topic: Topic, is_article: Mask) -> Floats:
     as_read = seen["firm and whole"] * topic.relevance[rows]
     # The judge learned from posts, which repeat a true figure. An article gives it once.
     trust = (0.4 + 0.6 * topic.evidence) * (1 - 0.7 * seen["has no name"]) * ~is_article[rows]
-    return np.asarray(trust * judged + (1 - trust) * as_read).round(3)
+    doubt = _STRANGE * (1 - topic.evidence) * _has_only_strange_names(topic.statements.terms)[rows]
+    return np.asarray((trust * judged + (1 - trust) * as_read) * (1 - doubt)).round(3)
+
+
+def _has_only_strange_names(terms: Terms) -> Mask:
+    """The texts that name nothing which another does, though others share names: "Bus crash in Peru"."""
+    holders = terms.by_term(np.ones(len(terms))) * (terms.is_name & ~terms.is_mention)
+    return np.asarray((terms.highest(holders) == 1) & (holders.max(initial=0) >= _SHARED))
 
 
 def features(topic: Topic) -> dict[str, Floats]:

@@ -18,7 +18,7 @@ from tidings.facts.figure import Figure
 from tidings.facts.heads import KINDS
 from tidings.facts.measures import Measure, measures_of
 from tidings.facts.network import Vectors
-from tidings.facts.opposites import BEGUN, ENDED, NEGATED, are_opposed
+from tidings.facts.opposites import BEGUN, ENDED, NEGATED
 from tidings.facts.pairs import REPLACES, SAME
 from tidings.facts.reader import shipped
 from tidings.facts.relations import Judge
@@ -64,11 +64,11 @@ class Situation:
 
     @cached_property
     def topic(self) -> Topic:
-        return Topic(self.stream.statements, self.stream.days, shipped().weights)
+        return Topic(self.stream.statements, self.stream.days, shipped().weights, self.stream.authors)
 
     @cached_property
     def judge(self) -> Judge:
-        return Judge(self.stream.statements, shipped().weights, self.topic.is_own)
+        return Judge(self.stream.statements, shipped().weights, self.topic.is_own, self.stream.authors)
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -119,9 +119,6 @@ class Situation:
             [self._neighbours(is_news & a, is_news & b, self._may_replace) for a, b in sides]
         )
         chance = self.judge.relate(old, new)[:, REPLACES]
-        # Authors who turn round on their own word need less proof.
-        authors, sides = self.stream.authors, said.sides
-        chance[(authors[old] == authors[new]) & are_opposed(sides[old], sides[new])] *= 2
         # Among many statements some pair always looks like a reversal, so there the two must be close.
         likeness = (said.vectors[old] * said.vectors[new]).sum(axis=1).round(3)
         chance[likeness < _NEAR + (_CLOSE - _NEAR) * self.topic.evidence] = 0
@@ -133,7 +130,7 @@ class Situation:
         chance[lone[believers > _WIDELY_SAID * np.maximum(deniers, 1)]] = 0
         closed = [(row, case.closed_by) for case in self.cases if case.closed_by for row in case.rows]
         old, new = np.vstack([np.column_stack([old, new])[chance > 0.2], *closed]).T
-        return old, new, np.append(chance[chance > 0.2].clip(max=1), np.ones(len(closed), chance.dtype))
+        return old, new, np.append(chance[chance > 0.2], np.ones(len(closed), chance.dtype))
 
     @cached_property
     def reversals(self) -> tuple[Integers, Integers]:
@@ -257,7 +254,7 @@ class Situation:
         repeats = (self.judge.relate(old, new)[:, SAME] >= SURE) | (stream.unit[old] == stream.unit[new])
         # What was overturned is news when it holds again, and so is an order that is issued again.
         overturned, by = self.reversals
-        last_overturned = self._highest((by, overturned + 1.0)) - 1
+        last_overturned = self._highest((by, overturned.astype(float) + 1)) - 1
         is_order = stream.statements.kinds[new].argmax(axis=1) == KINDS.index("warning")
         lapse = (stream.authors[old] == stream.authors[new]) & (
             stream.days[new] - stream.days[old] >= _REISSUE_DAYS
@@ -283,14 +280,16 @@ class Situation:
             return echoes
         pairs = self.judge.features(np.full(len(echoes), row), echoes)
         is_retold = pairs["quantity shared"] > pairs["figure agrees"]  # 74 mph, but not the toll
-        return echoes[((pairs["share dropped"] < _MOST_UNSAID) | is_retold) & (pairs["figure dropped"] == 0)]
+        return echoes.compress(
+            ((pairs["share dropped"] < _MOST_UNSAID) | is_retold) & (pairs["figure dropped"] == 0)
+        )
 
     def replaces(self, row: int) -> tuple[Quote, ...]:
         """What a statement makes out of date: first what the user was told, and the latest first."""
         olds = [int(old) for old, new in zip(*self.reversals, strict=True) if new == row]
         for measure in self.measures:
             olds += measure.replaced_by(row, self.told)
-        olds = sorted(set(olds), key=lambda old: (not self.told[old], -old))
+        olds = sorted(set(olds) - {row}, key=lambda old: (not self.told[old], -old))
         return tuple({quote.text: quote for quote in map(self.stream.quote, olds[:_MOST_REPLACED])}.values())
 
     def successor(self, row: int) -> int | None:

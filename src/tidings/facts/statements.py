@@ -20,9 +20,9 @@ class Statements:
     """A row for each text. `statements[name]` is a column of numbers.
 
     Those are the `start` and `end` of the span to quote, its `words` and its `polish`; its `language` (see
-    `Lexicon.language_of`); whether it `amends` a detail, `pleads` for help, or `cries` for it in any script;
-    and the chances that it is `printable`, at least `useful`, `vital`, a `bot`'s or `sympathy`, and each of
-    `heads.FLAGS`.
+    `Lexicon.language_of`); whether it `pleads` for help, `cries` for it in any script, or has each of the
+    cues in `words.toml`; and the chances that it is `printable`, at least `useful`, `vital`, a `bot`'s or
+    `sympathy`, and each of `heads.FLAGS`.
     """
 
     texts: pl.Series

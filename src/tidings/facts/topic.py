@@ -12,7 +12,7 @@ import numpy as np
 from tidings.facts.heads import KINDS
 from tidings.facts.network import Weights, perceptron, sigmoid
 from tidings.facts.statements import Statements
-from tidings.text.index import Floats, Mask
+from tidings.text.index import Floats, Integers, Mask
 
 _OWN = 0.12  # a term in this share of the news names the event
 _FEWEST_FOR_OWN = 20  # statements; among fewer, every term is in a large share
@@ -28,6 +28,7 @@ class Topic:
     statements: Statements
     days: Floats  # when each statement was made
     weights: Weights
+    authors: Integers | None = None  # a number for each statement's, where they are known
 
     @cached_property
     def _votes(self) -> Floats:
@@ -93,9 +94,18 @@ class Topic:
         # The judge learned from searches, where every post names something. An authority's own feed need not.
         judged = np.maximum(judged, self.features["has no name"] * (1 - self.statements["stray"]) ** 2)
         judged = np.maximum(judged, self.benefit_of_doubt(self.evidence))
+        if self.authors is not None:
+            judged = np.maximum(judged, self._by_author(judged, self.authors))
         # A call for help names a street and not the event, and to miss one costs most.
         as_call = 0.9 * self.statements["call"] ** 4 * (1 - self.statements["stray"])
         return np.asarray(np.maximum(judged, as_call).round(3))
+
+    def _by_author(self, judged: Floats, authors: Integers) -> Floats:
+        """In a short stream, whoever is on this event in one post is likely to be so in the next."""
+        authors = np.unique(authors, return_inverse=True)[1]
+        others = np.bincount(authors, judged)[authors] - judged
+        usual = others / (np.bincount(authors)[authors] - 0.9)
+        return np.asarray(usual * (1 - self.evidence**2) * (1 - self.statements["stray"]))
 
     def benefit_of_doubt(self, evidence: float) -> Floats:
         """The least relevance of each statement. Among a handful, only a figure must show that it belongs."""

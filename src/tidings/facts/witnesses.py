@@ -4,10 +4,12 @@ import numpy as np
 
 from tidings.facts.claims import CLAIM, Records
 from tidings.facts.heads import MAY_FALL, MEASURES
+from tidings.facts.opposites import ENDED
 from tidings.facts.scope import whole_event
 from tidings.facts.stream import Stream
 from tidings.facts.topic import Topic
 from tidings.facts.words import plain
+from tidings.text.index import Mask
 
 REPORT = [
     *CLAIM,
@@ -49,6 +51,8 @@ def reports_by_measure(stream: Stream, topic: Topic) -> dict[str, Records]:
     is_ours = claims["chance"] * topic.relevance[rows]
     reports["firm"] = is_ours * (claims["reported"] + claims["corrected"])
     reports["of_whole"] = whole_event(topic, stream.is_article)
+    is_void = _is_void(stream)
+    reports["of_whole"][is_void] = reports["firm"][is_void] = 0
     sober = (1 - 0.5 * said["rumour"]) * (1 - 0.5 * said["question"]) * (0.2 + 0.8 * said["printable"])
     standing = (1 + _AUTHORITY * said["authority"]) * (1 + _COPIES * np.log(stream.copies)) * stream.trust
     trust = (sober * standing * np.where(stream.is_article, _EDITED, 1))[rows]
@@ -63,6 +67,18 @@ def reports_by_measure(stream: Stream, topic: Topic) -> dict[str, Records]:
     reports["place"][is_own] = ""
     by_name = {name: reports[claims["measure"] == name] for name in MEASURES}
     return {name: _in_order(its, stream) for name, its in by_name.items() if len(its)}
+
+
+def _is_void(stream: Stream) -> Mask:
+    """The claims of a past year, and the first in "4,600 have power again, and 800 are still without"."""
+    claims = stream.statements.claims
+    rows, measures = claims["row"], claims["measure"]
+    # Last year may be this event's own: it can run over a new year.
+    is_past = (claims["year"] > 0) & (claims["year"] < 1970 + stream.days[rows] / 365.25 - 2)
+    is_firm = claims["chance"] * claims["whole"] * claims["reported"] > 0.6
+    has_sequel = np.append((rows[1:] == rows[:-1]) & (measures[1:] == measures[:-1]) & is_firm[1:], False)
+    ends_state = stream.statements.sides[rows, ENDED] > 0
+    return np.asarray(is_past | (has_sequel & ends_state & np.isin(measures, MAY_FALL)))
 
 
 def _own_names(topic: Topic) -> set[str]:

@@ -88,7 +88,7 @@ class Candidates:
         news = merits[:, SOUND] * self._importance + self._wanted + _KEY_WORTH * merits[:, KEY]
         support = situation.stream.statements.terms.by_term(news * self._factor)
         support -= _UNCONFIRMED * situation.topic.evidence
-        return np.log1p(2 * np.maximum(support, 0.05))
+        return np.asarray(np.log1p(2 * np.maximum(support, 0.05)))
 
     @cached_property
     def figure_worth(self) -> Floats:
@@ -111,7 +111,7 @@ class Candidates:
 
     @cached_property
     def _printable(self) -> Floats:
-        return np.maximum(1 - self.situation.merits[:, UNPRINTABLE], self._wanted)
+        return self._inherited(np.maximum(1 - self.situation.merits[:, UNPRINTABLE], self._wanted))
 
     @cached_property
     def _importance(self) -> Floats:
@@ -121,7 +121,13 @@ class Candidates:
     @cached_property
     def _relevance(self) -> Floats:
         topic = self.situation.topic
-        return np.maximum(topic.relevance, topic.benefit_of_doubt(self.evidence))
+        return self._inherited(np.maximum(topic.relevance, topic.benefit_of_doubt(self.evidence)))
+
+    def _inherited(self, chances: Floats) -> Floats:
+        """What overturns news is news. Without it, a ban that is imposed again would pass for lifted."""
+        (old, new), said = self.situation.reversals, self.situation.stream.statements
+        np.maximum.at(chances, new, chances[old] * said["printable"][new] ** 0.5 * (1 - self.evidence**2))
+        return chances
 
     @cached_property
     def _current(self) -> Floats:
