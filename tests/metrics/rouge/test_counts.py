@@ -138,6 +138,12 @@ def test_threads_and_chunks_change_nothing(pairs, monkeypatch):
         assert together[metric].f.tolist() == [scores[metric].f[0] for scores in alone]
 
 
+@pytest.mark.timeout(60)
+def test_a_thread_whose_tables_lost_the_race_to_the_cache_still_ends(monkeypatch):
+    monkeypatch.setattr(word_ids, "character_tables", word_ids.character_tables.__wrapped__)
+    assert tokenize(["Ünder café"]) == [["ünder", "café"]]
+
+
 @pytest.mark.parametrize("stem", [False, True])
 def test_no_collision_changes_a_score(stem):
     """So many words share slots in every table, and none may be taken for another."""

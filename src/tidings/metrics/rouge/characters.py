@@ -70,9 +70,8 @@ def character_tables(mode: str) -> tuple[Array, Array, Array]:
     return np.zeros(0x110000, np.uint8), np.zeros(0x110000, np.uint64), ascii_forms
 
 
-def describe(points: Iterable[int], mode: str) -> None:
+def describe(points: Iterable[int], mode: str, kinds: Array, forms: Array) -> None:
     """Fill in the tables for code points as they are met. Describing them all would take a second."""
-    kinds, forms, _ = character_tables(mode)
     for point in set(points):
         kind, form = _described(chr(point), mode)
         forms[point] = int.from_bytes(form.encode(), "little")

@@ -114,12 +114,14 @@ def token_ids(
     if callable(tokens):
         return _own_ids(texts, tokens)
     utf8 = _encoded(texts)
-    given = np.frombuffer(utf8, np.uint8), len(texts), *character_tables(tokens)
+    # Threads that start together may each get tables of their own, so these very ones are filled in.
+    kinds, forms, ascii_forms = character_tables(tokens)
+    given = np.frombuffer(utf8, np.uint8), len(texts), kinds, forms, ascii_forms
     while True:
         folded, edges, lines, firsts, composing, unknown_points = kernels.split(*given)
         if not len(unknown_points):
             break
-        describe(unknown_points.tolist(), tokens)
+        describe(unknown_points.tolist(), tokens, kinds, forms)
     # Composing letters with their accents costs as much as scoring, so only texts with marks are looked at.
     if loose := {row for row in composing.tolist() if not is_normalized("NFC", texts[row])}:
         composed = [normalize("NFC", text) if row in loose else text for row, text in enumerate(texts)]
