@@ -20,7 +20,7 @@ CLAIM = [
     ("row", "i8"),  # of its statement
     ("start", "i8"),
     ("end", "i8"),
-    ("measure", "U16"),
+    ("measure", f"U{max(map(len, MEASURES))}"),
     ("value", "f8"),  # as written
     ("unit", "U20"),
     ("size", "f8"),  # the value, and an area in hectares

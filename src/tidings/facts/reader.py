@@ -143,7 +143,12 @@ def load(path: Path) -> Reader:
         name: array.astype(np.float32) if array.dtype == np.float16 else array
         for name, array in arrays.items()
     }
-    return Reader(weights, json.loads(arrays["header"].tobytes()))
+    header = json.loads(arrays["header"].tobytes())
+    if tuple(header["heads"]["measure"]) != NUMBER_HEADS["measure"]:
+        raise RuntimeError(
+            f"{path} knows other measures than `heads.MEASURES`. Rebuild it: see docs/reader.md."
+        )
+    return Reader(weights, header)
 
 
 def shipped() -> Reader:
