@@ -112,16 +112,10 @@ class Situation:
         """Older statements, a newer one that may overturn each, and the chance that it does."""
         said, is_news = self.stream.statements, self.is_news & ~self.is_call
         is_firm = (np.maximum(said["question"], said["rumour"]) < 0.5) | ~said.is_readable
-        # Only a pair with an open statement matters, or one of two that the user has had.
-        told, others = self.told & ~self.open, ~self.told & ~self.open
-        sides = (self.open, is_firm), (told, is_firm & ~others), (others, is_firm & self.open)
-        old, new = np.hstack(
-            [self._neighbours(is_news & a, is_news & b, self._may_replace) for a, b in sides]
-        )
-        chance = self.judge.relate(old, new)[:, REPLACES]
         # Among many statements some pair always looks like a reversal, so there the two must be close.
-        likeness = (said.vectors[old] * said.vectors[new]).sum(axis=1).round(3)
-        chance[likeness < _NEAR + (_CLOSE - _NEAR) * self.topic.evidence] = 0
+        least = _NEAR + (_CLOSE - _NEAR) * self.topic.evidence
+        old, new = self._neighbours(is_news, is_news & is_firm, least, self._may_replace)
+        chance = self.judge.relate(old, new)[:, REPLACES]
         # One unsourced denial does not undo what is widely said.
         denies = (said["denial"] > 0.5) | (said.sides[:, NEGATED] > 0)
         lone = np.flatnonzero(denies[new] & ~denies[old] & (said["authority"][new] < 0.5) & (chance >= SURE))
@@ -139,7 +133,7 @@ class Situation:
         return old[chance >= SURE], new[chance >= SURE]
 
     def _may_replace(self, old: Integers, new: Integers) -> Mask:
-        """Which pairs are worth judging. `old` is a column and `new` a row."""
+        """Which pairs are worth judging."""
         stream, said = self.stream, self.stream.statements
         old_sides, new_sides = said.sides[old], said.sides[new]
         ends = (old_sides[..., BEGUN] & new_sides[..., ENDED] & ~old_sides[..., ENDED]) > 0
@@ -153,20 +147,23 @@ class Situation:
         # The figures settle their own changes.
         is_counted = self._any_of([measure.rows for measure in self.measures])
         is_settled = is_counted[old] & is_counted[new] & ~is_denial
-        return np.asarray(is_later & (old != new) & ~is_settled & self.judge.may_reverse(old, new))
+        matters = (self.open[old] | self.open[new] | (self.told[old] & self.told[new])) & (old != new)
+        return np.asarray(is_later & matters & ~is_settled & self.judge.may_reverse(old, new))
 
     def _neighbours(
-        self, these: Mask, those: Mask, allowed: Callable[[Integers, Integers], Mask] = np.not_equal
+        self, these: Mask, those: Mask, least: float, allowed: Callable[[Integers, Integers], Mask]
     ) -> Integers:
         """A column for each of `these` statements and each of the few of `those` that are most like it."""
         rows, others = np.flatnonzero(these), np.flatnonzero(those)
         vectors, pairs = self.stream.statements.vectors, [np.zeros((2, 0), dtype=np.int64)]
         for first in range(0, len(rows) if len(others) else 0, _BLOCK):
             block = rows[first : first + _BLOCK]
-            likeness = (vectors[block] @ vectors[others].T).round(3) * allowed(block[:, None], others)
+            likeness = (vectors[block] @ vectors[others].T).round(3)
+            a, b = np.nonzero(likeness > least)
+            likeness[a, b] *= allowed(block[a], others[b])
             for _ in range(_NEIGHBOURS):
                 nearest = np.arange(len(block)), likeness.argmax(axis=1)
-                pairs.append(np.stack([block, others[nearest[1]]])[:, likeness[nearest] > _NEAR])
+                pairs.append(np.stack([block, others[nearest[1]]])[:, likeness[nearest] > least])
                 likeness[nearest] = 0
         return np.hstack(pairs)
 
@@ -250,7 +247,7 @@ class Situation:
     def known(self) -> Mask:
         """The open statements that only repeat what the user has had."""
         stream, known = self.stream, self.told & self.open
-        new, old = self._neighbours(self.open & self.is_news & ~self.is_call, self.told)
+        new, old = self._neighbours(self.open & self.is_news & ~self.is_call, self.told, _NEAR, np.not_equal)
         repeats = (self.judge.relate(old, new)[:, SAME] >= SURE) | (stream.unit[old] == stream.unit[new])
         # What was overturned is news when it holds again, and so is an order that is issued again.
         overturned, by = self.reversals
