@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import polars as pl
@@ -73,6 +73,7 @@ class Export:
         return any(all(_has(record, path) for path in mark.split()) for mark in self.marks)
 
 
+@cache
 def _keys(path: str) -> tuple[str, ...]:
     return tuple(path.split("/" if "/" in path else "."))
 

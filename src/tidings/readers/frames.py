@@ -80,7 +80,8 @@ def changed(frame: pl.DataFrame, rows: pl.Expr, *columns: pl.Expr, **named: pl.E
         return frame
     used = {name for each in (*columns, *named.values()) for name in each.meta.root_names()}
     new = selected(frame[list(used)][at], *columns, **named)
-    return frame.with_columns(frame[column.name].clone().scatter(at, column) for column in new)
+    differing = (column for column in new if not column.equals(frame[column.name][at]))  # a copy is costly
+    return frame.with_columns(frame[column.name].clone().scatter(at, column) for column in differing)
 
 
 def as_text(frame: pl.DataFrame, column: str) -> pl.Expr:

@@ -35,7 +35,8 @@ class Line(Quote):
     @classmethod
     def of(cls, units: Units, unit: int, quote: Quote, sources: pl.DataFrame) -> "Line":
         """A unit's quote, with the documents that say it."""
-        witnesses = sources["author"].fill_null(sources["repost_of"]).fill_null(sources["id"]).n_unique()
+        names = zip(*(sources[name].to_list() for name in ("author", "repost_of", "id")), strict=True)
+        witnesses = len({author or original or id for author, original, id in names})
         place = {name: units.table[name][unit] for name in ("start", "end")} | {"title": sources["title"][0]}
         return cls(
             **vars(quote), **place, sources=tuple(sources["id"]), witnesses=witnesses, documents=sources

@@ -18,6 +18,7 @@ from tidings.text.languages import guess_language
 from tidings.text.sentences import sentence_spans
 
 _TELLING = 800  # characters that show an article's language
+_CREDITS = ["id", "author", "time", "url", "reposted_at"]
 _SPANS = pl.Schema({"document": pl.UInt32(), "position": pl.Int32(), "start": pl.Int64(), "end": pl.Int64()})
 
 
@@ -89,11 +90,12 @@ class Units:
 
     def quote(self, unit: int) -> Quote:
         """A unit's words, credited to the document that they are taken from."""
-        return self.quotes(self.table["document"][[int(unit)]], [self.table["text"][int(unit)]])[0]
+        source = self.documents.table.row(self.table["document"][int(unit)], named=True)
+        return Quote(self.table["text"][int(unit)], *(source[name] for name in _CREDITS))
 
     def quotes(self, documents: pl.Series, texts: list[str]) -> list[Quote]:
         """Some words from each of these documents, credited to it."""
-        credits = self.documents.table[documents, ["id", "author", "time", "url", "reposted_at"]]
+        credits = self.documents.table[documents, _CREDITS]
         return [Quote(text, *row) for text, row in zip(texts, credits.iter_rows(), strict=True)]
 
     def sources(self, units: Integers, quoted: int, among: Mask | None = None) -> pl.DataFrame:
@@ -101,6 +103,8 @@ class Units:
         documents, offsets = self._by_unit
         others = np.unique(np.concatenate([documents[offsets[unit] : offsets[unit + 1]] for unit in units]))
         others = others[(others != quoted) & (True if among is None else among[others])]
+        if not len(others):  # a slice is ten times as quick as a gather
+            return self.documents.table.slice(quoted, 1)
         by_time = others[np.argsort(self._posted[others], kind="stable")]
         return self.documents.table[np.append(quoted, by_time)]
 
