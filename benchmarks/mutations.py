@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-TESTS = ["tests/facts", "tests/summarizers/default/test_method.py"]
+TESTS = ["tests/facts", "tests/summarizers/default/test_method.py", "tests/updates/test_news.py"]
 
 
 def conditions(tree):

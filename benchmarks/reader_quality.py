@@ -35,7 +35,8 @@ def posts_table(arguments, events):
             .cast({"row": pl.Int64})
             .join(found, "row", "left", maintain_order="left")
         )
-        tables.append(posts.hstack(read.table.select("language", printable=read["printable"])))
+        language = np.array([*reader.shipped().lexicon.languages, "unknown"])[read["language"].astype(int)]
+        tables.append(posts.with_columns(language=language, printable=read["printable"]))
 
     def row(name, posts):
         right = posts.select(GRADE > 0).to_series()
@@ -58,7 +59,7 @@ def posts_table(arguments, events):
             *(f"{each:.0%}" for each in shares),
         )
 
-    table = pl.concat(tables).with_columns(pl.col("language").fill_null("unknown"))
+    table = pl.concat(tables)
     by_language = [
         (name, posts)
         for (name,), posts in table.sort("language").partition_by("language", as_dict=True).items()

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tidings import UsageError
@@ -24,3 +26,9 @@ def test_a_private_file_stays_private_and_a_link_stays_a_link(tmp_path):
 def test_a_missing_folder_is_a_clear_error(tmp_path):
     with pytest.raises(UsageError, match="Cannot write"):
         write_text(tmp_path / "none" / "brief.md", "")
+
+
+def test_threads_may_write_one_path(tmp_path):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write_text, [tmp_path / "a"] * 40, ["same"] * 40))
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["same"]

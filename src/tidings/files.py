@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 from tidings.errors import UsageError
 
@@ -15,7 +16,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path  # a pipe or a device cannot be replaced
         return
     target = path.resolve()
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    scratch = target.with_name(f".{target.name}.{uuid4().hex[:12]}.tmp")
     try:
         yield scratch
         with scratch.open("rb+") as written:

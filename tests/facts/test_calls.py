@@ -92,3 +92,26 @@ def test_a_new_call_from_a_place_whose_call_was_closed_is_open():
         "Another family is now trapped at 4 Weir Lane, please send a boat again",
     )
     assert [call.status for call in found] == ["resolved", "open"]
+
+
+@pytest.mark.parametrize(
+    ("author", "text", "status"),
+    [
+        ("ann", "My dog has been found and is safe now, thank you", "open"),
+        ("ann", "My sister has been rescued and is safe now, thank you", "open"),
+        ("ann", "My sister has been rescued and is safe. Still no news of my grandfather", "open"),
+        ("bob", "A family on Tanners Row has been rescued, all safe now", "open"),
+        ("ann", "Grandad has been rescued and is safe now, thank you", "resolved"),
+        ("ann", "He has been rescued and is safe now, thank you", "resolved"),
+        ("bob", "The man at 14 Tanners Row has been rescued and is safe now", "resolved"),
+    ],
+)
+def test_only_good_news_of_the_same_person_closes_a_call(author, text, status):
+    plea = "Please help, my grandfather is trapped at 14 Tanners Row, water rising"
+    rows = [{"author": "ann", "text": plea}, {"author": author, "text": text}]
+    assert tidings.calls(rows).calls[0].status == status
+
+
+def test_a_wording_with_a_number_of_its_own_is_another_call():
+    plea = "Family trapped on Weir Lane in Tarn, please send a boat"
+    assert len(calls(plea, f"{plea} for all 6")) == 2

@@ -218,3 +218,24 @@ def test_a_wild_rumour_is_recalled_only_to_a_reader_who_heard_it(stream):
     assert [quote.text for quote in standings(stream(TWO, rumour, THREE))[2].replaces] == [TWO]
     (standing,) = standings(stream(THREE, hour=2), stream(TWO, rumour))
     assert [quote.text for quote in standing.replaces] == [rumour, TWO]
+
+
+@pytest.mark.parametrize(
+    ("relation", "earlier", "later"),
+    [
+        ("same", "Мост 5 закрыт из-за паводка", "Мост 5 закрыт из-за паводка!"),
+        ("new", "Мост 5 закрыт из-за паводка", "Мост закрыт из-за паводка"),
+        ("new", "Мост закрыт из-за паводка", "Мост 5 закрыт из-за паводка"),
+        ("new", "Mill Bridge is open and Quay Road is closed", "Mill Bridge is closed and Quay Road is open"),
+    ],
+)
+def test_the_same_words_may_say_another_thing(relation, earlier, later):
+    assert (relate(earlier, later) == "same") == (relation == "same")
+
+
+def test_a_denial_with_a_count_of_its_own_replaces_a_rumoured_toll(stream):
+    rumour, denial = (
+        "50 dead in the Ondle flood",
+        "Reports of 50 dead in the Ondle flood are false. 2 people died.",
+    )
+    assert Situation.of(stream(TWO, rumour, denial)).overturned[1] >= SURE

@@ -242,3 +242,16 @@ def test_a_correction_of_another_number_leaves_the_toll(stream):
 
 def test_a_measurement_is_no_toll(stream):
     assert not latest_figures(stream("At least 29 millimeters were reported in Ondle on Wednesday morning."))
+
+
+@pytest.mark.parametrize(
+    ("text", "hour", "status"),
+    [
+        ("9 people are missing in the Ondle flood", 40, "single-source"),
+        ("9 people are missing in the Ondle flood", 60, "old"),
+        ("9 people have died in the Ondle flood", 60, "single-source"),
+    ],
+)
+def test_only_a_passing_measure_grows_old(stream, text, hour, status):
+    (figure,) = latest_figures(stream(text, {"text": "Ondle flood clean-up begins", "hour": hour}))
+    assert figure.status == status

@@ -13,7 +13,7 @@ _NAME = r"#?[A-ZÀ-Þ][\w'’.-]*"
 _NAMES = rf"(?:\d+[A-Za-z]? )?{_NAME}(?: (?:d[aeo]l? )?(?:{_NAME}|\d+\b(?! [a-z]|[ -]?\d)))*"
 _FLAT = r"(?i:flat|apt\.?|apartment|unit|block|blk|lot|room|no\.?) ?#?\w{1,4}"
 _PLACE = rf"(?:{_FLAT},? )?{_NAMES}(?:, (?:{_FLAT}|{_NAMES}))*"
-_ADDRESS = re.compile(rf"(?:{_FLAT},? {_NAME}|\b\d+[A-Za-z]? [A-ZÀ-Þ][a-z]+ {_NAME})")
+ADDRESS = re.compile(rf"(?:{_FLAT},? {_NAME}|\b\d+[A-Za-z]? [A-ZÀ-Þ][a-z]+ {_NAME})")
 _AFTER_PREPOSITION = re.compile(
     rf"\b(?:at|in|on|near|from|off|en|em|na|no|à|sa|via|rue|rua|calle) (?:the )?({_PLACE})"
 )
@@ -47,12 +47,12 @@ def pleads(text: str, chance: float) -> bool:
     if chance >= _CERTAIN or chance < LIKELY / 4:
         return chance >= _CERTAIN
     asks = need_of(text) or _has_cue(text, word_lists()["calls"]["pleas"])
-    return bool(asks and (chance >= LIKELY or _ADDRESS.search(text)))
+    return bool(asks and (chance >= LIKELY or ADDRESS.search(text)))
 
 
 def place_of(text: str) -> str | None:
     """An address, or else the names after a word such as "at"."""
-    if (address := _ADDRESS.search(text)) and (whole := re.compile(_PLACE).match(text, address.start())):
+    if (address := ADDRESS.search(text)) and (whole := re.compile(_PLACE).match(text, address.start())):
         place = whole[0]
     else:
         place = max(_AFTER_PREPOSITION.findall(text), key=len, default="")
@@ -61,6 +61,12 @@ def place_of(text: str) -> str | None:
 
 def need_of(text: str) -> str | None:
     return ", ".join(need for need, cues in word_lists()["needs"].items() if _has_cue(text, cues)) or None
+
+
+def subjects_of(text: str) -> set[str]:
+    """The relatives and animals that a text speaks of, each by the first word of its row."""
+    words = set(re.findall(r"\w+", plain(text)))
+    return {row.split()[0] for row in word_lists()["calls"]["subjects"] if words & set(row.split())}
 
 
 def _has_cue(text: str, cues: list[str]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from tidings.facts.call import LIKELY, Call, need_of, place_of
+from tidings.facts.call import ADDRESS, LIKELY, Call, need_of, place_of, subjects_of
 from tidings.facts.stream import Stream
 from tidings.facts.topic import Topic
 from tidings.text.cleaning import LINK
@@ -33,7 +33,7 @@ def cases_of(stream: Stream, topic: Topic) -> list[Case]:
         (said["pleads"] > 0) & (said["closes"] < np.minimum(said["call"], 0.6)) & (topic.relevance >= 0.1)
     )
     is_call |= ~said.is_readable & (said["cries"] > 0)
-    closes = (said["closes"] >= LIKELY) & ~is_call
+    closes = (said["closes"] >= LIKELY) & ~is_call & (said["persists"] == 0)
     is_name = terms.is_name & ~terms.is_mention & ~topic.is_own
     cases: list[Case] = []
     by_detail: dict[int, list[Case]] = {}
@@ -76,15 +76,24 @@ def _is_same(old: Case, new: Case, stream: Stream) -> bool:
 
 def _closed(closing: Case, cases: list[Case], stream: Stream) -> Case | None:
     """The one call that a closing fits best. Where two fit as well, both stay open."""
+    texts = stream.statements.texts
+    saved = subjects_of(texts[closing.rows[0]])
 
     def fit(case: Case) -> int:
+        call, is_own = texts[case.rows[0]], bool(case.authors & closing.authors)
+        sought = subjects_of(call)
+        # A caller may have several worries, and a street several callers.
+        if not sought & saved and (saved == {"pet"} or (sought and saved)):
+            return 0
+        if ADDRESS.search(call) and not (is_own or sought & saved or case.numbers & closing.numbers):
+            return 0
         if _clash(case.numbers, closing.numbers) and not (
             case.numbers & closing.numbers and len(case.names & closing.names) > 2
         ):
             return 0
         shared = len(case.names & closing.names) + len(case.numbers & closing.numbers)
         other_names = len(closing.names - case.names) if _clash(case.names, closing.names) else 0
-        return shared - other_names + 2 * bool(case.authors & closing.authors)
+        return shared - other_names + 2 * is_own
 
     ranked = sorted(((fit(case), place) for place, case in enumerate(cases)), reverse=True)
     is_clear = ranked and ranked[0][0] >= 2 and (len(ranked) == 1 or ranked[0][0] > ranked[1][0])

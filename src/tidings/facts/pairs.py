@@ -91,9 +91,8 @@ def corrected(learned: Floats, pairs: Alignment, features: dict[str, Floats]) ->
     replaces[other_subject | is_for_some | is_timetable | is_unsure] = 0
 
     same = learned[:, SAME].copy()
-    is_ambiguous = (
-        sides[a, BEGUN] & sides[a, ENDED] & sides[b, BEGUN] & sides[b, ENDED]
-    ) > 0  # which is whose?
+    # "A is open, B is closed" has the very words of "A is closed, B is open".
+    is_ambiguous = (sides[a, BEGUN] & sides[a, ENDED] & sides[b, BEGUN] & sides[b, ENDED]) > 0
     same[other_subject | is_ambiguous | is_turned | (said["end"][b] > _LONGEST)] = 0
     same[(is_short & (added > 0)) | (added >= dropped + 3)] *= 0.7
     # Whoever gives the same exact quantity, such as 74 mph, is most likely giving the same fact.
@@ -124,5 +123,5 @@ def _with_cues(replaces: Floats, pairs: Alignment, features: dict[str, Floats]) 
     )
     is_denied = (features["negation added"] > 0) & (replaces > 0.5) & (overlap > 0.4)
     # The judge lets a denial or a correction replace almost anything.
-    is_beside = (said["denial"][b] > 0.5) & (overlap < 0.35) & (features["size of change"] == 0)
-    return np.where(is_own_turn | has_moved | has_happened | is_denied, _SURE, replaces * ~is_beside)
+    is_off_subject = (said["denial"][b] > 0.5) & (overlap < 0.35) & (features["size of change"] == 0)
+    return np.where(is_own_turn | has_moved | has_happened | is_denied, _SURE, replaces * ~is_off_subject)

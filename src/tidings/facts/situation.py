@@ -30,7 +30,7 @@ from tidings.text.units import Quote, Units
 
 SURE = 0.6  # a judge's chance from which a statement is taken to repeat another, or to replace it
 _NEAR = 0.35  # statements that are less alike than this are not compared
-_CLOSE = 0.65
+_CLOSE = 0.65  # in a long stream, nor are two that are less alike than this judged for a reversal
 _NEIGHBOURS = 3
 _MOST_ECHOES = 100
 _MOST_UNSAID = 0.6  # the share of a line that one of its sources may leave out
@@ -229,7 +229,8 @@ class Situation:
         stream = self.stream
         news = np.bincount(stream.moments, stream.statements["printable"] * self.topic.relevance)
         later = (news.sum() - np.cumsum(news))[stream.moments]
-        end = stream.days[np.searchsorted(-later, -0.02 * news.sum())]
+        end = stream.days[np.searchsorted(-later, -0.02 * news.sum())]  # stragglers aside
+        # It is 1 once a third of the news, and half a day, have come after.
         return np.asarray(
             np.minimum(3 * later / (news.sum() + 10), 1) * np.clip((end - stream.days) * 2, 0, 1)
         )
@@ -251,12 +252,14 @@ class Situation:
         repeats = (self.judge.relate(old, new)[:, SAME] >= SURE) | (stream.unit[old] == stream.unit[new])
         # What was overturned is news when it holds again, and so is an order that is issued again.
         overturned, by = self.reversals
-        last_overturned = self._highest((by, overturned.astype(float) + 1)) - 1
+        undoes = (
+            self._highest((by, overturned.astype(float) + 1)) - 1
+        )  # the latest that each overturns, or -1
         is_order = stream.statements.kinds[new].argmax(axis=1) == KINDS.index("warning")
-        lapse = (stream.authors[old] == stream.authors[new]) & (
+        is_reissued = (stream.authors[old] == stream.authors[new]) & (
             stream.days[new] - stream.days[old] >= _REISSUE_DAYS
         )
-        known[new[repeats & (last_overturned[new] < old) & ~(is_order & lapse)]] = True
+        known[new[repeats & (undoes[new] < old) & ~(is_order & is_reissued)]] = True
         for case in self.cases:
             known[case.rows] |= self.told[case.rows].any()
         return known

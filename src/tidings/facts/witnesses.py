@@ -18,12 +18,12 @@ REPORT = [
     ("firm", "f8"),  # the chance that it is about this event, and neither a fear nor a denial
     ("of_whole", "f8"),  # and that it also counts the whole event
     ("witness", "f8"),  # what its author's word is worth
-    ("weight", "f8"),  # and as evidence for one figure: set where that figure is decided
+    ("weight", "f8"),  # `witness`, times the chance that it counts the scope being decided
     ("denial", "f8"),  # how far it says that its value is false
     ("corrects", "?"),  # it is a correction, or its author gave another value before
     ("hours", "f8"),
 ]
-_AUTHORITY, _COPIES = 0.9, 0.12  # what a report gains by naming one, and by each factor of e in these
+_AUTHORITY, _COPIES = 0.9, 0.12  # a report's gain if it names an authority, and times the log of its copies
 _EDITED = 2.0  # the worth of a report in an article, against one in a post
 _AGAIN = 0.55  # the worth of an author's further reports of one value
 _SURE_OF_MEASURE = 0.7  # a correction may be of any number, so it must be clear that it is of this one
@@ -84,7 +84,8 @@ def _is_void(stream: Stream) -> Mask:
 def _own_names(topic: Topic) -> set[str]:
     """The words that say where the whole event is, and so name no part of it."""
     terms = topic.statements.terms
-    is_common = (topic.shares > 0.7) | (terms.by_term(np.ones(len(terms))) > 3)
+    holders = terms.by_term(np.ones(len(terms)))
+    is_common = (topic.shares > 0.7) | (holders > 3)
     return set(terms.spellings[topic.is_own | (terms.is_name & is_common)])
 
 

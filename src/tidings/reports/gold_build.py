@@ -60,7 +60,7 @@ def _labels(events: Sequence[EventCounts], types: str) -> Table:
     columns = ["Event", "Posts", types, *PRIORITIES, "Candidates", "% of posts"]
     rows = [(name, *cells, percent(cells[-1], cells[0])) for name, cells in counts]
     note = f"Posts with no known priority: {unknown:,}." if unknown else ""
-    return Table("Labels and candidates (Table 2)", columns, rows, note, digits=1)
+    return Table("Labels and candidates (the tweet paper's Table 2)", columns, rows, note, digits=1)
 
 
 def _redundancy(events: Sequence[EventCounts]) -> Table:
@@ -73,4 +73,4 @@ def _redundancy(events: Sequence[EventCounts]) -> Table:
         note += f" The gold includes {counted(restored, 'post')} restored after the filter."
     columns = ["Event", "Filtered", "% kept", "Gold", "% gold"]
     columns += ["Min chars", "Max chars", "Min words", "Max words"]
-    return Table("After removing redundancy (Table 3)", columns, rows + mean_and_deviation(rows), note, 1)
+    return Table("After removing redundancy (its Table 3)", columns, rows + mean_and_deviation(rows), note, 1)

@@ -20,8 +20,9 @@ _LATEST, _NEAREST = 50, 3
 def read_by_period(units: Units, periods: Integers, size: int, query: str | None) -> Stream:
     """Read about `size` units of each period. `periods` has each document's."""
     first = periods[units.table["document"].to_numpy()]
-    held, held_in = units.occurrences["unit"].to_numpy(), periods[units.occurrences["document"].to_numpy()]
-    early_copies = np.bincount(held[held_in <= first[held]], minlength=len(units))
+    # Copies count towards the shortlist only if they came in a unit's first period.
+    unit, copied_in = units.occurrences["unit"].to_numpy(), periods[units.occurrences["document"].to_numpy()]
+    early_copies = np.bincount(unit[copied_in <= first[unit]], minlength=len(units))
     ranks = scores(units.table["text"], query)
     ranks = ranks.with_columns(time=units.table["time"], fame=early_copies, period=first).with_row_index()
     listed = [part["index"].to_numpy()[shortlist(part, size)] for part in ranks.partition_by("period")]

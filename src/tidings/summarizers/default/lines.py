@@ -34,6 +34,7 @@ _EVENT, _OPENING = KINDS.index("event"), 0.1
 _OF_PEOPLE = ("dead", "injured", "missing", "evacuated", "displaced")
 _TERMS_NAMED = 3
 _TEXTS_FOR_TITLE, _TITLE_SHARE, _TITLE_USES = 300, 0.1, 3
+_WORD = re.compile(r"[#@]?\w[\w,.'’-]+\w|\d+")
 _NAME = re.compile(r"(?<![#@\w])[A-ZÀ-Þ][\wà-ÿ]+(?:[ -][A-ZÀ-Þ][\wà-ÿ]+){0,2}")
 
 
@@ -66,7 +67,10 @@ def _why(situation: Situation, fact: Fact) -> str:
     reasons = ["A call for help" if situation.is_call[row] else f"{grade} news"]
     reasons += ["names an authority"] * bool(said["authority"][row] > 0.5)
     reasons += ["gives a latest figure"] * any(row in measure.stating for measure in situation.measures)
-    added = ", ".join(f"“{said.terms.spellings[term]}”" for term in fact.added[:_TERMS_NAMED])
+    terms, text = said.terms, said.texts[int(row)]
+    starts = dict(zip(terms.of(row), terms.starts[terms.offsets[row] :], strict=False))
+    words = dict.fromkeys(found[0] for term in fact.added if (found := _WORD.match(text, starts[term])))
+    added = ", ".join(f"“{word}”" for word in list(words)[:_TERMS_NAMED])
     return f"{'; '.join(reasons)}." + f" Adds {added}." * bool(added)
 
 
