@@ -11,7 +11,12 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-TESTS = ["tests/facts", "tests/summarizers/default/test_method.py", "tests/updates/test_news.py"]
+TESTS = [
+    "tests/facts/test_snapshots.py",
+    "tests/facts",
+    "tests/summarizers/default/test_method.py",
+    "tests/updates/test_news.py",
+]
 
 
 def conditions(tree):

@@ -115,3 +115,19 @@ def test_only_good_news_of_the_same_person_closes_a_call(author, text, status):
 def test_a_wording_with_a_number_of_its_own_is_another_call():
     plea = "Family trapped on Weir Lane in Tarn, please send a boat"
     assert len(calls(plea, f"{plea} for all 6")) == 2
+
+
+def test_calls_that_share_a_number_but_not_a_name_stay_apart():
+    assert (
+        len(
+            calls(
+                *(f"Family of 4 trapped in Tarn at {name}, please send a boat" for name in ("Kesk", "Orla"))
+            )
+        )
+        == 2
+    )
+
+
+def test_a_near_copy_with_no_number_is_the_same_call():
+    plea = "Family trapped on Weir Lane in Tarn, please send a boat"
+    assert len(calls(plea, f"{plea} now")) == 1

@@ -239,3 +239,13 @@ def test_a_denial_with_a_count_of_its_own_replaces_a_rumoured_toll(stream):
         "Reports of 50 dead in the Ondle flood are false. 2 people died.",
     )
     assert Situation.of(stream(TWO, rumour, denial)).overturned[1] >= SURE
+
+
+@pytest.mark.parametrize(
+    ("denial", "stands"),
+    [("Mill Bridge is not closed", True), ("Police say Mill Bridge is not closed", False)],
+)
+def test_only_an_authority_undoes_what_is_widely_said(stream, denial, stands):
+    ends = "now today tonight too again officially completely folks sadly here".split()  # noqa: SIM905
+    situation = Situation.of(stream(*(f"Mill Bridge is closed {end}" for end in ends), denial))
+    assert (situation.overturned.max() < SURE) == stands

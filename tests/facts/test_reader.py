@@ -1,16 +1,13 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import tidings
 from tidings.facts import heads, merit, reader, scope
 from tidings.facts.situation import Situation
 from tidings.facts.tokens import LONGEST, tokenize
-from tidings.text.units import Units
 
 PIECES = [
     "3",
@@ -109,25 +106,6 @@ def test_the_file_is_small_and_names_the_features_that_the_code_gives(stream):
     assert header["features"]["scope"] == list(scope.features(situation.topic))
     assert header["features"]["relation"] == list(situation.judge.features(*pair))
     assert header["features"]["merit"] == list(merit.features(situation))
-
-
-def test_the_judges_see_what_they_saw_in_training():
-    """The weights fit one definition of each feature. After a rebuild, delete the file to renew it."""
-    situation = Situation.of(Units.of(tidings.read(Path(__file__).parents[2] / "examples" / "flood.csv")))
-    said = situation.stream.statements
-    earlier, later = np.nonzero(np.triu(said.vectors @ said.vectors.T > 0.35, 1))
-    judges = {
-        "topic": situation.topic.features,
-        "scope": scope.features(situation.topic),
-        "relation": situation.judge.features(earlier, later),
-        "merit": merit.features(situation),
-    }
-    sums = {
-        f"{judge}: {name}": float(values.sum()) for judge in judges for name, values in judges[judge].items()
-    }
-    if not (file := Path(__file__).with_name("features.json")).exists():
-        file.write_text(json.dumps({name: round(total, 2) for name, total in sums.items()}, indent=0) + "\n")
-    assert sums == pytest.approx(json.loads(file.read_text()), rel=0.01, abs=0.2)
 
 
 def test_a_reader_of_other_measures_is_refused(monkeypatch):
