@@ -51,6 +51,12 @@ def without(source, number):
     return ast.unparse(Swap().visit(tree)), part.lineno, ast.unparse(part)
 
 
+def tests_pass(source):
+    command = [sys.executable, "-m", "pytest", "-x", *TESTS]
+    ran = subprocess.run(command, cwd=ROOT, env=os.environ | {"PYTHONPATH": source}, capture_output=True)
+    return not ran.returncode
+
+
 def main():
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--count", type=int, default=14, help="how many conditions to draw")
@@ -58,6 +64,8 @@ def main():
     arguments = options.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         package = Path(shutil.copytree(ROOT / "src" / "tidings", Path(scratch, "tidings")))
+        if not tests_pass(scratch):
+            raise SystemExit("The tests fail with nothing deleted.")
         sources = {file: file.read_text("utf-8") for file in sorted(package.glob("facts/*.py"))}
         every = [
             (file, at) for file, text in sources.items() for at, _ in enumerate(conditions(ast.parse(text)))
@@ -66,12 +74,9 @@ def main():
         for file, number in drawn:
             changed, line, condition = without(sources[file], number)
             file.write_text(changed, "utf-8")
-            command = [sys.executable, "-m", "pytest", "-x", "--failed-first", *TESTS]
-            ran = subprocess.run(
-                command, cwd=ROOT, env=os.environ | {"PYTHONPATH": scratch}, capture_output=True
-            )
+            is_unnoticed = tests_pass(scratch)
             file.write_text(sources[file], "utf-8")
-            if not ran.returncode:
+            if is_unnoticed:
                 unnoticed += 1
                 print(f"{file.name}:{line}: {condition}", flush=True)
     print(f"{unnoticed} of {len(drawn)} conditions, drawn from {len(every)}, could be deleted unnoticed.")

@@ -243,9 +243,9 @@ def test_a_denial_with_a_count_of_its_own_replaces_a_rumoured_toll(stream):
 
 @pytest.mark.parametrize(
     ("denial", "stands"),
-    [("Mill Bridge is not closed", True), ("Police say Mill Bridge is not closed", False)],
+    [("Mill Bridge has not collapsed", True), ("Mill Bridge has not collapsed, police confirm", False)],
 )
 def test_only_an_authority_undoes_what_is_widely_said(stream, denial, stands):
-    ends = "now today tonight too again officially completely folks sadly here".split()  # noqa: SIM905
-    situation = Situation.of(stream(*(f"Mill Bridge is closed {end}" for end in ends), denial))
+    ends = "now today tonight too completely folks sadly here already overnight".split()  # noqa: SIM905
+    situation = Situation.of(stream(*(f"Mill Bridge has collapsed {end}" for end in ends), denial))
     assert (situation.overturned.max() < SURE) == stands

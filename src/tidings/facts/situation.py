@@ -118,7 +118,7 @@ class Situation:
         chance = self.judge.relate(old, new)[:, REPLACES]
         # One unsourced denial does not undo what is widely said.
         denies = (said["denial"] > 0.5) | (said.sides[:, NEGATED] > 0)
-        lone = np.flatnonzero(denies[new] & ~denies[old] & (said["authority"][new] < 0.5) & (chance >= SURE))
+        lone = np.flatnonzero(denies[new] & ~denies[old] & (said["authority"][new] < 0.2) & (chance >= SURE))
         is_alike = said.vectors[old[lone]] @ said.vectors.T > 0.6
         believers, deniers = (is_alike & ~denies).sum(axis=1), (is_alike & denies).sum(axis=1)
         chance[lone[believers > _WIDELY_SAID * np.maximum(deniers, 1)]] = 0
