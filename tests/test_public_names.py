@@ -49,7 +49,7 @@ def test_a_type_checker_knows_each_name_and_finds_mistakes(tmp_path):
     (tmp_path / "program.py").write_text("\n".join(right + wrong))
     # From the root, mypy has the project's settings and its cache.
     command = [sys.executable, "-m", "mypy", "src", tmp_path / "program.py"]
-    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    said = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True).stdout
     faults = [line for line in said.splitlines() if "program.py:" in line and ": error:" in line]
     lines = {int(line.partition("program.py:")[2].partition(":")[0]) for line in faults}
     assert [(right + wrong)[line - 1] for line in sorted(lines)] == wrong, said
