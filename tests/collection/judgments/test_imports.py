@@ -10,8 +10,10 @@ import pytest
 import tidings
 from tidings import InputError
 from tidings.collection.events import STAGES, Collection, Event
-from tidings.collection.judgments.imports import plan_import
+from tidings.collection.judgments.import_files import read_judgments
+from tidings.collection.judgments.imports import plan_import, save_import
 from tidings.collection.judgments.records import Judgment, latest
+from tidings.collection.judgments.store import read_history
 from tidings.collection.judgments.verdicts import read_verdicts
 from tidings.documents import Documents
 
@@ -206,3 +208,11 @@ def test_a_long_list_of_skipped_rows_is_cut_in_words_but_whole_in_json(add):
     imported = add(Ann="id,new\n" + "1,yes\n9,yes\n" * 60)
     assert imported.sentences[-1].endswith("99, 101 and more.")
     assert imported.to_dict()["skipped_rows"][0]["rows"] == list(range(3, 123, 2))
+
+
+def test_two_imports_of_one_file_that_were_planned_at_once_store_each_row_once(tmp_path):
+    (tmp_path / "Ann.csv").write_text("id,new\n1,yes\n2,no\n")
+    rows, _ = plan_import([], EVENTS, read_judgments([tmp_path / "Ann.csv"], {}, None, "", ""))
+    save_import(tmp_path, EVENTS, rows)
+    save_import(tmp_path, EVENTS, rows)
+    assert [(one.post, one.annotator) for one in read_history(tmp_path)] == [("1", "Ann"), ("2", "Ann")]

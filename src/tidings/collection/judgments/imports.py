@@ -111,6 +111,7 @@ def plan_import(
 def save_import(folder: Path, events: Sequence[Event], rows: Sequence[Judgment]) -> None:
     """Add the rows of a plan to the folder's store, as one batch."""
     with updating_gold(folder, events) as store:
+        rows = _missing(store.history(), rows)  # another import may have added some since the plan
         files = dict.fromkeys(one.source or "another copy" for one in rows)
         store.append_batch(rows, f"the import of {', '.join(files)}")
 
