@@ -78,6 +78,7 @@ def score(
     `alpha`: F = R P / ((1 - alpha) P + alpha R).
     `names`: what to call the candidates in messages and tables. `seed`: for the intervals.
     `skip_empty`: leave out references that have no words, and the rows that then have none.
+    `warn`: False silences the remarks on the texts and on ROUGE's pitfalls. Another metric's own stay.
     """
     specs = tuple(by_name(metrics).items())
     options = stem, stopwords, tokens, words, bytes, sentences, combine, alpha, seed

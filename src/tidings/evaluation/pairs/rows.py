@@ -90,7 +90,9 @@ def pair_rows(ours: SummarySheet, theirs: SummarySheet, id_column: str | None, c
             _refuse_unordered(ours, our_ids, theirs)
             _refuse_unordered(theirs, their_ids, ours)
     if len(ours) != len(theirs):
-        raise InputError(f"{counts}. They must match row for row. If a file is one summary, give --whole.")
+        has_lines = "lines" in (ours.form, theirs.form)
+        hint = " If a file is one summary, `tidings score` takes --whole." if has_lines else ""
+        raise InputError(f"{counts}. They must match row for row.{hint}")
     names = next(iter([*our_ids.values(), *their_ids.values()]), ())
     return Pairing([[row] for row in range(len(ours))], "order", names)
 
