@@ -1,8 +1,7 @@
 """How many private details masking hides in invented posts, and how many harmless posts it changes.
 
 In `labels/invented/masking.tsv`, {kind:words} marks a detail. A seed splits the posts into two halves.
-The rules were written against the first. The second was scored once unseen, and then some of its faults
-were mended: docs/figures.md has both results.
+The rules were written against the first and mended on the second, so neither is held out.
 """
 
 import argparse
