@@ -82,7 +82,8 @@ def shortlist(table: pl.DataFrame, size: int, calls: int = 0) -> Integers:
     """The rows to read, about `size` of them, given their `scores`, `time`, and `fame` for being copied."""
     if table.height <= size:
         return np.arange(table.height)
-    news, figure, call, query, fame = (table[name].to_numpy() for name in (*QUOTAS, "query", "fame"))
+    scored = table.select(*QUOTAS, "query", "fame").cast(pl.Float64)  # an unsigned count cannot hold -1
+    news, figure, call, query, fame = (column.to_numpy() for column in scored)
     draws = table["key"].to_numpy() % 2**32 / 2**32
     time = table["time"].dt.epoch("s").fill_null(0).to_numpy()
     # Posts from one template score alike, and past the first few they yield to any other.
