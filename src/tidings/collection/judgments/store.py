@@ -108,7 +108,7 @@ def open_store(path: str | PathLike[str], *, write: bool = False) -> Iterator[St
     # A path and not a `file:` address, which cannot name a Windows share.
     database = file.absolute() if write or (file.exists() and file.stat().st_size) else ":memory:"
     try:
-        with closing(sqlite3.connect(database, _SECONDS_TO_WAIT, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(database, timeout=_SECONDS_TO_WAIT, isolation_level=None)) as connection:
             # The default journal keeps the store one file, safe to copy. EXTRA makes it last a power cut.
             for setting in ("synchronous = EXTRA", "fullfsync = ON", "trusted_schema = OFF"):
                 connection.execute(f"PRAGMA {setting}")
