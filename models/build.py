@@ -251,7 +251,7 @@ def main():
     parser.add_argument("--pretraining", type=int, default=3, metavar="EPOCHS")
     parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument(
-        "--teach-folds", action="store_true", help="give each fold a teacher too: 20 minutes each"
+        "--teach-folds", action="store_true", help="give each fold a teacher too, which is slow"
     )
     parser.add_argument(
         "--ship", action="store_true", help="also build the reader of all events, and install it"

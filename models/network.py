@@ -60,9 +60,7 @@ class Network(nn.Module):
         """Texts of one length give the scores of each head."""
         parts = [self.vectors[words] * VECTOR_SCALE, self.word(self.word_rows[words])]
         inputs = torch.cat([*parts, self.shape(shapes), self.suffix(suffixes)], -1)
-        with torch.autocast("cpu"):
-            states = self.lstm(functional.dropout(inputs, _DROPOUT, self.training))[0]
-        states = states.float()
+        states = self.lstm(functional.dropout(inputs, _DROPOUT, self.training))[0]
         highest = states.amax(1)
         text = functional.dropout(torch.cat([states.mean(1), highest], -1), _DROPOUT, self.training)
         number = torch.cat([states[is_number], highest[is_number.nonzero()[:, 0]]], -1)

@@ -79,10 +79,9 @@ class MiniLM(nn.Module):
         ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
         padding = ids < 0
         states = self.norm(self.pieces[ids] + self.places[: ids.shape[1]])
-        with torch.autocast("cpu"):
-            for layer in self.layers:
-                states = layer(states, src_key_padding_mask=padding)
-        return states.float().masked_fill(padding[..., None], 0).sum(1) / (~padding).sum(1, keepdim=True)
+        for layer in self.layers:
+            states = layer(states, src_key_padding_mask=padding)
+        return states.masked_fill(padding[..., None], 0).sum(1) / (~padding).sum(1, keepdim=True)
 
     @torch.no_grad()
     def embed(self, texts):
